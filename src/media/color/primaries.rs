@@ -1,0 +1,58 @@
+//! The matrix from any linear RGB space to Rec. 709, whose primaries sRGB shares.
+
+use glam::{DMat3, DVec2, DVec3, Mat3, dvec2};
+
+/// The white of the ICC's connection space, as XYZ.
+const D50: DVec3 = DVec3::new(0.9642, 1.0, 0.8249);
+
+/// From XYZ to the cone responses of the Bradford transform, column after column.
+const BRADFORD: DMat3 = DMat3::from_cols_array(&[
+    0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296,
+]);
+
+/// Files round their primaries, and so their matrices, by up to about this much.
+const ROUNDING: f64 = 2.5e-3;
+
+/// The CIE xy coordinates that define an RGB space.
+#[derive(Clone, Copy)]
+pub struct Primaries {
+    pub rgb: [DVec2; 3],
+    pub white: DVec2,
+}
+
+impl Primaries {
+    const REC_709: Self = Self {
+        rgb: [dvec2(0.64, 0.33), dvec2(0.30, 0.60), dvec2(0.15, 0.06)],
+        white: dvec2(0.3127, 0.3290),
+    };
+
+    /// From red, green, blue and white.
+    pub fn new(points: [(f32, f32); 4]) -> Self {
+        let [red, green, blue, white] = points.map(|(x, y)| dvec2(x.into(), y.into()));
+        Self { rgb: [red, green, blue], white }
+    }
+
+    /// The matrix to Rec. 709, if one is needed.
+    pub fn to_rec709(self) -> Option<Mat3> {
+        colorants_to_rec709(self.colorants())
+    }
+
+    /// The matrix to XYZ, adapted to D50 as in an ICC profile.
+    fn colorants(self) -> DMat3 {
+        let xyz = |xy: DVec2| xy.extend(1.0 - xy.x - xy.y);
+        let [red, green, blue] = self.rgb.map(xyz);
+        let directions = DMat3::from_cols(red, green, blue);
+        let white = xyz(self.white) / self.white.y;
+        let to_xyz = directions * DMat3::from_diagonal(directions.inverse() * white);
+        let cone_gains = DMat3::from_diagonal((BRADFORD * D50) / (BRADFORD * white));
+        BRADFORD.inverse() * cone_gains * BRADFORD * to_xyz
+    }
+}
+
+/// The matrix to Rec. 709 from the space with these ICC colorants. There is none for Rec. 709
+/// itself, nor for placeholders, such as all zeros, that span no space.
+pub fn colorants_to_rec709(colorants: DMat3) -> Option<Mat3> {
+    let matrix = Primaries::REC_709.colorants().inverse() * colorants;
+    let needed = matrix.determinant().is_normal() && !matrix.abs_diff_eq(DMat3::IDENTITY, ROUNDING);
+    needed.then(|| matrix.as_mat3())
+}

@@ -1,0 +1,95 @@
+//! What can go wrong with a file.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+
+use super::MAX_PIXELS;
+use crate::Layout;
+
+/// A file could not be read or written. The message names the file and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {problem}", path.display())]
+pub struct Error {
+    verb: &'static str,
+    path: PathBuf,
+    problem: Problem,
+}
+
+impl Error {
+    /// The file, as the caller named it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The cause.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The system refused.
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    /// The content is of no known picture format.
+    #[error("it is not a PNG, JPEG, WebP, OpenEXR or Radiance HDR picture")]
+    UnknownContent,
+    /// The name ends in no known extension. Holds those that would do.
+    #[error("its extension names no known format; use one of .{}", .0.join(", ."))]
+    UnknownExtension(Vec<&'static str>),
+    /// The file is truncated or corrupt, or its decoder lacks a feature that it uses.
+    #[error("it is damaged or unsupported: {0}")]
+    Undecodable(String),
+    /// The file is sound, but does not hold what was asked for.
+    #[error("{0}")]
+    Unsuitable(&'static str),
+    /// The picture is empty, or has more than [`MAX_PIXELS`].
+    #[error("{}x{} is outside the limit of 1 to {MAX_PIXELS} pixels", .0.x, .0.y)]
+    Size(UVec2),
+    /// The format cannot hold a picture this wide or tall.
+    #[error("{}x{} is too large: this format holds at most {limit} pixels a side", size.x, size.y)]
+    SideTooLong {
+        /// The picture's size.
+        size: UVec2,
+        /// The longest side that fits.
+        limit: u32,
+    },
+    /// The bitmap is not in a layout that the format asks for.
+    #[error("this format does not hold {0:?}")]
+    Layout(Layout),
+    /// The encoder gave up.
+    #[error("the encoder failed: {0}")]
+    Encoder(String),
+}
+
+impl Problem {
+    pub(super) fn undecodable(cause: impl Display) -> Self {
+        Self::Undecodable(cause.to_string())
+    }
+
+    pub(super) fn encoder(cause: impl Display) -> Self {
+        Self::Encoder(cause.to_string())
+    }
+}
+
+/// Runs `work`, and blames its failure on reading `path`.
+pub(super) fn reading<T>(
+    path: &Path,
+    work: impl FnOnce() -> Result<T, Problem>,
+) -> Result<T, Error> {
+    work().map_err(|problem| Error { verb: "read", path: path.into(), problem })
+}
+
+/// Runs `work`, and blames its failure on writing `path`.
+pub(super) fn writing<T>(
+    path: &Path,
+    work: impl FnOnce() -> Result<T, Problem>,
+) -> Result<T, Error> {
+    work().map_err(|problem| Error { verb: "write", path: path.into(), problem })
+}

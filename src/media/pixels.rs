@@ -1,0 +1,59 @@
+//! Size limits, and the loops over pixels that codecs share.
+
+use bytemuck::Pod;
+use glam::UVec2;
+use rayon::prelude::*;
+
+use super::Problem;
+use crate::{Alpha, Bitmap, Layout};
+
+/// The most pixels that a picture or a video frame may have: 16,384 × 16,384.
+pub const MAX_PIXELS: u64 = 1 << 28;
+
+/// Fewer pixels than this are not worth another thread's time.
+const PIXELS_PER_TASK: usize = 1 << 15;
+
+/// The number of pixels in a picture of this size, if it is within the limit.
+pub(super) fn count(size: UVec2) -> Result<usize, Problem> {
+    match size.as_u64vec2().element_product() {
+        count @ 1..=MAX_PIXELS => Ok(count as usize),
+        _ => Err(Problem::Size(size)),
+    }
+}
+
+/// Checks a size against our limit and against a format's longest side.
+pub(super) fn check_size(size: UVec2, limit: u32) -> Result<(), Problem> {
+    count(size)?;
+    if size.max_element() > limit { Err(Problem::SideTooLong { size, limit }) } else { Ok(()) }
+}
+
+/// Reads `bytes` as pixels of type `P`, and converts each of them on all cores.
+pub(super) fn map<P: Pod, Q: Send>(bytes: &[u8], convert: impl Fn(P) -> Q + Sync) -> Vec<Q> {
+    let pixels = bytes.par_chunks_exact(size_of::<P>()).with_min_len(PIXELS_PER_TASK);
+    pixels.map(|pixel| convert(bytemuck::pod_read_unaligned(pixel))).collect()
+}
+
+/// Wraps samples that were allocated for this size and layout.
+pub(super) fn bitmap<T: Pod + Send + Sync>(size: UVec2, layout: Layout, samples: Vec<T>) -> Bitmap {
+    Bitmap::new(size, layout, samples).expect("the samples were allocated for this size")
+}
+
+/// `layout` for a file that has an alpha channel, and its opaque twin for one that has none.
+pub(super) const fn with_alpha_if(has_alpha: bool, layout: Layout) -> Layout {
+    if has_alpha { layout } else { opaque(layout) }
+}
+
+/// `layout` without its alpha.
+pub(super) const fn opaque(layout: Layout) -> Layout {
+    Layout { alpha: Alpha::Ignored, ..layout }
+}
+
+/// 8-bit RGB as opaque RGBA.
+pub(super) fn add_alpha(rgb: &[u8]) -> Vec<[u8; 4]> {
+    map(rgb, |[r, g, b]: [u8; 3]| [r, g, b, u8::MAX])
+}
+
+/// 8-bit RGBA as RGB.
+pub(super) fn drop_alpha(rgba: &[u8]) -> Vec<u8> {
+    map(rgba, |[r, g, b, _]: [u8; 4]| [r, g, b]).into_flattened()
+}

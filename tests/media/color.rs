@@ -1,0 +1,173 @@
+//! Colour spaces, against their published matrices and curves.
+
+use glam::{Mat3, UVec2, Vec3, vec3};
+use jpeg_encoder::Encoder;
+use png::ColorType;
+use vkfx::media::{self, Picture};
+use vkfx::{Encoding, Format, Layout};
+
+use crate::support::*;
+
+/// The `rXYZ`, `gXYZ` and `bXYZ` tags of the standard profiles.
+const SRGB: [[f32; 3]; 3] =
+    [[0.43607, 0.22249, 0.01392], [0.38515, 0.71687, 0.09708], [0.14307, 0.06061, 0.71410]];
+const ADOBE_RGB: [[f32; 3]; 3] =
+    [[0.60974, 0.31111, 0.01947], [0.20528, 0.62567, 0.06087], [0.14919, 0.06322, 0.74457]];
+const ADOBE_GAMMA: f32 = 563.0 / 256.0;
+
+/// To linear sRGB, column after column.
+const FROM_ADOBE_RGB: Mat3 =
+    Mat3::from_cols_array(&[1.39836, 0.0, 0.0, -0.39836, 1.0, -0.04293, 0.0, 0.0, 1.04293]);
+const FROM_DISPLAY_P3: Mat3 = Mat3::from_cols_array(&[
+    1.22494, -0.04206, -0.01964, -0.22494, 1.04206, -0.07864, 0.0, 0.0, 1.09827,
+]);
+
+const COLORS: [[u8; 3]; 6] =
+    [[255, 255, 255], [0, 0, 0], [0, 255, 0], [255, 0, 0], [200, 120, 40], [3, 5, 8]];
+
+/// A version 2 display profile with these tags.
+fn profile(space: &[u8; 4], tags: &[(&[u8; 4], Vec<u8>)]) -> Vec<u8> {
+    let mut file = vec![0; 128];
+    file[8..24].copy_from_slice(&[b"\x02\x10\0\0mntr", &space[..], b"XYZ "].concat());
+    file[36..40].copy_from_slice(b"acsp");
+    file.extend((tags.len() as u32).to_be_bytes());
+    let mut offset = file.len() + 12 * tags.len();
+    for (name, data) in tags {
+        file.extend(
+            [**name, (offset as u32).to_be_bytes(), (data.len() as u32).to_be_bytes()].concat(),
+        );
+        offset += data.len();
+    }
+    file.extend(tags.iter().flat_map(|(_, data)| data));
+    file[..4].copy_from_slice(&(offset as u32).to_be_bytes());
+    file
+}
+
+fn curve_tag(curve: impl Fn(f32) -> f32) -> Vec<u8> {
+    let table = (0..1024).map(|i| (curve(i as f32 / 1023.0) * 65535.0).round() as u16);
+    b"curv\0\0\0\0\0\0\x04\0".iter().copied().chain(table.flat_map(u16::to_be_bytes)).collect()
+}
+
+fn rgb_profile(colorants: [[f32; 3]; 3], curve: impl Fn(f32) -> f32) -> Vec<u8> {
+    let fixed = |value: f32| ((value * 65536.0).round() as i32).to_be_bytes();
+    let [r, g, b] = colorants.map(|xyz| [b"XYZ \0\0\0\0", xyz.map(fixed).as_flattened()].concat());
+    let curves = [b"rTRC", b"gTRC", b"bTRC"].map(|name| (name, curve_tag(&curve)));
+    profile(b"RGB ", &[[(b"rXYZ", r), (b"gXYZ", g), (b"bXYZ", b)], curves].concat())
+}
+
+fn adobe_profile() -> Vec<u8> {
+    rgb_profile(ADOBE_RGB, |value| value.powf(ADOBE_GAMMA))
+}
+
+fn read_png(bits: u8, profile: Option<Vec<u8>>, chunks: &[(&[u8; 4], &[u8])]) -> Picture {
+    let mut info = png_info(COLORS.len() as u32, 1, ColorType::Rgb, bits);
+    info.icc_profile = profile.map(Into::into);
+    let samples = COLORS.as_flattened().iter().flat_map(|&code| vec![code; bits as usize / 8]);
+    media::read(Scratch::new().png(info, chunks, &samples.collect::<Vec<_>>())).unwrap()
+}
+
+fn read_jpeg(color: &[u8], channels: jpeg_encoder::ColorType, profile: Option<Vec<u8>>) -> Picture {
+    let scratch = Scratch::new();
+    let mut encoder = Encoder::new_file(scratch.path("a.jpg"), 100).unwrap();
+    profile.inspect(|profile| encoder.add_icc_profile(profile).unwrap());
+    encoder.encode(&color.repeat(64), 8, 8, channels).unwrap();
+    media::read(scratch.path("a.jpg")).unwrap()
+}
+
+/// Checks the light of each of [`COLORS`], to within the rounding of half floats.
+#[track_caller]
+fn assert_light(picture: &Picture, expected: impl Fn(Vec3) -> Vec3) {
+    assert_eq!(picture.bitmap.layout().encoding, Encoding::Srgb);
+    for (codes, value) in COLORS.iter().zip(picture.bitmap.values()) {
+        let expected = expected(Vec3::from(codes.map(f32::from)) / 255.0);
+        let tolerance = 2e-3 * expected.abs().max_element() + 2e-5;
+        assert!(light(value).abs_diff_eq(expected, tolerance), "{} for {expected}", light(value));
+    }
+}
+
+#[test]
+fn a_wide_gamut_png_keeps_its_colours_unclipped() {
+    for (bits, stored) in [(8, Format::Rgba8), (16, Format::Rgba16)] {
+        let picture = read_png(bits, Some(adobe_profile()), &[]);
+        assert_eq!(picture.stored, stored);
+        assert_light(&picture, |value| FROM_ADOBE_RGB * value.powf(ADOBE_GAMMA));
+    }
+}
+
+#[test]
+fn a_wide_gamut_jpeg_keeps_its_colours() {
+    let picture = read_jpeg(&[200, 120, 40], jpeg_encoder::ColorType::Rgb, Some(adobe_profile()));
+    let expected = FROM_ADOBE_RGB * (vec3(200.0, 120.0, 40.0) / 255.0).powf(ADOBE_GAMMA);
+    assert!(light(picture.bitmap.get(UVec2::ZERO)).abs_diff_eq(expected, 0.01));
+}
+
+fn chromaticities(points: [u32; 8]) -> Vec<u8> {
+    points.into_iter().flat_map(u32::to_be_bytes).collect()
+}
+
+#[test]
+fn every_spelling_of_srgb_changes_nothing() {
+    let srgb_curve = |value| light(glam::Vec4::splat(value)).x;
+    let primaries = chromaticities([31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000]);
+    let pictures = [
+        read_png(8, Some(rgb_profile(SRGB, srgb_curve)), &[]),
+        read_png(8, None, &[(b"cICP", &[1, 13, 0, 1])]),
+        read_png(8, None, &[(b"gAMA", &45455_u32.to_be_bytes()), (b"cHRM", &primaries)]),
+        read_png(8, None, &[(b"gAMA", &100_000_u32.to_be_bytes())]),
+    ];
+    for picture in pictures {
+        assert_eq!(picture.bitmap.bytes(), COLORS.map(|[r, g, b]| [r, g, b, 255]).as_flattened());
+    }
+}
+
+#[test]
+fn code_points_outrank_a_profile() {
+    let picture = read_png(8, Some(adobe_profile()), &[(b"cICP", &[12, 13, 0, 1])]);
+    assert_light(&picture, |value| FROM_DISPLAY_P3 * light(value.extend(1.0)));
+}
+
+#[test]
+fn hdr_white_is_203_nits() {
+    let nits = |signal: f32| {
+        let power = signal.powf(1.0 / 78.84375);
+        1e4 * ((power - 0.835_937_5).max(0.0) / (18.851_563 - 18.6875 * power)).powf(6.277_395)
+    };
+    assert_light(&read_png(16, None, &[(b"cICP", &[1, 16, 0, 1])]), |v| v.map(nits) / 203.0);
+}
+
+#[test]
+fn gamma_and_chromaticities_are_followed() {
+    let primaries = chromaticities([31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000]);
+    let picture = read_png(8, None, &[(b"gAMA", &50_000_u32.to_be_bytes()), (b"cHRM", &primaries)]);
+    assert_light(&picture, |value| FROM_DISPLAY_P3 * (value * value));
+}
+
+#[test]
+fn a_grey_profile_is_followed_for_colour_but_not_for_masks() {
+    let scratch = Scratch::new();
+    let mut info = png_info(1, 1, ColorType::GrayscaleAlpha, 8);
+    info.icc_profile = Some(profile(b"GRAY", &[(b"kTRC", curve_tag(|value| value))]).into());
+    let path = scratch.png(info, &[], &[51, 102]);
+    let pixel = media::read(&path).unwrap().bitmap.get(UVec2::ZERO);
+    assert!(light(pixel).extend(pixel.w).abs_diff_eq(Vec3::splat(0.2).extend(0.4), 5e-4));
+
+    let mask = media::read_stored(&path).unwrap();
+    assert_eq!((mask.layout(), mask.bytes()), (Layout::SRGB8, &[51, 51, 51, 102][..]));
+}
+
+#[test]
+fn inks_become_light() {
+    for channels in [jpeg_encoder::ColorType::Cmyk, jpeg_encoder::ColorType::CmykAsYcck] {
+        let picture = read_jpeg(&[255, 0, 102, 51], channels, None);
+        let pixel = &picture.bitmap.bytes()[..4];
+        assert!(largest_difference(pixel, &[0, 204, 122, 255]) <= 1, "{channels:?}: {pixel:?}");
+    }
+}
+
+#[test]
+fn a_damaged_profile_is_an_error() {
+    let scratch = Scratch::new();
+    let mut info = png_info(1, 1, ColorType::Rgb, 8);
+    info.icc_profile = Some(adobe_profile()[..100].to_vec().into());
+    assert_mentions(media::read(scratch.png(info, &[], &[0; 3])).unwrap_err(), &["ICC profile"]);
+}

@@ -1,0 +1,124 @@
+//! OpenEXR's channels, windows, tiles and primaries.
+
+use std::path::PathBuf;
+
+use exr::meta::attribute::Chromaticities;
+use exr::prelude::{
+    AnyChannel, AnyChannels, Blocks, Encoding, FlatSamples, Image, IntegerBounds, Layer, Vec2,
+    WritableImage,
+};
+use glam::{UVec2, Vec3, Vec4, uvec2, vec3, vec4};
+use vkfx::{Alpha, Bitmap, Format, Layout, media};
+
+use crate::support::*;
+
+type Exr = Image<Layer<AnyChannels<FlatSamples>>>;
+
+/// A picture whose channels hold the pixel's index plus an offset.
+fn counting(size: (usize, usize), channels: &[(&str, f32)]) -> Exr {
+    let channel = |&(name, offset): &(&str, f32)| {
+        let samples = (0..size.0 * size.1).map(|index| index as f32 + offset);
+        AnyChannel::new(name, FlatSamples::F32(samples.collect()))
+    };
+    let channels = AnyChannels::sort(channels.iter().map(channel).collect());
+    Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels)
+}
+
+fn save(scratch: &Scratch, image: &Exr) -> PathBuf {
+    image.write().to_file(scratch.path("a.exr")).unwrap();
+    scratch.path("a.exr")
+}
+
+#[test]
+fn channels_are_found_by_name() {
+    type Case<'a> = (&'a [(&'a str, f32)], Vec3, Option<f32>, f32);
+    let cases: [Case; 5] = [
+        (&[("Z", 5.0)], Vec3::splat(5.0), None, 5.0),
+        (&[("Y", 5.0), ("A", 0.5)], Vec3::splat(5.0), Some(0.5), 5.0),
+        (&[("R", 1.0), ("G", 2.0), ("B", 3.0)], vec3(1.0, 2.0, 3.0), None, 1.0),
+        (&[("R", 1.0), ("G", 2.0), ("Z", 9.0), ("a.R", 7.0)], vec3(1.0, 2.0, 0.0), None, 9.0),
+        (&[("v.AO.R", 7.0), ("v.Combined.R", 1.0), ("v.Depth.Z", 9.0)], Vec3::X, None, 9.0),
+    ];
+    let scratch = Scratch::new();
+    for (channels, color, alpha, depth) in cases {
+        let path = save(&scratch, &counting((1, 1), channels));
+        let picture = media::read(&path).unwrap();
+        let pixel = picture.bitmap.get(UVec2::ZERO);
+        let has_alpha = picture.bitmap.layout().alpha == Alpha::Premultiplied;
+        assert_eq!((pixel.truncate(), has_alpha.then_some(pixel.w)), (color, alpha));
+        assert!(picture.needs_full_precision());
+        assert_eq!(media::read_depth(&path).unwrap().get(UVec2::ZERO).x, depth);
+    }
+}
+
+#[test]
+fn data_is_placed_in_the_display_window() {
+    let scratch = Scratch::new();
+    for blocks in [Blocks::ScanLines, Blocks::Tiles(Vec2(16, 16))] {
+        for (left, top) in [(3, 5), (-30, -25), (20, 30), (-100, 0), (100, 0)] {
+            let mut image = counting((37, 35), &[("Y", 1.0), ("A", 2.0)]);
+            image.layer_data.encoding.blocks = blocks;
+            image.layer_data.attributes.layer_position = Vec2(left, top);
+            image.attributes.display_window = IntegerBounds::new((-4, -2), (50, 45));
+            let bitmap = media::read(save(&scratch, &image)).unwrap().bitmap;
+            assert_eq!((bitmap.size(), bitmap.layout()), (uvec2(50, 45), Layout::FLOAT));
+            for (index, value) in (0..).zip(bitmap.values()) {
+                let (x, y) = (index % 50 - 4 - left, index / 50 - 2 - top);
+                let inside = (0..37).contains(&x) && (0..35).contains(&y);
+                let expected = vec4(1.0, 1.0, 1.0, 2.0) + (y * 37 + x) as f32;
+                assert_eq!(value, if inside { expected } else { Vec4::ZERO });
+            }
+        }
+    }
+}
+
+#[test]
+fn aces_primaries_become_rec_709_except_in_depth() {
+    let scratch = Scratch::new();
+    let mut image = counting((1, 1), &[("R", 1.0), ("G", 0.0), ("B", 0.0)]);
+    image.attributes.chromaticities = Some(Chromaticities {
+        red: Vec2(0.7347, 0.2653),
+        green: Vec2(0.0, 1.0),
+        blue: Vec2(0.0001, -0.077),
+        white: Vec2(0.32168, 0.33767),
+    });
+    let path = save(&scratch, &image);
+    let red = media::read(&path).unwrap().bitmap.get(UVec2::ZERO).truncate();
+    assert!(red.abs_diff_eq(vec3(2.52169, -0.27648, -0.01538), 1e-4), "{red}");
+    assert_eq!(media::read_depth(&path).unwrap().get(UVec2::ZERO).x, 1.0);
+}
+
+#[test]
+fn the_public_files_match_ffmpeg() {
+    for path in public_files("exr", "exr") {
+        let picture = media::read(&path).unwrap();
+        if path.ends_with("WideFloatRange.exr") {
+            // ffmpeg refuses a lone green channel.
+            assert_eq!(picture.stored, Format::RgbaF32);
+            continue;
+        }
+        assert_eq!(picture.bitmap.layout().format, Format::RgbaF16);
+        if path.ends_with("t07.exr") {
+            // The data of t01 in a larger display window, which ffmpeg gets wrong.
+            let data = media::read(path.with_file_name("t01.exr")).unwrap().bitmap;
+            let framed = Bitmap::from_fn(uvec2(481, 371), data.layout(), |pixel| {
+                let pixel = pixel.wrapping_sub(UVec2::splat(40));
+                if pixel.cmplt(data.size()).all() { data.get(pixel) } else { Vec4::ZERO }
+            });
+            assert!(picture.bitmap.bytes() == framed.bytes());
+            continue;
+        }
+        let stored = media::read_stored(&path).unwrap();
+        let (pixel_format, planes) = match stored.layout().alpha {
+            _ if path.ends_with("GrayRampsHorizontal.exr") => ("grayf32", &[0][..]),
+            Alpha::Ignored => ("gbrpf32", &[1, 2, 0][..]),
+            _ => ("gbrapf32", &[1, 2, 0, 3][..]),
+        };
+        let expected: Vec<f32> = bytemuck::pod_collect_to_vec(&decode(&path, pixel_format));
+        let ours: Vec<f32> =
+            planes.iter().flat_map(|&c| stored.values().map(move |v| v[c])).collect();
+        assert_eq!(ours.len(), expected.len(), "{path:?}");
+        let same = |(a, b): (&f32, &f32)| a == b || (a.is_nan() && b.is_nan());
+        assert!(ours.iter().zip(&expected).all(same), "{path:?}");
+    }
+}

@@ -1,0 +1,8 @@
+//! Files in and out, checked against the mathematics and against ffmpeg's decoders.
+
+mod color;
+mod exr;
+mod radiance;
+mod reading;
+mod support;
+mod writing;

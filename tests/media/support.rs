@@ -1,0 +1,117 @@
+//! What the tests share: a scratch folder, ffmpeg as a second opinion, and test pictures.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use glam::{UVec2, Vec3, Vec4, vec4};
+use vkfx::{Bitmap, Layout};
+
+/// A folder that is removed with its contents at the end of a test.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The names of all files, hidden ones too, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Has ffmpeg make a file.
+    pub fn ffmpeg(&self, options: &str, name: &str) -> PathBuf {
+        let mut command = Command::new("ffmpeg");
+        command.current_dir(self.0.path()).args(["-v", "error"]).args(options.split_whitespace());
+        output_of(command.arg(self.path(name)));
+        self.path(name)
+    }
+
+    /// Writes a PNG with the samples and chunks given.
+    pub fn png(&self, info: png::Info, chunks: &[(&[u8; 4], &[u8])], samples: &[u8]) -> PathBuf {
+        let path = self.path("made.png");
+        let encoder = png::Encoder::with_info(File::create(&path).unwrap(), info).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        for &(&name, data) in chunks {
+            writer.write_chunk(png::chunk::ChunkType(name), data).unwrap();
+        }
+        writer.write_image_data(samples).unwrap();
+        path
+    }
+}
+
+pub fn png_info(width: u32, height: u32, color: png::ColorType, bits: u8) -> png::Info<'static> {
+    let mut info = png::Info::with_size(width, height);
+    info.color_type = color;
+    info.bit_depth = png::BitDepth::from_u8(bits).unwrap();
+    info
+}
+
+pub fn output_of(command: &mut Command) -> Vec<u8> {
+    let output = command.output().expect("the tests need ffmpeg");
+    let messages = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && messages.is_empty(), "{command:?}: {messages}");
+    output.stdout
+}
+
+/// Every frame of a file, as ffmpeg decodes it to the pixel format given.
+pub fn decode(path: &Path, pixel_format: &str) -> Vec<u8> {
+    let mut command = Command::new("ffmpeg");
+    command.args(["-v", "error", "-i"]).arg(path).args(["-fps_mode", "passthrough"]);
+    command.args(["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format]);
+    output_of(command.args(["-f", "rawvideo", "-"]))
+}
+
+/// The public test files of one kind, or none if `VKFX_TEST_IMAGES` does not name their folder.
+pub fn public_files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let Some(root) = std::env::var_os("VKFX_TEST_IMAGES") else {
+        eprintln!("skipped: VKFX_TEST_IMAGES does not name the folder that holds {folder}/");
+        return Vec::new();
+    };
+    let entries = fs::read_dir(Path::new(&root).join(folder)).unwrap();
+    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|path| path.extension().is_some_and(|found| found == extension));
+    files.sort();
+    assert!(!files.is_empty());
+    files
+}
+
+/// A smooth picture in which every channel differs, and alpha too if the layout has any.
+pub fn gradient(size: UVec2, layout: Layout) -> Bitmap {
+    Bitmap::from_fn(size, layout, |pixel| {
+        let at = (pixel.as_vec2() + 0.5) / size.as_vec2();
+        let alpha = if layout.alpha == vkfx::Alpha::Ignored { 1.0 } else { 1.0 - 0.5 * at.y };
+        vec4(at.x, at.y, 1.0 - at.x * at.y, alpha)
+    })
+}
+
+/// The linear light of an sRGB pixel.
+pub fn light(pixel: Vec4) -> Vec3 {
+    let decode = |v: f32| if v <= 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) };
+    pixel.truncate().map(decode)
+}
+
+pub fn largest_difference(a: &[u8], b: &[u8]) -> u8 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+pub fn mean_difference(a: &[u8], b: &[u8]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}
+
+#[track_caller]
+pub fn assert_mentions(error: impl std::fmt::Display, words: &[&str]) {
+    let message = error.to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} not all in: {message}");
+}
