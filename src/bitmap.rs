@@ -1,7 +1,8 @@
 //! Pictures in host memory, and what their numbers mean.
 
+use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bytemuck::Pod;
 use glam::{UVec2, Vec4};
@@ -102,7 +103,7 @@ pub struct Bitmap {
 }
 
 /// Keeps a decoder's vector as it is, whatever its element type, so that nothing is copied.
-trait Samples: Send + Sync {
+trait Samples: Any + Send + Sync {
     fn bytes(&self) -> &[u8];
 }
 
@@ -179,6 +180,21 @@ impl Bitmap {
             Format::RgbaF32 => Vec4::from(read::<[f32; 4]>(bytes)),
             Format::RF32 => Vec4::new(read(bytes), 0.0, 0.0, 1.0),
         }
+    }
+
+    /// An equal bitmap that shares nothing with this one, on the host or on a device.
+    pub(crate) fn duplicate(&self) -> Self {
+        Self { samples: Arc::new(self.bytes().to_vec()), ..*self }
+    }
+
+    /// The same for all clones, and for no other bitmap while any of them lives.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.samples).addr()
+    }
+
+    /// Tells when the last clone is gone, and reserves the identity until it is dropped itself.
+    pub(crate) fn watch(&self) -> Weak<dyn Any + Send + Sync> {
+        Arc::<dyn Samples>::downgrade(&self.samples)
     }
 
     /// The stored values of every pixel, row after row.

@@ -1,8 +1,53 @@
 //! A Vulkan-native effects engine.
+//!
+//! Effects declare passes on a [`Graph`]. A pure [`Plan`] culls and fuses them, reuses images and
+//! derives the barriers. An [`Engine`] records the plan into a command buffer that it is given.
+//! [`Standalone`] is a host that owns a device, for programs that have none.
+//!
+//! ```
+//! use vkfx::effects::Blur;
+//! use vkfx::glam::{Vec4, uvec2};
+//! use vkfx::param::Length;
+//! use vkfx::{Bitmap, Layout, Standalone};
+//!
+//! let stripes = Bitmap::from_fn(uvec2(64, 64), Layout::HALF, |at| Vec4::splat((at.x % 2) as f32));
+//! let blur = Blur { sigma: Length::Pixels(4.0), ..Default::default() };
+//! let soft = Standalone::new()?.render(&stripes, |g, picture| g.apply(blur, picture))?;
+//! assert!((soft.get(uvec2(32, 32)).x - 0.5).abs() < 0.01);
+//! # Ok::<(), vkfx::Error>(())
+//! ```
+
+// Generated code names this crate `vkfx`, here as in any other crate.
+extern crate self as vkfx;
 
 mod bitmap;
+mod camera;
+mod chain;
+pub mod effects;
+mod engine;
+mod error;
+mod gpu;
+mod graph;
 #[cfg(feature = "media")]
 pub mod media;
+mod plan;
+mod standalone;
+
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
 
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
+pub use camera::{Camera, CameraError, ClipY, ClipZ};
+pub use chain::{Chain, ChainError, Mask, Stage};
+pub use engine::{Engine, Frame, PassTiming, Report, Timing, Timings, Usage};
+pub use error::Error;
+pub use gpu::HostDevice;
+pub use graph::{
+    Blend, Effect, EffectError, EffectInfo, Graph, GraphError, HostImage, Image, ImageState, Layer,
+    Mix, Params, Picture, Precision, Scene, Settings, Space, shader,
+};
+pub use plan::Plan;
+pub use standalone::{DeviceInfo, Options, Profile, Profiler, Standalone, Summary, devices};
+pub use vkfx_param as param;
 pub use {ash, glam, half};

@@ -1,1 +1,17 @@
-//! Support for vkfx.
+//! Parameter types, ranges and parsing for vkfx effects.
+//!
+//! The engine and its shader compiler both build on this crate, so that a default in a shader's
+//! header and a value on the command line are read by the same code.
+
+pub mod abi;
+mod color;
+mod declaration;
+mod length;
+mod names;
+mod value;
+
+pub use color::Color;
+pub use declaration::{Cycle, Kind, Param, ValueError};
+pub use length::Length;
+pub use names::{UnknownName, find_name};
+pub use value::{List, ParamType, Value};

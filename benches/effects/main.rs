@@ -1,0 +1,63 @@
+//! Times each effect beside its baseline and the copy floor, with the accuracy of both.
+//!
+//! `cargo bench` prints the table. The binary holds its shaders, and runs without a compiler.
+
+mod blur;
+#[path = "../../tests/model/mod.rs"]
+mod model;
+mod table;
+
+mod baselines {
+    include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
+}
+
+use anyhow::Result;
+use clap::Parser;
+use vkfx::glam::uvec2;
+use vkfx::{Options, Standalone};
+
+use table::Table;
+
+type Group = fn(&mut Table) -> Result<()>;
+
+const GROUPS: [(&str, Group); 1] = [("blur", blur::rows)];
+
+/// Times each effect beside its baseline and the copy floor.
+#[derive(Parser)]
+struct Args {
+    /// The groups of rows to run [default: all]
+    #[arg(value_parser = GROUPS.map(|(name, _)| name))]
+    groups: Vec<String>,
+    /// [default: 3840, or 640 on a software driver]
+    #[arg(long)]
+    width: Option<u32>,
+    /// [default: 9/16 of the width]
+    #[arg(long)]
+    height: Option<u32>,
+    /// Time our passes singly too
+    #[arg(long)]
+    passes: bool,
+    /// Leave out the baselines
+    #[arg(long)]
+    no_baselines: bool,
+    /// A device's index, or part of its name
+    #[arg(long)]
+    device: Option<String>,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let options = Options { device: args.device.clone(), validate: false, build_ahead: false };
+    let gpu = Standalone::with_options(&options)?;
+    let width = args.width.unwrap_or(if gpu.device().is_software() { 640 } else { 3840 });
+    let mut table = Table::begin(gpu, uvec2(width, args.height.unwrap_or(width * 9 / 16)), &args)?;
+    for (name, rows) in GROUPS {
+        if args.groups.is_empty() || args.groups.iter().any(|wanted| wanted == name) {
+            rows(&mut table)?;
+        }
+    }
+    Ok(())
+}

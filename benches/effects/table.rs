@@ -1,0 +1,105 @@
+//! Measures rows, and prints them as Markdown.
+
+use anyhow::Result;
+use vkfx::glam::UVec2;
+use vkfx::{Bitmap, Effect, Graph, Image, Mix, Profiler, Standalone};
+
+use crate::Args;
+use crate::model::Accuracy;
+
+/// Declares passes from a source image to a target image.
+pub type Work<'a> = &'a dyn Fn(&mut Graph, Image, Image);
+
+/// A picture, and a judge of what the work makes of it.
+pub struct Check<'a> {
+    pub input: &'a Bitmap,
+    pub accuracy: &'a dyn Fn(&Bitmap) -> Accuracy,
+}
+
+pub struct Table {
+    gpu: Standalone,
+    /// What every row is timed on.
+    pub noise: Bitmap,
+    floor_us: f64,
+    passes: bool,
+    baselines: bool,
+}
+
+/// The work of applying one effect.
+pub fn effect(effect: &dyn Effect, mix: Mix) -> impl Fn(&mut Graph, Image, Image) {
+    move |g, source, target| {
+        let input = g.import(source);
+        let result = g.apply_mixed(effect, mix, input);
+        g.export(result, target);
+    }
+}
+
+impl Table {
+    pub fn begin(mut gpu: Standalone, size: UVec2, args: &Args) -> Result<Self> {
+        gpu.check_size(size)?;
+        let noise = Profiler::noise(size);
+        let floor_us = Profiler::new(&mut gpu, &noise)?.copy_floor()?;
+        println!("{}, {}x{}, RGBA16F. F = {floor_us:.1} µs.", gpu.device().name, size.x, size.y);
+        if gpu.device().is_software() {
+            println!("This is a software driver: its times say nothing about a GPU.");
+        }
+        println!("\n| Work | µs | × F | dB | Max error | Baseline µs | Speed-up | Baseline dB |");
+        println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+        Ok(Self { gpu, noise, floor_us, passes: args.passes, baselines: !args.no_baselines })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.noise.size()
+    }
+
+    /// The rows on which slow models are evaluated: all near the top and bottom, and some between.
+    pub fn sample_rows(&self) -> Vec<u32> {
+        let height = self.size().y;
+        (0..height).filter(|&y| y < 8 || y + 8 >= height || y % 37 == 0).collect()
+    }
+
+    /// Prints a row, with the worst accuracy over `checks`.
+    pub fn row(
+        &mut self,
+        name: &str,
+        ours: Work,
+        baseline: Option<Work>,
+        checks: &[Check],
+    ) -> Result<()> {
+        let (time, accuracy) = self.measure(ours, checks)?;
+        let decibels =
+            |accuracy: Option<Accuracy>| accuracy.map_or("".into(), |a| format!("{:.1}", a.psnr));
+        let max_error = accuracy.map_or("".into(), |accuracy| format!("{:.4}", accuracy.max_error));
+        print!(
+            "| {name} | {time:.1} | {:.2} | {} | {max_error} ",
+            time / self.floor_us,
+            decibels(accuracy)
+        );
+        match baseline.filter(|_| self.baselines) {
+            Some(baseline) => {
+                let (slower, accuracy) = self.measure(baseline, checks)?;
+                println!("| {slower:.0} | {:.1} | {} |", slower / time, decibels(accuracy));
+            }
+            None => println!("| | | |"),
+        }
+        if self.passes {
+            for (name, time) in Profiler::new(&mut self.gpu, &self.noise)?.profile(ours)?.passes {
+                println!("| · {name} | {:.1} | | | | | | |", time.median_us);
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, work: Work, checks: &[Check]) -> Result<(f64, Option<Accuracy>)> {
+        let time = Profiler::new(&mut self.gpu, &self.noise)?.total(work)?.median_us;
+        let mut accuracies = Vec::new();
+        for check in checks {
+            let mut g = Graph::default();
+            let source = g.bitmap(check.input);
+            let target = g.readback_image(source.size(), vkfx::Layout::HALF);
+            work(&mut g, source, target);
+            accuracies.push((check.accuracy)(&self.gpu.run(&g)?.downloads[0]));
+        }
+        Ok((time, accuracies.into_iter().reduce(Accuracy::worst)))
+    }
+}

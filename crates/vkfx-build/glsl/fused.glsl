@@ -1,0 +1,40 @@
+// What a fused kernel uses to run the steps that follow it.
+
+struct Pixel {
+    ivec2 index;    // column and row, from the top left
+    vec2 position;  // its centre, in pixels
+    vec2 uv;        // its centre, from 0 to 1 across the picture
+    vec2 size;      // the picture's size
+    vec4 previous;  // the colour that the last step was given
+};
+
+layout(binding = VKFX_BINDING_FUSED_INPUT) uniform sampler2D vkfx_input;
+layout(binding = VKFX_BINDING_FUSED_IMAGES) uniform sampler2D vkfx_images[VKFX_MAX_FUSED_IMAGES];
+layout(binding = VKFX_BINDING_FUSED_OUTPUT) uniform restrict writeonly image2D vkfx_output;
+
+vec4 vkfx_run_steps(vec4 color, Pixel pixel);
+
+// Threads past the border work on the last pixel and store nothing. No step reads out of bounds,
+// and no branch keeps a thread's pixels from overlapping.
+ivec2 vkfx_clamped(ivec2 index) { return min(index, output_size() - 1); }
+
+// The picture under the pass, as stored. Transparent if the pass does not need it.
+vec4 fetch_input(ivec2 index) {
+    return vkfx_has_input() ? fetch(vkfx_input, vkfx_clamped(index)) : vec4(0.0);
+}
+
+// Runs the steps on `color`, which lies over `under`, and stores the result.
+void emit(ivec2 index, vec4 color, vec4 under) {
+    vec2 size = vec2(output_size());
+    vec2 position = vec2(vkfx_clamped(index)) + 0.5;
+    color = vkfx_run_steps(color, Pixel(vkfx_clamped(index), position, position / size, size, under));
+    color = storable(color);
+    if (is_inside(index, output_size())) imageStore(vkfx_output, index, color);
+}
+
+// Blends a kernel's layer with the picture under it, and runs the steps that follow.
+void emit(ivec2 index, vec4 layer) {
+    vec4 under = vec4(0.0);
+    [[dont_flatten]] if (vkfx_has_input()) under = finite(fetch_input(index));
+    emit(index, layer, under);
+}

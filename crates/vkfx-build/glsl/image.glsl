@@ -1,0 +1,70 @@
+// Reading and writing images. Samplers are bilinear and take positions in pixels.
+//
+// An image may be larger than the picture in it, so sizes come from parameters, never from
+// `textureSize`.
+
+layout(constant_id = VKFX_CONSTANT_HALF_OUTPUT) const bool VKFX_HALF_OUTPUT = true;
+
+const float MAX_HALF = 65504.0;
+const float MAX_FLOAT = 3.4028234e38;
+const uint INFINITY_BITS = 0x7f800000u;
+
+// These compare bits, because compilers may assume that no float is NaN.
+uvec4 magnitude_bits(vec4 value) { return floatBitsToUint(value) & 0x7fffffffu; }
+
+// True only if no channel is NaN or beyond the limit. It errs towards false, to cost one compare.
+bool surely_within(vec4 value, float limit) {
+    vec4 size = abs(value);
+    return floatBitsToUint(size.r + size.g + size.b + size.a) <= floatBitsToUint(limit);
+}
+
+// A host's image may hold NaN and infinity, which are read as 0. A kernel with many taps can test
+// their sum with `surely_within`, and call this only when that fails.
+vec4 finite(vec4 value) {
+    return mix(vec4(0.0), value, lessThan(magnitude_bits(value), uvec4(INFINITY_BITS)));
+}
+
+vec4 fetch(sampler2D image, ivec2 index) { return texelFetch(image, index, 0); }
+
+// The position must lie between the centres of the picture's outermost pixels.
+vec4 sample_inside(sampler2D image, vec2 position) { return textureLod(image, position, 0.0); }
+
+vec4 sample_clamped(sampler2D image, vec2 position, vec2 size) {
+    return sample_inside(image, min(position, size - 0.5));
+}
+
+// As `sample_clamped`, for an image that may hold NaN and infinity. The filter would spread them,
+// so where it meets one, its work is done again by hand.
+vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
+    vec4 value = sample_clamped(image, position, size);
+    [[dont_flatten]] if (!surely_within(value, MAX_FLOAT)) {
+        vec2 corner = clamp(position, vec2(0.5), size - 0.5) - 0.5;
+        value = vec4(0.0);
+        [[dont_unroll]] for (int i = 0; i < 4; i++) {
+            vec2 texel = floor(corner) + vec2(i & 1, i >> 1);
+            vec2 weight = 1.0 - abs(texel - corner);
+            value += weight.x * weight.y * finite(fetch(image, ivec2(min(texel, size - 1.0))));
+        }
+    }
+    return value;
+}
+
+// The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
+// This is Veltkamp's split, which pushes the 13 bits that do not fit off the end of the mantissa.
+vec4 round_to_half(vec4 value) {
+    precise vec4 shifted = value * 8193.0;
+    precise vec4 rounded = shifted - (shifted - value);
+    return rounded;
+}
+
+// A colour as the pass's first output can hold it: finite, in range and rounded.
+vec4 storable(vec4 color) {
+    const float limit = VKFX_HALF_OUTPUT ? MAX_HALF : MAX_FLOAT;
+    [[dont_flatten]] if (!surely_within(color, limit)) {
+        bvec4 is_nan = greaterThan(magnitude_bits(color), uvec4(INFINITY_BITS));
+        color = mix(clamp(color, -limit, limit), vec4(0.0), is_nan);
+    }
+    return VKFX_HALF_OUTPUT ? round_to_half(color) : color;
+}
+
+bool is_inside(ivec2 index, ivec2 size) { return all(lessThan(uvec2(index), uvec2(size))); }

@@ -1,0 +1,38 @@
+// Reading parameters. Every `at` is a constant by the time the driver sees it.
+
+layout(binding = VKFX_BINDING_PARAMS) uniform VkfxParams {
+    uvec4 vkfx_vectors[VKFX_MAX_VECTORS];
+};
+
+layout(binding = VKFX_BINDING_LISTS) readonly buffer VkfxLists {
+    float vkfx_lists[];
+};
+
+struct List {
+    int start;
+    int count;
+};
+
+float list_at(List list, int index) { return vkfx_lists[list.start + index]; }
+
+ivec4 vkfx_load_ivec4(int at) { return ivec4(vkfx_vectors[at]); }
+ivec2 vkfx_load_ivec2(int at) { return vkfx_load_ivec4(at).xy; }
+int vkfx_load_int(int at) { return vkfx_load_ivec4(at).x; }
+bool vkfx_load_bool(int at) { return vkfx_load_int(at) != 0; }
+List vkfx_load_List(int at) { return List(vkfx_load_ivec2(at).x, vkfx_load_ivec2(at).y); }
+vec4 vkfx_load_vec4(int at) { return uintBitsToFloat(vkfx_vectors[at]); }
+vec3 vkfx_load_vec3(int at) { return vkfx_load_vec4(at).xyz; }
+vec2 vkfx_load_vec2(int at) { return vkfx_load_vec4(at).xy; }
+float vkfx_load_float(int at) { return vkfx_load_vec4(at).x; }
+
+mat4 vkfx_load_mat4(int at) {
+    return mat4(vkfx_load_vec4(at), vkfx_load_vec4(at + 1), vkfx_load_vec4(at + 2), vkfx_load_vec4(at + 3));
+}
+
+// The size of the pass's first output.
+ivec2 output_size() { return vkfx_load_ivec2(0); }
+
+// Whether the working space is linear light, and not stored values.
+bool linear_space() { return (vkfx_load_ivec4(0).z & 2) != 0; }
+
+bool vkfx_has_input() { return (vkfx_load_ivec4(0).z & 1) != 0; }

@@ -1,0 +1,73 @@
+//! GLSL to SPIR-V, through shaderc.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shaderc::{
+    CompilationArtifact, CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv,
+};
+
+use crate::Error;
+
+/// The name of the generated source, which includes the shaders' own files by their paths.
+const GENERATED: &str = "<generated>";
+
+const LIBRARY: [(&str, &str); 6] = [
+    ("vkfx/prelude.glsl", include_str!("../glsl/prelude.glsl")),
+    ("vkfx/params.glsl", include_str!("../glsl/params.glsl")),
+    ("vkfx/color.glsl", include_str!("../glsl/color.glsl")),
+    ("vkfx/image.glsl", include_str!("../glsl/image.glsl")),
+    ("vkfx/camera.glsl", include_str!("../glsl/camera.glsl")),
+    ("vkfx/fused.glsl", include_str!("../glsl/fused.glsl")),
+];
+
+pub struct Compiler {
+    shaderc: shaderc::Compiler,
+    root: PathBuf,
+}
+
+impl Compiler {
+    /// Includes are looked for beside the including file, then under `root`.
+    pub fn new(root: &Path) -> Result<Self, Error> {
+        Ok(Self { shaderc: shaderc::Compiler::new()?, root: root.into() })
+    }
+
+    /// Leaves optimising to the driver, which would do it again anyway: linking needs the calls.
+    pub fn compile(&self, kernel: &Path, source: &str) -> Result<CompilationArtifact, Error> {
+        let included = RefCell::new(HashSet::new());
+        let mut options = CompileOptions::new()?;
+        // Vulkan 1.2 means SPIR-V 1.5, which needs no `maintenance4`.
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_warnings_as_errors();
+        options.set_include_callback(|name, _, from, _| {
+            let mut include = self.resolve(name, from)?;
+            // Each file counts once, so that none needs a guard.
+            let path = Path::new(&include.resolved_name);
+            if !included.borrow_mut().insert(fs::canonicalize(path).unwrap_or(path.into())) {
+                include.content.clear();
+            }
+            Ok(include)
+        });
+        self.shaderc
+            .compile_into_spirv(source, ShaderKind::Compute, GENERATED, "main", Some(&options))
+            .map_err(|error| Error::Glsl(format!("in {}: {error}", kernel.display())))
+    }
+
+    fn resolve(&self, name: &str, from: &str) -> Result<ResolvedInclude, String> {
+        if let Some((_, text)) = LIBRARY.iter().find(|(known, _)| *known == name) {
+            return Ok(ResolvedInclude { resolved_name: name.into(), content: (*text).into() });
+        }
+        let beside = Path::new(from).with_file_name(name);
+        let path = if beside.exists() { beside } else { self.root.join(name) };
+        let content = fs::read_to_string(&path).map_err(|error| format!("{name}: {error}"))?;
+        Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+    }
+}
+
+impl From<shaderc::Error> for Error {
+    fn from(error: shaderc::Error) -> Self {
+        Self::Glsl(error.to_string())
+    }
+}

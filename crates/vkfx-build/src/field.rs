@@ -1,0 +1,76 @@
+//! The types of a shader's values, in GLSL and in Rust.
+
+use vkfx_param::{Kind, find_name};
+
+/// A type that fills whole four-word vectors of the uniform buffer.
+#[derive(Debug)]
+pub struct Type {
+    pub glsl: &'static str,
+    pub rust: &'static str,
+    pub vectors: usize,
+}
+
+const fn of(glsl: &'static str, rust: &'static str, vectors: usize) -> Type {
+    Type { glsl, rust, vectors }
+}
+
+/// Each has a `vkfx_load_<glsl>` function in the prelude, and a `Pack` impl in the engine.
+static TYPES: [Type; 11] = [
+    of("bool", "bool", 1),
+    of("int", "i32", 1),
+    of("float", "f32", 1),
+    of("ivec2", "vkfx::glam::IVec2", 1),
+    of("ivec4", "vkfx::glam::IVec4", 1),
+    of("vec2", "vkfx::glam::Vec2", 1),
+    of("vec3", "vkfx::glam::Vec3", 1),
+    of("vec4", "vkfx::glam::Vec4", 1),
+    of("mat4", "vkfx::glam::Mat4", 4),
+    of("List", "&'a [f32]", 1),
+    of("Camera", "vkfx::Camera", 9),
+];
+
+/// One member of a shader's `Params`.
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub element: &'static Type,
+    /// The length, if it is an array.
+    pub length: Option<usize>,
+}
+
+impl Field {
+    /// From a type as GLSL spells it: `vec2` or `float[8]`.
+    pub fn new(name: &str, glsl: &str) -> Result<Self, String> {
+        let fail = |error: &dyn std::error::Error| format!("`{name}`: {error}");
+        let (element, length) = match glsl.strip_suffix(']').and_then(|t| t.split_once('[')) {
+            Some((element, length)) => (element, Some(length.parse().map_err(|e| fail(&e))?)),
+            None => (glsl, None),
+        };
+        let index = find_name("type", element, TYPES.iter().map(|known| known.glsl));
+        Ok(Self { name: name.into(), element: &TYPES[index.map_err(|e| fail(&e))?], length })
+    }
+
+    /// The GLSL type in which a shader receives a parameter. It does not receive files.
+    pub fn glsl_type(kind: Kind) -> Option<&'static str> {
+        Some(match kind {
+            Kind::Rate(_) | Kind::Length => "float",
+            Kind::Color | Kind::Srgb => "vec4",
+            Kind::Choice(_) => "int",
+            Kind::List => "List",
+            Kind::File => return None,
+            plain => plain.name(),
+        })
+    }
+
+    pub fn vectors(&self) -> usize {
+        self.element.vectors * self.length.unwrap_or(1)
+    }
+
+    pub fn glsl(&self) -> String {
+        self.length.map_or(self.element.glsl.into(), |n| format!("{}[{n}]", self.element.glsl))
+    }
+
+    pub fn rust(&self) -> String {
+        self.length.map_or(self.element.rust.into(), |n| format!("[{}; {n}]", self.element.rust))
+    }
+}

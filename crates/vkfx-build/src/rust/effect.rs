@@ -1,0 +1,149 @@
+//! An effect's public struct, with its defaults and its description.
+
+use heck::{ToKebabCase, ToUpperCamelCase};
+use vkfx_param::{Kind, Param, Value};
+
+use super::call::call_name;
+use crate::header::Declaration;
+use crate::shader::Shader;
+
+pub fn type_name(shader: &Shader) -> String {
+    shader.name.to_upper_camel_case()
+}
+
+#[derive(Default)]
+struct Parts {
+    enums: String,
+    members: String,
+    defaults: String,
+    params: String,
+    getters: String,
+    setters: String,
+}
+
+pub fn effect(shader: &Shader, about: &str) -> String {
+    let name = type_name(shader);
+    let mut parts = Parts::default();
+    for (index, (key, declaration)) in shader.header.params.iter().enumerate() {
+        declaration
+            .with_param(key, |param, default| parts.add(&name, index, declaration, param, &default))
+            .expect("checked when the shader was read");
+    }
+    let Parts { enums, members, defaults, params, getters, setters } = parts;
+    let (label, blend) = (shader.name.to_kebab_case(), &shader.header.blend);
+    let layer = if shader.header.custom { String::new() } else { single_step(shader) };
+    format!(
+        "{enums}#[doc = {about:?}]\n#[derive(Clone, Debug)]\npub struct {name} {{\n{members}}}\n\
+         impl Default for {name} {{ fn default() -> Self {{ Self {{\n{defaults}}} }} }}\n\
+         impl vkfx::Params for {name} {{\n\
+         fn info(&self) -> &'static vkfx::EffectInfo {{ &vkfx::EffectInfo {{\n\
+         name: {label:?}, about: {about:?}, blend: vkfx::Blend::{blend:?}, params: &[\n{params}] }} }}\n\
+         fn get(&self, index: usize) -> vkfx::param::Value {{\n\
+         match index {{\n{getters}_ => vkfx::param::Value::Unset }} }}\n\
+         fn set(&mut self, index: usize, _value: vkfx::param::Value) \
+         -> Result<(), vkfx::param::ValueError> {{\n\
+         match index {{\n{setters}_ => Err(vkfx::param::ValueError::WrongType) }} }}\n}}\n{layer}"
+    )
+}
+
+impl Parts {
+    fn add(
+        &mut self,
+        effect: &str,
+        index: usize,
+        from: &Declaration,
+        param: Param,
+        default: &Value,
+    ) {
+        let Param { name, about, kind, range, .. } = param;
+        let mut rust = match kind {
+            Kind::Bool => "bool".into(),
+            Kind::Int => "i32".into(),
+            Kind::Float => "f32".into(),
+            Kind::Rate(_) => "f64".into(),
+            Kind::Vec2 | Kind::Vec3 | Kind::Vec4 => format!("vkfx::glam::{kind:?}"),
+            Kind::Length | Kind::List => format!("vkfx::param::{kind:?}"),
+            Kind::Color | Kind::Srgb => "vkfx::param::Color".into(),
+            Kind::Choice(_) => format!("{effect}{}", name.to_upper_camel_case()),
+            Kind::File => from.rust.clone().unwrap_or("std::path::PathBuf".into()),
+        };
+        let literal = literal(default, &rust);
+        let kind = match kind {
+            Kind::Choice(choices) => {
+                self.enums += &choice_enum(&rust, about, choices);
+                format!("Choice(&{choices:?})")
+            }
+            Kind::Rate(cycle) => format!("Rate(vkfx::param::Cycle::{cycle:?})"),
+            plain => format!("{plain:?}"),
+        };
+        if param.default.is_none() {
+            rust = format!("Option<{rust}>");
+        }
+        self.members += &format!("#[doc = {about:?}]\npub r#{name}: {rust},\n");
+        self.defaults += &format!("r#{name}: {literal},\n");
+        self.params += &format!(
+            "vkfx::param::Param {{ name: {name:?}, about: {about:?}, \
+             kind: vkfx::param::Kind::{kind}, default: {:?}, range: {range:?} }},\n",
+            param.default,
+        );
+        self.getters += &format!("{index} => vkfx::param::ParamType::to_value(&self.r#{name}),\n");
+        self.setters += &format!(
+            "{index} => vkfx::param::ParamType::from_value(_value).map(|v| self.r#{name} = v),\n"
+        );
+    }
+}
+
+fn literal(value: &Value, rust: &str) -> String {
+    match value {
+        Value::Unset => "None".into(),
+        Value::Bool(bool) => bool.to_string(),
+        Value::Int(int) => int.to_string(),
+        Value::Float(float) => format!("{float:?}"),
+        Value::Rate(rate) => format!("{rate:?}"),
+        Value::Length(length) => format!("{rust}::{length:?}"),
+        Value::Vec2(vector) => format!("{:?}.into()", vector.to_array()),
+        Value::Vec3(vector) => format!("{:?}.into()", vector.to_array()),
+        Value::Vec4(vector) => format!("{:?}.into()", vector.to_array()),
+        Value::Color(color) => format!("{rust}({:?}.into())", color.0.to_array()),
+        Value::Choice(index) => format!("{rust}::ALL[{index}]"),
+        Value::List(list) => format!("{list:?}.into()"),
+        Value::File(path) => format!("{path:?}.into()"),
+    }
+}
+
+fn choice_enum(name: &str, about: &str, choices: &[&str]) -> String {
+    let variants = choices.iter().map(|choice| (choice, choice.to_upper_camel_case()));
+    let declared: String =
+        variants.clone().map(|(text, v)| format!("/// `{text}`\n{v},\n")).collect();
+    let all: String = variants.map(|(_, variant)| format!("Self::{variant}, ")).collect();
+    format!(
+        "#[doc = {about:?}]\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\n\
+         pub enum {name} {{\n{declared}}}\n\
+         impl {name} {{\n/// Every choice.\npub const ALL: [Self; {count}] = [{all}];\n}}\n\
+         impl vkfx::param::ParamType for {name} {{\n\
+         fn to_value(&self) -> vkfx::param::Value {{ vkfx::param::Value::Choice(*self as usize) }}\n\
+         fn from_value(value: vkfx::param::Value) -> Result<Self, vkfx::param::ValueError> {{\n\
+         Self::ALL.get(usize::from_value(value)?).copied().ok_or(vkfx::param::ValueError::WrongType)\n\
+         }}\n}}\n",
+        count = choices.len(),
+    )
+}
+
+/// The `Effect` impl of a step that needs no Rust of its own: all it binds is on its input.
+fn single_step(step: &Shader) -> String {
+    let data = step.data.iter().map(|field| &*field.name);
+    let fields: String = (data.chain(step.images().map(|(name, _)| name)))
+        .map(|name| match name {
+            "source" => "source: _input.color, ".into(),
+            other => format!("{other}: _input.require_{other}()?, "),
+        })
+        .collect();
+    format!(
+        "impl vkfx::Effect for {} {{\n\
+         fn layer(&self, g: &mut vkfx::Graph, _input: vkfx::Picture, _: vkfx::Blend) \
+         -> Result<vkfx::Layer, vkfx::EffectError> {{\n\
+         Ok(g.step_layer(\"\", super::calls::{} {{ params: self, {fields}}}))\n}}\n}}\n",
+        type_name(step),
+        call_name(step),
+    )
+}

@@ -1,0 +1,53 @@
+//! Generates the Rust side of a folder of shaders.
+
+mod call;
+mod effect;
+
+use std::path::Path;
+
+use crate::link::Slots;
+use crate::shader::Shader;
+
+#[derive(Default)]
+pub struct Code {
+    effects: String,
+    calls: String,
+    /// An expression that makes each effect with its defaults.
+    constructors: Vec<String>,
+}
+
+impl Code {
+    pub fn add_step(&mut self, step: &Shader, index: usize) {
+        self.calls += &call::step(step, index);
+        self.add_effect(step);
+    }
+
+    pub fn add_kernel(&mut self, kernel: &Shader, spirv: &Path, slots: Option<Slots>) {
+        self.calls += &call::kernel(kernel, spirv, slots);
+        self.add_effect(kernel);
+    }
+
+    fn add_effect(&mut self, shader: &Shader) {
+        if let Some(about) = &shader.header.about {
+            self.effects += &effect::effect(shader, about);
+            self.constructors.push(format!("Box::new({}::default())", effect::type_name(shader)));
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        self.constructors.sort();
+        format!(
+            "/// The effects, with their parameters as fields.\n\
+             #[allow(dead_code, clippy::all, reason = \"generated\")]\n\
+             pub mod effects {{\n{}\n\
+             /// Every effect with its defaults, in order of name.\n\
+             pub fn all() -> Vec<Box<dyn vkfx::Effect>> {{ vec![{}] }}\n}}\n\
+             /// A struct for each shader, with a field for all that it binds.\n\
+             #[allow(dead_code, clippy::all, reason = \"generated\")]\n\
+             pub(crate) mod calls {{\n{}}}\n",
+            self.effects,
+            self.constructors.join(", "),
+            self.calls,
+        )
+    }
+}

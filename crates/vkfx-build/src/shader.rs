@@ -1,0 +1,105 @@
+//! A shader file with its header read and checked.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use vkfx_param::abi;
+
+use crate::Error;
+use crate::field::Field;
+use crate::header::Header;
+
+/// A kernel (`.comp`, with a `main`) or a per-pixel step (`.glsl`, with an `effect` function).
+#[derive(Debug)]
+pub struct Shader {
+    pub path: PathBuf,
+    /// The file's stem.
+    pub name: String,
+    pub header: Header,
+    /// The members of `Params` that come from the user's parameters.
+    params: Vec<Field>,
+    /// The members that the effect's Rust code supplies.
+    pub data: Vec<Field>,
+}
+
+/// The steps among `shaders`, in the order that gives them their indices.
+pub fn steps(shaders: &[Shader]) -> impl Iterator<Item = &Shader> {
+    shaders.iter().filter(|shader| !shader.is_kernel())
+}
+
+impl Shader {
+    /// Every file under `folder` that has a header, in order of path.
+    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
+        let mut shaders = Vec::new();
+        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let path = entry.map_err(|error| Error::io(folder)(error.into()))?.into_path();
+            if path.extension().is_some_and(|extension| extension == "glsl" || extension == "comp")
+            {
+                let source = fs::read_to_string(&path).map_err(Error::io(&path))?;
+                let shader = Self::parse(&path, &source);
+                shaders.extend(shader.map_err(|message| Error::Header { path, message })?);
+            }
+        }
+        Ok(shaders)
+    }
+
+    fn parse(path: &Path, source: &str) -> Result<Option<Self>, String> {
+        let Some(header) = Header::parse(source)? else { return Ok(None) };
+        let mut params = Vec::new();
+        for (name, declaration) in &header.params {
+            let (glsl, optional) = declaration.with_param(name, |param, _| {
+                (Field::glsl_type(param.kind), param.default.is_none())
+            })?;
+            let Some(glsl) = glsl else { continue };
+            if optional {
+                params.push(Field::new(&format!("has_{name}"), "bool")?);
+            }
+            params.push(Field::new(name, glsl)?);
+        }
+        let data = header.data.iter().map(|(name, glsl)| Field::new(name, glsl));
+        let data = data.collect::<Result<_, _>>()?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let shader = Self { path: path.into(), name, header, params, data };
+        shader.check().map(|()| Some(shader))
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let header = &self.header;
+        if header.about.is_none() && !header.params.is_empty() {
+            return Err("only an effect has `[params]`; add `about`, or use `[data]`".into());
+        }
+        let [images, outputs, constants] = if self.is_kernel() {
+            [abi::MAX_KERNEL_IMAGES, abi::MAX_KERNEL_OUTPUTS, abi::MAX_KERNEL_CONSTANTS]
+        } else {
+            [abi::MAX_STEP_IMAGES, 0, 0]
+        };
+        let limits = [
+            ("images", header.images.len(), images),
+            ("outputs", header.outputs.len(), outputs),
+            ("constants", header.constants.len(), constants),
+            ("vectors of parameters and data", self.vectors(), abi::MAX_SHADER_VECTORS),
+        ];
+        match limits.into_iter().find(|(_, count, most)| count > most) {
+            Some((what, count, most)) => Err(format!("{count} {what}; the limit here is {most}")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "comp")
+    }
+
+    /// The members of `Params`, in order.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.params.iter().chain(&self.data)
+    }
+
+    pub fn vectors(&self) -> usize {
+        self.fields().map(Field::vectors).sum()
+    }
+
+    /// The name of each sampled image, and whether it may be left out.
+    pub fn images(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.header.images.iter().map(|name| (name.trim_end_matches('?'), name.ends_with('?')))
+    }
+}

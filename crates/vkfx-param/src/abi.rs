@@ -1,0 +1,57 @@
+//! The numbers that generated GLSL and the engine must agree on.
+
+/// Four-word vectors of parameters in one pass: the 16 KiB that Vulkan guarantees.
+pub const MAX_VECTORS: usize = 1024;
+/// Vectors of parameters in one shader, small enough that any fused pass fits.
+pub const MAX_SHADER_VECTORS: usize = (MAX_VECTORS - HEADER_VECTORS) / (STEP_SLOTS + 1);
+/// Vectors that describe the pass itself, ahead of its shaders' parameters.
+pub const HEADER_VECTORS: usize = 1;
+
+/// Steps in one fused pass. An effect takes two: its own and its blend.
+pub const STEP_SLOTS: usize = 24;
+/// Images that one step can sample.
+pub const MAX_STEP_IMAGES: usize = 3;
+/// Images that the steps of a pass can sample between them.
+pub const MAX_FUSED_IMAGES: usize = 8;
+/// Images that a kernel can sample.
+pub const MAX_KERNEL_IMAGES: usize = 4;
+/// Images that a kernel can write, beside a fused pass's own output.
+pub const MAX_KERNEL_OUTPUTS: usize = 3;
+/// Specialization constants that a kernel can declare.
+pub const MAX_KERNEL_CONSTANTS: usize = 4;
+
+/// Bindings in the one descriptor set.
+pub mod binding {
+    /// The uniform buffer of parameters.
+    pub const PARAMS: u32 = 0;
+    /// The storage buffer of lists.
+    pub const LISTS: u32 = 1;
+    /// The picture under a fused pass.
+    pub const FUSED_INPUT: u32 = 2;
+    /// The array of the steps' images.
+    pub const FUSED_IMAGES: u32 = 3;
+    /// The picture that a fused pass writes.
+    pub const FUSED_OUTPUT: u32 = 4;
+    /// The first of a kernel's sampled images.
+    pub const KERNEL_IMAGES: u32 = 5;
+    /// The first of a kernel's storage images.
+    pub const KERNEL_OUTPUTS: u32 = KERNEL_IMAGES + super::MAX_KERNEL_IMAGES as u32;
+}
+
+/// Specialization constant IDs. A kernel's own come first, from 0.
+pub mod constant {
+    /// Whether the pass's first output holds half floats.
+    pub const HALF_OUTPUT: usize = super::MAX_KERNEL_CONSTANTS;
+    /// How many IDs there are.
+    pub const COUNT: usize = first_vector(super::STEP_SLOTS);
+
+    /// Where the parameters of a slot's step start.
+    pub const fn first_vector(slot: usize) -> usize {
+        HALF_OUTPUT + 1 + 2 * slot
+    }
+
+    /// Where the images of a slot's step start.
+    pub const fn first_image(slot: usize) -> usize {
+        first_vector(slot) + 1
+    }
+}

@@ -1,0 +1,306 @@
+use std::f64::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::{Color, Length, UnknownName, Value, find_name};
+
+/// The most numbers in a list.
+const MAX_LIST: usize = 1 << 20;
+/// The largest red, green or blue of a colour. In linear light it is near the top of half floats.
+const MAX_COLOR: f32 = 100.0;
+
+/// The unit in which a rate counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cycle {
+    /// A cycle is 1.
+    Turns,
+    /// A cycle is 2π.
+    Radians,
+}
+
+impl Cycle {
+    /// The length of one cycle.
+    pub const fn period(self) -> f64 {
+        match self {
+            Self::Turns => 1.0,
+            Self::Radians => TAU,
+        }
+    }
+}
+
+/// The type of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind<'a> {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Int,
+    /// A number.
+    Float,
+    /// A change per second. The shader receives its phase, reduced to one cycle.
+    Rate(Cycle),
+    /// A [`Length`]. The shader receives pixels.
+    Length,
+    /// Two numbers.
+    Vec2,
+    /// Three numbers.
+    Vec3,
+    /// Four numbers.
+    Vec4,
+    /// A [`Color`]. The shader receives it premultiplied, in the working space.
+    Color,
+    /// A [`Color`] that the shader receives as it was given: sRGB, with straight alpha.
+    Srgb,
+    /// One of these names.
+    Choice(&'a [&'a str]),
+    /// Any number of numbers.
+    List,
+    /// A path.
+    File,
+}
+
+impl Kind<'_> {
+    /// The type's name, as users see it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Rate(_) => "rate",
+            Self::Length => "length",
+            Self::Vec2 => "vec2",
+            Self::Vec3 => "vec3",
+            Self::Vec4 => "vec4",
+            Self::Color | Self::Srgb => "color",
+            Self::Choice(_) => "choice",
+            Self::List => "list",
+            Self::File => "file",
+        }
+    }
+
+    const fn spelling(self) -> &'static str {
+        match self {
+            Self::Bool => "true or false",
+            Self::Int => "a whole number",
+            Self::Float | Self::Rate(_) => "a number, such as 0.5",
+            Self::Length => "a length, such as 4, 4px or 0.5%",
+            Self::Vec2 => "two numbers, such as 0.5,0.25",
+            Self::Vec3 => "three numbers, such as 0,1.5,2",
+            Self::Vec4 => "four numbers, such as 0,1,2,3",
+            Self::Color | Self::Srgb => "a colour: #rrggbb, #rrggbbaa, r,g,b or r,g,b,a",
+            Self::Choice(_) => "a name",
+            Self::List => "numbers with commas between them",
+            Self::File => "a file name",
+        }
+    }
+}
+
+/// Why a parameter cannot take a value.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ValueError {
+    #[error("`{text}` is not {expected}")]
+    Spelling { text: String, expected: &'static str },
+    #[error(transparent)]
+    Choice(#[from] UnknownName),
+    #[error("{value}{unit} is out of range; give {min}{unit} to {max}{unit}")]
+    Range { value: String, min: f64, max: f64, unit: &'static str },
+    #[error("{0} is not a finite number")]
+    NotFinite(f64),
+    #[error("a list holds at most {MAX_LIST} numbers, not {0}")]
+    LongList(usize),
+    #[error("the value is of another type")]
+    WrongType,
+    /// A file could not be loaded, for this reason.
+    #[error("{0}")]
+    File(String),
+}
+
+/// The declaration of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Param<'a> {
+    /// Its name in every interface.
+    pub name: &'a str,
+    /// What it means, in a sentence.
+    pub about: &'a str,
+    /// Its type.
+    pub kind: Kind<'a>,
+    /// Its default, as a user would type it. Without one, the parameter is optional.
+    pub default: Option<&'a str>,
+    /// The least and greatest value of each of its numbers; for a length, in pixels.
+    pub range: Option<[f64; 2]>,
+}
+
+impl Param<'_> {
+    /// Reads and checks a value as a user types it.
+    pub fn parse(&self, text: &str) -> Result<Value, ValueError> {
+        let word = text.trim();
+        let value = match self.kind {
+            Kind::Bool => parse_bool(word).map(Value::Bool),
+            Kind::Int => word.parse().ok().map(Value::Int),
+            Kind::Float => word.parse().ok().map(Value::Float),
+            Kind::Rate(_) => word.parse().ok().map(Value::Rate),
+            Kind::Length => word.parse().ok().map(Value::Length),
+            Kind::Vec2 => parse_array(word).map(Vec2::from_array).map(Value::Vec2),
+            Kind::Vec3 => parse_array(word).map(Vec3::from_array).map(Value::Vec3),
+            Kind::Vec4 => parse_array(word).map(Vec4::from_array).map(Value::Vec4),
+            Kind::Color | Kind::Srgb => parse_color(word).map(Value::Color),
+            Kind::Choice(names) => {
+                Some(Value::Choice(find_name("choice", word, names.iter().copied())?))
+            }
+            Kind::List => parse_list(word).map(|numbers| Value::List(numbers.into())),
+            Kind::File => (!word.is_empty()).then(|| Value::File(text.into())),
+        };
+        let expected = self.kind.spelling();
+        let value = value.ok_or_else(|| ValueError::Spelling { text: word.into(), expected })?;
+        self.check(&value).map(|()| value)
+    }
+
+    /// Checks a value's type and range.
+    pub fn check(&self, value: &Value) -> Result<(), ValueError> {
+        let range = self.range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);
+        match (self.kind, value) {
+            (_, Value::Unset) if self.default.is_none() => Ok(()),
+            (Kind::Bool, Value::Bool(_)) | (Kind::File, Value::File(_)) => Ok(()),
+            (Kind::Choice(names), Value::Choice(index)) if *index < names.len() => Ok(()),
+            (Kind::Int, Value::Int(int)) => within(&[*int], range, ""),
+            (Kind::Float, Value::Float(float)) => within(&[*float], range, ""),
+            (Kind::Rate(_), Value::Rate(rate)) => within(&[*rate], range, ""),
+            (Kind::Length, Value::Length(Length::Pixels(px))) => within(&[*px], range, "px"),
+            (Kind::Length, Value::Length(Length::Percent(percent))) => {
+                let max = f64::from(Length::MAX_PERCENT);
+                within(&[*percent], [if range[0] < 0.0 { -max } else { 0.0 }, max], "%")
+            }
+            (Kind::Vec2, Value::Vec2(vector)) => within(&vector.to_array(), range, ""),
+            (Kind::Vec3, Value::Vec3(vector)) => within(&vector.to_array(), range, ""),
+            (Kind::Vec4, Value::Vec4(vector)) => within(&vector.to_array(), range, ""),
+            (Kind::Color | Kind::Srgb, Value::Color(Color(rgba))) => {
+                within(&rgba.truncate().to_array(), [0.0, MAX_COLOR.into()], "")?;
+                within(&[rgba.w], [0.0, 1.0], "")
+            }
+            (Kind::List, Value::List(list)) if list.len() > MAX_LIST => {
+                Err(ValueError::LongList(list.len()))
+            }
+            (Kind::List, Value::List(list)) => within(list, range, ""),
+            _ => Err(ValueError::WrongType),
+        }
+    }
+
+    /// The text that [`parse`](Self::parse) reads as this value, or `None` if it is unset.
+    pub fn format(&self, value: &Value) -> Option<String> {
+        Some(match (self.kind, value) {
+            (Kind::Choice(names), Value::Choice(index)) => (*names.get(*index)?).to_owned(),
+            (_, Value::Unset | Value::Choice(_)) => return None,
+            (_, Value::Bool(bool)) => bool.to_string(),
+            (_, Value::Int(int)) => int.to_string(),
+            (_, Value::Float(float)) => float.to_string(),
+            (_, Value::Rate(rate)) => rate.to_string(),
+            (_, Value::Length(length)) => length.to_string(),
+            (_, Value::Vec2(vector)) => join(&vector.to_array()),
+            (_, Value::Vec3(vector)) => join(&vector.to_array()),
+            (_, Value::Vec4(vector)) => join(&vector.to_array()),
+            (_, Value::Color(color)) => color.to_string(),
+            (_, Value::List(list)) => join(list),
+            (_, Value::File(path)) => path.display().to_string(),
+        })
+    }
+}
+
+fn within<T: Copy + Into<f64> + ToString>(
+    numbers: &[T],
+    [min, max]: [f64; 2],
+    unit: &'static str,
+) -> Result<(), ValueError> {
+    // An end such as 0.1 must admit the f32 nearest to it.
+    let admitted = min.min((min as f32).into())..=max.max((max as f32).into());
+    match numbers.iter().find(|&&number| !admitted.contains(&number.into())) {
+        None => Ok(()),
+        Some(&number) if !number.into().is_finite() => Err(ValueError::NotFinite(number.into())),
+        Some(number) => Err(ValueError::Range { value: number.to_string(), min, max, unit }),
+    }
+}
+
+fn parse_bool(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn parse_list<T: std::str::FromStr>(text: &str) -> Option<Vec<T>> {
+    text.split_terminator(',').map(|number| number.trim().parse().ok()).collect()
+}
+
+fn parse_array<const N: usize>(text: &str) -> Option<[f32; N]> {
+    parse_list(text)?.try_into().ok()
+}
+
+fn parse_color(text: &str) -> Option<Color> {
+    Color::from_hex(text)
+        .or_else(|| parse_array(text).map(|[r, g, b]| Color::rgb(r, g, b)))
+        .or_else(|| parse_array(text).map(|rgba| Color(rgba.into())))
+}
+
+fn join(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn param(kind: Kind<'static>, range: Option<[f64; 2]>) -> Param<'static> {
+        Param { name: "x", about: "", kind, default: Some(""), range }
+    }
+
+    #[test]
+    fn reads_and_writes_every_kind() {
+        let cases = [
+            (Kind::Bool, "On", Value::Bool(true)),
+            (Kind::Int, "-3", Value::Int(-3)),
+            (Kind::Float, " 1e-2 ", Value::Float(0.01)),
+            (Kind::Rate(Cycle::Turns), "0.1", Value::Rate(0.1)),
+            (Kind::Length, "4", Value::Length(Length::Pixels(4.0))),
+            (Kind::Length, "4 px", Value::Length(Length::Pixels(4.0))),
+            (Kind::Length, "0.5%", Value::Length(Length::Percent(0.5))),
+            (Kind::Vec2, "1, -2", Value::Vec2(Vec2::new(1.0, -2.0))),
+            (Kind::Color, "#FF0033", Value::Color(Color::rgb(1.0, 0.0, 0.2))),
+            (Kind::Color, "#00000033", Value::Color(Color::rgba(0.0, 0.0, 0.0, 0.2))),
+            (Kind::Color, "0.123,2,0", Value::Color(Color::rgb(0.123, 2.0, 0.0))),
+            (Kind::Choice(&["a", "b"]), "b", Value::Choice(1)),
+            (Kind::List, "1,2,3", Value::List([1.0, 2.0, 3.0].into())),
+            (Kind::File, "a b.png", Value::File("a b.png".into())),
+        ];
+        for (kind, text, value) in cases {
+            let param = param(kind, None);
+            assert_eq!(param.parse(text).as_ref(), Ok(&value));
+            assert_eq!(param.parse(&param.format(&value).unwrap()), Ok(value));
+        }
+    }
+
+    #[test]
+    fn errors_name_the_cause() {
+        let cases = [
+            (Kind::Float, "0,5", "`0,5` is not a number"),
+            (Kind::Float, "nan", "NaN is not a finite number"),
+            (Kind::Float, "1.1", "1.1 is out of range; give 0.1 to 1"),
+            (Kind::Length, "-1%", "-1% is out of range; give 0% to 400%"),
+            (Kind::Vec2, "1", "is not two numbers"),
+            (Kind::Color, "#+12345", "is not a colour"),
+            (Kind::Color, "255,128,0", "255 is out of range"),
+            (Kind::Choice(&["mirror", "clamp"]), "miror", "did you mean `mirror`?"),
+            (Kind::Choice(&["mirror", "clamp"]), "xyz", "choose from mirror, clamp"),
+        ];
+        for (kind, text, cause) in cases {
+            let message = param(kind, Some([0.1, 1.0])).parse(text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_range_admits_its_own_ends() {
+        let param = param(Kind::Float, Some([0.7, 1.1]));
+        assert!(param.parse("0.7").is_ok() && param.parse("1.1").is_ok());
+    }
+}

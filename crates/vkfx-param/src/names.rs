@@ -1,0 +1,37 @@
+use std::fmt;
+
+/// Names less alike than this are not worth suggesting.
+const MIN_SIMILARITY: f64 = 0.7;
+
+/// A name that is not among the known ones. Its message suggests the nearest.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct UnknownName {
+    noun: &'static str,
+    name: String,
+    known: Vec<String>,
+}
+
+/// The position of `name` among `known`. The `noun`, such as "effect", goes into the error.
+pub fn find_name<'a>(
+    noun: &'static str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, UnknownName> {
+    known.clone().position(|candidate| candidate == name).ok_or_else(|| UnknownName {
+        noun,
+        name: name.to_owned(),
+        known: known.map(str::to_owned).collect(),
+    })
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "unknown {} `{}`; ", self.noun, self.name)?;
+        let name = self.name.to_lowercase();
+        let scored = self.known.iter().map(|known| (strsim::jaro_winkler(&name, known), known));
+        match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((MIN_SIMILARITY.., nearest)) => write!(f, "did you mean `{nearest}`?"),
+            _ => write!(f, "choose from {}", self.known.join(", ")),
+        }
+    }
+}

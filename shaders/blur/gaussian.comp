@@ -1,0 +1,107 @@
+/* vkfx
+fused = true
+images = ["source"]
+constants = ["full_precision", "radius"]
+
+[data]
+source_size = "ivec2"
+edge = "int"
+origin = "ivec2"      # the source pixel under the first output pixel
+weights = "vec2[10]"  # across and down, from the centre outwards
+*/
+// Both passes of a narrow Gaussian in one dispatch.
+//
+// Each thread slides down a column with its results in registers, so a texel is fetched once for
+// all the results that it counts in. The group turns the tile round in shared memory, and each
+// thread slides along part of a row. A last turn lets neighbouring threads store neighbouring pixels.
+
+const int THREADS = 128;
+const int ROWS = 16 - 8 * FULL_PRECISION;
+const int SEGMENTS = THREADS / ROWS;
+const int SPAN = (THREADS - 1 - 2 * RADIUS) / SEGMENTS;
+const int WIDTH = SPAN * SEGMENTS;
+// Odd, so that the rows of one column lie in different banks.
+const int STRIDE = WIDTH + 2 * RADIUS + 1;
+const int TILE_PIXELS = ROWS * STRIDE;
+
+layout(local_size_x = THREADS) in;
+
+#include "edge.glsl"
+#include "tile.glsl"
+
+shared int source_rows[ROWS + 2 * RADIUS];
+
+// False if the column held a value that is not finite.
+bool blur_column(int column, int x) {
+    vec4 sums[ROWS];
+    vec4 probe = vec4(0.0);
+    [[unroll]] for (int row = 0; row < ROWS; row++) sums[row] = vec4(0.0);
+    [[unroll]] for (int i = 0; i < ROWS + 2 * RADIUS; i++) {
+        vec4 texel = fetch(source, ivec2(x, source_rows[i]));
+        probe += texel;
+        [[unroll]] for (int row = 0; row < ROWS; row++) {
+            int tap = abs(i - RADIUS - row);
+            if (tap <= RADIUS) sums[row] += p.weights[tap].y * texel;
+        }
+    }
+    [[unroll]] for (int row = 0; row < ROWS; row++) tile_store(row * STRIDE + column, sums[row]);
+    return surely_within(probe, MAX_FLOAT);
+}
+
+// The same, slowly, for a column with bad values or a transparent edge.
+void blur_column_with_care(int column, int x, ivec2 corner) {
+    [[dont_unroll]] for (int row = 0; row < ROWS; row++) {
+        vec4 sum = vec4(0.0);
+        [[unroll]] for (int i = 0; i <= 2 * RADIUS; i++) {
+            bool covered = edge_covers(corner.y + row + i, p.source_size.y, p.edge);
+            vec4 texel = finite(fetch(source, ivec2(x, source_rows[row + i])));
+            sum += (covered ? p.weights[abs(i - RADIUS)].y : 0.0) * texel;
+        }
+        tile_store(row * STRIDE + column, sum);
+    }
+}
+
+void blur_columns(int column, ivec2 corner) {
+    int x = edge_source(corner.x + column, p.source_size.x, p.edge);
+    bool rows_covered = edge_covers(corner.y, p.source_size.y, p.edge)
+                     && edge_covers(corner.y + ROWS + 2 * RADIUS - 1, p.source_size.y, p.edge);
+    if (!edge_covers(corner.x + column, p.source_size.x, p.edge)) {
+        for (int row = 0; row < ROWS; row++) tile_store(row * STRIDE + column, vec4(0.0));
+    } else if (!rows_covered || !blur_column(column, x)) {
+        blur_column_with_care(column, x, corner);
+    }
+}
+
+void blur_rows(int thread) {
+    int start = thread % ROWS * STRIDE + thread / ROWS * SPAN;
+    vec4 sums[SPAN];
+    [[unroll]] for (int column = 0; column < SPAN; column++) sums[column] = vec4(0.0);
+    [[unroll]] for (int i = 0; i < SPAN + 2 * RADIUS; i++) {
+        vec4 texel = tile_load(start + i);
+        [[unroll]] for (int column = 0; column < SPAN; column++) {
+            int tap = abs(i - RADIUS - column);
+            if (tap <= RADIUS) sums[column] += p.weights[tap].x * texel;
+        }
+    }
+    barrier();
+    [[unroll]] for (int column = 0; column < SPAN; column++) tile_store(start + column, sums[column]);
+}
+
+void main() {
+    int thread = int(gl_LocalInvocationIndex);
+    ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, ROWS);
+    ivec2 corner = first_output + p.origin - RADIUS;
+
+    if (thread < ROWS + 2 * RADIUS) {
+        source_rows[thread] = edge_source(corner.y + thread, p.source_size.y, p.edge);
+    }
+    barrier();
+    if (thread < WIDTH + 2 * RADIUS) blur_columns(thread, corner);
+    barrier();
+    blur_rows(thread);
+    barrier();
+    for (int i = 0; i < SPAN; i++) {
+        ivec2 local = ivec2(i * SEGMENTS + thread % SEGMENTS, thread / SEGMENTS);
+        emit(first_output + local, tile_load(local.y * STRIDE + local.x));
+    }
+}

@@ -1,0 +1,22 @@
+// Colours in shared memory, where a group turns from columns to rows. The including kernel
+// defines TILE_PIXELS and FULL_PRECISION.
+
+const int TILE_WORDS = 1 + FULL_PRECISION;
+
+shared uvec2 tile[TILE_PIXELS * TILE_WORDS];
+
+void tile_store(int index, vec4 color) {
+    if (FULL_PRECISION != 0) {
+        tile[index] = floatBitsToUint(color.rg);
+        tile[index + TILE_PIXELS * FULL_PRECISION] = floatBitsToUint(color.ba);
+    } else {
+        color = round_to_half(color);
+        tile[index] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+    }
+}
+
+vec4 tile_load(int index) {
+    uvec2 first = tile[index];
+    if (FULL_PRECISION != 0) return uintBitsToFloat(uvec4(first, tile[index + TILE_PIXELS * FULL_PRECISION]));
+    return vec4(unpackHalf2x16(first.x), unpackHalf2x16(first.y));
+}

@@ -1,0 +1,4 @@
+/* vkfx */
+// From straight to premultiplied alpha.
+
+vec4 effect(Params p, vec4 color, Pixel pixel) { return premultiplied(color); }

@@ -1,0 +1,4 @@
+/* vkfx */
+// From premultiplied to straight alpha.
+
+vec4 effect(Params p, vec4 color, Pixel pixel) { return unpremultiplied(color); }

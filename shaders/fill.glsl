@@ -1,0 +1,9 @@
+/* vkfx
+about = "A flat colour."
+blend = "normal"
+
+[params]
+color = { type = "color", default = "#1d2b53", about = "The colour." }
+*/
+
+vec4 effect(Params p, vec4 color, Pixel pixel) { return p.color; }

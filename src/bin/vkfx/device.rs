@@ -1,0 +1,51 @@
+//! Choosing a device, and `vkfx devices`.
+
+use std::io::Write;
+
+use anyhow::Result;
+use vkfx::ash::vk::PhysicalDeviceType;
+use vkfx::{Options, Standalone};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceArgs {
+    /// A device from `vkfx devices` [default: the fastest]
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Turn on Vulkan validation, with synchronization checks; any message fails the run
+    #[arg(long)]
+    validate: bool,
+}
+
+impl DeviceArgs {
+    /// For work whose parameters stand still, and so needs no pipelines built ahead.
+    pub fn open(&self) -> Result<Standalone> {
+        let (device, validate) = (self.device.clone(), self.validate);
+        let gpu = Standalone::with_options(&Options { device, validate, build_ahead: false })?;
+        if gpu.device().is_software() && self.device.is_none() {
+            eprintln!("note: no GPU found; using the software driver {}", gpu.device().name);
+        }
+        Ok(gpu)
+    }
+}
+
+pub fn list(out: &mut impl Write) -> Result<()> {
+    for device in vkfx::devices()? {
+        let kind = match device.kind {
+            PhysicalDeviceType::DISCRETE_GPU => "discrete GPU",
+            PhysicalDeviceType::INTEGRATED_GPU => "integrated GPU",
+            PhysicalDeviceType::VIRTUAL_GPU => "virtual GPU",
+            PhysicalDeviceType::CPU => "software",
+            _ => "other",
+        };
+        let state =
+            device.problem.map_or("usable".into(), |problem| format!("unusable: it {problem}"));
+        let [major, minor] = device.vulkan;
+        writeln!(
+            out,
+            "{}: {}, {kind}, Vulkan {major}.{minor}, {state}",
+            device.index, device.name
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Turns an error into a message and an exit status.
+
+use std::io;
+use std::process::ExitCode;
+
+use vkfx::param::ValueError;
+use vkfx::{ChainError, Error, GraphError};
+
+const WRONG_CALL: u8 = 2;
+
+/// A mistake on the command line that the library has no error for.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongCall(pub String);
+
+pub fn report(error: anyhow::Error) -> ExitCode {
+    // A reader such as `head` has seen all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error}");
+    if is_wrong_call(&error) { WRONG_CALL.into() } else { ExitCode::FAILURE }
+}
+
+/// Whether the words of the command are at fault, and not a file or the machine.
+fn is_wrong_call(error: &anyhow::Error) -> bool {
+    let graph_error = match error.downcast_ref() {
+        Some(Error::Graph(graph_error)) => Some(graph_error),
+        Some(Error::UnknownDevice { .. }) => return true,
+        _ => error.downcast_ref(),
+    };
+    match error.downcast_ref() {
+        Some(ChainError::Value { error: ValueError::File(_), .. }) => false,
+        Some(_) => true,
+        None => {
+            error.is::<WrongCall>()
+                || matches!(graph_error, Some(GraphError::Effect { .. } | GraphError::Time(_)))
+        }
+    }
+}

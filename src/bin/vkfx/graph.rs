@@ -1,0 +1,26 @@
+//! `vkfx graph`
+
+use std::io::Write;
+
+use anyhow::Result;
+use vkfx::Plan;
+use vkfx::media::FileFormat;
+
+use crate::job::JobArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the plan for Graphviz
+    #[arg(long)]
+    dot: bool,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+/// The plan of rendering the chain to a PNG. It needs no device.
+pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let job = args.job.load(args.job.chain()?)?;
+    let graph = job.graph(FileFormat::Png.layout(job.keep));
+    let plan = Plan::new(&graph)?;
+    Ok(out.write_all(if args.dot { plan.dot() } else { plan.to_string() }.as_bytes())?)
+}

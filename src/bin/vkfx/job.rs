@@ -1,0 +1,142 @@
+//! The options that describe a chain, shared by every command that runs one.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{ArgAction, ValueEnum};
+use vkfx::glam::{UVec2, uvec2};
+use vkfx::{
+    Bitmap, Chain, Format, Graph, Layout, Picture, Precision, Settings, Space, Stage, media,
+};
+
+use crate::failure::WrongCall;
+
+const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Chain")]
+pub struct JobArgs {
+    /// Append an effect, followed by its parameters; `vkfx list` shows them
+    #[arg(short, long = "effect", value_names = ["EFFECT", "NAME=VALUE"], num_args = 1..)]
+    effects: Vec<String>,
+    /// The picture to start from: PNG, JPEG, WebP, OpenEXR or Radiance HDR [default: transparent]
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
+    input: Option<PathBuf>,
+    /// The size, when there is no input [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
+    size: Option<UVec2>,
+    /// The frame's time, in seconds
+    #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
+    time: f64,
+    /// The values that effects work on
+    #[arg(long, default_value = "linear")]
+    space: SpaceArg,
+    /// The working floats [default: full for a 16-bit PNG or a 32-bit OpenEXR input, else half]
+    #[arg(long)]
+    precision: Option<PrecisionArg>,
+    /// Dither 8-bit output
+    #[arg(long, default_value = "on")]
+    dither: Switch,
+    /// Give each effect a dispatch of its own, to time or debug them singly
+    #[arg(long = "no-fusion", action = ArgAction::SetFalse)]
+    fusion: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SpaceArg {
+    Linear,
+    Gamma,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PrecisionArg {
+    Half,
+    Full,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+/// A chain with its files loaded.
+pub struct Job {
+    pub chain: Chain,
+    pub input: Option<Bitmap>,
+    pub size: UVec2,
+    pub settings: Settings,
+    /// The samples whose precision the output should keep.
+    pub keep: Format,
+}
+
+impl JobArgs {
+    pub fn chain(&self) -> Result<Chain> {
+        let mut chain = Chain::default();
+        for word in &self.effects {
+            match (word.split_once('='), chain.stages.last_mut()) {
+                (Some((name, value)), Some(stage)) => stage.set(name.trim(), value)?,
+                (Some(_), None) => Err(WrongCall(format!("name an effect before `{word}`")))?,
+                (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
+                    Err(WrongCall(format!("write `{word}=VALUE`, with no spaces")))?;
+                }
+                (None, _) => chain.stages.push(Stage::named(word)?),
+            }
+        }
+        Ok(chain)
+    }
+
+    /// Reads the input for a chain from [`chain`](Self::chain).
+    pub fn load(&self, chain: Chain) -> Result<Job> {
+        let input = self.input.as_ref().map(media::read).transpose()?;
+        let stored = input.as_ref().map_or(Format::Rgba8, |input| input.stored);
+        let (precision, keep) = match (self.precision, stored) {
+            (Some(PrecisionArg::Half), _) => (Precision::Half, stored),
+            (_, Format::Rgba16) => (Precision::Full, stored),
+            (Some(PrecisionArg::Full), _) | (_, Format::RgbaF32) => {
+                (Precision::Full, Format::RgbaF32)
+            }
+            (None, _) => (Precision::Half, stored),
+        };
+        let space = match self.space {
+            SpaceArg::Linear => Space::Linear,
+            SpaceArg::Gamma => Space::Gamma,
+        };
+        let (time, dither, fusion) = (self.time, self.dither == Switch::On, self.fusion);
+        let input = input.map(|input| input.bitmap);
+        let size = input.as_ref().map(Bitmap::size).or(self.size).unwrap_or(DEFAULT_SIZE);
+        Ok(Job {
+            chain,
+            input,
+            size,
+            settings: Settings { time, space, precision, dither, fusion },
+            keep,
+        })
+    }
+}
+
+impl Job {
+    /// The graph that runs the chain and downloads its result.
+    pub fn graph(&self, output: Layout) -> Graph {
+        let mut g = Graph::new(self.settings);
+        let start = match &self.input {
+            Some(bitmap) => g.load(bitmap),
+            None => g.canvas(self.size),
+        };
+        let result = self.apply(&mut g, start);
+        g.download(result, output);
+        g
+    }
+
+    pub fn apply(&self, g: &mut Graph, start: Picture) -> Picture {
+        self.chain.apply(g, start)
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(w, h)| Some(uvec2(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size = size.ok_or("give a width and a height in pixels, such as 1920x1080")?;
+    Graph::check_size(size).map_err(|error| error.to_string())?;
+    Ok(size)
+}

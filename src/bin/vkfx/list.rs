@@ -1,0 +1,70 @@
+//! `vkfx list`
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use vkfx::param::{Kind, Param};
+use vkfx::{Blend, Stage, effects};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The effect whose parameters to show
+    effect: Option<String>,
+    /// Print JSON, with every parameter
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let all = || effects::all().into_iter().map(Stage::new);
+    match (args.effect.as_deref().map(Stage::named).transpose()?, args.json) {
+        (Some(stage), true) => writeln!(out, "{:#}", describe(&stage))?,
+        (None, true) => {
+            writeln!(out, "{:#}", all().map(|stage| describe(&stage)).collect::<Value>())?
+        }
+        (Some(stage), false) => print_params(&stage, out)?,
+        (None, false) => {
+            let width = all().map(|stage| stage.info().name.len()).max().unwrap_or_default();
+            for info in all().map(|stage| stage.info()) {
+                writeln!(out, "{:width$}  {}", info.name, info.about)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The parameters, with the effect's own mode as the default of `blend`.
+fn params(stage: &Stage) -> impl Iterator<Item = Param<'static>> {
+    let default = Some(Blend::NAMES[stage.info().blend as usize]);
+    stage.params().map(
+        move |&param| if param == Stage::COMMON[0] { Param { default, ..param } } else { param },
+    )
+}
+
+fn print_params(stage: &Stage, out: &mut impl Write) -> Result<()> {
+    writeln!(out, "{}: {}\n", stage.info().name, stage.info().about)?;
+    for param in params(stage) {
+        let unit = if param.kind == Kind::Length { " px" } else { "" };
+        let values = match (param.kind, param.range) {
+            (Kind::Choice(choices), _) => choices.join(" | "),
+            (kind, Some([min, max])) => format!("{}, {min} to {max}{unit}", kind.name()),
+            (kind, None) => kind.name().into(),
+        };
+        let default = param.default.map_or("optional".into(), |text| format!("default {text}"));
+        writeln!(out, "  {} ({values}; {default})\n      {}", param.name, param.about)?;
+    }
+    Ok(())
+}
+
+fn describe(stage: &Stage) -> Value {
+    let param = |Param { name, about, kind, default, range }| {
+        let choices = if let Kind::Choice(choices) = kind { Some(choices) } else { None };
+        json!({
+            "name": name, "type": kind.name(), "default": default, "range": range,
+            "choices": choices, "about": about,
+        })
+    };
+    let params: Value = params(stage).map(param).collect();
+    json!({ "name": stage.info().name, "about": stage.info().about, "params": params })
+}

@@ -1,0 +1,53 @@
+//! The `vkfx` command: a thin host over the library's public API.
+
+mod device;
+mod failure;
+mod graph;
+mod job;
+mod list;
+mod profile;
+mod render;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Runs effects on pictures through a Vulkan render graph, and times them.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  vkfx render -i photo.jpg -e blur sigma=8 -o soft.png
+  vkfx profile --size 3840x2160 -e blur sigma=16
+  vkfx list blur";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a chain of effects, and write the result to a file
+    Render(render::Args),
+    /// Time each pass of a chain on the GPU
+    Profile(profile::Args),
+    /// Print a chain's plan: passes, images, memory and barriers
+    Graph(graph::Args),
+    /// List the effects, or the parameters of one
+    List(list::Args),
+    /// List the Vulkan devices, and why any of them cannot be used
+    Devices,
+}
+
+fn main() -> ExitCode {
+    let out = &mut io::stdout();
+    let result = match Cli::parse().command {
+        Command::Render(args) => render::run(&args, out),
+        Command::Profile(args) => profile::run(&args, out),
+        Command::Graph(args) => graph::run(&args, out),
+        Command::List(args) => list::run(&args, out),
+        Command::Devices => device::list(out),
+    };
+    result.and_then(|()| Ok(out.flush()?)).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+}

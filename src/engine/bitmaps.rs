@@ -1,0 +1,74 @@
+//! Bitmaps on the device. Each is uploaded once, and kept while the host keeps it.
+
+use std::any::Any;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use glam::{UVec2, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::slot::Slot;
+use crate::gpu::{Buffer, Commands, Device, Texture};
+use crate::{Bitmap, Error, Layout};
+
+struct Resident {
+    texture: Arc<Texture>,
+    /// Present until the upload has been recorded.
+    staging: Option<Buffer>,
+    bitmap: Weak<dyn Any + Send + Sync>,
+}
+
+pub(super) struct Bitmaps {
+    resident: FxHashMap<usize, Resident>,
+    /// Stands in every binding that a pass leaves empty.
+    blank: Bitmap,
+}
+
+impl Bitmaps {
+    pub fn new() -> Self {
+        let blank = Bitmap::from_fn(UVec2::ONE, Layout::HALF, |_| Vec4::ZERO);
+        Self { resident: FxHashMap::default(), blank }
+    }
+
+    pub fn release_dropped(&mut self) {
+        self.resident.retain(|_, resident| resident.bitmap.strong_count() > 0);
+    }
+
+    pub fn forget(&mut self, identity: usize) {
+        self.resident.remove(&identity);
+    }
+
+    pub fn blank(&mut self, device: &Arc<Device>) -> Result<Arc<Texture>, Error> {
+        self.texture(device, &self.blank.clone())
+    }
+
+    /// The texture that holds a bitmap once [`record_uploads`](Self::record_uploads) has run.
+    pub fn texture(
+        &mut self,
+        device: &Arc<Device>,
+        bitmap: &Bitmap,
+    ) -> Result<Arc<Texture>, Error> {
+        let resident = match self.resident.entry(bitmap.identity()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let texture = Texture::constant(device, bitmap.size(), bitmap.layout().format)?;
+                let mut staging = Buffer::upload(device, bitmap.bytes().len())?;
+                staging.bytes_mut().copy_from_slice(bitmap.bytes());
+                let (texture, staging) = (Arc::new(texture), Some(staging));
+                entry.insert(Resident { texture, staging, bitmap: bitmap.watch() })
+            }
+        };
+        Ok(resident.texture.clone())
+    }
+
+    pub fn record_uploads(&mut self, commands: &Commands, slot: &mut Slot) {
+        for (&identity, resident) in &mut self.resident {
+            if let Some(staging) = resident.staging.take() {
+                commands.upload(&staging, &resident.texture);
+                slot.uploads.push(identity);
+                slot.textures.push(resident.texture.clone());
+                slot.staging.push(staging);
+            }
+        }
+    }
+}

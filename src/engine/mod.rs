@@ -1,0 +1,114 @@
+//! Records plans into a host's command buffers. The engine never submits and never waits.
+
+mod bitmaps;
+mod frame;
+mod pool;
+mod report;
+mod ring;
+mod slot;
+
+use std::sync::Arc;
+
+pub use frame::Frame;
+pub use report::{PassTiming, Report, Timing, Timings};
+
+use crate::gpu::{Device, Pipelines};
+use crate::{Error, HostDevice};
+use bitmaps::Bitmaps;
+use pool::ImagePool;
+use slot::Slot;
+
+/// What an engine holds at present.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// Memory in images and buffers.
+    pub bytes: u64,
+    /// Live Vulkan objects.
+    pub objects: usize,
+    /// Vulkan objects created so far. It stands still in a steady frame.
+    pub objects_created: usize,
+    /// Pipelines, which are among the objects and last as long as the engine.
+    pub pipelines: usize,
+}
+
+/// Records graphs on a device that a host owns. Frames go to one queue, in the order recorded.
+pub struct Engine {
+    /// What to time in the graphs recorded from now on.
+    pub timing: Timing,
+    /// Whether the first use of an effect also builds the pipelines that its other parameter
+    /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
+    pub build_ahead: bool,
+    slots: Vec<Slot>,
+    pool: ImagePool,
+    bitmaps: Bitmaps,
+    pipelines: Pipelines,
+    frames_begun: u64,
+    pub(crate) device: Arc<Device>,
+}
+
+impl Engine {
+    /// An engine with a slot for each frame that the host keeps in flight.
+    ///
+    /// # Safety
+    /// `host` is as [`HostDevice`] describes, and outlives the engine. Every submitted frame has
+    /// finished when the engine is dropped.
+    pub unsafe fn new(host: &HostDevice, frames_in_flight: usize) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        let device = unsafe { Device::new(host) }?;
+        Ok(Self {
+            timing: Timing::Off,
+            build_ahead: true,
+            slots: (0..frames_in_flight).map(|_| Slot::default()).collect(),
+            pool: ImagePool::default(),
+            bitmaps: Bitmaps::new(),
+            pipelines: Pipelines::new(&device)?,
+            frames_begun: 0,
+            device,
+        })
+    }
+
+    /// Starts a frame in a slot. Reports that were not collected from the slot are dropped.
+    ///
+    /// # Safety
+    /// The slot's last frame has finished on the device, or was discarded.
+    pub unsafe fn begin_frame(&mut self, slot: usize) -> Result<Frame<'_>, Error> {
+        // SAFETY: as the caller promises.
+        unsafe { self.slot(slot)?.reset() }?;
+        let number = self.frames_begun;
+        self.frames_begun += 1;
+        self.pool.release_idle(number);
+        self.bitmaps.release_dropped();
+        Ok(Frame::new(self, slot, number))
+    }
+
+    /// The timings and downloads of each graph in the slot's last frame. It never waits.
+    ///
+    /// # Safety
+    /// That frame has finished on the device, or was discarded.
+    pub unsafe fn collect(&mut self, slot: usize) -> Result<Vec<Report>, Error> {
+        let pending = std::mem::take(&mut self.slot(slot)?.pending);
+        // SAFETY: the frame has run; a discarded one leaves nothing pending.
+        pending.into_iter().map(|report| unsafe { report.finish(&self.device) }).collect()
+    }
+
+    /// Forgets a frame that was recorded and will not be submitted. Call it before the next begins.
+    pub fn discard(&mut self, slot: usize) -> Result<(), Error> {
+        let slot = self.slot(slot)?;
+        slot.pending.clear();
+        let uploads = std::mem::take(&mut slot.uploads);
+        uploads.into_iter().for_each(|identity| self.bitmaps.forget(identity));
+        Ok(())
+    }
+
+    /// The memory and objects that the engine holds.
+    pub fn usage(&self) -> Usage {
+        let (objects_created, objects) = self.device.objects();
+        let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.count());
+        Usage { bytes, objects, objects_created, pipelines }
+    }
+
+    fn slot(&mut self, slot: usize) -> Result<&mut Slot, Error> {
+        let count = self.slots.len();
+        self.slots.get_mut(slot).ok_or(Error::Slot { slot, count })
+    }
+}

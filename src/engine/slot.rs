@@ -1,0 +1,36 @@
+//! What belongs to one frame in flight.
+
+use std::sync::Arc;
+
+use super::report::PendingReport;
+use super::ring::Ring;
+use crate::Error;
+use crate::gpu::{Buffer, DescriptorPools, QueryPools, Texture};
+
+#[derive(Default)]
+pub(super) struct Slot {
+    pub descriptors: DescriptorPools,
+    pub ring: Ring,
+    pub queries: QueryPools,
+    pub pending: Vec<PendingReport>,
+    /// The bitmaps that this frame uploads, by identity.
+    pub uploads: Vec<usize>,
+    /// Kept alive until the frame has run, whatever the pools release meanwhile.
+    pub textures: Vec<Arc<Texture>>,
+    pub staging: Vec<Buffer>,
+}
+
+impl Slot {
+    /// # Safety
+    /// No pending work uses the slot.
+    pub unsafe fn reset(&mut self) -> Result<(), Error> {
+        self.ring.reset();
+        self.queries.reset();
+        self.pending.clear();
+        self.uploads.clear();
+        self.textures.clear();
+        self.staging.clear();
+        // SAFETY: as the caller promises.
+        unsafe { self.descriptors.reset() }
+    }
+}

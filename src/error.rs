@@ -1,0 +1,59 @@
+//! What can go wrong between a graph and its pixels.
+
+use ash::vk;
+use glam::UVec2;
+
+use crate::{Format, GraphError};
+
+/// A failure to set up a device, or to plan, record or run a graph.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    #[error(
+        "Vulkan is not available ({0}); install your GPU's driver, or on Debian and Ubuntu the \
+         packages libvulkan1 and mesa-vulkan-drivers"
+    )]
+    NoDriver(String),
+    #[error("no Vulkan device can run vkfx: {0}")]
+    NoUsableDevice(String),
+    #[error("no Vulkan device matches `{wanted}`; choose from {known}")]
+    UnknownDevice { wanted: String, known: String },
+    #[error(
+        "the Vulkan validation layer is not installed; on Debian and Ubuntu it is the package \
+         vulkan-validationlayers"
+    )]
+    NoValidationLayer,
+    #[error("Vulkan validation failed:\n{}", .0.join("\n"))]
+    Validation(Vec<String>),
+    #[error("a {}x{} picture is too large: this device allows {limit} pixels a side", size.x, size.y)]
+    TooLarge { size: UVec2, limit: u32 },
+    #[error("this device does not support {missing:?} on {format:?} images")]
+    Format { format: Format, missing: vk::FormatFeatureFlags },
+    #[error("this device's queue has no timestamps")]
+    NoTimestamps,
+    #[error("frame slot {slot} does not exist: the engine has {count}")]
+    Slot { slot: usize, count: usize },
+    #[error("out of memory; try a smaller picture or half precision")]
+    OutOfMemory,
+    #[error("the Vulkan device was lost; it must be created again")]
+    DeviceLost,
+    #[error("the allocator failed: {0}")]
+    Allocator(String),
+    #[error("a Vulkan call failed: {0}")]
+    Vulkan(vk::Result),
+}
+
+impl From<vk::Result> for Error {
+    fn from(result: vk::Result) -> Self {
+        match result {
+            vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
+                Self::OutOfMemory
+            }
+            other => Self::Vulkan(other),
+        }
+    }
+}

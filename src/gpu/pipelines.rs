@@ -1,0 +1,93 @@
+//! Links, specialises and keeps compute pipelines.
+
+use std::sync::Arc;
+
+use ash::vk;
+use rustc_hash::FxHashMap;
+use vkfx_param::abi::{self, constant};
+
+use super::{DescriptorLayout, Device, Owned};
+use crate::Error;
+use crate::plan::PipelineKey;
+
+pub(crate) struct Pipelines {
+    built: FxHashMap<PipelineKey, Owned<vk::Pipeline>>,
+    pub layout: DescriptorLayout,
+}
+
+impl Pipelines {
+    pub fn new(device: &Arc<Device>) -> Result<Self, Error> {
+        Ok(Self { built: FxHashMap::default(), layout: DescriptorLayout::new(device)? })
+    }
+
+    pub fn count(&self) -> usize {
+        self.built.len()
+    }
+
+    pub fn get(&mut self, key: PipelineKey) -> Result<vk::Pipeline, Error> {
+        if let Some(pipeline) = self.built.get(&key) {
+            return Ok(**pipeline);
+        }
+        let pipeline = self.build(&key)?;
+        Ok(**self.built.entry(key).or_insert(pipeline))
+    }
+
+    fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {
+        let device = self.layout.pipeline.device();
+        let code = link(key);
+        let info = vk::ShaderModuleCreateInfo::default().code(&code);
+        // SAFETY: `Call` vouches for the module, and linking swaps functions of one signature.
+        let module = Owned::new(device, |raw| unsafe { raw.create_shader_module(&info, None) })?;
+
+        let values = specialization(key);
+        let entries: [_; constant::COUNT] = std::array::from_fn(|id| vk::SpecializationMapEntry {
+            constant_id: id as u32,
+            offset: (id * size_of::<i32>()) as u32,
+            size: size_of::<i32>(),
+        });
+        let specialization = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(bytemuck::cast_slice(&values));
+        let stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(*module)
+            .name(c"main")
+            .specialization_info(&specialization);
+        let info =
+            [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*self.layout.pipeline)];
+        Owned::new(device, |raw| {
+            // SAFETY: the module was written for this layout.
+            let built =
+                unsafe { raw.create_compute_pipelines(vk::PipelineCache::null(), &info, None) };
+            built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
+        })
+    }
+}
+
+/// The kernel's module, with each slot calling its step.
+fn link(key: &PipelineKey) -> Vec<u32> {
+    let kernel = key.kernel.0;
+    let mut code: Vec<u32> = bytemuck::pod_collect_to_vec(kernel.spirv);
+    if let Some(slots) = &kernel.slots {
+        for (slot, &word) in slots.callees.iter().enumerate() {
+            let function = key.steps.get(slot).and_then(|step| kernel.function_of(step.0));
+            code[word] = function.unwrap_or(slots.skip);
+        }
+    }
+    code
+}
+
+/// Parameters and images lie in the order of the shaders, so the key says where each starts.
+fn specialization(key: &PipelineKey) -> [i32; constant::COUNT] {
+    let mut values = [0; constant::COUNT];
+    values[..key.constants.len()].copy_from_slice(&key.constants);
+    values[constant::HALF_OUTPUT] = key.half_output.into();
+    let (mut vector, mut image) = (abi::HEADER_VECTORS + key.kernel.0.vectors, 0);
+    for (slot, step) in key.steps.iter().take(abi::STEP_SLOTS).enumerate() {
+        values[constant::first_vector(slot)] = vector as i32;
+        values[constant::first_image(slot)] = image as i32;
+        vector += step.0.vectors;
+        image += step.0.images;
+    }
+    values
+}

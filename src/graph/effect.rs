@@ -1,0 +1,153 @@
+//! Effects, and how their layers are blended into a picture.
+
+use glam::Vec3;
+use vkfx_param::{Kind, Param, Value, ValueError};
+
+use super::{EffectError, Graph, GraphError, Image, Layer, Node, Picture};
+use crate::generated::calls;
+
+/// How an effect's layer E is combined with its input I.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    /// E
+    Replace,
+    /// E + (1 − E.a) · I
+    Normal,
+    /// I + E
+    Add,
+    /// I + E − I · E
+    Screen,
+    /// I · E + (1 − I.a) · E + (1 − E.a) · I
+    Multiply,
+}
+
+impl Blend {
+    /// Every mode.
+    pub const ALL: [Self; 5] =
+        [Self::Replace, Self::Normal, Self::Add, Self::Screen, Self::Multiply];
+    /// Their names, in the same order.
+    pub const NAMES: [&str; 5] = ["replace", "normal", "add", "screen", "multiply"];
+
+    /// The weights of (I, I · E.a, I · E) and of (E, E · I.a) in the result.
+    /// As data, they let one pipeline serve every mode and opacity.
+    fn weights(self, opacity: f32) -> [Vec3; 2] {
+        let (input, layer) = match self {
+            Self::Replace => ([0.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
+            Self::Normal => ([1.0, -1.0, 0.0], [1.0, 0.0, 0.0]),
+            Self::Add => ([1.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
+            Self::Screen => ([1.0, 0.0, -1.0], [1.0, 0.0, 0.0]),
+            Self::Multiply => ([1.0, -1.0, 1.0], [1.0, -1.0, 0.0]),
+        };
+        [Vec3::X * (1.0 - opacity) + Vec3::from(input) * opacity, Vec3::from(layer) * opacity]
+    }
+}
+
+/// How much of an effect shows, and where.
+#[derive(Clone, Copy, Debug)]
+pub struct Mix {
+    /// In place of the effect's own mode.
+    pub blend: Option<Blend>,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Stretched to fit. Its stored luminance times its alpha scales the opacity.
+    pub mask: Option<Image>,
+}
+
+impl Mix {
+    pub(crate) const OPACITY: Param<'static> = Param {
+        name: "opacity",
+        about: "How much of the effect shows.",
+        kind: Kind::Float,
+        default: Some("1"),
+        range: Some([0.0, 1.0]),
+    };
+}
+
+impl Default for Mix {
+    fn default() -> Self {
+        Self { blend: None, opacity: 1.0, mask: None }
+    }
+}
+
+/// What an effect's header declares.
+#[derive(Debug)]
+pub struct EffectInfo {
+    /// Its name in every interface.
+    pub name: &'static str,
+    /// What it does, in a sentence.
+    pub about: &'static str,
+    /// Its default blend mode.
+    pub blend: Blend,
+    /// Its parameters.
+    pub params: &'static [Param<'static>],
+}
+
+/// An effect's parameters by position. `vkfx-build` implements it from the header.
+pub trait Params {
+    /// The declarations.
+    fn info(&self) -> &'static EffectInfo;
+
+    /// The value of the parameter at this position in [`EffectInfo::params`].
+    fn get(&self, index: usize) -> Value;
+
+    /// Sets it. Its range is checked when the effect is applied.
+    fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError>;
+}
+
+/// Parameters in, passes out.
+pub trait Effect: Params + Send + Sync {
+    /// Declares the passes that the effect needs, and returns the layer to `blend` into `input`.
+    /// The parameters are known to be in range.
+    fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError>;
+}
+
+impl Graph {
+    /// Applies an effect in full, with its own blend mode.
+    pub fn apply(&mut self, effect: impl Effect, input: Picture) -> Picture {
+        self.apply_mixed(&effect, Mix::default(), input)
+    }
+
+    /// Applies an effect with a blend mode, an opacity or a mask.
+    pub fn apply_mixed(&mut self, effect: &dyn Effect, mix: Mix, input: Picture) -> Picture {
+        self.require_size("depth", input.scene.depth, input.size());
+        // An effect may rely on a valid picture.
+        if self.error.is_some() {
+            return input;
+        }
+        let info = effect.info();
+        let blend = mix.blend.unwrap_or(info.blend);
+        let outer = std::mem::replace(&mut self.scope, (info.name, input.size().y));
+        let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
+        self.scope = outer;
+        match layer {
+            Ok(layer) => self.blend(layer, blend, mix, input),
+            Err(error) => {
+                self.fail(GraphError::Effect { effect: info.name, error });
+                input
+            }
+        }
+    }
+
+    fn blend(&mut self, layer: Layer, blend: Blend, mix: Mix, input: Picture) -> Picture {
+        let covers = blend == Blend::Replace && mix.opacity == 1.0 && mix.mask.is_none();
+        let under = (!covers || !layer.ignores_color()).then_some(input.color);
+        let weights = blend.weights(mix.opacity);
+        let Layer { node, scene } = match mix.mask {
+            None => self.refine(layer, calls::Blend { weights }),
+            Some(mask) => {
+                let mask_size = mask.size.as_vec2();
+                self.refine(layer, calls::BlendMasked { weights, mask_size, mask })
+            }
+        };
+        let color = self.color_image(input.size());
+        self.add_node(Node { input: under, output: Some(color), ..node });
+        Picture { color, scene: scene.unwrap_or(input.scene) }
+    }
+}
+
+fn check(effect: &dyn Effect, mix: &Mix) -> Result<(), EffectError> {
+    let own = effect.info().params.iter().enumerate().map(|(i, param)| (param, effect.get(i)));
+    own.chain([(&Mix::OPACITY, Value::Float(mix.opacity))]).try_for_each(|(param, value)| {
+        param.check(&value).map_err(|error| EffectError::Param { name: param.name, error })
+    })
+}

@@ -1,0 +1,49 @@
+//! Mistakes in what was asked of a graph.
+
+use glam::UVec2;
+use vkfx_param::ValueError;
+
+use super::Graph;
+
+/// Why a graph cannot be planned.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum GraphError {
+    #[error("{effect}: {error}")]
+    Effect { effect: &'static str, error: EffectError },
+    #[error(
+        "a picture cannot be {}x{}: each side must be 1 to {} pixels", .0.x, .0.y, Graph::MAX_SIDE
+    )]
+    Size(UVec2),
+    #[error("the {what} is {}x{}, but the picture is {}x{}", size.x, size.y, picture.x, picture.y)]
+    SizeMismatch { what: &'static str, size: UVec2, picture: UVec2 },
+    #[error("the time must be a finite number of seconds, not {0}")]
+    Time(f64),
+    #[error("an image handle belongs to another graph")]
+    ForeignImage,
+    #[error("`{0}` reads an image that nothing has written")]
+    Unwritten(String),
+    #[error("`{0}` writes an image that already has contents; give each result its own image")]
+    Overwritten(String),
+    #[error("`{0}` is a fused kernel where a plain one is needed, or the reverse")]
+    KernelKind(&'static str),
+    #[error("the step `{0}` was not built into any kernel that could run it")]
+    ForeignStep(&'static str),
+}
+
+/// Why an effect cannot make its layer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum EffectError {
+    #[error("parameter `{name}`: {error}")]
+    Param { name: &'static str, error: ValueError },
+    #[error("it needs depth, and the picture has none")]
+    NeedsDepth,
+    #[error("it needs a camera, and the picture has none")]
+    NeedsCamera,
+    /// The parameters make no sense together, for this reason.
+    #[error("{0}")]
+    Invalid(String),
+}

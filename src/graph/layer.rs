@@ -1,0 +1,64 @@
+//! What an effect hands back: the start of a pass, which later steps can join.
+
+use glam::UVec2;
+
+use super::shader::{Call, Kernel, Step, Variant};
+use super::{Graph, Image, Node, Scene};
+
+/// A colour for every pixel, not yet stored anywhere.
+#[derive(Debug)]
+#[must_use = "a layer is computed only when it is returned from an effect, or drawn"]
+pub struct Layer {
+    pub(super) node: Node,
+    pub(super) scene: Option<Scene>,
+}
+
+impl Layer {
+    /// Replaces the depth, camera and sun that follow the picture from here on.
+    pub fn with_scene(self, scene: Scene) -> Self {
+        Self { scene: Some(scene), ..self }
+    }
+
+    /// Names the shaders that could start this layer for other parameter values.
+    /// See [`Graph::standby`].
+    pub fn with_variants(mut self, variants: &'static [Variant]) -> Self {
+        self.node.variants = variants;
+        self
+    }
+
+    pub(super) fn ignores_color(&self) -> bool {
+        self.node.kernel.is_some() || self.node.steps.iter().any(|call| call.step.ignores_color)
+    }
+}
+
+impl Graph {
+    /// A layer that a per-pixel step computes. `part` names it within the effect being applied.
+    pub fn step_layer(&mut self, part: &'static str, call: impl Call<Shader = Step>) -> Layer {
+        let node = Node { label: self.label(part), ..Node::default() };
+        self.refine(Layer { node, scene: None }, call)
+    }
+
+    /// A layer that a fused kernel computes, by calling `emit` for every pixel.
+    pub fn kernel_layer(
+        &mut self,
+        part: &'static str,
+        call: impl Call<Shader = Kernel>,
+        groups: UVec2,
+    ) -> Layer {
+        let kernel = Some(self.kernel_call(call, groups, true));
+        Layer { node: Node { label: self.label(part), kernel, ..Node::default() }, scene: None }
+    }
+
+    /// Passes a layer's colour through a further step, one with `refines` in its header.
+    pub fn refine(&mut self, mut layer: Layer, call: impl Call<Shader = Step>) -> Layer {
+        layer.node.steps.push(self.step_call(call));
+        layer
+    }
+
+    /// Stores a layer, as it is, in a new working image.
+    pub fn draw(&mut self, layer: Layer, size: UVec2) -> Image {
+        let output = self.color_image(size);
+        self.add_node(Node { output: Some(output), ..layer.node });
+        output
+    }
+}

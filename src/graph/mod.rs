@@ -1,0 +1,199 @@
+//! Image handles and pass declarations. Nothing here touches a device.
+
+mod convert;
+mod effect;
+mod error;
+mod image;
+mod layer;
+mod node;
+mod settings;
+pub mod shader;
+
+use glam::UVec2;
+
+pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
+pub use error::{EffectError, GraphError};
+pub use image::{HostImage, Image, ImageState, Picture, Scene};
+pub(crate) use image::{ImageInfo, Origin};
+pub use layer::Layer;
+pub(crate) use node::{KernelCall, Node, StepCall};
+pub use settings::{Precision, Settings, Space};
+
+use crate::{Bitmap, Layout};
+use node::Label;
+use shader::{Arguments, Call, Data, Kernel, Step, Variant};
+
+/// The work of one frame, as passes that declare what they read and write.
+///
+/// Building a graph never fails. It remembers the first mistake, and planning it reports that.
+#[derive(Debug)]
+pub struct Graph {
+    settings: Settings,
+    pub(crate) images: Vec<ImageInfo>,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) data: Data,
+    /// Pipelines that other parameter values would need.
+    pub(crate) standby: Vec<&'static [Variant]>,
+    error: Option<GraphError>,
+    /// The effect being applied, and the height of its picture.
+    scope: (&'static str, u32),
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self::new(Settings::default())
+    }
+}
+
+impl Graph {
+    /// The longest side of a picture. A device may allow less.
+    pub const MAX_SIDE: u32 = 32_768;
+
+    /// An empty graph.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            images: Vec::with_capacity(32),
+            nodes: Vec::with_capacity(32),
+            data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
+            standby: Vec::new(),
+            error: (!settings.time.is_finite()).then_some(GraphError::Time(settings.time)),
+            scope: ("", 0),
+        }
+    }
+
+    /// Whether a graph takes pictures of this size.
+    pub fn check_size(size: UVec2) -> Result<(), GraphError> {
+        let fits = size.min_element() > 0 && size.max_element() <= Self::MAX_SIDE;
+        fits.then_some(()).ok_or(GraphError::Size(size))
+    }
+
+    /// The first mistake that has been made in building the graph, if any.
+    pub fn check(&self) -> Result<(), GraphError> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
+    /// What holds for the whole graph.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// A working image for a kernel to write. It lives until its last reader.
+    pub fn image(&mut self, size: UVec2, layout: Layout) -> Image {
+        self.add_image(size, layout, Origin::Working)
+    }
+
+    /// A working image in the graph's precision.
+    pub fn color_image(&mut self, size: UVec2) -> Image {
+        self.image(size, self.settings.precision.layout())
+    }
+
+    /// An image to write, which comes back in [`Report::downloads`](crate::Report::downloads).
+    pub fn readback_image(&mut self, size: UVec2, layout: Layout) -> Image {
+        self.add_image(size, layout, Origin::Readback)
+    }
+
+    /// The stored values of a bitmap. An engine uploads it once, and keeps it while it has clones.
+    pub fn bitmap(&mut self, bitmap: &Bitmap) -> Image {
+        let known = self.images.iter().position(|info| {
+            matches!(&info.origin, Origin::Bitmap(other) if other.identity() == bitmap.identity())
+        });
+        match known {
+            Some(index) => Image { index, size: bitmap.size() },
+            None => self.add_image(bitmap.size(), bitmap.layout(), Origin::Bitmap(bitmap.clone())),
+        }
+    }
+
+    /// A host's image, to read or to write.
+    pub fn host_image(&mut self, image: HostImage) -> Image {
+        self.add_image(image.size, image.layout, Origin::Host(image))
+    }
+
+    /// Runs a plain kernel. `part` names the pass within the effect being applied.
+    pub fn dispatch<C: Call<Shader = Kernel>>(
+        &mut self,
+        part: &'static str,
+        call: C,
+        groups: UVec2,
+    ) {
+        let kernel = Some(self.kernel_call(call, groups, false));
+        self.add_node(Node { label: self.label(part), kernel, ..Node::default() });
+    }
+
+    /// Names passes that other parameter values would bring, so that an engine can build their
+    /// pipelines along with this graph's and never stall an animation.
+    pub fn standby(&mut self, variants: &'static [Variant]) {
+        self.standby.push(variants);
+    }
+
+    fn label(&self, part: &'static str) -> Label {
+        Label { effect: self.scope.0, part }
+    }
+
+    fn kernel_call<C>(&mut self, call: C, groups: UVec2, fused: bool) -> KernelCall
+    where
+        C: Call<Shader = Kernel>,
+    {
+        let kernel = C::shader();
+        if kernel.slots.is_some() != fused {
+            self.fail(GraphError::KernelKind(kernel.name));
+        }
+        let arguments = Arguments::collect(call, &mut self.data, &self.settings, self.scope.1);
+        KernelCall { kernel, groups, arguments }
+    }
+
+    fn step_call<C: Call<Shader = Step>>(&mut self, call: C) -> StepCall {
+        let arguments = Arguments::collect(call, &mut self.data, &self.settings, self.scope.1);
+        StepCall { step: C::shader(), arguments }
+    }
+
+    fn add_image(&mut self, size: UVec2, layout: Layout, origin: Origin) -> Image {
+        if let Err(error) = Self::check_size(size) {
+            self.fail(error);
+        }
+        let written = matches!(origin, Origin::Bitmap(_));
+        self.images.push(ImageInfo { size, layout, origin, written, read: false });
+        Image { index: self.images.len() - 1, size }
+    }
+
+    fn add_node(&mut self, node: Node) {
+        match self.record_uses(&node) {
+            Ok(()) => self.nodes.push(node),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// Holds every image to one write before any read, which frees the planner to move passes.
+    fn record_uses(&mut self, node: &Node) -> Result<(), GraphError> {
+        for image in node.reads() {
+            let info = self.info(image)?;
+            if !info.written && !matches!(info.origin, Origin::Host(_)) {
+                return Err(GraphError::Unwritten(node.label.to_string()));
+            }
+            info.read = true;
+        }
+        for image in node.writes() {
+            let info = self.info(image)?;
+            if info.written || info.read {
+                return Err(GraphError::Overwritten(node.label.to_string()));
+            }
+            info.written = true;
+        }
+        Ok(())
+    }
+
+    fn info(&mut self, image: Image) -> Result<&mut ImageInfo, GraphError> {
+        let info = self.images.get_mut(image.index);
+        info.filter(|info| info.size == image.size).ok_or(GraphError::ForeignImage)
+    }
+
+    fn require_size(&mut self, what: &'static str, image: Option<Image>, picture: UVec2) {
+        if let Some(Image { size, .. }) = image.filter(|image| image.size != picture) {
+            self.fail(GraphError::SizeMismatch { what, size, picture });
+        }
+    }
+
+    fn fail(&mut self, error: GraphError) {
+        self.error.get_or_insert(error);
+    }
+}

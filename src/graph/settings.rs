@@ -1,0 +1,71 @@
+//! What holds for a whole graph.
+
+use glam::Vec4;
+use vkfx_param::{Color, Cycle};
+
+use crate::Layout;
+
+/// The values on which effects work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    /// Linear light: decoded once on the way in, and encoded once on the way out.
+    #[default]
+    Linear,
+    /// The stored values, as in most 2D engines.
+    Gamma,
+}
+
+impl Space {
+    /// A colour as effects work on it: in this space, premultiplied.
+    pub fn working_color(self, color: Color) -> Vec4 {
+        let straight = if self == Self::Linear { color.linear() } else { color.0 };
+        (straight.truncate() * straight.w).extend(straight.w)
+    }
+}
+
+/// The floats in working images.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// 16 bits.
+    #[default]
+    Half,
+    /// 32 bits.
+    Full,
+}
+
+impl Precision {
+    /// The layout of working images.
+    pub fn layout(self) -> Layout {
+        if self == Self::Half { Layout::HALF } else { Layout::FLOAT }
+    }
+}
+
+/// What holds for a whole [`Graph`](crate::Graph).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The frame's time, in seconds.
+    pub time: f64,
+    /// The working space.
+    pub space: Space,
+    /// The working floats.
+    pub precision: Precision,
+    /// Whether 8-bit output is dithered.
+    pub dither: bool,
+    /// Whether neighbouring effects may share a dispatch.
+    pub fusion: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (space, precision) = Default::default();
+        Self { time: 0.0, space, precision, dither: true, fusion: true }
+    }
+}
+
+impl Settings {
+    /// How far into its cycle something is that moves at `rate`. Reducing it here, in f64, keeps
+    /// animation smooth after days.
+    pub fn phase(&self, rate: f64, cycle: Cycle) -> f32 {
+        (rate * self.time).rem_euclid(cycle.period()) as f32
+    }
+}

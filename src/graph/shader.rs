@@ -1,0 +1,240 @@
+//! What generated code uses to describe a shader and bind its arguments.
+
+use std::ops::Range;
+
+use glam::{IVec2, IVec4, Mat4, Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
+use vkfx_param::{Kind, Value, abi};
+
+use super::{Image, Params, Settings};
+use crate::Camera;
+
+/// A compute shader.
+#[derive(Debug)]
+pub struct Kernel {
+    /// The stem of its file.
+    pub name: &'static str,
+    /// Its module.
+    pub spirv: &'static [u8],
+    /// How many four-word vectors its parameters fill.
+    pub vectors: usize,
+    /// Present if per-pixel steps can be fused onto its end.
+    pub slots: Option<Slots>,
+}
+
+impl Kernel {
+    /// The ID of a step's function in this kernel's module, if they were built together.
+    pub(crate) fn function_of(&self, step: &Step) -> Option<u32> {
+        let &(known, function) = self.slots.as_ref()?.steps.get(step.index)?;
+        std::ptr::eq(known, step).then_some(function)
+    }
+}
+
+/// How to link steps into a fused kernel.
+#[derive(Debug)]
+pub struct Slots {
+    /// For each slot, the position in the module of the word that names the function to call.
+    pub callees: &'static [usize],
+    /// Each step with its function, by the step's index.
+    pub steps: &'static [(&'static Step, u32)],
+    /// The function that does nothing.
+    pub skip: u32,
+}
+
+/// A per-pixel function, which runs in a slot of a fused kernel.
+#[derive(Debug)]
+pub struct Step {
+    /// The stem of its file.
+    pub name: &'static str,
+    /// Its position among the steps that it was built with.
+    pub index: usize,
+    /// How many four-word vectors its parameters fill.
+    pub vectors: usize,
+    /// How many images it samples.
+    pub images: usize,
+    /// Whether its result is the same whatever colour it is given.
+    pub ignores_color: bool,
+}
+
+/// The values of a kernel's specialization constants, in the order of its header, then zeros.
+pub type Constants = [i32; abi::MAX_KERNEL_CONSTANTS];
+
+/// A shader that may start a pass, for naming pipelines before they are needed.
+#[derive(Clone, Copy, Debug)]
+pub enum Variant {
+    /// A kernel with these constants.
+    Kernel(&'static Kernel, Constants),
+    /// A step.
+    Step(&'static Step),
+}
+
+/// One use of a shader, with all its arguments. `vkfx-build` implements it.
+///
+/// # Safety
+/// The shader is valid SPIR-V for vkfx's descriptor layout, stays inside its images and lists,
+/// and uses only the arguments that `bind` gives.
+pub unsafe trait Call {
+    /// [`Kernel`] or [`Step`].
+    type Shader;
+
+    /// The shader to call.
+    fn shader() -> &'static Self::Shader;
+
+    /// Hands over the arguments, in the order of the shader's header.
+    fn bind(self, to: &mut Arguments);
+}
+
+/// Parameter data for a whole graph.
+#[derive(Debug, Default)]
+pub(crate) struct Data {
+    pub vectors: Vec<[u32; 4]>,
+    pub lists: Vec<f32>,
+}
+
+/// The arguments of one call.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bound {
+    /// Into [`Data::vectors`].
+    pub vectors: Range<usize>,
+    pub images: SmallVec<[Option<Image>; 3]>,
+    pub outputs: SmallVec<[Image; 1]>,
+    pub constants: Constants,
+}
+
+/// Takes the arguments of a [`Call`].
+pub struct Arguments<'a> {
+    data: &'a mut Data,
+    settings: &'a Settings,
+    /// What lengths in percent refer to.
+    height: u32,
+    bound: Bound,
+    constants: usize,
+}
+
+impl<'a> Arguments<'a> {
+    pub(crate) fn collect(
+        call: impl Call,
+        data: &'a mut Data,
+        settings: &'a Settings,
+        height: u32,
+    ) -> Bound {
+        let start = data.vectors.len();
+        let mut arguments = Self { data, settings, height, bound: Bound::default(), constants: 0 };
+        call.bind(&mut arguments);
+        Bound { vectors: start..arguments.data.vectors.len(), ..arguments.bound }
+    }
+
+    /// An effect's parameters, each in the form that its [`Kind`] promises the shader.
+    pub fn params(&mut self, effect: &impl Params) {
+        for (index, param) in effect.info().params.iter().enumerate() {
+            if param.kind == Kind::File {
+                continue;
+            }
+            let value = effect.get(index);
+            if param.default.is_none() {
+                self.data(value != Value::Unset);
+            }
+            match (param.kind, value) {
+                (Kind::Rate(cycle), Value::Rate(rate)) => {
+                    self.data(self.settings.phase(rate, cycle));
+                }
+                (Kind::Srgb, Value::Color(color)) => self.data(color.0),
+                (_, Value::Color(color)) => self.data(self.settings.space.working_color(color)),
+                (_, Value::Length(length)) => self.data(length.pixels(self.height)),
+                (_, Value::Bool(bool)) => self.data(bool),
+                (_, Value::Int(int)) => self.data(int),
+                (_, Value::Float(float)) => self.data(float),
+                (_, Value::Vec2(vector)) => self.data(vector),
+                (_, Value::Vec3(vector)) => self.data(vector),
+                (_, Value::Vec4(vector)) => self.data(vector),
+                (_, Value::Choice(index)) => self.data(index as i32),
+                (_, Value::List(list)) => self.list(list.iter().map(|&number| number as f32)),
+                (_, Value::Unset | Value::Rate(_) | Value::File(_)) => self.data(0),
+            }
+        }
+    }
+
+    /// A value from the header's `[data]`.
+    pub fn data(&mut self, value: impl Pack) {
+        value.pack(self);
+    }
+
+    /// A sampled image. One that is left out reads as a single transparent pixel.
+    pub fn image(&mut self, image: impl Into<Option<Image>>) {
+        self.bound.images.push(image.into());
+    }
+
+    /// A storage image.
+    pub fn output(&mut self, image: Image) {
+        self.bound.outputs.push(image);
+    }
+
+    /// A specialization constant.
+    pub fn constant(&mut self, value: i32) {
+        self.bound.constants[self.constants] = value;
+        self.constants += 1;
+    }
+
+    fn list(&mut self, numbers: impl ExactSizeIterator<Item = f32>) {
+        self.data(IVec2::new(self.data.lists.len() as i32, numbers.len() as i32));
+        self.data.lists.extend(numbers);
+    }
+}
+
+/// A type that a shader can receive.
+pub trait Pack {
+    /// Appends it as whole four-word vectors.
+    fn pack(self, to: &mut Arguments);
+}
+
+impl Pack for IVec4 {
+    fn pack(self, to: &mut Arguments) {
+        to.data.vectors.push(bytemuck::cast(self.to_array()));
+    }
+}
+
+impl Pack for Vec4 {
+    fn pack(self, to: &mut Arguments) {
+        to.data.vectors.push(bytemuck::cast(self.to_array()));
+    }
+}
+
+macro_rules! pack_as {
+    ($($type:ty: |$value:ident| $wider:expr;)*) => {$(
+        impl Pack for $type {
+            fn pack(self, to: &mut Arguments) {
+                let $value = self;
+                to.data($wider);
+            }
+        }
+    )*};
+}
+
+pack_as! {
+    bool: |bool| i32::from(bool);
+    i32: |int| IVec4::splat(int);
+    f32: |float| Vec4::splat(float);
+    IVec2: |vector| vector.extend(0).extend(0);
+    Vec2: |vector| vector.extend(0.0);
+    Vec3: |vector| vector.extend(0.0);
+    Mat4: |matrix| [matrix.x_axis, matrix.y_axis, matrix.z_axis, matrix.w_axis];
+}
+
+impl<T: Pack, const N: usize> Pack for [T; N] {
+    fn pack(self, to: &mut Arguments) {
+        self.into_iter().for_each(|element| to.data(element));
+    }
+}
+
+impl Pack for &[f32] {
+    fn pack(self, to: &mut Arguments) {
+        to.list(self.iter().copied());
+    }
+}
+
+impl Pack for Camera {
+    fn pack(self, to: &mut Arguments) {
+        to.data([self.screen_to_view(), self.view_to_world()]);
+        to.data(self.far_depth());
+    }
+}

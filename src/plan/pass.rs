@@ -1,0 +1,198 @@
+//! One dispatch or copy of a plan.
+
+use std::hash::{Hash, Hasher};
+
+use glam::UVec2;
+use smallvec::SmallVec;
+use vkfx_param::abi;
+
+use super::Barrier;
+use crate::generated::calls;
+use crate::graph::{KernelCall, Node, StepCall};
+use crate::shader::{Bound, Constants, Kernel, Step, Variant};
+use crate::{Image, ImageState};
+
+/// The pixels that one group of `per_pixel.comp` covers.
+const PER_PIXEL_TILE: UVec2 = UVec2::new(32, 16);
+
+#[derive(Debug)]
+pub(crate) struct Pass<'g> {
+    pub work: Work<'g>,
+    /// Recorded in one call, just before the work.
+    pub barriers: SmallVec<[Barrier; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Work<'g> {
+    Dispatch(Dispatch<'g>),
+    Download(Image),
+}
+
+impl<'g> Pass<'g> {
+    pub fn dispatch(&self) -> Option<&Dispatch<'g>> {
+        match &self.work {
+            Work::Dispatch(dispatch) => Some(dispatch),
+            Work::Download(_) => None,
+        }
+    }
+
+    pub fn download(&self) -> Option<Image> {
+        match self.work {
+            Work::Dispatch(_) => None,
+            Work::Download(image) => Some(image),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.dispatch().map_or("download".into(), Dispatch::name)
+    }
+
+    /// Every image that it touches, with the state that it needs. An image may be read twice.
+    pub fn for_each_use(&self, mut visit: impl FnMut(Image, ImageState)) {
+        match &self.work {
+            Work::Dispatch(dispatch) => {
+                dispatch.reads().for_each(|image| visit(image, ImageState::SAMPLED));
+                dispatch.writes().for_each(|image| visit(image, ImageState::STORED));
+            }
+            Work::Download(image) => visit(*image, ImageState::COPIED_FROM),
+        }
+    }
+}
+
+/// Nodes that run as one. Each takes its colour from the one before, in registers.
+#[derive(Debug)]
+pub(crate) struct Dispatch<'g> {
+    /// Never empty. Only the first may have a kernel.
+    pub nodes: SmallVec<[&'g Node; 4]>,
+    /// Whether the first image that it writes holds half floats.
+    pub half_output: bool,
+}
+
+impl<'g> Dispatch<'g> {
+    pub fn name(&self) -> String {
+        let busy = self.nodes.iter().filter(|node| !node.is_idle());
+        let labels: Vec<String> = busy.map(|node| node.label.to_string()).collect();
+        if labels.is_empty() { self.last().label.to_string() } else { labels.join("+") }
+    }
+
+    pub fn kernel(&self) -> Option<&'g KernelCall> {
+        self.nodes[0].kernel.as_ref()
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &'g StepCall> + Clone {
+        self.nodes.iter().flat_map(|node| &node.steps)
+    }
+
+    /// Those of its kernel, then those of each step.
+    pub fn arguments(&self) -> impl Iterator<Item = &'g Bound> + Clone {
+        let kernel = self.kernel().map(|call| &call.arguments);
+        kernel.into_iter().chain(self.steps().map(|call| &call.arguments))
+    }
+
+    pub fn input(&self) -> Option<Image> {
+        self.nodes[0].input
+    }
+
+    /// Present exactly if its kernel is a fused one.
+    pub fn output(&self) -> Option<Image> {
+        self.last().output
+    }
+
+    pub fn reads(&self) -> impl Iterator<Item = Image> {
+        self.input().into_iter().chain(self.nodes.iter().flat_map(|node| node.samples()))
+    }
+
+    pub fn writes(&self) -> impl Iterator<Item = Image> {
+        self.last().writes()
+    }
+
+    /// The size of the first image that it writes.
+    pub fn size(&self) -> UVec2 {
+        self.writes().next().map_or(UVec2::ZERO, Image::size)
+    }
+
+    pub fn groups(&self) -> UVec2 {
+        let per_pixel = || (self.size() + PER_PIXEL_TILE - 1) / PER_PIXEL_TILE;
+        self.kernel().map_or_else(per_pixel, |call| call.groups)
+    }
+
+    /// Whether a node's steps would fit in the slots that are left.
+    pub fn has_room_for(&self, node: &'g Node) -> bool {
+        let steps = self.steps().chain(&node.steps);
+        let (slots, images) = steps.fold((0, 0), |(n, i), call| (n + 1, i + call.step.images));
+        slots <= abi::STEP_SLOTS && images <= abi::MAX_FUSED_IMAGES
+    }
+
+    pub fn pipeline(&self) -> PipelineKey {
+        let head = self
+            .kernel()
+            .map_or(PER_PIXEL, |call| Variant::Kernel(call.kernel, call.arguments.constants));
+        PipelineKey::new(&head, self.steps().map(|call| call.step), self.half_output)
+    }
+
+    /// Its pipeline, with each variant in place of the shader that starts it.
+    pub fn standby(&self) -> impl Iterator<Item = PipelineKey> {
+        self.nodes[0].variants.iter().map(|variant| {
+            let rest = self.steps().skip(usize::from(self.kernel().is_none()));
+            PipelineKey::new(variant, rest.map(|call| call.step), self.half_output)
+        })
+    }
+
+    fn last(&self) -> &'g Node {
+        self.nodes[self.nodes.len() - 1]
+    }
+}
+
+/// The kernel that hosts steps which follow no other.
+const PER_PIXEL: Variant = Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNEL_CONSTANTS]);
+
+/// All that tells one pipeline from another. Parameter values are no part of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineKey {
+    pub kernel: ByAddress<Kernel>,
+    pub constants: Constants,
+    pub steps: SmallVec<[ByAddress<Step>; 8]>,
+    pub half_output: bool,
+}
+
+impl PipelineKey {
+    pub fn new(head: &Variant, rest: impl IntoIterator<Item = &'static Step>, half: bool) -> Self {
+        match *head {
+            Variant::Kernel(kernel, constants) => Self {
+                kernel: ByAddress(kernel),
+                constants,
+                steps: rest.into_iter().map(ByAddress).collect(),
+                half_output: half,
+            },
+            Variant::Step(step) => {
+                let mut key = Self::new(&PER_PIXEL, rest, half);
+                key.steps.insert(0, ByAddress(step));
+                key
+            }
+        }
+    }
+}
+
+/// A static, compared by identity.
+#[derive(Debug)]
+pub(crate) struct ByAddress<T: 'static>(pub &'static T);
+
+impl<T> Clone for ByAddress<T> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<T> PartialEq for ByAddress<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl<T> Eq for ByAddress<T> {}
+
+impl<T> Hash for ByAddress<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
+}

@@ -1,0 +1,84 @@
+//! A plan as text, and as a Graphviz graph.
+
+use std::fmt;
+
+use super::{Barrier, Pass, Plan, ResourceId};
+use crate::graph::Origin;
+use crate::{Image, ImageState};
+
+fn mebibytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
+impl Plan<'_> {
+    /// The plan in Graphviz's language: a box for each pass, and an ellipse for each image.
+    pub fn dot(&self) -> String {
+        let mut lines = Vec::new();
+        for (index, pass) in self.passes.iter().enumerate() {
+            lines.push(format!("pass{index} [shape=box, label={:?}]", pass.name()));
+            pass.for_each_use(|image, state| {
+                let (node, label) =
+                    (format!("image{}", image.index), self.describe(self.resource_of(image)));
+                lines.push(format!("{node} [label={label:?}]"));
+                lines.push(match state {
+                    ImageState::STORED => format!("pass{index} -> {node}"),
+                    _ => format!("{node} -> pass{index}"),
+                });
+            });
+        }
+        format!("strict digraph plan {{\n    {};\n}}\n", lines.join(";\n    "))
+    }
+
+    fn describe(&self, id: ResourceId) -> String {
+        let resource = &self.resources[id];
+        let origin = match resource.origin {
+            Origin::Working | Origin::Readback => "working",
+            Origin::Bitmap(_) => "bitmap",
+            Origin::Host(_) => "host",
+        };
+        format!("#{id} {origin} {}x{} {:?}", resource.size.x, resource.size.y, resource.format)
+    }
+
+    fn write_pass(&self, f: &mut fmt::Formatter<'_>, pass: &Pass) -> fmt::Result {
+        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        pass.for_each_use(|image: Image, state| {
+            let list = if state == ImageState::STORED { &mut writes } else { &mut reads };
+            let name = format!("#{}", self.resource_of(image));
+            if !list.contains(&name) {
+                list.push(name);
+            }
+        });
+        writeln!(f, "  {}: [{}] -> [{}]", pass.name(), reads.join(" "), writes.join(" "))?;
+        let Some(dispatch) = pass.dispatch() else { return Ok(()) };
+        let (key, groups) = (dispatch.pipeline(), dispatch.groups());
+        let steps: String = key.steps.iter().map(|step| format!(" > {}", step.0.name)).collect();
+        writeln!(f, "      {}x{} groups of {}{steps}", groups.x, groups.y, key.kernel.0.name)
+    }
+}
+
+impl fmt::Display for Plan<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "images, with {:.1} MiB of working memory:", mebibytes(self.working_bytes()))?;
+        for (id, resource) in self.resources.iter().enumerate() {
+            writeln!(f, "  {}, {:.1} MiB", self.describe(id), mebibytes(resource.bytes()))?;
+        }
+        writeln!(f, "passes:")?;
+        write_barriers(f, &self.opening)?;
+        for pass in &self.passes {
+            write_barriers(f, &pass.barriers)?;
+            self.write_pass(f, pass)?;
+        }
+        write_barriers(f, &self.closing)
+    }
+}
+
+fn write_barriers(f: &mut fmt::Formatter<'_>, barriers: &[Barrier]) -> fmt::Result {
+    let side = |ImageState { stages, access, layout }| {
+        let access =
+            if access == Default::default() { String::new() } else { format!(" {access:?}") };
+        format!("{layout:?} ({stages:?}{access})")
+    };
+    barriers.iter().try_for_each(|&Barrier { resource, from, to }| {
+        writeln!(f, "    barrier #{resource}: {} -> {}", side(from), side(to))
+    })
+}

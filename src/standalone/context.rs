@@ -1,0 +1,60 @@
+//! A device and a queue of our own.
+
+use ash::{khr, vk};
+
+use super::instance::{Instance, offers};
+use super::select::{DeviceInfo, choose};
+use crate::{Error, HostDevice};
+
+pub(super) struct Context {
+    pub device: ash::Device,
+    pub queue: vk::Queue,
+    pub info: DeviceInfo,
+    pub instance: Instance,
+}
+
+impl Context {
+    pub fn new(wanted: Option<&str>, validate: bool) -> Result<Self, Error> {
+        let instance = Instance::new(validate)?;
+        let info = choose(&instance, wanted)?;
+
+        // SAFETY: the device came from this instance.
+        let offered = unsafe { instance.raw.enumerate_device_extension_properties(info.physical) }?;
+        let portability = Some(khr::portability_subset::NAME).filter(|name| offers(&offered, name));
+        let extensions: Vec<_> = portability.iter().map(|name| name.as_ptr()).collect();
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(info.queue_family)
+            .queue_priorities(&[1.0])];
+        let features =
+            vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
+        let mut features_13 = vk::PhysicalDeviceVulkan13Features::default().synchronization2(true);
+        let create = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features)
+            .push_next(&mut features_13);
+        // SAFETY: `choose` checked the features and the family, whose first queue is asked for.
+        let (device, queue) = unsafe {
+            let device = instance.raw.create_device(info.physical, &create, None)?;
+            let queue = device.get_device_queue(info.queue_family, 0);
+            (device, queue)
+        };
+        Ok(Self { device, queue, info, instance })
+    }
+
+    pub fn lend(&self) -> HostDevice<'_> {
+        HostDevice {
+            instance: &self.instance.raw,
+            physical_device: self.info.physical,
+            device: &self.device,
+            queue_family: self.info.queue_family,
+        }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: its owner has waited for the device and destroyed all that was made on it.
+        unsafe { self.device.destroy_device(None) }
+    }
+}

@@ -1,0 +1,135 @@
+//! The Vulkan instance, with validation if it is asked for.
+
+use std::ffi::{CStr, c_void};
+use std::sync::{Mutex, PoisonError};
+
+use ash::{ext, khr, vk};
+
+use crate::Error;
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+type Messages = Mutex<Vec<String>>;
+
+pub(super) struct Instance {
+    pub raw: ash::Instance,
+    messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// Boxed, because the layer holds its address.
+    messages: Box<Messages>,
+    loader: ash::Entry,
+}
+
+impl Instance {
+    pub fn new(validate: bool) -> Result<Self, Error> {
+        // SAFETY: the system's Vulkan loader is trusted to be one.
+        let loader = unsafe { ash::Entry::load() }.map_err(|e| Error::NoDriver(e.to_string()))?;
+        let application =
+            vk::ApplicationInfo::default().engine_name(c"vkfx").api_version(vk::API_VERSION_1_3);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        let (mut extensions, mut layers) = (Vec::new(), Vec::new());
+
+        // SAFETY: it has no requirements.
+        let offered = unsafe { loader.enumerate_instance_extension_properties(None) }?;
+        if offers(&offered, khr::portability_enumeration::NAME) {
+            extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            info.flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+        }
+
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut features =
+            vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        // Without this, newer layers find no hazard between dispatches.
+        let enabled = vk::TRUE;
+        let setting = [vk::LayerSettingEXT {
+            value_count: 1,
+            p_values: (&raw const enabled).cast(),
+            ..vk::LayerSettingEXT::default()
+                .layer_name(VALIDATION_LAYER)
+                .setting_name(c"syncval_shader_accesses_heuristic")
+                .ty(vk::LayerSettingTypeEXT::BOOL32)
+        }];
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
+        if validate {
+            layers.push(VALIDATION_LAYER.as_ptr());
+            extensions
+                .extend([ext::debug_utils::NAME, ext::validation_features::NAME].map(CStr::as_ptr));
+            info = info.push_next(&mut features);
+            // SAFETY: it has no requirements.
+            let offered =
+                unsafe { loader.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) };
+            if offers(&offered.map_err(explain)?, ext::layer_settings::NAME) {
+                extensions.push(ext::layer_settings::NAME.as_ptr());
+                info = info.push_next(&mut settings);
+            }
+        }
+
+        let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
+        // SAFETY: everything that `info` points to lives until the call returns.
+        let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
+        let mut instance = Self { raw, messenger: None, messages: Box::default(), loader };
+        if validate {
+            instance.listen()?;
+        }
+        Ok(instance)
+    }
+
+    fn listen(&mut self) -> Result<(), Error> {
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type,
+        };
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Type::VALIDATION)
+            .pfn_user_callback(Some(keep_message))
+            .user_data((&raw const *self.messages).cast_mut().cast());
+        let utils = ext::debug_utils::Instance::new(&self.loader, &self.raw);
+        // SAFETY: the extension is enabled, and `messages` outlives the messenger.
+        let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }?;
+        self.messenger = Some((utils, messenger));
+        Ok(())
+    }
+
+    /// Fails with whatever validation has reported since the last call.
+    pub fn check(&self) -> Result<(), Error> {
+        let messages =
+            std::mem::take(&mut *self.messages.lock().unwrap_or_else(PoisonError::into_inner));
+        if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages)) }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: its owner has destroyed the device first.
+        unsafe {
+            if let Some((utils, messenger)) = &self.messenger {
+                utils.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+fn explain(error: vk::Result) -> Error {
+    match error {
+        vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
+        vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver("no driver was found".into()),
+        other => other.into(),
+    }
+}
+
+pub(super) fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
+unsafe extern "system" fn keep_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and the pointer that `listen` gave it.
+    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    messages.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+    vk::FALSE
+}

@@ -1,0 +1,153 @@
+//! A host for programs that have no Vulkan of their own.
+
+mod context;
+mod instance;
+mod profile;
+mod select;
+mod submission;
+#[cfg(test)]
+mod tests;
+
+use glam::UVec2;
+
+pub use profile::{Profile, Profiler, Summary};
+pub use select::{DeviceInfo, devices};
+
+use crate::{Bitmap, Engine, Error, Graph, Picture, Plan, Report, Timing, Usage};
+use context::Context;
+use submission::Submission;
+
+/// One frame recorded, one running and one being read back.
+const FRAMES_IN_FLIGHT: usize = 3;
+
+/// How to set up a [`Standalone`].
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// A device's index, or part of its name. Without one, the fastest is chosen.
+    pub device: Option<String>,
+    /// Turns on Vulkan validation, with synchronization checks. Any message becomes an error.
+    pub validate: bool,
+    /// See [`Engine::build_ahead`].
+    pub build_ahead: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { device: None, validate: false, build_ahead: true }
+    }
+}
+
+/// An [`Engine`] with a device and a queue of its own.
+pub struct Standalone {
+    // Dropped in this order: wait for the frames, free what they used, destroy the device.
+    submissions: Vec<Submission>,
+    engine: Engine,
+    context: Context,
+    next_slot: usize,
+    /// Collected, and not yet handed over.
+    finished: Vec<Report>,
+}
+
+impl Standalone {
+    /// On the fastest device.
+    pub fn new() -> Result<Self, Error> {
+        Self::with_options(&Options::default())
+    }
+
+    /// On a chosen device, or under validation.
+    pub fn with_options(options: &Options) -> Result<Self, Error> {
+        let context = Context::new(options.device.as_deref(), options.validate)?;
+        // SAFETY: the context enables what the engine needs, and the field order does the rest.
+        let mut engine = unsafe { Engine::new(&context.lend(), FRAMES_IN_FLIGHT) }?;
+        engine.build_ahead = options.build_ahead;
+        let submission = |_| Submission::new(&engine.device, context.info.queue_family);
+        let submissions = (0..FRAMES_IN_FLIGHT).map(submission).collect::<Result<_, _>>()?;
+        Ok(Self { submissions, engine, context, next_slot: 0, finished: Vec::new() })
+    }
+
+    /// The device in use.
+    pub fn device(&self) -> &DeviceInfo {
+        &self.context.info
+    }
+
+    /// Whether the device takes pictures of this size.
+    pub fn check_size(&self, size: UVec2) -> Result<(), Error> {
+        Graph::check_size(size)?;
+        self.engine.device.check_size(size)
+    }
+
+    /// The memory and objects in use.
+    pub fn usage(&self) -> Usage {
+        self.engine.usage()
+    }
+
+    /// Chooses what to time from now on.
+    pub fn set_timing(&mut self, timing: Timing) {
+        self.engine.timing = timing;
+    }
+
+    /// Runs effects on a bitmap with the default settings. The result has the same layout.
+    pub fn render(
+        &mut self,
+        input: &Bitmap,
+        effects: impl FnOnce(&mut Graph, Picture) -> Picture,
+    ) -> Result<Bitmap, Error> {
+        let mut g = Graph::default();
+        let source = g.load(input);
+        let result = effects(&mut g, source);
+        g.download(result, input.layout());
+        Ok(self.run(&g)?.downloads.pop().expect("the graph has a download"))
+    }
+
+    /// Runs a graph and waits for it.
+    pub fn run(&mut self, graph: &Graph) -> Result<Report, Error> {
+        self.start(&[Plan::new(graph)?])?;
+        self.collect_all()?;
+        Ok(self.finished.pop().expect("every graph leaves a report"))
+    }
+
+    /// Starts a frame of graphs, and waits only if too many frames are in flight.
+    /// Returns the reports of earlier graphs that have finished, in order.
+    pub fn submit(&mut self, graphs: &[Graph]) -> Result<Vec<Report>, Error> {
+        self.start(&graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>()?)?;
+        Ok(std::mem::take(&mut self.finished))
+    }
+
+    /// Waits for every submitted graph, and returns the remaining reports in order.
+    pub fn finish(&mut self) -> Result<Vec<Report>, Error> {
+        self.collect_all()?;
+        Ok(std::mem::take(&mut self.finished))
+    }
+
+    fn start(&mut self, plans: &[Plan]) -> Result<(), Error> {
+        let slot = self.next_slot;
+        self.collect(slot)?;
+        // SAFETY: the slot's last frame has just been waited for.
+        let mut frame = unsafe { self.engine.begin_frame(slot) }?;
+        // SAFETY: frames go to our one queue in order, and one that fails is discarded. Whoever
+        // made a graph's host images vouched for them.
+        let submitted = unsafe {
+            self.submissions[slot].run(self.context.queue, |commands| {
+                plans.iter().try_for_each(|plan| frame.record_plan(commands, plan))
+            })
+        };
+        match submitted {
+            Ok(()) => self.next_slot = (slot + 1) % FRAMES_IN_FLIGHT,
+            Err(_) => self.engine.discard(slot)?,
+        }
+        submitted
+    }
+
+    fn collect_all(&mut self) -> Result<(), Error> {
+        (0..FRAMES_IN_FLIGHT)
+            .try_for_each(|age| self.collect((self.next_slot + age) % FRAMES_IN_FLIGHT))?;
+        self.context.instance.check()
+    }
+
+    fn collect(&mut self, slot: usize) -> Result<(), Error> {
+        self.submissions[slot].wait()?;
+        // SAFETY: the slot's frame has just been waited for.
+        self.finished.extend(unsafe { self.engine.collect(slot) }?);
+        Ok(())
+    }
+}

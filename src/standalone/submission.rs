@@ -1,0 +1,81 @@
+//! A command buffer with the fence that says when it can be used again.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::Error;
+use crate::gpu::{Device, Owned};
+
+pub(super) struct Submission {
+    pool: Owned<vk::CommandPool>,
+    commands: vk::CommandBuffer,
+    fence: Owned<vk::Fence>,
+    in_flight: bool,
+}
+
+impl Submission {
+    pub fn new(device: &Arc<Device>, queue_family: u32) -> Result<Self, Error> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(queue_family);
+        // SAFETY: the device has a queue of this family.
+        let pool = Owned::new(device, |raw| unsafe { raw.create_command_pool(&info, None) })?;
+        let info =
+            vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
+        // SAFETY: the pool was just made.
+        let commands = unsafe { device.raw.allocate_command_buffers(&info) }?[0];
+        // SAFETY: it has no requirements.
+        let fence =
+            Owned::new(device, |raw| unsafe { raw.create_fence(&Default::default(), None) })?;
+        Ok(Self { pool, commands, fence, in_flight: false })
+    }
+
+    pub fn wait(&mut self) -> Result<(), Error> {
+        if self.in_flight {
+            let device = &self.pool.device().raw;
+            // SAFETY: the fence was submitted, and is no longer pending when it is reset.
+            unsafe {
+                device.wait_for_fences(&[*self.fence], true, u64::MAX)?;
+                device.reset_fences(&[*self.fence])?;
+            }
+            self.in_flight = false;
+        }
+        Ok(())
+    }
+
+    /// Submits what `record` records, unless it fails.
+    ///
+    /// # Safety
+    /// `queue` is of this family and in use by no other thread, and the commands are valid.
+    pub unsafe fn run(
+        &mut self,
+        queue: vk::Queue,
+        record: impl FnOnce(vk::CommandBuffer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.wait()?;
+        let device = &self.pool.device().raw;
+        let begin = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the buffer is not pending, by the wait above.
+        unsafe {
+            device.reset_command_pool(*self.pool, Default::default())?;
+            device.begin_command_buffer(self.commands, &begin)?;
+        }
+        record(self.commands)?;
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands)];
+        let submit = [vk::SubmitInfo2::default().command_buffer_infos(&buffers)];
+        // SAFETY: as the caller promises; the fence is reset.
+        unsafe {
+            device.end_command_buffer(self.commands)?;
+            device.queue_submit2(queue, &submit, *self.fence)?;
+        }
+        self.in_flight = true;
+        Ok(())
+    }
+}
+
+impl Drop for Submission {
+    fn drop(&mut self) {
+        // A lost device has nothing left to wait for.
+        let _ = self.wait();
+    }
+}

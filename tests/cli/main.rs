@@ -1,0 +1,4 @@
+//! The `vkfx` command, run as a user runs it.
+
+mod reference;
+mod support;

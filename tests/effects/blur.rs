@@ -1,0 +1,120 @@
+use vkfx::effects::{Blur, BlurEdge};
+use vkfx::glam::{UVec2, Vec4, uvec2};
+use vkfx::param::Length;
+use vkfx::{Bitmap, Layout, Precision, Settings};
+
+use crate::model::{Accuracy, Plane, gaussian, patterns};
+use crate::support::{difference, new_gpu, render, render_with};
+
+fn blur(sigma: f32) -> Blur {
+    Blur { sigma: Length::Pixels(sigma), ..Default::default() }
+}
+
+#[track_caller]
+fn assert_gaussian(input: &Bitmap, sigma: f32, edge: BlurEdge, precision: Precision) {
+    let settings = Settings { precision, ..Default::default() };
+    let actual = render_with(settings, input, input.layout(), |g, picture| {
+        g.apply(Blur { edge, ..blur(sigma) }, picture)
+    });
+    let rows: Vec<u32> = (0..input.size().y).collect();
+    let expected = gaussian::blur_rows(&Plane::of(input), sigma.into(), edge, &rows);
+    let accuracy = Accuracy::of_rows(&actual, &rows, &expected);
+    assert!(
+        accuracy.psnr >= 60.0 && accuracy.max_error <= 0.01,
+        "σ {sigma}, {edge:?}, {precision:?}, {}: {accuracy:?}",
+        input.size()
+    );
+}
+
+#[test]
+fn matches_the_gaussian_at_every_width_and_edge() {
+    let sigmas = [0.0, 0.3, 1.0, 1.85, 2.7, 2.72, 4.0, 4.08, 5.43, 10.9, 21.0, 23.0, 87.0, 512.0];
+    for sigma in sigmas {
+        let input = patterns::traps(uvec2(331, 197), Layout::HALF, sigma);
+        for edge in BlurEdge::ALL {
+            assert_gaussian(&input, sigma, edge, Precision::Half);
+        }
+    }
+}
+
+#[test]
+fn matches_the_gaussian_at_random_sizes() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..120 {
+        let mut up_to = |most: f32| most.powf(random.f32());
+        let (size, sigma) = (uvec2(up_to(400.0) as u32, up_to(400.0) as u32), 0.5 * up_to(1024.0));
+        let edge = BlurEdge::ALL[random.usize(..3)];
+        let precision = if random.bool() { Precision::Half } else { Precision::Full };
+        assert_gaussian(&patterns::traps(size, precision.layout(), sigma), sigma, edge, precision);
+    }
+}
+
+/// Stripes alias worst just above the sigma at which each factor of reduction starts.
+#[test]
+fn stripes_of_one_period_do_not_alias() {
+    for sigma in [2.72_f32, 4.08, 5.43, 10.86] {
+        for first in (2..(8.0 * sigma) as u32).step_by(4) {
+            let stripes = |x: u32| {
+                let periods = [0, 1, 2, 3].map(|channel| first + channel);
+                Vec4::from(periods.map(|period| f32::from(x % period < period / 2)))
+            };
+            let input = Bitmap::from_fn(uvec2(600, 8), Layout::HALF, |at| stripes(at.x));
+            assert_gaussian(&input, sigma, BlurEdge::Mirror, Precision::Half);
+        }
+    }
+}
+
+#[test]
+fn a_flat_picture_stays_flat_up_to_its_borders() {
+    for (value, tolerance) in [(0.5, 0.001), (1.0, 0.0), (60_000.0, 60.0)] {
+        let input =
+            Bitmap::from_fn(uvec2(33, 17), Layout::HALF, |_| Vec4::splat(value).with_w(1.0));
+        for sigma in [0.5, 3.0, 8.0, 100.0, 16_384.0] {
+            let error =
+                difference(&render(&input, |g, picture| g.apply(blur(sigma), picture)), &input);
+            assert!(error <= tolerance, "{value} at σ {sigma} is off by {error}");
+        }
+    }
+}
+
+#[test]
+fn an_impulse_keeps_its_energy() {
+    let centre = uvec2(31, 33);
+    let input =
+        Bitmap::from_fn(UVec2::splat(65), Layout::HALF, |at| Vec4::splat(f32::from(at == centre)));
+    for sigma in [1.0, 4.0, 9.0] {
+        let sum: Vec4 = render(&input, |g, picture| g.apply(blur(sigma), picture)).values().sum();
+        assert!(sum.abs_diff_eq(Vec4::ONE, 0.005), "σ {sigma}: {sum}");
+    }
+}
+
+#[test]
+fn hidden_colour_does_not_bleed() {
+    let input = Bitmap::from_fn(UVec2::splat(48), Layout::SRGB8, |at| {
+        let inside = at.min_element() >= 16 && at.max_element() < 32;
+        if inside { Vec4::ONE } else { Vec4::X }
+    });
+    let output = render(&input, |g, picture| g.apply(blur(3.0), picture));
+    let visible: Vec<Vec4> = output.values().filter(|value| value.w > 0.0).collect();
+    assert!(visible.len() > 24 * 24);
+    assert!(visible.iter().all(|value| value.truncate().min_element() >= 254.0 / 255.0));
+}
+
+#[test]
+fn a_percentage_is_of_the_height() {
+    let input = patterns::traps(uvec2(90, 200), Layout::HALF, 4.0);
+    let [percent, pixels] = [Length::Percent(2.0), Length::Pixels(4.0)]
+        .map(|sigma| render(&input, |g, picture| g.apply(Blur { sigma, ..blur(0.0) }, picture)));
+    assert_eq!(difference(&percent, &pixels), 0.0);
+}
+
+#[test]
+fn animating_sigma_builds_no_pipeline() {
+    let mut gpu = new_gpu(true);
+    let input = patterns::traps(uvec2(64, 48), Layout::SRGB8, 2.0);
+    let counts = [0.0, 1.5, 2.5, 3.0, 5.0, 7.9, 40.0, 300.0].map(|sigma| {
+        gpu.render(&input, |g, picture| g.apply(blur(sigma), picture)).unwrap();
+        gpu.usage().pipelines
+    });
+    assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
+}

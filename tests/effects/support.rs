@@ -1,0 +1,46 @@
+//! What the tests share.
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use vkfx::{Bitmap, Graph, Layout, Options, Picture, Settings, Standalone};
+
+/// A device of the test's own, under validation.
+pub fn new_gpu(build_ahead: bool) -> Standalone {
+    Standalone::with_options(&Options { device: None, validate: true, build_ahead }).unwrap()
+}
+
+/// One device for all tests that do not mind, so that each pipeline is built once.
+pub fn gpu() -> MutexGuard<'static, Standalone> {
+    static GPU: LazyLock<Mutex<Standalone>> = LazyLock::new(|| Mutex::new(new_gpu(false)));
+    GPU.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs effects on a bitmap with the default settings, to the same layout.
+#[track_caller]
+pub fn render(input: &Bitmap, effects: impl FnOnce(&mut Graph, Picture) -> Picture) -> Bitmap {
+    render_with(Settings::default(), input, input.layout(), effects)
+}
+
+#[track_caller]
+pub fn render_with(
+    settings: Settings,
+    input: &Bitmap,
+    output: Layout,
+    effects: impl FnOnce(&mut Graph, Picture) -> Picture,
+) -> Bitmap {
+    let mut g = Graph::new(settings);
+    let source = g.load(input);
+    let result = effects(&mut g, source);
+    g.download(result, output);
+    match gpu().run(&g) {
+        Ok(mut report) => report.downloads.remove(0),
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// The largest difference between two pictures' stored values. NaN counts as infinite.
+pub fn difference(a: &Bitmap, b: &Bitmap) -> f32 {
+    assert_eq!(a.size(), b.size());
+    let errors = a.values().zip(b.values()).map(|(a, b)| (a - b).abs());
+    errors.map(|e| if e.is_nan() { f32::INFINITY } else { e.max_element() }).fold(0.0, f32::max)
+}

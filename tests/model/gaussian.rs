@@ -1,0 +1,55 @@
+//! The Gaussian blur, with weights out to six sigmas.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use vkfx::effects::BlurEdge;
+use vkfx::glam::DVec4;
+
+use super::Plane;
+
+/// The given rows of the blurred picture.
+pub fn blur_rows(source: &Plane, sigma: f64, edge: BlurEdge, rows: &[u32]) -> Vec<Vec<DVec4>> {
+    let (width, height) = (source.size.x, source.size.y);
+    let weights = weights(sigma);
+    let across: Vec<_> =
+        (0..width).into_par_iter().map(|x| taps(&weights, x, width, edge)).collect();
+    let blur_row = |&y: &u32| {
+        let mut row = vec![DVec4::ZERO; width as usize];
+        for (from, weight) in taps(&weights, y, height, edge) {
+            row.iter_mut().zip(source.row(from)).for_each(|(sum, &pixel)| *sum += weight * pixel);
+        }
+        across
+            .iter()
+            .map(|taps| taps.iter().map(|&(from, weight)| weight * row[from]).sum())
+            .collect()
+    };
+    rows.par_iter().map(blur_row).collect()
+}
+
+/// Each offset with its normalised weight.
+fn weights(sigma: f64) -> Vec<(i64, f64)> {
+    let radius = (6.0 * sigma).ceil() as i64;
+    let weight = |k: i64| if k == 0 { 1.0 } else { (-0.5 * (k as f64 / sigma).powi(2)).exp() };
+    let sum: f64 = (-radius..=radius).map(weight).sum();
+    (-radius..=radius).map(|k| (k, weight(k) / sum)).collect()
+}
+
+/// The pixels that count towards one result, each with its whole weight.
+fn taps(weights: &[(i64, f64)], centre: u32, count: u32, edge: BlurEdge) -> Vec<(usize, f64)> {
+    let count = i64::from(count);
+    let mut taps = BTreeMap::new();
+    for &(offset, weight) in weights {
+        let index = i64::from(centre) + offset;
+        let folded = index.rem_euclid(2 * count);
+        let from = match edge {
+            BlurEdge::Mirror if folded < count => folded,
+            BlurEdge::Mirror => 2 * count - 1 - folded,
+            BlurEdge::Clamp => index.clamp(0, count - 1),
+            BlurEdge::Transparent if (0..count).contains(&index) => index,
+            BlurEdge::Transparent => continue,
+        };
+        *taps.entry(from as usize).or_insert(0.0) += weight;
+    }
+    taps.into_iter().collect()
+}
