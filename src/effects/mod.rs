@@ -3,5 +3,6 @@
 //! Only an effect with passes of its own has a Rust file here.
 
 mod blur;
+mod light_rays;
 
 pub use crate::generated::effects::*;

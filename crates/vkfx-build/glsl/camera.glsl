@@ -12,9 +12,11 @@ Camera vkfx_load_Camera(int at) {
 
 float fetch_depth(sampler2D depth, ivec2 index) { return finite(fetch(depth, index)).r; }
 
-bool is_background(Camera camera, float depth) {
-    return camera.far_depth == 0.0 ? depth <= 0.0 : depth >= 1.0;
+bool is_background(float far_depth, float depth) {
+    return far_depth == 0.0 ? depth <= 0.0 : depth >= 1.0;
 }
+
+bool is_background(Camera camera, float depth) { return is_background(camera.far_depth, depth); }
 
 // Not finite on an infinite far plane, so rule out the background first.
 vec3 world_position(Camera camera, vec2 uv, float depth) {

@@ -1,0 +1,50 @@
+/* vkfx
+about = "Shafts of light, streaming from the bright parts of the picture away from a light."
+blend = "add"
+custom = true
+ignores_color = true
+images = ["grid"]
+
+[params]
+light = { type = "vec2", range = [-1000, 1000], about = "Where the light is, from 0,0 at the top left to 1,1; it may lie outside. By default the picture's sun, or else 0.5,0.25." }
+light_position = { type = "vec3", range = [-1e12, 1e12], about = "The light as a place in the world, seen through the camera." }
+light_direction = { type = "vec3", range = [-1e12, 1e12], about = "The light as a direction in the world, towards it, seen through the camera." }
+samples = { type = "int", default = 100, range = [1, 2048], about = "Samples along each ray. With `method=fast` they shape the rays and cost nothing." }
+density = { type = "float", default = 0.9, range = [0, 4], about = "How far towards the light a ray reaches; 1 is all the way." }
+decay = { type = "float", default = 0.97, range = [0, 1], about = "The weight of each sample over that of the one before." }
+weight = { type = "float", default = 0.2, range = [0, 100], about = "The weight of the first sample." }
+exposure = { type = "float", default = 0.25, range = [0, 100], about = "The brightness of the rays." }
+threshold = { type = "float", default = 0.4, range = [0, 65504], about = "Only what is brighter than this casts rays." }
+color = { type = "color", default = "#ffffff", about = "Multiplies the rays." }
+occlusion = { type = "choice", choices = ["auto", "depth", "none"], default = "auto", about = "With `depth`, only the background casts rays, so geometry casts shadows. `auto` does so if the picture has depth and a camera." }
+method = { type = "choice", choices = ["fast", "march"], default = "fast", about = "`march` sums the samples. `fast` is the limit of that sum, and shows no steps." }
+
+[data]
+origin = "vec2"     # the light
+to_rings = "vec4"   # for each edge, 1 over its signed distance from the light
+lines = "vec4"
+cells = "int"
+to_node = "vec2"    # the scale and offset from the root of a ring
+gain = "vec4"
+*/
+// The last step of `fast`: looks each pixel up in the swept grid.
+
+#include "rays_grid.glsl"
+#include "rays_layer.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D grid) {
+    // The ray through the pixel leaves by the edge that it has come furthest towards.
+    vec2 offset = pixel.uv - p.origin;
+    vec4 rings = offset.xxyy * p.to_rings;
+    vec2 by_axis = max(rings.xz, rings.yw);
+    float ring = max(max(by_axis.x, by_axis.y), 1e-12);
+    vec2 exit = p.origin + offset / ring;
+
+    vec3 left_or_right = offset.x < 0.0 ? vec3(0.0, p.lines.x, exit.y) : vec3(1.0, p.lines.y, exit.y);
+    vec3 top_or_bottom = offset.y < 0.0 ? vec3(2.0, p.lines.z, exit.x) : vec3(3.0, p.lines.w, exit.x);
+    vec3 edge = by_axis.x > by_axis.y ? left_or_right : top_or_bottom;
+
+    float node = sqrt(ring) * p.to_node.x + p.to_node.y;
+    vec2 position = grid_position(edge.x, edge.y, edge.z, float(p.cells), node);
+    return rays_layer(sample_inside(grid, position).rgb, p.gain);
+}

@@ -1,0 +1,16 @@
+/* vkfx
+ignores_color = true
+images = ["source", "depth?"]
+
+[data]
+threshold = "float"
+has_depth = "bool"
+far_depth = "float"
+*/
+// Prepares the picture for marching, so that each of the many samples is one plain tap.
+
+#include "rays_emission.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source, sampler2D depth) {
+    return vec4(emission(source, depth, pixel.index, p.threshold, p.has_depth, p.far_depth), 0.0);
+}

@@ -1,0 +1,40 @@
+// The epipolar grid, on which `fast` works.
+//
+// *Lines* run from the light to evenly spaced points on each edge by which rays leave the picture.
+// *Rings* are the picture's border scaled about the light, from 0 at the light to 1. Some rings are
+// *nodes*, and cut every line into the same *cells*.
+//
+// In an image a line is a column. The left, right, top and bottom edges each have a band of rows,
+// one row a cell. Columns past an edge's last line are never written.
+
+// Nodes are evenly spaced in the square root of the ring, since rays are shortest near the light.
+// Before a light outside reaches the picture, a few lead-in cells widen quickly towards it.
+struct Nodes {
+    float lead_in;  // the node at which the picture starts
+    float root;     // that node's root
+    float step;     // between the roots of the nodes after it
+    float bend;     // how fast the step grows before it
+};
+
+Nodes unpack_nodes(vec4 nodes) { return Nodes(nodes.x, nodes.y, nodes.z, nodes.w); }
+
+// Never 0, so that it has a logarithm.
+float root_of_node(Nodes nodes, int node) {
+    float i = float(node) - nodes.lead_in;
+    return max(nodes.root + i * (nodes.step - nodes.bend * min(i, 0.0)), 1e-10);
+}
+
+int cell_of_root(Nodes nodes, float root) {
+    float beyond = root - nodes.root;
+    float step = sqrt(nodes.step * nodes.step - 4.0 * nodes.bend * min(beyond, 0.0));
+    return int(floor(nodes.lead_in + 2.0 * beyond / (nodes.step + step)));
+}
+
+// Where to sample a swept grid, whose rows hold the value at the outer node of each cell.
+// `along` runs from 0 to 1 along the edge.
+vec2 grid_position(float edge, float lines, float along, float cells, float node) {
+    // Even at weight 0, a texel that was never written could bring NaN into the filter.
+    const float MARGIN = 1.0 / 64.0;
+    float line = clamp(along, 0.0, 1.0) * (lines - (1.0 + MARGIN));
+    return vec2(line + 0.5, edge * cells + clamp(node, 1.0, cells - MARGIN) - 0.5);
+}
