@@ -3,6 +3,7 @@
 //! `cargo bench` prints the table. The binary holds its shaders, and runs without a compiler.
 
 mod blur;
+mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
 mod table;
@@ -20,7 +21,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 1] = [("blur", blur::rows)];
+const GROUPS: [(&str, Group); 2] = [("blur", blur::rows), ("light-rays", light_rays::rows)];
 
 /// Times each effect beside its baseline and the copy floor.
 #[derive(Parser)]

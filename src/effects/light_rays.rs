@@ -23,6 +23,8 @@ const GATHER_GROUP: UVec2 = uvec2(32, 4);
 /// The lines in a group of `rays_sweep.comp`, and the cells that it takes in one round.
 const SWEEP_GROUP: UVec2 = uvec2(8, 192);
 const EDGES: u32 = 4;
+/// Even a tiny edge spans a wide angle from a light close by.
+const MIN_LINES: Vec4 = Vec4::splat(GATHER_GROUP.x as f32);
 
 impl Effect for LightRays {
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError> {
@@ -284,7 +286,8 @@ impl Side {
         // Least squares at Chebyshev points. Dividing by the weight favours its faint end, which
         // shows behind a bright sun.
         let points: [(DVec4, f64); POINTS] = std::array::from_fn(|i| {
-            let y = tail + (1.0 - tail) * (0.5 * PI * (i as f64 + 0.5) / POINTS as f64).sin().powi(2);
+            let y =
+                tail + (1.0 - tail) * (0.5 * PI * (i as f64 + 0.5) / POINTS as f64).sin().powi(2);
             ((exponents * y.ln()).exp(), (b * y - b.max(0.0)).exp())
         });
         let (mut normal, mut moments) = (DMat4::ZERO, DVec4::ZERO);
@@ -366,10 +369,11 @@ impl Grid {
         let distances = edge_distances(light, size);
         let lengths = vec4(size.y, size.y, size.x, size.x);
         let off_centre = (vec4(light.y, light.y, light.x, light.x) - 0.5) * lengths;
-        let mean_square = distances * distances + off_centre * off_centre + lengths * lengths / 12.0;
+        let mean_square =
+            distances * distances + off_centre * off_centre + lengths * lengths / 12.0;
         let cosine = distances.abs() / mean_square.map(f32::sqrt);
         let lines = (density * lengths * cosine.map(f32::sqrt).max(Vec4::splat(MIN_SHARE))).floor();
-        Vec4::select(distances.cmpgt(Vec4::splat(TOUCHING)), lines + 2.0, Vec4::ZERO)
+        Vec4::select(distances.cmpgt(Vec4::splat(TOUCHING)), lines.max(MIN_LINES), Vec4::ZERO)
     }
 
     /// Nodes from the innermost ray's tail to the border.
@@ -386,7 +390,7 @@ impl Grid {
     /// The same grid, with only the lines that a side of this reach needs.
     fn thinned(self, reach: f64) -> Self {
         let share = (2.0 * reach.abs() as f32).clamp(1.0 / 16.0, 1.0);
-        let thinned = (self.lines * share).ceil().max(Vec4::splat(2.0));
+        let thinned = (self.lines * share).ceil().max(MIN_LINES);
         Self { lines: thinned.min(self.lines), ..self }
     }
 

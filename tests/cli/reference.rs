@@ -8,8 +8,12 @@ use vkfx::media;
 
 use crate::support::{Folder, succeed};
 
+#[test]
+fn light_rays() {
+    check("light-rays");
+}
+
 /// Checks every case whose name starts with the effect's.
-#[expect(dead_code)]
 fn check(effect: &str) {
     let folders = fs::read_dir("tests/reference").unwrap().map(|entry| entry.unwrap());
     let cases: Vec<_> =

@@ -2,6 +2,8 @@
 
 mod color;
 mod exr;
+#[path = "../model/public.rs"]
+mod public;
 mod radiance;
 mod reading;
 mod support;

@@ -7,6 +7,8 @@ use std::process::Command;
 use glam::{UVec2, Vec3, Vec4, vec4};
 use vkfx::{Bitmap, Layout};
 
+pub use crate::public::public_files;
+
 /// A folder that is removed with its contents at the end of a test.
 pub struct Scratch(tempfile::TempDir);
 
@@ -69,20 +71,6 @@ pub fn decode(path: &Path, pixel_format: &str) -> Vec<u8> {
     command.args(["-v", "error", "-i"]).arg(path).args(["-fps_mode", "passthrough"]);
     command.args(["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format]);
     output_of(command.args(["-f", "rawvideo", "-"]))
-}
-
-/// The public test files of one kind, or none if `VKFX_TEST_IMAGES` does not name their folder.
-pub fn public_files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let Some(root) = std::env::var_os("VKFX_TEST_IMAGES") else {
-        eprintln!("skipped: VKFX_TEST_IMAGES does not name the folder that holds {folder}/");
-        return Vec::new();
-    };
-    let entries = fs::read_dir(Path::new(&root).join(folder)).unwrap();
-    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|path| path.extension().is_some_and(|found| found == extension));
-    files.sort();
-    assert!(!files.is_empty());
-    files
 }
 
 /// A smooth picture in which every channel differs, and alpha too if the layout has any.

@@ -3,6 +3,8 @@
 
 pub mod gaussian;
 pub mod patterns;
+pub mod public;
+pub mod rays;
 
 use vkfx::Bitmap;
 use vkfx::glam::{DVec4, UVec2, uvec2};

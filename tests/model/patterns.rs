@@ -1,6 +1,8 @@
 //! Pictures that are hard on filters.
 
-use vkfx::glam::{UVec2, Vec4};
+use std::f32::consts::PI;
+
+use vkfx::glam::{UVec2, Vec2, Vec4, vec2};
 use vkfx::{Bitmap, Layout};
 
 /// A different trap in each channel: noise, stripes of every period across and down, and blocks
@@ -18,5 +20,34 @@ pub fn traps(size: UVec2, layout: Layout, sigma: f32) -> Bitmap {
     Bitmap::from_fn(size, layout, |at| {
         let checks = (at.x / block + at.y / block) % 2;
         Vec4::new(random.f32(), stripes(at.x, size.x), stripes(at.y, size.y), checks as f32)
+    })
+}
+
+/// Black posts and wires, one to nine pixels wide, before a different sky in each channel: flat
+/// white, a sun at `light`, and blotches of every size. One post runs right through the light.
+pub fn silhouettes(size: UVec2, light: Vec2) -> Bitmap {
+    let mut random = fastrand::Rng::with_seed(3);
+    let light = light * size.as_vec2();
+    let mut bars = vec![(light, Vec2::X, 1.0)];
+    bars.extend((0..size.element_sum() / 100).map(|i| {
+        let through = vec2(random.f32(), random.f32()) * size.as_vec2();
+        let across = if i % 2 == 0 { Vec2::X } else { Vec2::from_angle(PI * random.f32()) };
+        (through, across, 0.5 + 4.0 * random.f32() * random.f32())
+    }));
+    let blotches = |at: UVec2| {
+        let octave = |level: u32| {
+            let block = (at + 37 * level) >> level;
+            fastrand::Rng::with_seed(((block.x << 18) | (block.y << 4) | level).into()).f32()
+        };
+        (1..9).map(octave).sum::<f32>() / 8.0
+    };
+    Bitmap::from_fn(size, Layout::HALF, |at| {
+        let position = at.as_vec2() + 0.5;
+        if bars.iter().any(|&(on, across, half)| (position - on).dot(across).abs() < half) {
+            return Vec4::W;
+        }
+        let from_light = position.distance(light) / size.y as f32;
+        let sun = if from_light < 0.08 { 1.0 } else { 0.1 + 0.6 / (1.0 + 9.0 * from_light) };
+        Vec4::new(1.0, sun, blotches(at), 1.0)
     })
 }

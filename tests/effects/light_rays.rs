@@ -1,0 +1,320 @@
+use vkfx::effects::{LightRays, LightRaysMethod, LightRaysOcclusion};
+use vkfx::glam::camera::rh::proj::{directx, opengl, vulkan};
+use vkfx::glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3, vec4};
+use vkfx::param::Color;
+use vkfx::{
+    Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Layout, Mix, Picture, Precision, Scene, Settings,
+};
+
+use crate::model::patterns::silhouettes;
+use crate::model::rays::Rays;
+use crate::support::{difference, new_gpu, render, render_with};
+
+const ALONE: Mix = Mix { blend: Some(Blend::Replace), opacity: 1.0, mask: None };
+const SMALL: UVec2 = uvec2(96, 54);
+const EYE: Vec3 = vec3(3.0, 1.7, -12.0);
+
+fn rays_from(light: Vec2) -> LightRays {
+    LightRays {
+        light: Some(light),
+        density: 0.9,
+        decay: 0.97,
+        threshold: 0.0,
+        ..Default::default()
+    }
+}
+
+fn alone(effect: &LightRays, input: &Bitmap) -> Bitmap {
+    render(input, |g, picture| g.apply_mixed(effect, ALONE, picture))
+}
+
+fn in_scene(effect: &LightRays, input: &Bitmap, scene: Scene) -> Bitmap {
+    render(input, |g, picture| g.apply_mixed(effect, Mix::default(), Picture { scene, ..picture }))
+}
+
+fn flat(size: UVec2, value: f32) -> Bitmap {
+    Bitmap::from_fn(size, Layout::HALF, |_| Vec4::splat(value).with_w(1.0))
+}
+
+/// A black picture with a disc of this brightness.
+fn sun(size: UVec2, centre: Vec2, radius: f32, brightness: f32) -> Bitmap {
+    Bitmap::from_fn(size, Layout::HALF, |at| {
+        let distance = (at.as_vec2() + 0.5).distance(centre * size.as_vec2());
+        Vec4::splat(brightness * (radius + 0.5 - distance).clamp(0.0, 1.0)).with_w(1.0)
+    })
+}
+
+/// One camera, 90° wide and high and turned by `turn`, in several conventions.
+fn cameras(turn: Quat) -> [Camera; 3] {
+    let fov = 90_f32.to_radians();
+    let conventions = [
+        (opengl::perspective(fov, 1.0, 0.1, 100.0), ClipY::Up, ClipZ::MinusOneToOne),
+        (vulkan::perspective(fov, 1.0, 0.1, 100.0), ClipY::Down, ClipZ::ZeroToOne),
+        (directx::perspective_infinite_reverse(fov, 1.0, 0.1), ClipY::Up, ClipZ::ZeroToOne),
+    ];
+    let to_world = Mat4::from_rotation_translation(turn, EYE);
+    conventions.map(|(projection, y, z)| Camera::new(projection, to_world, y, z).unwrap())
+}
+
+#[track_caller]
+fn assert_integral(effect: &LightRays, input: &Bitmap) {
+    let length = effect.density / (effect.samples as f32 * -effect.decay.ln()).max(1.0);
+    let least = if length < 0.25 { 40.0 } else { 50.0 };
+    let accuracy = Rays::new(effect, input).expected(3000).accuracy(&alone(effect, input));
+    assert!(accuracy.psnr >= least, "{}, {accuracy:?}: {effect:?}", input.size());
+}
+
+#[test]
+fn march_is_the_sum() {
+    let cases = [(1, 0.5, 0.9), (7, 1.3, 0.8), (100, 0.9, 0.97), (30, 4.0, 1.0), (9, 0.5, 0.0)];
+    for (samples, density, decay) in cases {
+        for light in [vec2(0.3, 0.6), vec2(1.4, -0.2)] {
+            let method = LightRaysMethod::March;
+            let effect =
+                LightRays { samples, density, decay, threshold: 0.3, method, ..rays_from(light) };
+            let input = silhouettes(SMALL, light);
+            let model = Rays::new(&effect, &input);
+            let expected =
+                Bitmap::from_fn(SMALL, Layout::FLOAT, |at| model.sum(at).as_vec4().with_w(1.0));
+            // Texture units weigh texels in steps of 1/256.
+            let brightest = expected.values().map(|value| value.x).fold(0.0, f32::max);
+            let error = difference(&alone(&effect, &input), &expected);
+            assert!(error <= brightest / 256.0, "{error}: {effect:?}");
+        }
+    }
+}
+
+#[test]
+fn fast_is_the_integral_wherever_the_light_is() {
+    let inside = [[0.5, 0.4], [0.02, 0.003], [0.0, 0.0], [1.0, 0.5], [0.7, 0.9999]];
+    let outside = [[1.25, -0.3], [0.4, -0.01], [0.5, -2.0], [-3.0, 0.5], [-30.0, 20.0], [0.5, 1e3]];
+    for light in inside.into_iter().chain(outside).map(Vec2::from) {
+        let input = silhouettes(uvec2(480, 270), light);
+        for threshold in [0.0, 0.3] {
+            assert_integral(&LightRays { threshold, ..rays_from(light) }, &input);
+        }
+    }
+}
+
+#[test]
+fn fast_is_the_integral_for_every_shape_of_ray() {
+    let long = [(100, 1.0, 1.0), (100, 0.25, 1.0), (100, 1.0, 0.961), (2048, 0.6, 0.999)];
+    let past_the_light = [(7, 1.3, 0.8), (100, 2.0, 0.95), (50, 4.0, 0.93), (1, 1.9, 0.1)];
+    let short = [(100, 0.9, 0.9), (100, 0.05, 1.0), (100, 0.9, 0.5), (100, 0.9, 1e-6)];
+    let degenerate = [(1, 0.5, 0.9), (1, 2.0, 1.0), (1, 4.0, 0.5), (100, 0.0, 0.97)];
+    for light in [vec2(0.6, 0.3), vec2(-0.4, 1.1)] {
+        let input = silhouettes(uvec2(240, 135), light);
+        for (samples, density, decay) in [long, past_the_light, short, degenerate].concat() {
+            assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
+        }
+    }
+}
+
+#[test]
+fn fast_is_the_integral_at_odd_sizes() {
+    for size in [[1, 1], [2, 1], [7, 5], [4096, 1], [1, 4096], [33, 301]].map(UVec2::from) {
+        for light in [vec2(0.3, 0.3), vec2(1.0, 0.5), vec2(-0.5, 2.0)] {
+            assert_integral(&rays_from(light), &silhouettes(size, Vec2::splat(0.8)));
+        }
+    }
+}
+
+#[cfg(feature = "media")]
+#[test]
+fn fast_is_the_integral_on_photographs() {
+    for path in crate::model::public::public_files("photos", "png") {
+        let stored = vkfx::media::read(path).unwrap().bitmap;
+        let photo = render_with(Settings::default(), &stored, Layout::HALF, |_, picture| picture);
+        for (light, threshold) in [(vec2(0.55, 0.2), 0.4), (vec2(-0.2, 0.6), 0.0)] {
+            assert_integral(&LightRays { threshold, ..rays_from(light) }, &photo);
+        }
+    }
+}
+
+/// Spokes, rings and seams would all show as pixels that differ from the integral, also where the
+/// rays are faint.
+#[test]
+fn a_bright_sun_has_a_smooth_halo() {
+    let (size, light) = (uvec2(200, 150), vec2(0.42, 0.33));
+    let input = sun(size, light, 16.0, 5000.0);
+    for (density, decay) in [(1.0, 0.97), (1.0, 1.0), (1.2, 0.95)] {
+        let effect = LightRays { density, decay, ..rays_from(light) };
+        let model = Rays::new(&effect, &input);
+        let actual = alone(&effect, &input);
+        for at in (0..size.element_product()).step_by(7).map(|i| uvec2(i % size.x, i / size.x)) {
+            let ratio = f64::from(actual.get(at).x) / model.integral(at).x;
+            assert!((ratio - 1.0).abs() < 0.04, "{ratio} at {at}: {effect:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bright_sun_leaves_nothing_past_its_rays() {
+    let (size, light) = (uvec2(320, 64), vec2(0.0, 0.5));
+    let input = sun(size, vec2(0.125, 0.5), 5.0, 5000.0);
+    for decay in [1.0, 0.97] {
+        // Rays reach half way to the light, so the disc's end at twice its far side, 90 pixels.
+        let output = alone(&LightRays { density: 0.5, decay, ..rays_from(light) }, &input);
+        let streak = output.get(uvec2(60, 32)).x;
+        let past = (100..size.x).map(|x| output.get(uvec2(x, 32)).x).fold(0.0, f32::max);
+        assert!(streak > 100.0 && past < 1e-5 * streak, "{past} after {streak}");
+    }
+}
+
+#[test]
+fn full_precision_keeps_values_beyond_half_floats() {
+    let settings = Settings { precision: Precision::Full, ..Default::default() };
+    let input = Bitmap::from_fn(SMALL, Layout::FLOAT, |_| Vec4::splat(1e9).with_w(1.0));
+    let effect = LightRays { decay: 1.0, exposure: 0.5, weight: 0.02, ..rays_from(Vec2::ZERO) };
+    let output = render_with(settings, &input, Layout::FLOAT, |g, picture| {
+        g.apply_mixed(&effect, ALONE, picture)
+    });
+    assert!(difference(&output, &input) < 1e5);
+}
+
+#[test]
+fn a_pixel_that_is_not_finite_counts_as_black() {
+    let with_pixel = |value: f32| {
+        Bitmap::from_fn(UVec2::splat(64), Layout::HALF, |at| {
+            Vec4::splat(if at == uvec2(20, 31) { value } else { 0.25 }).with_w(1.0)
+        })
+    };
+    for method in LightRaysMethod::ALL {
+        for threshold in [0.0, 0.1] {
+            let effect = LightRays { method, threshold, ..rays_from(vec2(0.3, 0.45)) };
+            let black = alone(&effect, &with_pixel(0.0));
+            for value in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+                let error = difference(&alone(&effect, &with_pixel(value)), &black);
+                assert!(error < 0.001, "{value} is off by {error}: {effect:?}");
+            }
+            for value in [65_504.0, -10.0] {
+                let output = alone(&effect, &with_pixel(value));
+                assert!(output.values().all(|v| v.is_finite() && v.min_element() >= 0.0));
+            }
+        }
+    }
+}
+
+#[test]
+fn added_rays_are_tinted_and_carry_their_own_alpha() {
+    let input = Bitmap::from_fn(SMALL, Layout::HALF, |at| Vec4::splat(f32::from(at.x < 20)));
+    let white = LightRays { density: 0.5, exposure: 0.1, ..rays_from(vec2(0.0, 0.5)) };
+    let orange = LightRays { color: Color::rgb(1.0, 0.5, 0.0), ..white.clone() };
+    let output = render(&input, |g, picture| g.apply(orange, picture));
+    let lit = uvec2(25, 27);
+    let ray = Rays::new(&white, &input).integral(lit).x as f32;
+    assert!(output.get(lit).abs_diff_eq(ray * vec4(1.0, 0.214, 0.0, 1.0), 0.01 * ray));
+    assert!(output.get(uvec2(95, 0)).abs_diff_eq(Vec4::ZERO, 1e-5));
+}
+
+#[test]
+fn only_the_background_casts_rays() {
+    let is_wall = |at: UVec2| at.x % 16 < 3 || at.y > 40;
+    let shadowed =
+        Bitmap::from_fn(SMALL, Layout::HALF, |at| Vec4::splat(f32::from(!is_wall(at))).with_w(1.0));
+    for camera in cameras(Quat::IDENTITY) {
+        let depth = Bitmap::from_fn(SMALL, Layout::DEPTH, |at| {
+            Vec4::splat(if is_wall(at) { 0.5 } else { camera.far_depth() })
+        });
+        let with_depth = |effect: &LightRays| {
+            render(&flat(SMALL, 1.0), |g, picture| {
+                let scene =
+                    Scene { depth: Some(g.bitmap(&depth)), camera: Some(camera), sun: None };
+                g.apply_mixed(effect, ALONE, Picture { scene, ..picture })
+            })
+        };
+        for method in LightRaysMethod::ALL {
+            let effect = LightRays { method, threshold: 0.2, ..rays_from(vec2(0.45, 0.3)) };
+            assert!(difference(&with_depth(&effect), &alone(&effect, &shadowed)) < 0.002);
+            let ignoring = LightRays { occlusion: LightRaysOcclusion::None, ..effect };
+            assert_eq!(
+                difference(&with_depth(&ignoring), &alone(&ignoring, &flat(SMALL, 1.0))),
+                0.0
+            );
+        }
+    }
+}
+
+#[test]
+fn a_world_light_is_where_the_camera_sees_it() {
+    let (turn, light) = (Quat::from_rotation_y(1.0), vec2(0.75, 0.375));
+    let towards = turn * vec3(0.5, 0.25, -1.0);
+    let input = silhouettes(SMALL, light);
+    let expected = in_scene(&rays_from(light), &input, Scene::default());
+    let unplaced = LightRays { light: None, ..rays_from(light) };
+    for camera in cameras(turn).map(Some) {
+        let cases = [
+            (LightRays { light_direction: Some(7.0 * towards), ..unplaced.clone() }, Vec3::X),
+            (
+                LightRays { light_position: Some(EYE + 500.0 * towards), ..unplaced.clone() },
+                Vec3::X,
+            ),
+            (unplaced.clone(), towards),
+        ];
+        for (effect, sun) in cases {
+            let actual = in_scene(&effect, &input, Scene { camera, sun: Some(sun), depth: None });
+            assert!(difference(&actual, &expected) < 0.01, "{effect:?}");
+        }
+    }
+}
+
+#[test]
+fn a_light_that_is_not_in_front_casts_nothing() {
+    let (turn, input) = (Quat::from_rotation_y(0.7), flat(SMALL, 0.8));
+    for camera in cameras(turn).map(Some) {
+        let scene = Scene { camera, ..Default::default() };
+        for offset in [Vec3::Z, vec3(0.1, 0.2, 9.0), Vec3::X, Vec3::Y, Vec3::ZERO] {
+            let light_position = Some(EYE + turn * offset);
+            let effect = LightRays { light_position, ..Default::default() };
+            assert_eq!(difference(&in_scene(&effect, &input, scene), &input), 0.0, "{offset}");
+        }
+        let behind = Scene { sun: Some(turn * Vec3::Z), ..scene };
+        assert_eq!(difference(&in_scene(&LightRays::default(), &input, behind), &input), 0.0);
+    }
+}
+
+#[test]
+fn rays_fade_as_the_light_leaves_the_view() {
+    let input = flat(uvec2(16, 16), 1.0);
+    let camera = Some(cameras(Quat::IDENTITY)[0]);
+    let energy = |degrees: u8| {
+        let sun = Some(Quat::from_rotation_y(f32::from(degrees).to_radians()) * Vec3::NEG_Z);
+        let output = in_scene(&LightRays::default(), &input, Scene { camera, sun, depth: None });
+        output.values().map(|value| value.x - 1.0).sum::<f32>()
+    };
+    let energies: Vec<f32> = (40..=96).step_by(2).map(energy).collect();
+    assert!(energies[0] > 0.0 && energies[energies.len() - 1] == 0.0);
+    assert!(energies.windows(2).all(|e| (e[0] - e[1]).abs() < 0.1 * energies[0]), "{energies:?}");
+}
+
+#[test]
+fn errors_name_what_is_missing() {
+    let default = LightRays::default;
+    let cases = [
+        (LightRays { occlusion: LightRaysOcclusion::Depth, ..default() }, "needs depth"),
+        (LightRays { light_position: Some(Vec3::X), ..default() }, "needs a camera"),
+        (LightRays { light_direction: Some(Vec3::X), ..default() }, "needs a camera"),
+        (LightRays { light_direction: Some(Vec3::ZERO), ..default() }, "`light_direction` is zero"),
+        (LightRays { light_position: Some(Vec3::X), ..rays_from(Vec2::ZERO) }, "only one of"),
+    ];
+    for (effect, cause) in cases {
+        let mut g = Graph::default();
+        let canvas = g.canvas(SMALL);
+        g.apply(effect, canvas);
+        let message = g.check().unwrap_err().to_string();
+        assert!(message.starts_with("light-rays") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn animating_the_rays_builds_no_pipeline() {
+    let mut gpu = new_gpu(true);
+    let input = flat(SMALL, 0.5);
+    let frames = [(0.5, 0.9, 0.0), (-2.0, 1.5, 0.3), (0.1, 0.1, 0.3), (0.5, 0.001, 0.0)];
+    let counts = frames.map(|(x, density, threshold)| {
+        let effect = LightRays { density, threshold, ..rays_from(vec2(x, 0.3)) };
+        gpu.render(&input, |g, picture| g.apply(effect, picture)).unwrap();
+        gpu.usage().pipelines
+    });
+    assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
+}
