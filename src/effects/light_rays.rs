@@ -356,7 +356,9 @@ impl Grid {
         let distances = edge_distances(light, Vec2::ONE);
         let entry = (-distances / distances.yxwz().max(Vec4::ONE)).max_element().max(0.0);
         let lines = Self::lines(light, size.as_vec2(), density * (1.0 + entry));
-        let cells = rounds * SWEEP_GROUP.y;
+        // Rays near the light span few cells, and in a strip those are much of the picture.
+        let is_strip = longest > 8 * size.min_element();
+        let cells = (rounds + u32::from(is_strip)) * SWEEP_GROUP.y;
         let nodes = Self::nodes(cells, entry.into(), tail);
         Self { light, lines: lines.min(Vec4::splat(width as f32)), cells, nodes, width }
     }
