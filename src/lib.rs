@@ -31,6 +31,8 @@ mod graph;
 #[cfg(feature = "media")]
 pub mod media;
 mod plan;
+#[cfg(feature = "media")]
+mod preset;
 mod standalone;
 
 mod generated {
@@ -39,7 +41,7 @@ mod generated {
 
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
-pub use chain::{Chain, ChainError, Mask, Stage};
+pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Mask, Motion, MotionError, Stage};
 pub use engine::{Engine, Frame, PassTiming, Report, Timing, Timings, Usage};
 pub use error::Error;
 pub use gpu::HostDevice;
@@ -48,6 +50,8 @@ pub use graph::{
     Mix, Params, Picture, Precision, Scene, Settings, Space, shader,
 };
 pub use plan::Plan;
+#[cfg(feature = "media")]
+pub use preset::{Look, Preset, PresetError, PresetProblem};
 pub use standalone::{DeviceInfo, Options, Profile, Profiler, Standalone, Summary, devices};
 pub use vkfx_param as param;
 pub use {ash, glam, half};

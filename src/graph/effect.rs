@@ -1,5 +1,6 @@
 //! Effects, and how their layers are blended into a picture.
 
+use dyn_clone::DynClone;
 use glam::Vec3;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
@@ -94,12 +95,14 @@ pub trait Params {
     fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError>;
 }
 
-/// Parameters in, passes out.
-pub trait Effect: Params + Send + Sync {
+/// Parameters in, passes out. An effect is [`Clone`], so that chains are.
+pub trait Effect: Params + DynClone + Send + Sync {
     /// Declares the passes that the effect needs, and returns the layer to `blend` into `input`.
     /// The parameters are known to be in range.
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError>;
 }
+
+dyn_clone::clone_trait_object!(Effect);
 
 impl Graph {
     /// Applies an effect in full, with its own blend mode.

@@ -20,6 +20,8 @@ pub enum GraphError {
     SizeMismatch { what: &'static str, size: UVec2, picture: UVec2 },
     #[error("the time must be a finite number of seconds, not {0}")]
     Time(f64),
+    #[error("a loop must last a positive, finite number of seconds, not {0}")]
+    LoopPeriod(f64),
     #[error("an image handle belongs to another graph")]
     ForeignImage,
     #[error("`{0}` reads an image that nothing has written")]

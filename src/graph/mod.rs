@@ -57,7 +57,7 @@ impl Graph {
             nodes: Vec::with_capacity(32),
             data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
             standby: Vec::new(),
-            error: (!settings.time.is_finite()).then_some(GraphError::Time(settings.time)),
+            error: settings.check().err(),
             scope: ("", 0),
         }
     }
@@ -76,6 +76,18 @@ impl Graph {
     /// What holds for the whole graph.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Declares passes under other settings.
+    pub(crate) fn with_settings<T>(
+        &mut self,
+        settings: Settings,
+        declare: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.settings, settings);
+        let result = declare(self);
+        self.settings = outer;
+        result
     }
 
     /// A working image for a kernel to write. It lives until its last reader.

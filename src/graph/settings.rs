@@ -3,6 +3,7 @@
 use glam::Vec4;
 use vkfx_param::{Color, Cycle};
 
+use super::GraphError;
 use crate::Layout;
 
 /// The values on which effects work.
@@ -45,6 +46,9 @@ impl Precision {
 pub struct Settings {
     /// The frame's time, in seconds.
     pub time: f64,
+    /// Makes the picture repeat after so many seconds: rates are [rounded](Self::looped_rate) to
+    /// whole cycles in that time, and keyframes start again.
+    pub loop_period: Option<f64>,
     /// The working space.
     pub space: Space,
     /// The working floats.
@@ -58,7 +62,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (space, precision) = Default::default();
-        Self { time: 0.0, space, precision, dither: true, fusion: true }
+        Self { time: 0.0, loop_period: None, space, precision, dither: true, fusion: true }
     }
 }
 
@@ -66,6 +70,27 @@ impl Settings {
     /// How far into its cycle something is that moves at `rate`. Reducing it here, in f64, keeps
     /// animation smooth after days.
     pub fn phase(&self, rate: f64, cycle: Cycle) -> f32 {
-        (rate * self.time).rem_euclid(cycle.period()) as f32
+        (self.looped_rate(rate, cycle) * self.time).rem_euclid(cycle.period()) as f32
+    }
+
+    /// The nearest rate that fits whole cycles into the loop, if there is one. What moves at all
+    /// gets at least one cycle.
+    pub fn looped_rate(&self, rate: f64, cycle: Cycle) -> f64 {
+        // Less is the rounding error of a rate that swings back and forth.
+        const LEAST_CYCLES: f64 = 1e-9;
+        let Some(period) = self.loop_period else { return rate };
+        let cycles = (rate * period / cycle.period()).abs();
+        let whole = if cycles < LEAST_CYCLES { 0.0 } else { cycles.round().max(1.0) };
+        whole.copysign(rate) * cycle.period() / period
+    }
+
+    pub(super) fn check(&self) -> Result<(), GraphError> {
+        match self.loop_period {
+            _ if !self.time.is_finite() => Err(GraphError::Time(self.time)),
+            Some(period) if !(period.is_normal() && period > 0.0) => {
+                Err(GraphError::LoopPeriod(period))
+            }
+            _ => Ok(()),
+        }
     }
 }

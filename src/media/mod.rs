@@ -8,8 +8,10 @@ mod error;
 mod pending;
 mod pixels;
 mod still;
+mod text;
 
 pub use error::{Error, Problem};
 pub use pending::remove_unfinished_files;
 pub use pixels::MAX_PIXELS;
 pub use still::{FileFormat, Picture, read, read_depth, read_stored, write};
+pub(crate) use text::{read_text, write_text};

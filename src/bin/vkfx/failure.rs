@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use vkfx::param::ValueError;
-use vkfx::{ChainError, Error, GraphError};
+use vkfx::{ChainError, Error, GraphError, PresetError};
 
 const WRONG_CALL: u8 = 2;
 
@@ -34,6 +34,7 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         Some(_) => true,
         None => {
             error.is::<WrongCall>()
+                || matches!(error.downcast_ref(), Some(PresetError::UnknownName(_)))
                 || matches!(graph_error, Some(GraphError::Effect { .. } | GraphError::Time(_)))
         }
     }

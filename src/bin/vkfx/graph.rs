@@ -19,7 +19,7 @@ pub struct Args {
 
 /// The plan of rendering the chain to a PNG. It needs no device.
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    let job = args.job.load(args.job.chain()?)?;
+    let job = args.job.load(args.job.preset()?)?;
     let graph = job.graph(FileFormat::Png.layout(job.keep));
     let plan = Plan::new(&graph)?;
     Ok(out.write_all(if args.dot { plan.dot() } else { plan.to_string() }.as_bytes())?)

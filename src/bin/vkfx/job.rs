@@ -6,19 +6,18 @@ use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::{
-    Bitmap, Chain, Format, Graph, Layout, Picture, Precision, Settings, Space, Stage, media,
+    Bitmap, Chain, Format, Graph, Layout, Look, Picture, Precision, Preset, Settings, Space, media,
 };
 
-use crate::failure::WrongCall;
+use crate::chain::ChainArgs;
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Chain")]
 pub struct JobArgs {
-    /// Append an effect, followed by its parameters; `vkfx list` shows them
-    #[arg(short, long = "effect", value_names = ["EFFECT", "NAME=VALUE"], num_args = 1..)]
-    effects: Vec<String>,
+    #[command(flatten)]
+    chain: ChainArgs,
     /// The picture to start from: PNG, JPEG, WebP, OpenEXR or Radiance HDR [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Option<PathBuf>,
@@ -28,15 +27,15 @@ pub struct JobArgs {
     /// The frame's time, in seconds
     #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f64,
-    /// The values that effects work on
-    #[arg(long, default_value = "linear")]
-    space: SpaceArg,
+    /// The values that effects work on [default: the preset's, or linear]
+    #[arg(long)]
+    space: Option<SpaceArg>,
     /// The working floats [default: full for a 16-bit PNG or a 32-bit OpenEXR input, else half]
     #[arg(long)]
     precision: Option<PrecisionArg>,
-    /// Dither 8-bit output
-    #[arg(long, default_value = "on")]
-    dither: Switch,
+    /// Dither 8-bit output [default: the preset's, or on]
+    #[arg(long)]
+    dither: Option<Switch>,
     /// Give each effect a dispatch of its own, to time or debug them singly
     #[arg(long = "no-fusion", action = ArgAction::SetFalse)]
     fusion: bool,
@@ -71,45 +70,33 @@ pub struct Job {
 }
 
 impl JobArgs {
-    pub fn chain(&self) -> Result<Chain> {
-        let mut chain = Chain::default();
-        for word in &self.effects {
-            match (word.split_once('='), chain.stages.last_mut()) {
-                (Some((name, value)), Some(stage)) => stage.set(name.trim(), value)?,
-                (Some(_), None) => Err(WrongCall(format!("name an effect before `{word}`")))?,
-                (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
-                    Err(WrongCall(format!("write `{word}=VALUE`, with no spaces")))?;
-                }
-                (None, _) => chain.stages.push(Stage::named(word)?),
-            }
-        }
-        Ok(chain)
+    /// The chain, with the settings that the options or its presets choose.
+    pub fn preset(&self) -> Result<Preset> {
+        self.chain.preset(Look {
+            space: self.space.map(|space| match space {
+                SpaceArg::Linear => Space::Linear,
+                SpaceArg::Gamma => Space::Gamma,
+            }),
+            precision: self.precision.map(|precision| match precision {
+                PrecisionArg::Half => Precision::Half,
+                PrecisionArg::Full => Precision::Full,
+            }),
+            dither: self.dither.map(|dither| dither == Switch::On),
+        })
     }
 
-    /// Reads the input for a chain from [`chain`](Self::chain).
-    pub fn load(&self, chain: Chain) -> Result<Job> {
+    /// Reads the input for a chain from [`preset`](Self::preset).
+    pub fn load(&self, Preset { chain, look, .. }: Preset) -> Result<Job> {
         let input = self.input.as_ref().map(media::read).transpose()?;
         let stored = input.as_ref().map_or(Format::Rgba8, |input| input.stored);
-        let (precision, keep) = match (self.precision, stored) {
-            (Some(PrecisionArg::Half), _) => (Precision::Half, stored),
-            (_, Format::Rgba16) => (Precision::Full, stored),
-            (Some(PrecisionArg::Full), _) | (_, Format::RgbaF32) => {
-                (Precision::Full, Format::RgbaF32)
-            }
-            (None, _) => (Precision::Half, stored),
-        };
-        let space = match self.space {
-            SpaceArg::Linear => Space::Linear,
-            SpaceArg::Gamma => Space::Gamma,
-        };
-        let (time, dither, fusion) = (self.time, self.dither == Switch::On, self.fusion);
+        let keep = look.samples_to_keep(stored);
         let input = input.map(|input| input.bitmap);
         let size = input.as_ref().map(Bitmap::size).or(self.size).unwrap_or(DEFAULT_SIZE);
         Ok(Job {
             chain,
             input,
             size,
-            settings: Settings { time, space, precision, dither, fusion },
+            settings: Settings { time: self.time, fusion: self.fusion, ..look.settings(stored) },
             keep,
         })
     }

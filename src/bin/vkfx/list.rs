@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 use vkfx::param::{Kind, Param};
-use vkfx::{Blend, Stage, effects};
+use vkfx::{Blend, Preset, Stage, effects};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,9 +14,15 @@ pub struct Args {
     /// Print JSON, with every parameter
     #[arg(long)]
     json: bool,
+    /// List the built-in presets instead
+    #[arg(long, conflicts_with_all = ["effect", "json"])]
+    presets: bool,
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    if args.presets {
+        return print_presets(out);
+    }
     let all = || effects::all().into_iter().map(Stage::new);
     match (args.effect.as_deref().map(Stage::named).transpose()?, args.json) {
         (Some(stage), true) => writeln!(out, "{:#}", describe(&stage))?,
@@ -30,6 +36,14 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
                 writeln!(out, "{:width$}  {}", info.name, info.about)?;
             }
         }
+    }
+    Ok(())
+}
+
+fn print_presets(out: &mut impl Write) -> Result<()> {
+    let width = Preset::names().map(str::len).max().unwrap_or_default();
+    for name in Preset::names() {
+        writeln!(out, "{name:width$}  {}", Preset::named(name)?.about)?;
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The `vkfx` command: a thin host over the library's public API.
 
+mod chain;
+mod check;
 mod device;
 mod failure;
 mod graph;
@@ -36,6 +38,8 @@ enum Command {
     Graph(graph::Args),
     /// List the effects, or the parameters of one
     List(list::Args),
+    /// Check presets, and report errors by file and line
+    Check(check::Args),
     /// List the Vulkan devices, and why any of them cannot be used
     Devices,
 }
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Command::Profile(args) => profile::run(&args, out),
         Command::Graph(args) => graph::run(&args, out),
         Command::List(args) => list::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
         Command::Devices => device::list(out),
     };
     result.and_then(|()| Ok(out.flush()?)).map_or_else(failure::report, |()| ExitCode::SUCCESS)

@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    let job = args.job.load(args.job.chain()?)?;
+    let job = args.job.load(args.job.preset()?)?;
     job.graph(vkfx::Layout::HALF).check()?;
     let mut gpu = args.device.open()?;
     gpu.check_size(job.size)?;

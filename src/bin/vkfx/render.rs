@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let format = FileFormat::from_extension(&args.output).map_err(|e| WrongCall(e.to_string()))?;
-    let chain = args.job.chain()?;
+    let chain = args.job.preset()?;
     thread::scope(|scope| {
         // A driver takes about as long to start as a large photograph takes to decode.
         let opening = scope.spawn(|| args.device.open());

@@ -1,0 +1,94 @@
+//! Effects chosen by name at run time, with parameters given as text.
+
+mod easing;
+mod keyframes;
+mod mask;
+mod motion;
+mod stage;
+
+use vkfx_param::{UnknownName, ValueError};
+
+pub use easing::Easing;
+pub use keyframes::{Keyframe, Keyframes};
+pub use mask::Mask;
+pub use motion::{Motion, MotionError};
+pub use stage::Stage;
+
+use crate::{Graph, Picture};
+
+/// Why a stage cannot be made or changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ChainError {
+    #[error(transparent)]
+    UnknownEffect(#[from] UnknownName),
+    #[error("{effect}: {error}")]
+    UnknownParam { effect: &'static str, error: UnknownName },
+    #[error("{effect}: parameter `{name}`: {error}")]
+    Value { effect: &'static str, name: &'static str, error: ValueError },
+    #[error("{effect}: parameter `{name}`: {error}")]
+    Motion { effect: &'static str, name: &'static str, error: MotionError },
+    #[error("name an effect before `{0}`")]
+    NoEffect(String),
+    #[error("write `{0}=VALUE`, with no spaces")]
+    NoValue(String),
+}
+
+/// Effects to apply one after another.
+#[derive(Clone, Debug, Default)]
+pub struct Chain {
+    /// In the order of applying.
+    pub stages: Vec<Stage>,
+}
+
+impl Chain {
+    /// The chain that these words describe. See [`push_word`](Self::push_word).
+    ///
+    /// ```
+    /// let chain = vkfx::Chain::from_words(["blur", "sigma=0s:0/2s:8", "fill", "opacity=0.2"])?;
+    /// assert_eq!(chain.stages.len(), 2);
+    /// # Ok::<(), vkfx::ChainError>(())
+    /// ```
+    pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self, ChainError> {
+        let mut chain = Self::default();
+        words.into_iter().try_for_each(|word| chain.push_word(word))?;
+        Ok(chain)
+    }
+
+    /// Takes one word as it follows `-e` on the command line: the name of an effect to append, or
+    /// `name=value` for the last one.
+    pub fn push_word(&mut self, word: &str) -> Result<(), ChainError> {
+        match (word.split_once('='), self.stages.last_mut()) {
+            (Some((name, value)), Some(stage)) => stage.set(name.trim(), value),
+            (Some(_), None) => Err(ChainError::NoEffect(word.into())),
+            (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
+                Err(ChainError::NoValue(word.into()))
+            }
+            (None, _) => Stage::named(word).map(|stage| self.stages.push(stage)),
+        }
+    }
+
+    /// Applies every enabled stage, as it is at the graph's time.
+    pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
+        self.stages.iter().fold(input, |picture, stage| stage.apply(g, picture))
+    }
+
+    /// The motions of the enabled stages.
+    pub fn motions(&self) -> impl Iterator<Item = &Motion> {
+        self.enabled().flat_map(Stage::motions)
+    }
+
+    /// Updates every list that follows a [spectrum](Motion::Spectrum). `bands` gives the present
+    /// heights of so many bands.
+    pub fn hear<E>(
+        &mut self,
+        mut bands: impl FnMut(usize) -> Result<Vec<f32>, E>,
+    ) -> Result<(), E> {
+        self.stages.iter_mut().try_for_each(|stage| stage.hear(&mut bands))
+    }
+
+    pub(crate) fn enabled(&self) -> impl Iterator<Item = &Stage> {
+        self.stages.iter().filter(|stage| stage.enabled)
+    }
+}

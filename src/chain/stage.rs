@@ -1,0 +1,276 @@
+//! One effect of a chain.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use vkfx_param::{Kind, Param, ParamType, Value, ValueError, find_name};
+
+use super::{ChainError, Keyframe, Keyframes, Mask, Motion, MotionError};
+use crate::{Blend, Effect, EffectInfo, Graph, Mix, Picture, Settings, effects};
+
+/// An effect, with how it is blended and how its parameters move.
+#[derive(Clone)]
+pub struct Stage {
+    /// The effect and its own parameters.
+    pub effect: Box<dyn Effect>,
+    /// A stage that is switched off keeps its parameters, and costs nothing.
+    pub enabled: bool,
+    /// In place of the effect's own mode.
+    pub blend: Option<Blend>,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Where the effect shows.
+    pub mask: Option<Mask>,
+    /// By position in [`params`](Self::params).
+    motions: BTreeMap<usize, Motion>,
+}
+
+impl Stage {
+    /// The parameters that every effect takes beside its own.
+    pub const COMMON: [Param<'static>; 3] = [
+        Param {
+            name: "blend",
+            about: "How the effect is combined with the picture. Each effect has its own default.",
+            kind: Kind::Choice(&Blend::NAMES),
+            default: None,
+            range: None,
+        },
+        Mix::OPACITY,
+        Param {
+            name: "mask",
+            about: "A picture, stretched to fit, whose luminance times alpha scales the opacity.",
+            kind: Kind::File,
+            default: None,
+            range: None,
+        },
+    ];
+
+    /// A stage with the effect's own blend mode, at full opacity.
+    pub fn new(effect: Box<dyn Effect>) -> Self {
+        let motions = BTreeMap::new();
+        Self { effect, enabled: true, blend: None, opacity: 1.0, mask: None, motions }
+    }
+
+    /// The built-in effect of this name, with its defaults.
+    pub fn named(name: &str) -> Result<Self, ChainError> {
+        let mut all = effects::all();
+        let index = find_name("effect", name, all.iter().map(|effect| effect.info().name))?;
+        Ok(Self::new(all.swap_remove(index)))
+    }
+
+    /// What the effect's header declares.
+    pub fn info(&self) -> &'static EffectInfo {
+        self.effect.info()
+    }
+
+    /// The effect's own parameters, then the [common](Self::COMMON) ones.
+    pub fn params(&self) -> impl Iterator<Item = &'static Param<'static>> + Clone + use<> {
+        self.info().params.iter().chain(&Self::COMMON)
+    }
+
+    /// The value of a parameter. For one with keyframes, that of the first.
+    pub fn get(&self, name: &str) -> Result<Value, ChainError> {
+        Ok(self.value(self.find(name)?.0))
+    }
+
+    /// How a parameter moves, if it does.
+    pub fn motion(&self, name: &str) -> Option<&Motion> {
+        self.motions.get(&self.find(name).ok()?.0)
+    }
+
+    /// Sets a parameter from text, as a user types it: a value or a [`Motion`].
+    /// A file is loaded at once.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), ChainError> {
+        let (index, param) = self.find(name)?;
+        match Motion::parse(param, text) {
+            Some(motion) => self.animate(index, param, motion),
+            None => self.fix(index, param, param.parse(text)),
+        }
+    }
+
+    /// Sets a parameter to a value of its type and in its range. It no longer moves.
+    pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), ChainError> {
+        let (index, param) = self.find(name)?;
+        self.fix(index, param, param.check(&value).map(|()| value))
+    }
+
+    /// Makes a number, length, vector or colour move through keyframes, in order of time.
+    pub fn set_keyframes(&mut self, name: &str, keys: Vec<Keyframe>) -> Result<(), ChainError> {
+        let (index, param) = self.find(name)?;
+        self.animate(index, param, Keyframes::new(param, keys).map(Motion::Keyframes))
+    }
+
+    /// Applies the effect as it is at the graph's time, if it is enabled.
+    pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
+        if !self.enabled {
+            return input;
+        }
+        if self.motions.is_empty() {
+            return self.apply_still(g, input);
+        }
+        let (still, settings) = self.at(g.settings(), input.size().y);
+        g.with_settings(settings, |g| still.apply_still(g, input))
+    }
+
+    fn apply_still(&self, g: &mut Graph, input: Picture) -> Picture {
+        let mask = self.mask.as_ref().map(|mask| g.bitmap(&mask.bitmap));
+        g.apply_mixed(&*self.effect, Mix { blend: self.blend, opacity: self.opacity, mask }, input)
+    }
+
+    /// The stage with its keyframes resolved, and the settings under which to apply it.
+    fn at(&self, settings: &Settings, height: u32) -> (Self, Settings) {
+        let mut still = self.clone();
+        let time = settings.loop_period.map_or(settings.time, |p| settings.time.rem_euclid(p));
+        // The mean of a changing rate changes too, and would jump if the loop rounded it.
+        let rounds_here =
+            self.entries().any(|e| e.motion.is_some() && matches!(e.param.kind, Kind::Rate(_)));
+        for (index, Entry { param, value, motion, .. }) in self.entries().enumerate() {
+            let value = match (param.kind, value, motion) {
+                (Kind::Rate(cycle), _, Some(Motion::Keyframes(keys))) => {
+                    let over_loop = keys.mean_rate(settings.loop_period.unwrap_or_default());
+                    let rounding = settings.looped_rate(over_loop, cycle) - over_loop;
+                    Value::Rate(held_to_range(param, keys.mean_rate(time) + rounding))
+                }
+                (Kind::Rate(cycle), Value::Rate(rate), _) if rounds_here => {
+                    Value::Rate(held_to_range(param, settings.looped_rate(rate, cycle)))
+                }
+                (_, _, Some(Motion::Keyframes(keys))) => keys.value_at(time, height),
+                _ => continue,
+            };
+            still.store(index, value).expect("keyframes have their parameter's type");
+        }
+        let unrounded = Settings { time, loop_period: None, ..*settings };
+        (still, if rounds_here { unrounded } else { *settings })
+    }
+
+    pub(super) fn motions(&self) -> impl Iterator<Item = &Motion> {
+        self.motions.values()
+    }
+
+    pub(super) fn hear<E>(
+        &mut self,
+        mut heights: impl FnMut(usize) -> Result<Vec<f32>, E>,
+    ) -> Result<(), E> {
+        for (&index, motion) in &self.motions {
+            if let Motion::Spectrum { bands } = *motion {
+                let heights = heights(bands.unwrap_or_else(|| self.distinct_bars()))?;
+                let list = Value::List(heights.into_iter().map(f64::from).collect());
+                self.effect.set(index, list).expect("only a list follows a spectrum");
+            }
+        }
+        Ok(())
+    }
+
+    fn distinct_bars(&self) -> usize {
+        let count = |name, otherwise| match self.get(name) {
+            Ok(Value::Int(count @ 1..)) => count as usize,
+            _ => otherwise,
+        };
+        count("bars", Motion::DEFAULT_BANDS).div_ceil(count("symmetry", 1))
+    }
+
+    /// Every parameter, under a name that reaches it.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.params().enumerate().map(|(index, param)| Entry {
+            param,
+            shadowed: self.params().take(index).any(|earlier| earlier.name == param.name),
+            value: self.value(index),
+            motion: self.motions.get(&index),
+        })
+    }
+
+    fn value(&self, index: usize) -> Value {
+        match index.checked_sub(self.info().params.len()) {
+            None => self.effect.get(index),
+            Some(0) => self.blend.map(|blend| blend as usize).to_value(),
+            Some(1) => self.opacity.to_value(),
+            Some(_) => self.mask.to_value(),
+        }
+    }
+
+    fn fix(
+        &mut self,
+        index: usize,
+        param: &Param<'static>,
+        value: Result<Value, ValueError>,
+    ) -> Result<(), ChainError> {
+        let (effect, name) = (self.info().name, param.name);
+        let stored = value.and_then(|value| self.store(index, value));
+        stored.map_err(|error| ChainError::Value { effect, name, error })?;
+        self.motions.remove(&index);
+        Ok(())
+    }
+
+    fn animate(
+        &mut self,
+        index: usize,
+        param: &Param<'static>,
+        motion: Result<Motion, MotionError>,
+    ) -> Result<(), ChainError> {
+        let (effect, name) = (self.info().name, param.name);
+        let motion = motion.map_err(|error| ChainError::Motion { effect, name, error })?;
+        if let Motion::Keyframes(keyframes) = &motion {
+            self.fix(index, param, Ok(keyframes.keys()[0].value.clone()))?;
+        }
+        self.motions.insert(index, motion);
+        Ok(())
+    }
+
+    fn store(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
+        match index.checked_sub(self.info().params.len()) {
+            None => self.effect.set(index, value)?,
+            Some(0) => self.blend = Option::<usize>::from_value(value)?.map(|i| Blend::ALL[i]),
+            Some(1) => self.opacity = ParamType::from_value(value)?,
+            Some(_) => self.mask = ParamType::from_value(value)?,
+        }
+        Ok(())
+    }
+
+    /// An effect's own parameter wins over a common one, which `fx.` before its name still reaches.
+    pub(crate) fn find(&self, name: &str) -> Result<(usize, &'static Param<'static>), ChainError> {
+        let info = self.info();
+        let (name, skipped) =
+            name.strip_prefix("fx.").map_or((name, 0), |n| (n, info.params.len()));
+        let index = find_name("parameter", name, self.params().skip(skipped).map(|p| p.name))
+            .map_err(|error| ChainError::UnknownParam { effect: info.name, error })?;
+        Ok(self.params().enumerate().nth(skipped + index).expect("it was found among them"))
+    }
+}
+
+fn held_to_range(param: &Param, rate: f64) -> f64 {
+    param.range.map_or(rate, |[min, max]| rate.clamp(min, max))
+}
+
+impl fmt::Debug for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut stage = f.debug_struct(self.info().name);
+        for entry in self.entries().filter(|entry| !entry.is_default()) {
+            stage.field(&entry.name(), &entry.text().unwrap_or_default());
+        }
+        stage.field("enabled", &self.enabled).finish()
+    }
+}
+
+/// A parameter of a stage, as it stands.
+pub(crate) struct Entry<'a> {
+    pub param: &'static Param<'static>,
+    pub value: Value,
+    pub motion: Option<&'a Motion>,
+    shadowed: bool,
+}
+
+impl Entry<'_> {
+    pub fn name(&self) -> String {
+        format!("{}{}", if self.shadowed { "fx." } else { "" }, self.param.name)
+    }
+
+    /// What [`Stage::set`] reads, or `None` if the parameter is unset.
+    pub fn text(&self) -> Option<String> {
+        self.motion.map(Motion::to_string).or_else(|| self.param.format(&self.value))
+    }
+
+    pub fn is_default(&self) -> bool {
+        let default = self.param.default.map_or(Ok(Value::Unset), |text| self.param.parse(text));
+        self.motion.is_none() && default.as_ref() == Ok(&self.value)
+    }
+}

@@ -1,0 +1,31 @@
+//! Text files.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use super::error::{reading, writing};
+use super::pending::PendingFile;
+use super::{Error, Problem};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// Reads UTF-8, or whatever a byte-order mark announces. Other bytes become U+FFFD.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    reading(path, || {
+        let mut bytes = Vec::new();
+        if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+            return Err(Problem::Unsuitable("it is over the limit of 64 MiB for text"));
+        }
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+    })
+}
+
+/// Writes a file that appears whole or not at all.
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    writing(path, || {
+        let pending = PendingFile::create(path)?;
+        pending.file().write_all(text.as_bytes())?;
+        Ok(pending.commit()?)
+    })
+}

@@ -1,0 +1,198 @@
+//! From TOML to a preset. Values go through the parsers of the command line.
+
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use vkfx_param::{Kind, Param, Value, find_name};
+
+use super::{PRECISIONS, Preset, PresetError, PresetProblem, SPACES};
+use crate::{ChainError, Keyframe, Keyframes, MotionError, Stage, media};
+
+const KEYS: [&str; 6] = ["version", "about", "space", "precision", "dither", "stage"];
+const STAGE_KEYS: [&str; 2] = ["effect", "enabled"];
+const KEYFRAME_KEYS: [&str; 3] = ["time", "value", "easing"];
+
+impl Preset {
+    /// Reads a file, and the files that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PresetError> {
+        Self::parse(&media::read_text(path.as_ref())?, path)
+    }
+
+    /// Reads TOML as if it were in the file `path`, to which the paths in it are relative.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, PresetError> {
+        let path = path.as_ref();
+        preset(text, &path.with_file_name("")).map_err(|Fault { offset, problem }| {
+            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            PresetError::Invalid { path: path.into(), line, problem }
+        })
+    }
+}
+
+/// A problem, and the byte at which it starts.
+struct Fault {
+    offset: usize,
+    problem: Box<PresetProblem>,
+}
+
+/// A value, with the key that it stands under.
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
+    let root = DeTable::parse(text).map_err(|error| Fault {
+        offset: error.span().map_or(0, |span| span.start),
+        problem: PresetProblem::Syntax(error.message().into()).into(),
+    })?;
+    let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
+    let root = Item { key: "", value: &root };
+
+    // Before the other keys, which a newer version may have changed.
+    let version = root.require("version", "a preset starts with the line `version = 1`")?;
+    match version.text()?.trim().parse() {
+        Ok(0) | Err(_) => return Err(version.must_be("a whole number, such as 1")),
+        Ok(known) if known <= Preset::VERSION.into() => {}
+        Ok(newer) => return Err(version.fault(PresetProblem::Newer(newer))),
+    }
+
+    root.check_keys("key", KEYS.into_iter())?;
+    let mut preset = Preset::default();
+    for item in root.entries()? {
+        match item.key {
+            "about" => preset.about = item.text()?,
+            "space" => preset.look.space = Some(item.choice("space", &SPACES)?),
+            "precision" => preset.look.precision = Some(item.choice("precision", &PRECISIONS)?),
+            "dither" => preset.look.dither = Some(item.switch()?),
+            "stage" => {
+                let stages = item.tables().ok_or_else(|| item.must_be("written [[stage]]"))?;
+                preset.chain.stages = stages.map(|s| stage(s, folder)).collect::<Result<_, _>>()?;
+            }
+            _ => {}
+        }
+    }
+    Ok(preset)
+}
+
+fn stage(table: Item, folder: &Path) -> Result<Stage, Fault> {
+    let effect = table.require("effect", "a stage needs an effect, such as `effect = \"blur\"`")?;
+    let mut stage = Stage::named(effect.text()?.trim()).map_err(|error| effect.fault(error))?;
+    let params = stage.params().map(|param| -> &str { param.name });
+    table.check_keys("parameter", ["fx"].into_iter().chain(STAGE_KEYS).chain(params))?;
+    for item in table.entries()? {
+        match (item.key, item.value.get_ref()) {
+            ("effect", _) => {}
+            ("enabled", _) => stage.enabled = item.switch()?,
+            // TOML reads `fx.opacity` as a table.
+            ("fx", DeValue::Table(_)) => {
+                for common in item.entries()? {
+                    set(&mut stage, &format!("fx.{}", common.key), common, folder)?;
+                }
+            }
+            (name, _) => set(&mut stage, name, item, folder)?,
+        }
+    }
+    Ok(stage)
+}
+
+fn set(stage: &mut Stage, name: &str, item: Item, folder: &Path) -> Result<(), Fault> {
+    let (_, param) = stage.find(name).map_err(|error| item.fault(error))?;
+    let result = match item.tables() {
+        Some(keys) if keys.len() > 0 => {
+            let keys = keys.map(|key| keyframe(key, stage.info().name, param));
+            stage.set_keyframes(name, keys.collect::<Result<_, _>>()?)
+        }
+        _ if param.kind == Kind::File => {
+            stage.set_value(name, Value::File(folder.join(item.text()?)))
+        }
+        _ => stage.set(name, &item.text()?),
+    };
+    result.map_err(|error| item.fault(error))
+}
+
+fn keyframe(table: Item, effect: &'static str, param: &Param<'static>) -> Result<Keyframe, Fault> {
+    const NEEDS: &str = "a keyframe needs a `time` and a `value`";
+    table.check_keys("key", KEYFRAME_KEYS.into_iter())?;
+    let fault =
+        |item: Item, error| item.fault(ChainError::Motion { effect, name: param.name, error });
+
+    let (time, value) = (table.require("time", NEEDS)?, table.require("value", NEEDS)?);
+    let time = Keyframes::parse_time(&time.text()?).ok_or_else(|| time.must_be("in seconds"))?;
+    let value =
+        param.parse(&value.text()?).map_err(|e| fault(value, MotionError::Value(time, e)))?;
+    let easing = match table.get("easing") {
+        Some(item) => item.text()?.parse().map_err(|e| fault(item, MotionError::Easing(e)))?,
+        None => Default::default(),
+    };
+    Ok(Keyframe { time, value, easing })
+}
+
+impl<'a> Item<'a> {
+    fn fault(self, problem: impl Into<PresetProblem>) -> Fault {
+        Fault { offset: self.value.span().start, problem: problem.into().into() }
+    }
+
+    fn must_be(self, expected: &'static str) -> Fault {
+        self.fault(PresetProblem::Type { key: self.key.into(), expected })
+    }
+
+    fn get(self, key: &'a str) -> Option<Self> {
+        self.value.get_ref().get(key).map(|value| Self { key, value })
+    }
+
+    fn require(self, key: &'a str, advice: &'static str) -> Result<Self, Fault> {
+        self.get(key).ok_or_else(|| self.fault(PresetProblem::Missing(advice)))
+    }
+
+    fn entries(self) -> Result<impl Iterator<Item = Self>, Fault> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
+        Ok(table.iter().map(|(key, value)| Self { key: key.get_ref(), value }))
+    }
+
+    fn check_keys<'k>(
+        self,
+        noun: &'static str,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) -> Result<(), Fault> {
+        self.entries()?.try_for_each(|item| {
+            find_name(noun, item.key, known.clone()).map(drop).map_err(|error| item.fault(error))
+        })
+    }
+
+    /// The elements of an array of tables.
+    fn tables(self) -> Option<impl ExactSizeIterator<Item = Self>> {
+        let array = self.value.get_ref().as_array()?;
+        let all_tables = array.iter().all(|element| element.get_ref().is_table());
+        all_tables.then(|| array.iter().map(move |value| Self { value, ..self }))
+    }
+
+    /// The value as it would be typed on the command line.
+    fn text(self) -> Result<String, Fault> {
+        Ok(match self.value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.to_string(),
+            DeValue::Boolean(bool) => bool.to_string(),
+            DeValue::Array(elements) => {
+                let texts = elements.iter().map(|value| Self { value, ..self }.text());
+                texts.collect::<Result<Vec<_>, _>>()?.join(",")
+            }
+            DeValue::Datetime(_) | DeValue::Table(_) => {
+                return Err(self.must_be("a number, a string, true or false, or an array"));
+            }
+        })
+    }
+
+    fn switch(self) -> Result<bool, Fault> {
+        let param = Param { name: "", about: "", kind: Kind::Bool, default: None, range: None };
+        let value = param.parse(&self.text()?).map_err(|_| self.must_be("true or false"))?;
+        Ok(value == Value::Bool(true))
+    }
+
+    fn choice<T: Copy>(self, noun: &'static str, choices: &[(&str, T)]) -> Result<T, Fault> {
+        let index = find_name(noun, self.text()?.trim(), choices.iter().map(|&(name, _)| name));
+        Ok(choices[index.map_err(|error| self.fault(error))?].1)
+    }
+}
