@@ -48,15 +48,15 @@ fn curve_tag(curve: impl Fn(f32) -> f32) -> Vec<u8> {
     b"curv\0\0\0\0\0\0\x04\0".iter().copied().chain(table.flat_map(u16::to_be_bytes)).collect()
 }
 
-fn rgb_profile(colorants: [[f32; 3]; 3], curve: impl Fn(f32) -> f32) -> Vec<u8> {
+fn rgb_profile(colorants: [[f32; 3]; 3], curve: &[u8]) -> Vec<u8> {
     let fixed = |value: f32| ((value * 65536.0).round() as i32).to_be_bytes();
     let [r, g, b] = colorants.map(|xyz| [b"XYZ \0\0\0\0", xyz.map(fixed).as_flattened()].concat());
-    let curves = [b"rTRC", b"gTRC", b"bTRC"].map(|name| (name, curve_tag(&curve)));
+    let curves = [b"rTRC", b"gTRC", b"bTRC"].map(|name| (name, curve.to_vec()));
     profile(b"RGB ", &[[(b"rXYZ", r), (b"gXYZ", g), (b"bXYZ", b)], curves].concat())
 }
 
 fn adobe_profile() -> Vec<u8> {
-    rgb_profile(ADOBE_RGB, |value| value.powf(ADOBE_GAMMA))
+    rgb_profile(ADOBE_RGB, b"curv\0\0\0\0\0\0\0\x01\x02\x33\0\0")
 }
 
 fn read_png(bits: u8, profile: Option<Vec<u8>>, chunks: &[(&[u8; 4], &[u8])]) -> Picture {
@@ -87,10 +87,14 @@ fn assert_light(picture: &Picture, expected: impl Fn(Vec3) -> Vec3) {
 
 #[test]
 fn a_wide_gamut_png_keeps_its_colours_unclipped() {
-    for (bits, stored) in [(8, Format::Rgba8), (16, Format::Rgba16)] {
-        let picture = read_png(bits, Some(adobe_profile()), &[]);
-        assert_eq!(picture.stored, stored);
-        assert_light(&picture, |value| FROM_ADOBE_RGB * value.powf(ADOBE_GAMMA));
+    let table = rgb_profile(ADOBE_RGB, &curve_tag(|value| value.powf(ADOBE_GAMMA)));
+    let formula = rgb_profile(ADOBE_RGB, b"para\0\0\0\0\0\0\0\0\0\x02\x33\0");
+    for profile in [adobe_profile(), table, formula] {
+        for (bits, stored) in [(8, Format::Rgba8), (16, Format::Rgba16)] {
+            let picture = read_png(bits, Some(profile.clone()), &[]);
+            assert_eq!(picture.stored, stored);
+            assert_light(&picture, |value| FROM_ADOBE_RGB * value.powf(ADOBE_GAMMA));
+        }
     }
 }
 
@@ -110,7 +114,7 @@ fn every_spelling_of_srgb_changes_nothing() {
     let srgb_curve = |value| light(glam::Vec4::splat(value)).x;
     let primaries = chromaticities([31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000]);
     let pictures = [
-        read_png(8, Some(rgb_profile(SRGB, srgb_curve)), &[]),
+        read_png(8, Some(rgb_profile(SRGB, &curve_tag(srgb_curve))), &[]),
         read_png(8, None, &[(b"cICP", &[1, 13, 0, 1])]),
         read_png(8, None, &[(b"gAMA", &45455_u32.to_be_bytes()), (b"cHRM", &primaries)]),
         read_png(8, None, &[(b"gAMA", &100_000_u32.to_be_bytes())]),
@@ -161,6 +165,28 @@ fn inks_become_light() {
         let picture = read_jpeg(&[255, 0, 102, 51], channels, None);
         let pixel = &picture.bitmap.bytes()[..4];
         assert!(largest_difference(pixel, &[0, 204, 122, 255]) <= 1, "{channels:?}: {pixel:?}");
+    }
+}
+
+#[test]
+fn a_press_profile_is_followed_with_its_darkest_ink_as_black() {
+    // A lookup table to CIELAB in which only black ink counts, taking lightness from 100 to 20.
+    let identity = [1, 0, 0, 0, 1, 0, 0, 0, 1].map(|one: u32| (one << 16).to_be_bytes()).concat();
+    let (ramp, grid) = ([0, u16::MAX], [0xff00, 0x8000, 0x8000, 0x3300, 0x8000, 0x8000]);
+    let words = [vec![2, 2], ramp.repeat(4), grid.repeat(8), ramp.repeat(3)].concat();
+    let header = b"mft2\0\0\0\0\x04\x03\x02\0".to_vec();
+    let table = [header, identity, words.into_iter().flat_map(u16::to_be_bytes).collect()].concat();
+    let mut press = profile(b"CMYK", &[(b"A2B0", table)]);
+    press[12..24].copy_from_slice(b"prtrCMYKLab ");
+
+    let luminance = |lightness: f32| ((lightness + 16.0) / 116.0).powi(3);
+    for (ink, lightness) in [(0, 100.0), (102, 68.0), (255, 20.0)] {
+        let picture =
+            read_jpeg(&[9, 99, 199, ink], jpeg_encoder::ColorType::Cmyk, Some(press.clone()));
+        let expected = (luminance(lightness) - luminance(20.0)) / (1.0 - luminance(20.0));
+        let found = light(picture.bitmap.get(UVec2::ZERO));
+        assert!(found.abs_diff_eq(Vec3::splat(expected), 2e-3), "{found} for {expected}");
+        assert_eq!(picture.stored, Format::Rgba8);
     }
 }
 

@@ -24,10 +24,9 @@ const PQ_WHITE: f64 = 0.580_69;
 const HLG_WHITE: f64 = 0.75;
 
 /// What a file says about its colours.
-#[derive(Default)]
+#[derive(Clone, Debug)]
 pub(super) enum ColorTag {
     /// Nothing, or that they are sRGB.
-    #[default]
     None,
     /// An ICC profile.
     Icc(Vec<u8>),
@@ -80,8 +79,15 @@ impl Conversion {
             _ => return Ok(Self::None),
         };
         let evaluator = |curve: &Option<ToneReprCurve>| {
-            let curve = curve.as_ref().ok_or_else(|| bad_profile("it has no tone curve"))?;
-            curve.make_linear_evaluator().map_err(bad_profile)
+            match curve.as_ref().ok_or_else(|| bad_profile("it has no tone curve"))? {
+                // moxcms approximates a plain power, with a huge result for 0.
+                ToneReprCurve::Lut(table) if table.len() == 1 => {
+                    ToneReprCurve::Parametric(vec![f32::from(table[0]) / 256.0])
+                        .make_linear_evaluator()
+                }
+                curve => curve.make_linear_evaluator(),
+            }
+            .map_err(bad_profile)
         };
         let curves = curves.into_iter().map(evaluator).collect::<Result<Vec<_>, _>>()?;
         Ok(Self::shaped(|channel, value| curves[channel].evaluate_value(value), matrix))
@@ -169,11 +175,21 @@ fn look_up(profile: &ColorProfile, bitmap: &Bitmap) -> Result<Bitmap, Problem> {
         Format::Rgba8 => pixels::map(bitmap.bytes(), |code: u8| shaper::widen(code)),
         _ => pixels::map(bitmap.bytes(), |code: u16| code),
     };
+    // The darkest colour of a print is grey. Viewers stretch it to black, and so do we.
+    let darkest = if profile.color_space == DataColorSpace::Cmyk { u16::MAX } else { 0 };
+    let mut black = [0; 4];
+    transform.transform(&[darkest; 4], &mut black).map_err(bad_profile)?;
+    let stretched = shaper::stretch_to_black(black);
+
     let rows = samples.par_chunks_mut(4 * bitmap.size().x as usize);
     rows.try_for_each(|row| {
         let source = row.to_vec();
-        transform.transform(&source, row).map_err(bad_profile)
-    })?;
+        transform.transform(&source, row).map(|()| {
+            let colors = row.chunks_mut(4).flat_map(|pixel| &mut pixel[..3]);
+            colors.for_each(|code| *code = stretched[usize::from(*code)]);
+        })
+    })
+    .map_err(bad_profile)?;
     let layout = Layout { format: Format::Rgba16, ..bitmap.layout() };
     Ok(pixels::bitmap(bitmap.size(), layout, samples))
 }

@@ -14,7 +14,7 @@ const BRADFORD: DMat3 = DMat3::from_cols_array(&[
 const ROUNDING: f64 = 2.5e-3;
 
 /// The CIE xy coordinates that define an RGB space.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Primaries {
     pub rgb: [DVec2; 3],
     pub white: DVec2,

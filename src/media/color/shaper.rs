@@ -61,6 +61,15 @@ impl Shaper {
     }
 }
 
+/// For every 16-bit sRGB code, the one that it becomes when light is stretched away from white until
+/// the luminance of `darkest` is zero.
+pub fn stretch_to_black(darkest: [u16; 4]) -> Vec<u16> {
+    let [r, g, b, _] = darkest.map(|code| decode_srgb(unit(code)));
+    let floor = 0.2126 * r + 0.7152 * g + 0.0722 * b;
+    let stretch = |value| encode_srgb((decode_srgb(value) - floor) / (1.0 - floor));
+    (0..=u16::MAX).map(|code| (stretch(unit(code)) * 65535.0).round() as u16).collect()
+}
+
 /// The 16-bit code with the same value as an 8-bit one.
 pub fn widen(code: u8) -> u16 {
     u16::from(code) * 257
