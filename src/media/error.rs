@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 
 use glam::UVec2;
 
@@ -66,6 +67,19 @@ pub enum Problem {
     /// The encoder gave up.
     #[error("the encoder failed: {0}")]
     Encoder(String),
+    /// `ffmpeg` or `ffprobe` is not on the `PATH`.
+    #[error("video and sound need the `{0}` program; install ffmpeg and put it on the PATH")]
+    MissingProgram(&'static str),
+    /// `ffmpeg` or `ffprobe` failed.
+    #[error("{program} failed ({status}): {message}")]
+    Program {
+        /// The program's name.
+        program: &'static str,
+        /// How it ended.
+        status: ExitStatus,
+        /// The last lines that it printed.
+        message: String,
+    },
 }
 
 impl Problem {

@@ -3,15 +3,30 @@
 //! Readers return stored samples with a [`Layout`](crate::Layout) that describes them, and writers
 //! name the layout that they want, so that decoding, premultiplying and dithering stay on the GPU.
 
+mod animation;
 mod color;
 mod error;
+mod extension;
+mod ffmpeg;
+mod gif;
+mod output;
 mod pending;
 mod pixels;
+mod sound;
+mod spectrum;
 mod still;
 mod text;
+mod timeline;
+mod video;
 
+pub use animation::{AnimationFormat, AnimationWriter};
 pub use error::{Error, Problem};
+pub use output::{Output, Sequence};
 pub use pending::remove_unfinished_files;
 pub use pixels::MAX_PIXELS;
+pub use sound::Sound;
+pub use spectrum::Spectrum;
 pub use still::{FileFormat, Picture, read, read_depth, read_stored, write};
 pub(crate) use text::{read_text, write_text};
+pub use timeline::{FrameRange, FrameRate, MAX_FRAMES, Seconds, Timeline, TimelineError};
+pub use video::{Frames, Video};

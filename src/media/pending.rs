@@ -1,49 +1,37 @@
 //! Files that appear whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
-
-/// The temporary files that exist now, or `None` once the process is on its way out.
+/// The temporary folders that exist now, or `None` once the process is on its way out.
 static UNFINISHED: Mutex<Option<BTreeSet<PathBuf>>> = Mutex::new(Some(BTreeSet::new()));
 
 fn unfinished() -> MutexGuard<'static, Option<BTreeSet<PathBuf>>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the temporary file of every write in progress, and makes every later write fail.
+/// Removes the temporary files of every write in progress, and makes every later write fail.
 ///
 /// Call it before exiting on Ctrl-C, from an ordinary thread such as the `ctrlc` crate's.
 pub fn remove_unfinished_files() {
     let mut unfinished = unfinished();
     for path in unfinished.take().into_iter().flatten() {
         // The process is about to exit, and has nobody left to tell.
-        let _ = fs::remove_file(path);
+        let _ = fs::remove_dir_all(path);
     }
 }
 
-/// A temporary file beside its target, which it replaces on [`commit`](Self::commit).
-/// Dropping it instead leaves the target as it was.
+/// A file that replaces its target on [`commit`](Self::commit). Dropping it leaves the target alone.
+///
+/// It is made in a hidden folder beside the target. Once that is removed, an encoder that outlives
+/// this process cannot create the file again.
 pub(super) struct PendingFile {
-    temporary: NamedTempFile,
+    folder: PathBuf,
     target: PathBuf,
     inherited: Option<Permissions>,
-    _listing: Listing,
-}
-
-/// An entry in [`UNFINISHED`], which lasts as long as this value.
-struct Listing(PathBuf);
-
-impl Drop for Listing {
-    fn drop(&mut self) {
-        if let Some(paths) = unfinished().as_mut() {
-            paths.remove(&self.0);
-        }
-    }
 }
 
 impl PendingFile {
@@ -60,28 +48,39 @@ impl PendingFile {
             target = target.with_file_name("").join(destination);
         }
 
-        let mut options = File::options();
-        options.write(true).create_new(true);
         let mut unfinished = unfinished();
-        let paths = unfinished.as_mut().ok_or(ErrorKind::Interrupted)?;
-        // Opening the file ourselves gives it the usual permissions, not a temporary file's.
-        let temporary = tempfile::Builder::new()
+        let folders = unfinished.as_mut().ok_or(ErrorKind::Interrupted)?;
+        let folder = tempfile::Builder::new()
             .prefix(".vkfx-")
-            .suffix(".part")
-            .make_in(target.with_file_name(""), |path| options.open(path))?;
-        paths.insert(temporary.path().into());
-        Ok(Self { _listing: Listing(temporary.path().into()), temporary, target, inherited })
+            .disable_cleanup(true)
+            .make_in(target.with_file_name(""), |path| fs::create_dir(path))?;
+        folders.insert(folder.path().into());
+        Ok(Self { folder: folder.path().into(), target, inherited })
     }
 
-    pub(super) fn file(&self) -> &File {
-        self.temporary.as_file()
+    /// Where to create the file.
+    pub(super) fn path(&self) -> PathBuf {
+        self.folder.join("output")
     }
 
-    pub(super) fn commit(self) -> io::Result<()> {
-        if let Some(permissions) = self.inherited {
-            self.temporary.as_file().set_permissions(permissions)?;
+    /// A place for an intermediate file, which is never kept.
+    pub(super) fn scratch_path(&self) -> PathBuf {
+        self.folder.join("scratch")
+    }
+
+    pub(super) fn commit(mut self) -> io::Result<()> {
+        if let Some(permissions) = self.inherited.take() {
+            fs::set_permissions(self.path(), permissions)?;
         }
-        self.temporary.persist(self.target)?;
-        Ok(())
+        fs::rename(self.path(), &self.target)
+    }
+}
+
+impl Drop for PendingFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.folder);
+        if let Some(folders) = unfinished().as_mut() {
+            folders.remove(&self.folder);
+        }
     }
 }

@@ -27,6 +27,14 @@ pub(super) fn check_size(size: UVec2, limit: u32) -> Result<(), Problem> {
     if size.max_element() > limit { Err(Problem::SideTooLong { size, limit }) } else { Ok(()) }
 }
 
+/// Checks that a bitmap has the layout that an encoder wants, or its opaque twin.
+pub(super) fn check_layout(bitmap: &Bitmap, wanted: Layout) -> Result<(), Problem> {
+    match bitmap.layout() {
+        layout if layout == wanted || layout == opaque(wanted) => Ok(()),
+        layout => Err(Problem::Layout(layout)),
+    }
+}
+
 /// Reads `bytes` as pixels of type `P`, and converts each of them on all cores.
 pub(super) fn map<P: Pod, Q: Send>(bytes: &[u8], convert: impl Fn(P) -> Q + Sync) -> Vec<Q> {
     let pixels = bytes.par_chunks_exact(size_of::<P>()).with_min_len(PIXELS_PER_TASK);

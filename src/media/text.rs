@@ -1,7 +1,7 @@
 //! Text files.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use super::error::{reading, writing};
@@ -25,7 +25,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
     writing(path, || {
         let pending = PendingFile::create(path)?;
-        pending.file().write_all(text.as_bytes())?;
+        fs::write(pending.path(), text)?;
         Ok(pending.commit()?)
     })
 }

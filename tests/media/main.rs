@@ -2,9 +2,16 @@
 
 mod color;
 mod exr;
+#[cfg(unix)]
+mod failures;
+mod gif;
 #[path = "../model/public.rs"]
 mod public;
 mod radiance;
 mod reading;
+mod spectrum;
 mod support;
+mod timeline;
+mod video_in;
+mod video_out;
 mod writing;

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use glam::{UVec2, Vec3, Vec4, vec4};
+use serde_json::Value;
+use vkfx::media::{self, AnimationWriter, Sound};
 use vkfx::{Bitmap, Layout};
 
 pub use crate::public::public_files;
@@ -71,6 +73,25 @@ pub fn decode(path: &Path, pixel_format: &str) -> Vec<u8> {
     command.args(["-v", "error", "-i"]).arg(path).args(["-fps_mode", "passthrough"]);
     command.args(["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format]);
     output_of(command.args(["-f", "rawvideo", "-"]))
+}
+
+/// The streams of a file, as ffprobe describes them.
+pub fn streams(path: &Path) -> Value {
+    let options = "-v error -of json -count_frames -show_streams".split(' ');
+    let report = output_of(Command::new("ffprobe").args(options).arg(path));
+    serde_json::from_slice::<Value>(&report).unwrap()["streams"].take()
+}
+
+/// Writes frames to a GIF or a video.
+pub fn animate(
+    path: &Path,
+    rate: &str,
+    sound: Option<Sound>,
+    frames: &[Bitmap],
+) -> Result<(), media::Error> {
+    let mut writer = AnimationWriter::create(path, frames[0].size(), rate.parse().unwrap(), sound)?;
+    frames.iter().try_for_each(|frame| writer.push(frame))?;
+    writer.finish()
 }
 
 /// A smooth picture in which every channel differs, and alpha too if the layout has any.

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::UVec2;
 
 use crate::media::error::{reading, writing};
-use crate::media::{Error, Problem, pixels};
+use crate::media::{Error, extension, pixels};
 use crate::{Format, Layout};
 
 /// A format for still pictures.
@@ -24,7 +24,7 @@ pub enum FileFormat {
 }
 
 impl FileFormat {
-    const EXTENSIONS: [(&str, Self); 6] = [
+    pub(in crate::media) const EXTENSIONS: [(&str, Self); 6] = [
         ("png", Self::Png),
         ("jpg", Self::Jpeg),
         ("jpeg", Self::Jpeg),
@@ -35,11 +35,7 @@ impl FileFormat {
 
     /// The format that an output's extension names, in upper or lower case.
     pub fn from_extension(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let extension = path.extension().unwrap_or_default();
-        let known = Self::EXTENSIONS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-        let unknown = || Problem::UnknownExtension(Self::EXTENSIONS.map(|(name, _)| name).into());
-        writing(path, || known.map(|&(_, format)| format).ok_or_else(unknown))
+        extension::look_up(path.as_ref(), &Self::EXTENSIONS)
     }
 
     /// The format of an existing file, by its first bytes. `None` is anything else: a video, say.

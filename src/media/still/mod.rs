@@ -22,7 +22,7 @@ use super::{Error, Problem, pixels};
 use crate::{Bitmap, Format, Layout};
 
 type Source = BufReader<File>;
-type Sink<'a> = BufWriter<&'a File>;
+type Sink = BufWriter<File>;
 
 const BUFFER_BYTES: usize = 1 << 18;
 
@@ -120,13 +120,9 @@ pub fn write(path: impl AsRef<Path>, bitmap: &Bitmap) -> Result<(), Error> {
     let format = FileFormat::from_extension(path)?;
     format.check_size(path, bitmap.size())?;
     writing(path, || {
-        let layout = bitmap.layout();
-        let wanted = format.layout(layout.format);
-        if layout != wanted && layout != pixels::opaque(wanted) {
-            return Err(Problem::Layout(layout));
-        }
+        pixels::check_layout(bitmap, format.layout(bitmap.layout().format))?;
         let pending = PendingFile::create(path)?;
-        let mut sink = BufWriter::with_capacity(BUFFER_BYTES, pending.file());
+        let mut sink = BufWriter::with_capacity(BUFFER_BYTES, File::create(pending.path())?);
         match format {
             FileFormat::Png => png::encode(bitmap, &mut sink),
             FileFormat::Jpeg => jpeg::encode(bitmap, &mut sink),

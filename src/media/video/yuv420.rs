@@ -1,0 +1,133 @@
+//! 8-bit 4:2:0 YUV, which is nearly all video, to and from RGBA.
+//!
+//! ffmpeg's fast conversion is too dark and its accurate one is slower than the codec, so frames
+//! cross the pipe as they are, at three eighths of the size. The loops are shaped to vectorise.
+
+use glam::UVec2;
+use rayon::prelude::*;
+
+use crate::Bitmap;
+
+/// The shares of red and blue in luma, and the range of codes.
+#[derive(Clone, Copy, Debug)]
+pub struct Yuv420 {
+    red: f32,
+    blue: f32,
+    black: f32,
+    luma_scale: f32,
+    chroma_scale: f32,
+}
+
+const NEUTRAL: f32 = 128.0;
+
+impl Yuv420 {
+    pub const BT601: Self = Self::limited(0.299, 0.114);
+    pub const BT709: Self = Self::limited(0.2126, 0.0722);
+
+    const fn limited(red: f32, blue: f32) -> Self {
+        Self { red, blue, black: 16.0, luma_scale: 219.0 / 255.0, chroma_scale: 224.0 / 255.0 }
+    }
+
+    pub fn full_range(self) -> Self {
+        Self { black: 0.0, luma_scale: 1.0, chroma_scale: 1.0, ..self }
+    }
+
+    /// The bytes of a frame's three planes.
+    pub fn frame_bytes(size: UVec2) -> usize {
+        (size.element_product() + 2 * ((size + 1) / 2).element_product()) as usize
+    }
+
+    /// Opaque RGBA pixels, with chroma interpolated bilinearly.
+    pub fn decode(self, planes: &[u8], size: UVec2) -> Vec<[u8; 4]> {
+        let (width, count) = (size.x as usize, size.element_product() as usize);
+        let (luma, chroma) = planes.split_at(count);
+        let (blue_plane, red_plane) = chroma.split_at(chroma.len() / 2);
+        let green = 1.0 - self.red - self.blue;
+        let (blue_gain, red_gain) = self.chroma_gains();
+        let (luma_gain, blue_in_green, red_in_green) =
+            (self.luma_scale.recip(), self.blue / green, self.red / green);
+
+        let mut rgba = bytemuck::zeroed_vec::<[u8; 4]>(count);
+        let rows = rgba.par_chunks_mut(width).zip(luma.par_chunks(width)).enumerate();
+        rows.for_each(|(y, (row, luma))| {
+            let [blue, red] = [blue_plane, red_plane].map(|plane| upsample(plane, width, y));
+            let samples = luma.iter().zip(blue.as_flattened()).zip(red.as_flattened());
+            for (pixel, ((&luma, blue), red)) in row.iter_mut().zip(samples) {
+                let luma = (f32::from(luma) - self.black) * luma_gain;
+                let (blue, red) = ((blue - NEUTRAL) * blue_gain, (red - NEUTRAL) * red_gain);
+                let green = -(blue * blue_in_green + red * red_in_green);
+                let packed = code(luma + red) | code(luma + green) << 8 | code(luma + blue) << 16;
+                *pixel = (packed | 0xff << 24).to_le_bytes();
+            }
+        });
+        rgba
+    }
+
+    /// The planes of an RGBA frame. An odd width or height grows by repeating the last pixel.
+    pub fn encode(self, frame: &Bitmap) -> Vec<u8> {
+        let (pixels, _) = frame.bytes().as_chunks::<4>();
+        let size = frame.size() + frame.size() % 2;
+        let (width, source_width) = (size.x as usize, frame.size().x as usize);
+        let (blue_gain, red_gain) = self.chroma_gains();
+        let luma_of = |[r, g, b]: [f32; 3]| g + self.red * (r - g) + self.blue * (b - g);
+
+        let mut planes = vec![0; Self::frame_bytes(size)];
+        let (luma, chroma) = planes.split_at_mut(size.element_product() as usize);
+        let (blue, red) = chroma.split_at_mut(chroma.len() / 2);
+        let row_pairs = (
+            pixels.par_chunks(2 * source_width),
+            luma.par_chunks_mut(2 * width),
+            blue.par_chunks_mut(width / 2),
+            red.par_chunks_mut(width / 2),
+        );
+        row_pairs.into_par_iter().for_each(|(source, luma, blue, red)| {
+            let rows = [&source[..source_width], &source[source.len() - source_width..]];
+            let padding = width - source_width;
+            let [upper, lower] = rows.map(|row| [row, &row[source_width - padding..]].concat());
+            for (luma, row) in luma.chunks_mut(width).zip([&upper, &lower]) {
+                for (luma, &pixel) in luma.iter_mut().zip(row) {
+                    *luma = code(luma_of(sum([pixel])) * self.luma_scale + self.black) as u8;
+                }
+            }
+            let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+            for ((blue, red), (&[a, b], &[c, d])) in blue.iter_mut().zip(red).zip(squares) {
+                let total = sum([a, b, c, d]);
+                *blue = code((total[2] - luma_of(total)) * (0.25 / blue_gain) + NEUTRAL) as u8;
+                *red = code((total[0] - luma_of(total)) * (0.25 / red_gain) + NEUTRAL) as u8;
+            }
+        });
+        planes
+    }
+
+    /// From chroma codes to blue less luma, and red less luma.
+    fn chroma_gains(self) -> (f32, f32) {
+        (2.0 * (1.0 - self.blue) / self.chroma_scale, 2.0 * (1.0 - self.red) / self.chroma_scale)
+    }
+}
+
+/// A chroma plane's values along one row of pixels, in pairs. Each sample lies amid four pixels.
+fn upsample(plane: &[u8], width: usize, y: usize) -> Vec<[f32; 2]> {
+    let width = width.div_ceil(2);
+    let row = |y: usize| &plane[(y * width).min(plane.len() - width)..][..width];
+    let mix = |near: f32, far: f32| 0.75 * near + 0.25 * far;
+    let far = if y.is_multiple_of(2) { (y / 2).saturating_sub(1) } else { y / 2 + 1 };
+
+    let mut line = Vec::with_capacity(width + 2);
+    line.push(0.0);
+    line.extend(row(y / 2).iter().zip(row(far)).map(|(&near, &far)| mix(near.into(), far.into())));
+    line[0] = line[1];
+    line.push(line[width]);
+    line.array_windows().map(|&[left, own, right]| [mix(own, left), mix(own, right)]).collect()
+}
+
+fn sum<const N: usize>(pixels: [[u8; 4]; N]) -> [f32; 3] {
+    let channel = |shift: u32| {
+        pixels.iter().map(|&pixel| (u32::from_le_bytes(pixel) >> shift & 0xff) as i32).sum::<i32>()
+    };
+    [channel(0) as f32, channel(8) as f32, channel(16) as f32]
+}
+
+/// The nearest code. Adding 2²³ leaves it in the lowest bits, and unlike a cast it vectorises.
+fn code(value: f32) -> u32 {
+    (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() & 0xff
+}
