@@ -13,13 +13,14 @@ use crate::table::{self, Check, Table};
 const INSIDE: Vec2 = vec2(0.5, 0.4);
 const OUTSIDE: Vec2 = vec2(1.25, -0.3);
 /// A name, then the light, density, decay and threshold.
-const CASES: [(&str, Vec2, f32, f32, f32); 10] = [
+const CASES: [(&str, Vec2, f32, f32, f32); 11] = [
     ("light inside", INSIDE, 0.9, 0.97, 0.0),
     ("light in a corner", vec2(0.02, 0.03), 0.9, 0.97, 0.0),
     ("light outside", OUTSIDE, 0.9, 0.97, 0.0),
     ("light far above", vec2(0.5, -2.0), 0.9, 0.97, 0.0),
     ("light inside, threshold", INSIDE, 0.9, 0.97, 0.3),
     ("light outside, threshold", OUTSIDE, 0.9, 0.97, 0.3),
+    ("defaults", INSIDE, 0.99, 0.96, 0.5),
     ("density 1", INSIDE, 1.0, 0.97, 0.0),
     ("density 0.25, decay 1", INSIDE, 0.25, 1.0, 0.0),
     ("short: decay 0.9", INSIDE, 0.9, 0.9, 0.0),

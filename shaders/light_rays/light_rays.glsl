@@ -10,11 +10,11 @@ light = { type = "vec2", range = [-1000, 1000], about = "Where the light is, fro
 light_position = { type = "vec3", range = [-1e12, 1e12], about = "The light as a place in the world, seen through the camera." }
 light_direction = { type = "vec3", range = [-1e12, 1e12], about = "The light as a direction in the world, towards it, seen through the camera." }
 samples = { type = "int", default = 100, range = [1, 2048], about = "Samples along each ray. With `method=fast` they shape the rays and cost nothing." }
-density = { type = "float", default = 0.9, range = [0, 4], about = "How far towards the light a ray reaches; 1 is all the way." }
-decay = { type = "float", default = 0.97, range = [0, 1], about = "The weight of each sample over that of the one before." }
+density = { type = "float", default = 0.99, range = [0, 4], about = "How far towards the light a ray reaches; 1 is all the way." }
+decay = { type = "float", default = 0.96, range = [0, 1], about = "The weight of each sample over that of the one before." }
 weight = { type = "float", default = 0.2, range = [0, 100], about = "The weight of the first sample." }
 exposure = { type = "float", default = 0.25, range = [0, 100], about = "The brightness of the rays." }
-threshold = { type = "float", default = 0.4, range = [0, 65504], about = "Only what is brighter than this casts rays." }
+threshold = { type = "float", default = 0.5, range = [0, 65504], about = "Only what is brighter than this casts rays." }
 color = { type = "color", default = "#ffffff", about = "Multiplies the rays." }
 occlusion = { type = "choice", choices = ["auto", "depth", "none"], default = "auto", about = "With `depth`, only the background casts rays, so geometry casts shadows. `auto` does so if the picture has depth and a camera." }
 method = { type = "choice", choices = ["fast", "march"], default = "fast", about = "`march` sums the samples. `fast` is the limit of that sum, and shows no steps." }

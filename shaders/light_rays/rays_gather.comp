@@ -26,63 +26,72 @@ layout(local_size_x = 32, local_size_y = 4) in;
 // Only the lead-in of a distant light has longer cells, and there taps skip columns.
 const float MAX_TAPS = 128.0;
 
-// A cell, with x along the axis on which it crosses most pixels.
+// A cell, with x along the axis on which it crosses most pixels, and pixels' centres at whole numbers.
 struct Segment {
     bool steep;  // whether that axis is the picture's y
-    vec2 size;   // of the picture
-    float start;
-    float end;
-    float y_at_0;
+    vec2 last;   // the picture's last pixel
+    vec2 start;  // the end with the lesser x
+    float width;
     float slope;
 };
 
 Segment segment_between(vec2 a, vec2 b) {
-    vec2 crossed = abs(clamp(b, vec2(0.0), p.source_size) - clamp(a, vec2(0.0), p.source_size));
+    const float MIN_WIDTH = 1.0 / 256.0;
+    vec2 last = p.source_size - 1.0;
+    vec2 crossed = abs(clamp(b, vec2(0.0), last) - clamp(a, vec2(0.0), last));
     bool steep = crossed.y > crossed.x;
-    vec2 centre = 0.5 * (steep ? a.yx + b.yx : a + b);
-    vec2 span = steep ? b.yx - a.yx : b - a;
-    // Widened to one pixel, a short cell shares itself between two columns as a bilinear tap would.
-    float width = max(abs(span.x), 1.0);
-    float slope = (span.x < 0.0 ? -span.y : span.y) / width;
-    vec2 size = steep ? p.source_size.yx : p.source_size;
-    float start = centre.x - 0.5 * width;
-    return Segment(steep, size, start, start + width, centre.y - slope * centre.x, slope);
+    if (steep) {
+        a = a.yx;
+        b = b.yx;
+        last = last.yx;
+    }
+    vec2 span = b.x < a.x ? a - b : b - a;
+    float width = max(span.x, MIN_WIDTH);
+    return Segment(steep, last, b.x < a.x ? b : a, width, span.y / width);
 }
 
 vec3 emission_at(ivec2 index) {
     return emission(source, depth, index, p.threshold, HAS_DEPTH != 0, p.far_depth);
 }
 
-vec3 tap_texels(Segment segment, float column, float y) {
-    float row = clamp(y, 0.5, segment.size.y - 0.5) - 0.5;
-    ivec2 above = ivec2(column, row);
-    ivec2 below = ivec2(above.x, min(above.y + 1, int(segment.size.y) - 1));
+vec3 tap_texels(Segment segment, vec2 at) {
+    float y = clamp(at.y, 0.0, segment.last.y);
+    ivec2 above = ivec2(at.x, y);
+    ivec2 below = ivec2(above.x, min(above.y + 1, int(segment.last.y)));
     return mix(emission_at(segment.steep ? above.yx : above),
-               emission_at(segment.steep ? below.yx : below), row - float(above.y));
+               emission_at(segment.steep ? below.yx : below), y - float(above.y));
 }
 
 // Unlike `max`, this floor at 0 lets NaN and infinity through for the caller to notice.
-vec3 tap_filter(Segment segment, float column, float y) {
-    vec2 position = vec2(column + 0.5, y);
-    vec3 color = sample_clamped(source, segment.steep ? position.yx : position, p.source_size).rgb;
+vec3 tap_filter(Segment segment, vec2 at) {
+    vec3 color = sample_clamped(source, (segment.steep ? at.yx : at) + 0.5, p.source_size).rgb;
     return 0.5 * (color + abs(color));
 }
 
-// The first and last columns also take whatever lies outside the picture, which clamps it.
+// The integral of clamp(x, 0, 1).
+float ramp_integral(float x) {
+    float ramp = clamp(x, 0.0, 1.0);
+    return ramp * (x - 0.5 * ramp);
+}
+
+// A column weighs as much as its bilinear tent covers of the cell. So it weighs exactly 1 over all
+// cells, however they cut it; anything less exact draws spokes behind a bright sun. The first and
+// last columns also take whatever lies outside the picture.
 vec3 mean_over(Segment segment, bool by_filter) {
-    float column = floor(clamp(segment.start, 0.0, segment.size.x - 1.0));
-    float columns = min(segment.end, segment.size.x) - column;
-    float stride = max(columns / MAX_TAPS, 1.0);
-    float from = segment.start;
+    float column = floor(clamp(segment.start.x, 0.0, segment.last.x));
+    float columns = ceil(clamp(segment.start.x + segment.width, 0.0, segment.last.x)) - column + 1.0;
+    float stride = ceil(columns / MAX_TAPS);
+    float before = 0.0;
     vec3 sum = vec3(0.0);
-    for (int left = int(clamp(ceil(columns), 1.0, MAX_TAPS)); left > 0; left--) {
-        float to = left > 1 ? column + stride : segment.end;
-        float y = segment.y_at_0 + 0.5 * segment.slope * (from + to);
-        float at = floor(column);
-        sum += (to - from) * (by_filter ? tap_filter(segment, at, y) : tap_texels(segment, at, y));
-        from = column = to;
+    for (; columns > 0.0; columns -= stride, column += stride) {
+        float next = column + stride - segment.start.x;
+        float so_far = ramp_integral(next) - ramp_integral(next - segment.width);
+        if (columns <= stride) so_far = segment.width;
+        vec2 at = vec2(column, segment.start.y + 0.5 * segment.slope * (before + so_far));
+        sum += (so_far - before) * (by_filter ? tap_filter(segment, at) : tap_texels(segment, at));
+        before = so_far;
     }
-    return sum / (segment.end - segment.start);
+    return sum / segment.width;
 }
 
 void main() {
@@ -94,7 +103,7 @@ void main() {
 
     vec2 exit = vec2(edge & 1, float(line) / (p.lines[edge] - 1.0));
     vec2 ray = ((edge < 2 ? exit : exit.yx) - p.origin) * (p.reach * p.source_size);
-    vec2 light = p.origin * p.source_size;
+    vec2 light = p.origin * p.source_size - 0.5;
     Nodes nodes = unpack_nodes(p.nodes);
     float inner = root_of_node(nodes, cell), outer = root_of_node(nodes, cell + 1);
     Segment segment = segment_between(light + inner * inner * ray, light + outer * outer * ray);

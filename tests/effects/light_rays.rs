@@ -148,6 +148,22 @@ fn a_bright_sun_has_a_smooth_halo() {
     }
 }
 
+/// A column of pixels weighs the same on every ray that crosses it, so nothing varies with the row.
+#[test]
+fn a_bright_slit_casts_no_spokes() {
+    let size = uvec2(640, 200);
+    let input = Bitmap::from_fn(size, Layout::HALF, |at| Vec4::splat(f32::from(at.x == 130) * 2e3));
+    let effect = LightRays { density: 0.99, decay: 1.0, ..rays_from(vec2(0.15, 0.2)) };
+    let output = alone(&effect, &input);
+    for x in [300, 450, 600] {
+        let expected = Rays::new(&effect, &input).integral(uvec2(x, 0)).x as f32;
+        for y in 0..size.y {
+            let ratio = output.get(uvec2(x, y)).x / expected;
+            assert!((ratio - 1.0).abs() < 0.003, "{ratio} at {x}, {y}");
+        }
+    }
+}
+
 #[test]
 fn a_bright_sun_leaves_nothing_past_its_rays() {
     let (size, light) = (uvec2(320, 64), vec2(0.0, 0.5));
