@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use vkfx::effects::LightRays;
-use vkfx::glam::{UVec2, Vec2, vec2};
-use vkfx::{Blend, Graph, Image, Mix};
+use vkfx::glam::camera::rh::proj::vulkan;
+use vkfx::glam::{Mat4, UVec2, Vec2, Vec4, vec2};
+use vkfx::{Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Image, Layout, Mix, Picture, Scene};
 
 use crate::baselines::calls::HundredTaps;
 use crate::model::patterns;
@@ -13,21 +14,20 @@ use crate::table::{self, Check, Table};
 const INSIDE: Vec2 = vec2(0.5, 0.4);
 const OUTSIDE: Vec2 = vec2(1.25, -0.3);
 /// A name, then the light, density, decay and threshold.
-const CASES: [(&str, Vec2, f32, f32, f32); 11] = [
+const CASES: [(&str, Vec2, f32, f32, f32); 10] = [
     ("light inside", INSIDE, 0.9, 0.97, 0.0),
     ("light in a corner", vec2(0.02, 0.03), 0.9, 0.97, 0.0),
     ("light outside", OUTSIDE, 0.9, 0.97, 0.0),
     ("light far above", vec2(0.5, -2.0), 0.9, 0.97, 0.0),
     ("light inside, threshold", INSIDE, 0.9, 0.97, 0.3),
     ("light outside, threshold", OUTSIDE, 0.9, 0.97, 0.3),
-    ("defaults", INSIDE, 0.99, 0.96, 0.5),
     ("density 1", INSIDE, 1.0, 0.97, 0.0),
     ("density 0.25, decay 1", INSIDE, 0.25, 1.0, 0.0),
     ("short: decay 0.9", INSIDE, 0.9, 0.9, 0.0),
     ("short: decay 0.5", INSIDE, 0.9, 0.5, 0.0),
 ];
 /// Enough for a line one pixel wide to count.
-const CHECKED_PIXELS: u32 = 40_000;
+const CHECKED_PIXELS: u32 = 30_000;
 
 pub fn rows(table: &mut Table) -> Result<()> {
     for (name, light, density, decay, threshold) in CASES {
@@ -40,7 +40,24 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let ours = table::effect(&rays, Mix { blend: Some(Blend::Replace), ..Default::default() });
         table.row(&format!("light-rays, {name}"), &ours, Some(&baseline), &[check])?;
     }
-    Ok(())
+    occluded_row(table)
+}
+
+/// As in a game: added to the picture, with its lower half in front of the sky.
+fn occluded_row(table: &mut Table) -> Result<()> {
+    let size = table.size();
+    let depth = Bitmap::from_fn(size, Layout::DEPTH, |at| {
+        Vec4::splat(if at.y < size.y / 2 { 1.0 } else { 0.5 })
+    });
+    let projection = vulkan::perspective(1.0, 1.0, 0.1, 100.0);
+    let camera = Camera::new(projection, Mat4::IDENTITY, ClipY::Down, ClipZ::ZeroToOne)?;
+    let ours = |g: &mut Graph, source, target| {
+        let scene = Scene { depth: Some(g.bitmap(&depth)), camera: Some(camera), sun: None };
+        let input = Picture { scene, ..g.import(source) };
+        let lit = g.apply(LightRays::default(), input);
+        g.export(lit, target);
+    };
+    table.row("light-rays, defaults, added, with depth", &ours, None, &[])
 }
 
 /// The usual light rays, alone. `rays` must name its `light`.

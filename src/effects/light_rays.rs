@@ -122,7 +122,7 @@ impl Light {
     /// A world position (w = 1) or direction (w = 0).
     fn seen(camera: &Camera, world: Vec4) -> Self {
         /// Half-pictures from the centre at which rays have faded out.
-        const OUT_OF_SIGHT: f32 = 4.0;
+        const OUT_OF_SIGHT: f32 = 8.0;
         let screen = camera.project(world);
         // Unlike the sign of w, the near plane is safe from rounding for a light at the eye.
         let past_near = if camera.far_depth() == 0.0 { screen.w - screen.z } else { screen.z };

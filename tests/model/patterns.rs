@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use vkfx::glam::{UVec2, Vec2, Vec4, vec2};
+use rayon::prelude::*;
+use vkfx::glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 use vkfx::{Bitmap, Layout};
 
 /// A different trap in each channel: noise, stripes of every period across and down, and blocks
@@ -41,7 +42,7 @@ pub fn silhouettes(size: UVec2, light: Vec2) -> Bitmap {
         };
         (1..9).map(octave).sum::<f32>() / 8.0
     };
-    Bitmap::from_fn(size, Layout::HALF, |at| {
+    let pixel = |at: UVec2| {
         let position = at.as_vec2() + 0.5;
         if bars.iter().any(|&(on, across, half)| (position - on).dot(across).abs() < half) {
             return Vec4::W;
@@ -49,5 +50,8 @@ pub fn silhouettes(size: UVec2, light: Vec2) -> Bitmap {
         let from_light = position.distance(light) / size.y as f32;
         let sun = if from_light < 0.08 { 1.0 } else { 0.1 + 0.6 / (1.0 + 9.0 * from_light) };
         Vec4::new(1.0, sun, blotches(at), 1.0)
-    })
+    };
+    let row = |y| (0..size.x).map(|x| pixel(uvec2(x, y))).collect();
+    let rows: Vec<Vec<Vec4>> = (0..size.y).into_par_iter().map(row).collect();
+    Bitmap::from_fn(size, Layout::HALF, |at| rows[at.y as usize][at.x as usize])
 }
