@@ -8,6 +8,7 @@ use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::slot::Slot;
+use super::spares::Spares;
 use crate::gpu::{Buffer, Commands, Device, Texture};
 use crate::{Bitmap, Error, Layout};
 
@@ -30,8 +31,12 @@ impl Bitmaps {
         Self { resident: FxHashMap::default(), blank }
     }
 
-    pub fn release_dropped(&mut self) {
-        self.resident.retain(|_, resident| resident.bitmap.strong_count() > 0);
+    /// The textures whose bitmaps are gone, once no frame holds them.
+    pub fn release_dropped(&mut self) -> Vec<Arc<Texture>> {
+        let unused = self.resident.extract_if(|_, resident| {
+            resident.bitmap.strong_count() == 0 && Arc::strong_count(&resident.texture) == 1
+        });
+        unused.map(|(_, resident)| resident.texture).collect()
     }
 
     pub fn forget(&mut self, identity: usize) {
@@ -39,7 +44,7 @@ impl Bitmaps {
     }
 
     pub fn blank(&mut self, device: &Arc<Device>) -> Result<Arc<Texture>, Error> {
-        self.texture(device, &self.blank.clone())
+        self.texture(device, &self.blank.clone(), &mut Spares::default())
     }
 
     /// The texture that holds a bitmap once [`record_uploads`](Self::record_uploads) has run.
@@ -47,15 +52,15 @@ impl Bitmaps {
         &mut self,
         device: &Arc<Device>,
         bitmap: &Bitmap,
+        spares: &mut Spares,
     ) -> Result<Arc<Texture>, Error> {
         let resident = match self.resident.entry(bitmap.identity()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let texture = Texture::constant(device, bitmap.size(), bitmap.layout().format)?;
-                let mut staging = Buffer::upload(device, bitmap.bytes().len())?;
+                let texture = spares.texture(device, bitmap.size(), bitmap.layout().format)?;
+                let mut staging = spares.upload(device, bitmap.bytes().len())?;
                 staging.bytes_mut().copy_from_slice(bitmap.bytes());
-                let (texture, staging) = (Arc::new(texture), Some(staging));
-                entry.insert(Resident { texture, staging, bitmap: bitmap.watch() })
+                entry.insert(Resident { texture, staging: Some(staging), bitmap: bitmap.watch() })
             }
         };
         Ok(resident.texture.clone())

@@ -8,8 +8,9 @@ use glam::UVec2;
 use vkfx_param::abi::{self, binding};
 
 use super::report::{PendingDownload, PendingReport};
+use super::spares::Spares;
 use super::{Engine, Timing};
-use crate::gpu::{Bindings, Buffer, Commands, ImageBarrier, Texture};
+use crate::gpu::{Bindings, Commands, ImageBarrier, Texture};
 use crate::graph::Origin;
 use crate::plan::{Barrier, Dispatch, Pass, Resource};
 use crate::{Error, Graph, Image, Plan, Space};
@@ -19,6 +20,7 @@ pub struct Frame<'e> {
     engine: &'e mut Engine,
     slot: usize,
     number: u64,
+    spares: Spares,
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +57,8 @@ struct ReadyDispatch {
 }
 
 impl<'e> Frame<'e> {
-    pub(super) fn new(engine: &'e mut Engine, slot: usize, number: u64) -> Self {
-        Self { engine, slot, number }
+    pub(super) fn new(engine: &'e mut Engine, slot: usize, number: u64, spares: Spares) -> Self {
+        Self { engine, slot, number, spares }
     }
 
     /// How many frames the engine began before this one.
@@ -140,7 +142,9 @@ impl<'e> Frame<'e> {
         let handles =
             plan.resources.iter().map(|&Resource { size, format, origin, .. }| match origin {
                 Origin::Host(host) => Ok(Handles { image: host.image, view: host.view }),
-                Origin::Bitmap(bitmap) => bitmaps.texture(device, bitmap).map(&mut keep),
+                Origin::Bitmap(bitmap) => {
+                    bitmaps.texture(device, bitmap, &mut self.spares).map(&mut keep)
+                }
                 _ => pool.acquire(device, size, format, self.number).map(&mut keep),
             });
         Ok(Placed { plan, handles: handles.collect::<Result<_, _>>()?, blank })
@@ -181,7 +185,7 @@ impl<'e> Frame<'e> {
             .transpose()?;
         let downloads = plan.passes.iter().filter_map(Pass::download).map(|image| {
             let bytes = plan.resources[plan.resource_of(image)].bytes();
-            let buffer = Buffer::download(device, bytes as usize)?;
+            let buffer = self.spares.download(device, bytes as usize)?;
             Ok(PendingDownload {
                 buffer,
                 size: image.size(),

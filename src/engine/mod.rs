@@ -6,7 +6,9 @@ mod pool;
 mod report;
 mod ring;
 mod slot;
+mod spares;
 
+use std::mem::take;
 use std::sync::Arc;
 
 pub use frame::Frame;
@@ -17,6 +19,7 @@ use crate::{Error, HostDevice};
 use bitmaps::Bitmaps;
 use pool::ImagePool;
 use slot::Slot;
+use spares::Spares;
 
 /// What an engine holds at present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,13 +75,15 @@ impl Engine {
     /// # Safety
     /// The slot's last frame has finished on the device, or was discarded.
     pub unsafe fn begin_frame(&mut self, slot: usize) -> Result<Frame<'_>, Error> {
+        let finished = self.slot(slot)?;
         // SAFETY: as the caller promises.
-        unsafe { self.slot(slot)?.reset() }?;
+        unsafe { finished.reset() }?;
+        let (uploads, downloads) = (take(&mut finished.staging), take(&mut finished.collected));
+        let spares = Spares { textures: self.bitmaps.release_dropped(), uploads, downloads };
         let number = self.frames_begun;
         self.frames_begun += 1;
         self.pool.release_idle(number);
-        self.bitmaps.release_dropped();
-        Ok(Frame::new(self, slot, number))
+        Ok(Frame::new(self, slot, number, spares))
     }
 
     /// The timings and downloads of each graph in the slot's last frame. It never waits.
@@ -86,16 +91,20 @@ impl Engine {
     /// # Safety
     /// That frame has finished on the device, or was discarded.
     pub unsafe fn collect(&mut self, slot: usize) -> Result<Vec<Report>, Error> {
-        let pending = std::mem::take(&mut self.slot(slot)?.pending);
+        let pending = take(&mut self.slot(slot)?.pending);
+        let collected = &mut self.slots[slot].collected;
         // SAFETY: the frame has run; a discarded one leaves nothing pending.
-        pending.into_iter().map(|report| unsafe { report.finish(&self.device) }).collect()
+        pending
+            .into_iter()
+            .map(|report| unsafe { report.finish(&self.device, collected) })
+            .collect()
     }
 
     /// Forgets a frame that was recorded and will not be submitted. Call it before the next begins.
     pub fn discard(&mut self, slot: usize) -> Result<(), Error> {
         let slot = self.slot(slot)?;
         slot.pending.clear();
-        let uploads = std::mem::take(&mut slot.uploads);
+        let uploads = take(&mut slot.uploads);
         uploads.into_iter().for_each(|identity| self.bitmaps.forget(identity));
         Ok(())
     }

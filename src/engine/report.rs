@@ -61,9 +61,11 @@ pub(super) struct PendingReport {
 }
 
 impl PendingReport {
+    /// Its buffers go to `spent`.
+    ///
     /// # Safety
     /// Its frame has run on `device`, and its slot has not been reset since.
-    pub unsafe fn finish(self, device: &Device) -> Result<Report, Error> {
+    pub unsafe fn finish(self, device: &Device, spent: &mut Vec<Buffer>) -> Result<Report, Error> {
         // SAFETY: as the caller promises.
         let ticks = self.queries.map(|range| unsafe { range.read(device) }).transpose()?.flatten();
         let timings = ticks.zip(device.clock).map(|(ticks, clock)| Timings {
@@ -79,6 +81,7 @@ impl PendingReport {
             self.downloads.into_iter().map(|PendingDownload { buffer, size, layout }| {
                 // Words, so that the samples of every format are aligned.
                 let words: Vec<u32> = bytemuck::pod_collect_to_vec(buffer.bytes());
+                spent.push(buffer);
                 Bitmap::new(size, layout, words).expect("the buffer was sized for this picture")
             });
         Ok(Report { frame: self.frame, timings, downloads: downloads.collect() })

@@ -18,6 +18,8 @@ pub(super) struct Slot {
     /// Kept alive until the frame has run, whatever the pools release meanwhile.
     pub textures: Vec<Arc<Texture>>,
     pub staging: Vec<Buffer>,
+    /// Download buffers that have been read.
+    pub collected: Vec<Buffer>,
 }
 
 impl Slot {
@@ -29,7 +31,6 @@ impl Slot {
         self.pending.clear();
         self.uploads.clear();
         self.textures.clear();
-        self.staging.clear();
         // SAFETY: as the caller promises.
         unsafe { self.descriptors.reset() }
     }
