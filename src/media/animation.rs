@@ -7,11 +7,11 @@ use glam::UVec2;
 use super::error::writing;
 use super::gif::GifEncoder;
 use super::pending::PendingFile;
-use super::video::{self, Codec, VideoEncoder};
+use super::video::{self, Codec, VideoEncoder, y4m};
 use super::{Error, FrameRate, Problem, Sound, extension, pixels};
 use crate::{Bitmap, Layout};
 
-/// A format for animations. All but GIF need the `ffmpeg` program.
+/// A format for animations. All but GIF and Y4M need the `ffmpeg` program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AnimationFormat {
     /// A looping GIF, whose pixels are opaque or transparent. It has no sound.
@@ -22,15 +22,25 @@ pub enum AnimationFormat {
     WebM,
     /// ProRes 4444 in QuickTime, with alpha.
     ProRes,
+    /// Uncompressed 4:2:0 YUV, with no alpha and no sound. Odd sizes grow as for MP4.
+    Y4m,
 }
 
 impl AnimationFormat {
-    pub(super) const EXTENSIONS: [(&str, Self); 4] =
-        [("gif", Self::Gif), ("mp4", Self::Mp4), ("webm", Self::WebM), ("mov", Self::ProRes)];
+    pub(super) const EXTENSIONS: [(&str, Self); 5] = [
+        ("gif", Self::Gif),
+        ("mp4", Self::Mp4),
+        ("webm", Self::WebM),
+        ("mov", Self::ProRes),
+        ("y4m", Self::Y4m),
+    ];
 
     /// The layout to render for this format.
     pub fn layout(self) -> Layout {
-        self.codec().map_or(Layout::SRGB8, |codec| codec.layout)
+        match self.codec() {
+            Some(codec) => codec.layout,
+            None => pixels::with_alpha_if(self == Self::Gif, Layout::SRGB8),
+        }
     }
 
     /// Checks that frames of this size could be written to `path` in this format.
@@ -41,7 +51,7 @@ impl AnimationFormat {
 
     fn codec(self) -> Option<&'static Codec> {
         match self {
-            Self::Gif => None,
+            Self::Gif | Self::Y4m => None,
             Self::Mp4 => Some(&video::H264),
             Self::WebM => Some(&video::VP9),
             Self::ProRes => Some(&video::PRORES),
@@ -66,11 +76,12 @@ pub struct AnimationWriter {
 enum Encoder {
     Gif(Box<GifEncoder>),
     Video(VideoEncoder),
+    Raw(y4m::Writer),
 }
 
 impl AnimationWriter {
     /// Starts a file in the format that its extension names. A video gets as much of `sound` as its
-    /// frames last; a GIF ignores it.
+    /// frames last; GIF and Y4M ignore it.
     pub fn create(
         path: impl AsRef<Path>,
         size: UVec2,
@@ -83,6 +94,9 @@ impl AnimationWriter {
         writing(path, || {
             let pending = PendingFile::create(path)?;
             let encoder = match format.codec() {
+                None if format == AnimationFormat::Y4m => {
+                    Encoder::Raw(y4m::Writer::new(&pending.path(), size, rate)?)
+                }
                 None => Encoder::Gif(GifEncoder::new(&pending.path(), size, rate)?.into()),
                 Some(codec) => {
                     Encoder::Video(VideoEncoder::new(&pending, codec, size, rate, sound)?)
@@ -104,6 +118,7 @@ impl AnimationWriter {
             match &mut self.encoder {
                 Encoder::Gif(gif) => gif.push(frame, self.frames),
                 Encoder::Video(video) => video.push(frame),
+                Encoder::Raw(raw) => raw.push(frame),
             }?;
             self.frames += 1;
             Ok(())
@@ -117,6 +132,7 @@ impl AnimationWriter {
                 _ if self.frames == 0 => Err(Problem::Unsuitable("it would have no frames")),
                 Encoder::Gif(gif) => gif.finish(self.frames),
                 Encoder::Video(video) => video.finish(&self.pending, self.frames),
+                Encoder::Raw(_) => Ok(()),
             }?;
             Ok(self.pending.commit()?)
         })

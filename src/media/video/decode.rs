@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::stream::{Stream, Transport};
 use super::yuv420::Yuv420;
-use super::{ACCURATE, SHORT_WHITE, gain};
+use super::{ACCURATE, SHORT_WHITE, gain, y4m};
 use crate::media::color::Conversion;
 use crate::media::error::reading;
 use crate::media::ffmpeg::{self, Call, Probe, Process};
@@ -33,6 +33,13 @@ impl Video {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         reading(path, || {
+            if let Some(raw) = y4m::Reader::open(path)? {
+                return Ok(Self {
+                    path: path.into(),
+                    stream: Stream::raw(&raw)?,
+                    has_sound: false,
+                });
+            }
             let probe = Probe::new(path)?;
             let has_sound = probe.stream("audio").is_some();
             Ok(Self { path: path.into(), stream: Stream::new(&probe)?, has_sound })
@@ -68,6 +75,19 @@ impl Video {
     /// Starts decoding at frame `first`, repeating or dropping frames to make a steady `rate`.
     /// Each frame is the same whatever `first` is.
     pub fn frames(&self, rate: FrameRate, first: u32) -> Result<Frames, Error> {
+        reading(&self.path, || {
+            let source = match y4m::Reader::open(&self.path)? {
+                Some(mut raw) if rate == self.rate() => {
+                    raw.skip(first).map(|()| Source::Raw(raw))?
+                }
+                _ => self.start_ffmpeg(rate, first)?,
+            };
+            let conversion = Conversion::new(&self.stream.color)?;
+            Ok(Frames { video: self.clone(), conversion, source, bytes: Vec::new(), ended: false })
+        })
+    }
+
+    fn start_ffmpeg(&self, rate: FrameRate, first: u32) -> Result<Source, Problem> {
         let Stream { index, size, matrix, transport, .. } = self.stream;
         let (seek, origin) = match (self.stream.seek_origin, rate.time_of(first) - RUN_UP) {
             (Some(origin), time) if time > 0.0 => {
@@ -90,19 +110,47 @@ impl Video {
             }
         };
 
-        reading(&self.path, || {
-            let (pipe, writer) = ffmpeg::wide_pipe()?;
-            // A change of size in mid-stream must not restart the filters and their counts.
-            let process = Call::ffmpeg()
-                .options(format!("-xerror -reinit_filter 0 {seek} {}", self.stream.decoder))
-                .input(&self.path)
-                .options(format!("-map 0:{index} -vf {timing},{convert} -fps_mode passthrough"))
-                .options(format!("-pix_fmt {pixel_format} -f rawvideo pipe:1"))
-                .stdout(writer)
-                .spawn()?;
-            let conversion = Conversion::new(&self.stream.color)?;
-            Ok(Frames { video: self.clone(), conversion, process, pipe, ended: false })
-        })
+        let (pipe, writer) = ffmpeg::wide_pipe()?;
+        // A change of size in mid-stream must not restart the filters and their counts.
+        let process = Call::ffmpeg()
+            .options(format!("-xerror -reinit_filter 0 {seek} {}", self.stream.decoder))
+            .input(&self.path)
+            .options(format!("-map 0:{index} -vf {timing},{convert} -fps_mode passthrough"))
+            .options(format!("-pix_fmt {pixel_format} -f rawvideo pipe:1"))
+            .stdout(writer)
+            .spawn()?;
+        Ok(Source::Ffmpeg(process, pipe))
+    }
+}
+
+enum Source {
+    Ffmpeg(Process, PipeReader),
+    Raw(y4m::Reader),
+}
+
+impl Source {
+    /// Makes `bytes` the next frame, of this length, unless the video has ended.
+    fn read(&mut self, bytes: &mut Vec<u8>, length: usize) -> Result<bool, Problem> {
+        match self {
+            Self::Raw(file) => {
+                bytes.resize(length, 0);
+                file.read(bytes)
+            }
+            Self::Ffmpeg(process, pipe) => {
+                bytes.clear();
+                bytes.reserve_exact(length);
+                if pipe.take(length as u64).read_to_end(bytes)? == length {
+                    return Ok(true);
+                }
+                let log = process.wait()?;
+                let truncated = TRUNCATION_MESSAGES.iter().any(|message| log.contains(message));
+                if truncated || !bytes.is_empty() {
+                    Err(Problem::Undecodable(log))
+                } else {
+                    Ok(false)
+                }
+            }
+        }
     }
 }
 
@@ -111,8 +159,9 @@ impl Video {
 pub struct Frames {
     video: Video,
     conversion: Conversion,
-    process: Process,
-    pipe: PipeReader,
+    source: Source,
+    /// The last frame as it arrived, kept for its memory.
+    bytes: Vec<u8>,
     ended: bool,
 }
 
@@ -129,16 +178,14 @@ impl Iterator for Frames {
                 Transport::Planes(..) => Yuv420::frame_bytes(size),
                 _ => pixels::count(size)? * layout.format.bytes_per_pixel(),
             };
-            let mut bytes = Vec::with_capacity(length);
-            if (&self.pipe).take(length as u64).read_to_end(&mut bytes)? == length {
-                if let Transport::Planes(_, yuv) = transport {
-                    bytes = yuv.decode(&bytes, size).into_flattened();
-                }
-                return self.conversion.apply(pixels::bitmap(size, layout, bytes)).map(Some);
+            if !self.source.read(&mut self.bytes, length)? {
+                return Ok(None);
             }
-            let log = self.process.wait()?;
-            let truncated = TRUNCATION_MESSAGES.iter().any(|message| log.contains(message));
-            if truncated || !bytes.is_empty() { Err(Problem::Undecodable(log)) } else { Ok(None) }
+            let samples = match transport {
+                Transport::Planes(_, yuv) => yuv.decode(&self.bytes, size).into_flattened(),
+                _ => std::mem::take(&mut self.bytes),
+            };
+            self.conversion.apply(pixels::bitmap(size, layout, samples)).map(Some)
         });
         self.ended = !matches!(frame, Ok(Some(_)));
         frame.transpose()

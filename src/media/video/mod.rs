@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod stream;
+pub(super) mod y4m;
 mod yuv420;
 
 pub use self::decode::{Frames, Video};

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2};
 use serde_json::Value;
 
+use super::y4m;
 use super::yuv420::Yuv420;
 use crate::Layout;
 use crate::media::color::ColorTag;
@@ -45,6 +46,28 @@ pub struct Stream {
 }
 
 impl Stream {
+    pub fn raw(file: &y4m::Reader) -> Result<Self, Problem> {
+        let y4m::Header { size, rate, full_range } = file.header;
+        let yuv = Yuv420::untagged(size);
+        let transport = match full_range {
+            true => Transport::Planes("yuvj420p", yuv.full_range()),
+            false => Transport::Planes("yuv420p", yuv),
+        };
+        Ok(Self {
+            index: 0,
+            size,
+            layout: pixels::opaque(Layout::SRGB8),
+            rate,
+            duration: Some(file.frames()? as f64 / rate.per_second()),
+            delay: 0.0,
+            seek_origin: None,
+            decoder: "",
+            matrix: "auto",
+            transport,
+            color: ColorTag::Cicp { primaries: BT709, transfer: BT709 },
+        })
+    }
+
     pub fn new(probe: &Probe) -> Result<Self, Problem> {
         let stream = probe.stream("video").ok_or(Problem::Unsuitable("it has no video"))?;
         let format = probe.pixel_format(stream);
@@ -123,11 +146,11 @@ fn frame_rate(stream: &Value) -> FrameRate {
     plausible.or(rate("avg_frame_rate")).or(ticks).unwrap_or_default()
 }
 
-/// The YUV matrix. Players take untagged video as BT.709 if it is HD, though ffmpeg does not.
+/// The YUV matrix, under ffmpeg's name for it.
 fn matrix(stream: &Value, stored: UVec2) -> &'static str {
     match stream["color_space"].as_str().unwrap_or("unknown") {
         "bt709" => "bt709",
-        "unknown" if stored.x >= 1280 || stored.y > 576 => "bt709",
+        "unknown" if Yuv420::is_hd(stored) => "bt709",
         "unknown" | "bt470bg" | "smpte170m" => "bt601",
         _ => "auto",
     }

@@ -28,6 +28,15 @@ impl Yuv420 {
         Self { red, blue, black: 16.0, luma_scale: 219.0 / 255.0, chroma_scale: 224.0 / 255.0 }
     }
 
+    /// Players take untagged video as BT.709 if it is HD, though ffmpeg does not.
+    pub fn is_hd(size: UVec2) -> bool {
+        size.x >= 1280 || size.y > 576
+    }
+
+    pub fn untagged(size: UVec2) -> Self {
+        if Self::is_hd(size) { Self::BT709 } else { Self::BT601 }
+    }
+
     pub fn full_range(self) -> Self {
         Self { black: 0.0, luma_scale: 1.0, chroma_scale: 1.0, ..self }
     }

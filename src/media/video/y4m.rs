@@ -1,0 +1,117 @@
+//! YUV4MPEG2: a line of text, then each frame's planes as they are. With nothing to decode, a pipe
+//! to ffmpeg would cost more than all the rest, so its usual form is read and written here.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use glam::UVec2;
+
+use super::yuv420::Yuv420;
+use crate::Bitmap;
+use crate::media::{FrameRate, Problem, pixels};
+
+const FRAME: &[u8] = b"FRAME\n";
+const MAX_LINE: u64 = 1024;
+
+/// The first line of a file that is progressive 8-bit 4:2:0, with square pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    pub size: UVec2,
+    pub rate: FrameRate,
+    pub full_range: bool,
+}
+
+impl Header {
+    fn parse(line: &[u8]) -> Option<Self> {
+        let (mut size, mut rate, mut full_range) = (UVec2::ZERO, None, false);
+        for field in str::from_utf8(line).ok()?.strip_prefix("YUV4MPEG2 ")?.split_whitespace() {
+            match field.split_at_checked(1)? {
+                ("W", width) => size.x = width.parse().ok()?,
+                ("H", height) => size.y = height.parse().ok()?,
+                ("F", ratio) => rate = ratio.replace(':', "/").parse().ok(),
+                ("X", "COLORRANGE=FULL") => full_range = true,
+                ("I", "p" | "?") | ("A", "1:1" | "0:0") | ("X", _) => {}
+                ("C", "420" | "420jpeg" | "420mpeg2" | "420paldv") => {}
+                _ => return None,
+            }
+        }
+        pixels::count(size).ok()?;
+        Some(Self { size, rate: rate?, full_range })
+    }
+}
+
+pub struct Reader {
+    pub header: Header,
+    file: BufReader<File>,
+}
+
+impl Reader {
+    /// `None` for any other file.
+    pub fn open(path: &Path) -> io::Result<Option<Self>> {
+        let mut file = BufReader::new(File::open(path)?);
+        Ok(Header::parse(&line(&mut file)?).map(|header| Self { header, file }))
+    }
+
+    /// As its length implies.
+    pub fn frames(&self) -> io::Result<u64> {
+        let stride = FRAME.len() + Yuv420::frame_bytes(self.header.size);
+        Ok(self.file.get_ref().metadata()?.len() / stride as u64)
+    }
+
+    pub fn skip(&mut self, frames: u32) -> Result<(), Problem> {
+        for _ in 0..frames {
+            if !self.start_frame()? {
+                break;
+            }
+            self.file.seek_relative(Yuv420::frame_bytes(self.header.size) as i64)?;
+        }
+        Ok(())
+    }
+
+    /// Fills `planes`, unless the file has ended.
+    pub fn read(&mut self, planes: &mut [u8]) -> Result<bool, Problem> {
+        if !self.start_frame()? {
+            return Ok(false);
+        }
+        self.file.read_exact(planes).map(|()| true).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Problem::undecodable("its last frame is cut short"),
+            _ => error.into(),
+        })
+    }
+
+    fn start_frame(&mut self) -> Result<bool, Problem> {
+        match line(&mut self.file)?[..] {
+            [] => Ok(false),
+            [b'F', b'R', b'A', b'M', b'E', .., b'\n'] => Ok(true),
+            _ => Err(Problem::undecodable("a frame lacks its header")),
+        }
+    }
+}
+
+fn line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    file.take(MAX_LINE).read_until(b'\n', &mut line).map(|_| line)
+}
+
+pub struct Writer {
+    file: File,
+    yuv: Yuv420,
+}
+
+impl Writer {
+    pub fn new(path: &Path, size: UVec2, rate: FrameRate) -> io::Result<Self> {
+        let size = size + size % 2;
+        let rate = rate.to_string();
+        let (frames, seconds) = rate.split_once('/').unwrap_or((&rate, "1"));
+        let mut file = File::create(path)?;
+        let tags = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+        writeln!(file, "YUV4MPEG2 W{} H{} F{frames}:{seconds} {tags}", size.x, size.y)?;
+        Ok(Self { file, yuv: Yuv420::untagged(size) })
+    }
+
+    pub fn push(&mut self, frame: &Bitmap) -> Result<(), Problem> {
+        self.file.write_all(FRAME)?;
+        Ok(self.file.write_all(&self.yuv.encode(frame))?)
+    }
+}
