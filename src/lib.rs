@@ -33,6 +33,8 @@ pub mod media;
 mod plan;
 #[cfg(feature = "media")]
 mod preset;
+#[cfg(feature = "media")]
+pub mod render;
 mod standalone;
 
 mod generated {

@@ -8,6 +8,7 @@ mod color;
 mod error;
 mod extension;
 mod ffmpeg;
+mod folder;
 mod gif;
 mod output;
 mod pending;
@@ -21,6 +22,7 @@ mod video;
 
 pub use animation::{AnimationFormat, AnimationWriter};
 pub use error::{Error, Problem};
+pub(crate) use folder::{create_folder_for, list_folder};
 pub use output::{Output, Sequence};
 pub use pending::remove_unfinished_files;
 pub use pixels::MAX_PIXELS;

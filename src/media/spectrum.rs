@@ -32,6 +32,7 @@ pub struct Spectrum {
     path: PathBuf,
     /// Mono 16-bit samples, in a nameless file so that memory does not grow with their number.
     samples: File,
+    stored: i64,
     transform: Arc<dyn RealToComplex<f32>>,
     taper: Vec<f32>,
 }
@@ -39,18 +40,23 @@ pub struct Spectrum {
 impl Spectrum {
     /// Decodes a sound, whose start becomes time 0.
     pub fn new(sound: &Sound) -> Result<Self, Error> {
-        let samples = reading(&sound.path, || {
+        let (stored, samples) = reading(&sound.path, || {
             let samples = tempfile::tempfile()?;
             let align = Sound::ALIGN;
             let mono = format!("-map 0:a:0 -af {align} -ac 1 -ar {SAMPLE_RATE} -f s16le pipe:1");
             sound.call().options(mono).stdout(samples.try_clone()?).spawn()?.wait()?;
-            Ok(samples)
+            Ok(((samples.metadata()?.len() / 2) as i64, samples))
         })?;
         // A Hann window, scaled so that a full-scale tone reads 1.
         let gain = 4.0 / (WINDOW as f32 * f32::from(i16::MAX));
         let taper = (0..WINDOW).map(|i| gain * (PI * i as f32 / WINDOW as f32).sin().powi(2));
         let transform = RealFftPlanner::new().plan_fft_forward(WINDOW);
-        Ok(Self { path: sound.path.clone(), samples, transform, taper: taper.collect() })
+        Ok(Self { path: sound.path.clone(), samples, stored, transform, taper: taper.collect() })
+    }
+
+    /// The length of the sound.
+    pub fn seconds(&self) -> f64 {
+        self.stored as f64 / f64::from(SAMPLE_RATE)
     }
 
     /// The heights, from 0 to 1, of `count` bars evenly spaced in pitch from 40 Hz to 16 kHz.
@@ -76,9 +82,8 @@ impl Spectrum {
 
     fn read(&self, first: i64, count: usize) -> io::Result<Vec<i16>> {
         let mut file = &self.samples;
-        let stored = (file.metadata()?.len() / 2) as i64;
-        let start = first.clamp(0, stored);
-        let end = first.saturating_add(count as i64).clamp(0, stored);
+        let start = first.clamp(0, self.stored);
+        let end = first.saturating_add(count as i64).clamp(0, self.stored);
         let mut samples = vec![0_i16; count];
         if start < end {
             let present = &mut samples[(start - first) as usize..(end - first) as usize];

@@ -20,8 +20,16 @@ pub struct DeviceArgs {
 impl DeviceArgs {
     /// For work whose parameters stand still, and so needs no pipelines built ahead.
     pub fn open(&self) -> Result<Standalone> {
+        self.open_for(false)
+    }
+
+    pub fn open_for(&self, moving_parameters: bool) -> Result<Standalone> {
         let (device, validate) = (self.device.clone(), self.validate);
-        let gpu = Standalone::with_options(&Options { device, validate, build_ahead: false })?;
+        let gpu = Standalone::with_options(&Options {
+            device,
+            validate,
+            build_ahead: moving_parameters,
+        })?;
         if gpu.device().is_software() && self.device.is_none() {
             eprintln!("note: no GPU found; using the software driver {}", gpu.device().name);
         }

@@ -3,7 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
+use vkfx::media::Problem;
 use vkfx::param::ValueError;
+use vkfx::render::RenderError;
 use vkfx::{ChainError, Error, GraphError, PresetError};
 
 const WRONG_CALL: u8 = 2;
@@ -24,6 +26,17 @@ pub fn report(error: anyhow::Error) -> ExitCode {
 
 /// Whether the words of the command are at fault, and not a file or the machine.
 fn is_wrong_call(error: &anyhow::Error) -> bool {
+    match error.downcast_ref() {
+        Some(RenderError::Graph(error)) => return is_wrong_graph(error),
+        Some(RenderError::File(error)) => {
+            return matches!(error.problem(), Problem::UnknownExtension(_));
+        }
+        Some(RenderError::Device(_) | RenderError::NoPictures(_) | RenderError::VideoEnded(_)) => {
+            return false;
+        }
+        Some(_) => return true,
+        None => {}
+    }
     let graph_error = match error.downcast_ref() {
         Some(Error::Graph(graph_error)) => Some(graph_error),
         Some(Error::UnknownDevice { .. }) => return true,
@@ -35,7 +48,11 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         None => {
             error.is::<WrongCall>()
                 || matches!(error.downcast_ref(), Some(PresetError::UnknownName(_)))
-                || matches!(graph_error, Some(GraphError::Effect { .. } | GraphError::Time(_)))
+                || graph_error.is_some_and(is_wrong_graph)
         }
     }
+}
+
+fn is_wrong_graph(error: &GraphError) -> bool {
+    matches!(error, GraphError::Effect { .. } | GraphError::Time(_))
 }

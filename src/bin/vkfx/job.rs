@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
 use vkfx::glam::{UVec2, uvec2};
+use vkfx::render::{Input, Render};
 use vkfx::{
-    Bitmap, Chain, Format, Graph, Layout, Look, Picture, Precision, Preset, Settings, Space, media,
+    Bitmap, Chain, Format, Graph, Layout, Look, Picture, Precision, Preset, Settings, Space,
 };
 
 use crate::chain::ChainArgs;
+use crate::failure::WrongCall;
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 
@@ -18,13 +20,14 @@ const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 pub struct JobArgs {
     #[command(flatten)]
     chain: ChainArgs,
-    /// The picture to start from: PNG, JPEG, WebP, OpenEXR or Radiance HDR [default: transparent]
+    /// What to start from: a picture (PNG, JPEG, WebP, OpenEXR, Radiance HDR), a video or a GIF.
+    /// `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
-    input: Option<PathBuf>,
+    input: Vec<PathBuf>,
     /// The size, when there is no input [default: 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
     size: Option<UVec2>,
-    /// The frame's time, in seconds
+    /// The time of the first frame, in seconds
     #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f64,
     /// The values that effects work on [default: the preset's, or linear]
@@ -85,13 +88,31 @@ impl JobArgs {
         })
     }
 
+    /// What to draw, for a chain from [`preset`](Self::preset).
+    pub fn render(&self, preset: Preset) -> Result<Render> {
+        Ok(Render { time: self.time, fusion: self.fusion, ..Render::new(preset) })
+    }
+
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.input
+    }
+
+    /// Opens the only input.
+    pub fn input(&self) -> Result<Input> {
+        match self.inputs() {
+            [] => Ok(Input::Canvas(self.size.unwrap_or(DEFAULT_SIZE))),
+            [path] => Ok(Input::open(path)?),
+            _ => Err(WrongCall("only `render` takes several inputs".into()).into()),
+        }
+    }
+
     /// Reads the input for a chain from [`preset`](Self::preset).
     pub fn load(&self, Preset { chain, look, .. }: Preset) -> Result<Job> {
-        let input = self.input.as_ref().map(media::read).transpose()?;
+        let input = self.input()?;
+        let (size, input) = (input.size(), input.first_picture()?);
         let stored = input.as_ref().map_or(Format::Rgba8, |input| input.stored);
         let keep = look.samples_to_keep(stored);
         let input = input.map(|input| input.bitmap);
-        let size = input.as_ref().map(Bitmap::size).or(self.size).unwrap_or(DEFAULT_SIZE);
         Ok(Job {
             chain,
             input,

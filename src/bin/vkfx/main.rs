@@ -5,6 +5,8 @@ mod check;
 mod device;
 mod failure;
 mod graph;
+#[cfg(unix)]
+mod interrupt;
 mod job;
 mod list;
 mod profile;
@@ -25,6 +27,7 @@ struct Cli {
 
 const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e blur sigma=8 -o soft.png
+  vkfx render -i photo.jpg -e blur sigma=0s:16/2s:0:ease --duration 2 -o focus.mp4
   vkfx profile --size 3840x2160 -e blur sigma=16
   vkfx list blur";
 

@@ -1,0 +1,175 @@
+//! Keeps the decoder, the device and the encoder busy at once.
+//!
+//! One thread decodes and builds graphs, the caller's drives the device, and others encode. The
+//! channels between them are short, so memory does not grow with the number of frames.
+
+use std::borrow::BorrowMut;
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+use super::RenderError;
+use crate::media::{self, AnimationWriter};
+use crate::{Bitmap, Graph, Report, Standalone, Timings};
+
+/// Frames that may wait between two threads.
+const QUEUE: usize = 2;
+/// Each holds a picture, and more would wait for the disk.
+const MAX_PICTURE_WRITERS: usize = 8;
+
+pub(super) enum Task {
+    /// A graph with one download, and the file that it goes to.
+    Draw(Graph, PathBuf),
+    Skip(RenderError),
+}
+
+pub(super) enum Destination {
+    /// A file each, in any order.
+    Pictures,
+    Animation(Box<AnimationWriter>),
+}
+
+/// A render that is ready to run. Dropping it writes nothing.
+pub struct Job {
+    tasks: Box<dyn Iterator<Item = Result<Task, RenderError>> + Send>,
+    destination: Destination,
+    expected: Option<u32>,
+}
+
+/// What a [`Job`] did.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// How many frames or pictures.
+    pub written: u32,
+    /// Why each of the other pictures of a batch could not be used.
+    pub skipped: Vec<RenderError>,
+    /// Those of the last frame, if the device was [timing](Standalone::set_timing).
+    pub timings: Option<Timings>,
+}
+
+type Drawn = (Bitmap, PathBuf);
+type Writer<'a> = Box<dyn FnMut(&Drawn) -> Result<(), media::Error> + Send + 'a>;
+
+impl Job {
+    pub(super) fn new(
+        tasks: impl Iterator<Item = Result<Task, RenderError>> + Send + 'static,
+        destination: Destination,
+        expected: Option<u32>,
+    ) -> Self {
+        Self { tasks: Box::new(tasks), destination, expected }
+    }
+
+    /// How many frames or pictures there will be. For a video it is an estimate, if there is one.
+    pub fn expected(&self) -> Option<u32> {
+        self.expected
+    }
+
+    /// Renders on a device that has nothing in flight, and tells `progress` how many are written.
+    /// A device that is handed over, not lent, shuts down while the last frames are encoded.
+    ///
+    /// Every file appears whole or not at all. To leave no temporary files on Ctrl-C, see
+    /// [`media::remove_unfinished_files`].
+    pub fn run(
+        self,
+        mut gpu: impl BorrowMut<Standalone>,
+        progress: impl Fn(u32) + Sync,
+    ) -> Result<Outcome, RenderError> {
+        let Self { mut tasks, mut destination, .. } = self;
+        let written = AtomicU32::new(0);
+        let count = || progress(written.fetch_add(1, Ordering::Relaxed) + 1);
+
+        let outcome = thread::scope(|scope| {
+            let (to_device, ready) = sync_channel(QUEUE);
+            scope.spawn(move || tasks.try_for_each(|task| to_device.send(task).ok()));
+
+            let (to_writers, drawn) = sync_channel(QUEUE);
+            let drawn = Arc::new(Mutex::new(drawn));
+            let spawn = |writer| {
+                let (drawn, count) = (drawn.clone(), &count);
+                scope.spawn(move || write_all(&drawn, writer, count))
+            };
+            let writers: Vec<_> = destination.writers().into_iter().map(spawn).collect();
+            drop(drawn);
+
+            // A writer ends early only when it has failed.
+            let outcome = draw_all(gpu.borrow_mut(), ready, |picture| {
+                !writers.iter().any(|writer| writer.is_finished())
+                    && to_writers.send(picture).is_ok()
+            });
+            drop(to_writers);
+            drop(gpu);
+            for writer in writers {
+                writer.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            }
+            outcome
+        })?;
+
+        if let Destination::Animation(file) = destination {
+            file.finish()?;
+        }
+        Ok(Outcome { written: written.into_inner(), ..outcome })
+    }
+}
+
+impl Destination {
+    /// One for each thread.
+    fn writers(&mut self) -> Vec<Writer<'_>> {
+        match self {
+            Self::Animation(file) => vec![Box::new(|(frame, _)| file.push(frame))],
+            Self::Pictures => {
+                let cores = thread::available_parallelism().map_or(1, NonZero::get);
+                let writer =
+                    |_| -> Writer { Box::new(|(picture, path)| media::write(path, picture)) };
+                (0..cores.min(MAX_PICTURE_WRITERS)).map(writer).collect()
+            }
+        }
+    }
+}
+
+/// Runs tasks until they end, one fails, or `deliver` refuses a picture. Nothing stays in flight.
+fn draw_all(
+    gpu: &mut Standalone,
+    tasks: Receiver<Result<Task, RenderError>>,
+    mut deliver: impl FnMut(Drawn) -> bool,
+) -> Result<Outcome, RenderError> {
+    let (mut outcome, mut paths) = (Outcome::default(), VecDeque::new());
+    let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<PathBuf>| {
+        reports.into_iter().all(|mut report| {
+            outcome.timings = report.timings;
+            report.downloads.pop().zip(paths.pop_front()).is_some_and(&mut deliver)
+        })
+    };
+    let submit_all = || -> Result<bool, RenderError> {
+        for task in tasks {
+            match task? {
+                Task::Skip(reason) => outcome.skipped.push(reason),
+                Task::Draw(graph, path) => {
+                    paths.push_back(path);
+                    if !hand_over(gpu.submit(&[graph])?, &mut paths) {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    };
+    let (wanted, last) = (submit_all(), gpu.finish());
+    if wanted? {
+        hand_over(last?, &mut paths);
+    }
+    Ok(outcome)
+}
+
+fn write_all(
+    drawn: &Mutex<Receiver<Drawn>>,
+    mut write: Writer,
+    count: impl Fn(),
+) -> Result<(), media::Error> {
+    let next = || drawn.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    std::iter::from_fn(next).try_for_each(|picture| write(&picture).map(|()| count()))
+}

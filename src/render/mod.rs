@@ -1,0 +1,87 @@
+//! From files to files: a picture, an animation, or many pictures on one device.
+//!
+//! A [`Render`] says what to draw. It checks an input and an output, and gives a [`Job`], which
+//! runs on a [`Standalone`](crate::Standalone) with decoding, rendering and encoding overlapped.
+//!
+//! ```
+//! use vkfx::render::{Animation, Input, Render};
+//! use vkfx::{Chain, Standalone, glam::uvec2};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let output = folder.path().join("fade.gif");
+//! let render = Render::new(Chain::from_words(["fill", "color=0s:#ff0000/1s:#0000ff"])?);
+//! let animation = Animation { duration: Some("1".parse()?), ..Default::default() };
+//! let job = render.frames(Input::Canvas(uvec2(32, 32)), animation, output)?;
+//! assert_eq!(job.run(Standalone::new()?, |_| ())?.written, 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod error;
+mod frames;
+mod input;
+mod job;
+
+pub use batch::pictures_in;
+pub use error::RenderError;
+pub use frames::Animation;
+pub use input::Input;
+pub use job::{Job, Outcome};
+
+use crate::media::{Output, Sound};
+use crate::{Bitmap, Camera, Format, Graph, GraphError, Motion, Preset, Settings};
+use input::Start;
+
+/// What to draw on every frame or picture.
+#[derive(Clone, Debug)]
+pub struct Render {
+    /// The chain and its look.
+    pub preset: Preset,
+    /// The time of frame 0, or of every picture, in seconds.
+    pub time: f64,
+    /// See [`Settings::fusion`].
+    pub fusion: bool,
+    /// Depth-buffer values, of the input's size.
+    pub depth: Option<Bitmap>,
+    /// The camera that saw the input.
+    pub camera: Option<Camera>,
+    /// A sound that starts at time 0, in place of an input video's own. A video gets it, and
+    /// [`Motion::Spectrum`] follows it.
+    pub sound: Option<Sound>,
+}
+
+impl Render {
+    /// At time 0, with no depth, camera or sound.
+    pub fn new(preset: impl Into<Preset>) -> Self {
+        let preset = preset.into();
+        Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None }
+    }
+
+    fn follows_sound(&self) -> bool {
+        self.preset.chain.motions().any(|motion| matches!(motion, Motion::Spectrum { .. }))
+    }
+
+    /// The settings of frame 0, for an input with `stored` samples.
+    fn settings(&self, stored: Format) -> Settings {
+        Settings { time: self.time, fusion: self.fusion, ..self.preset.look.settings(stored) }
+    }
+
+    /// The graph that draws one frame and downloads it for `output`.
+    fn graph(
+        &self,
+        start: &Start,
+        settings: Settings,
+        output: &Output,
+    ) -> Result<Graph, GraphError> {
+        let mut g = Graph::new(settings);
+        let mut picture = match &start.bitmap {
+            Some(bitmap) => g.load(bitmap),
+            None => g.canvas(start.size),
+        };
+        picture.scene.depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
+        picture.scene.camera = self.camera;
+        let result = self.preset.chain.apply(&mut g, picture);
+        g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
+        g.check().map(|()| g)
+    }
+}
