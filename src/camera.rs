@@ -68,6 +68,11 @@ impl Camera {
         self.world_to_screen * world
     }
 
+    /// The matrix that [`project`](Self::project) applies.
+    pub fn world_to_screen(&self) -> Mat4 {
+        self.world_to_screen
+    }
+
     /// From screen coordinates to homogeneous view space.
     pub fn screen_to_view(&self) -> Mat4 {
         self.screen_to_view

@@ -6,6 +6,8 @@ mod blur;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
+mod plain_march;
+mod ray_march;
 mod table;
 
 mod baselines {
@@ -21,7 +23,8 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 2] = [("blur", blur::rows), ("light-rays", light_rays::rows)];
+const GROUPS: [(&str, Group); 3] =
+    [("blur", blur::rows), ("light-rays", light_rays::rows), ("ray-march", ray_march::rows)];
 
 /// Times each effect beside its baseline and the copy floor.
 #[derive(Parser)]

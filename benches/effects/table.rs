@@ -90,15 +90,20 @@ impl Table {
         Ok(())
     }
 
+    /// What the work makes of a picture.
+    pub fn render(&mut self, work: Work, input: &Bitmap) -> Result<Bitmap> {
+        let mut g = Graph::default();
+        let source = g.bitmap(input);
+        let target = g.readback_image(source.size(), vkfx::Layout::HALF);
+        work(&mut g, source, target);
+        Ok(self.gpu.run(&g)?.downloads.remove(0))
+    }
+
     fn measure(&mut self, work: Work, checks: &[Check]) -> Result<(f64, Option<Accuracy>)> {
         let time = Profiler::new(&mut self.gpu, &self.noise)?.total(work)?.median_us;
         let mut accuracies = Vec::new();
         for check in checks {
-            let mut g = Graph::default();
-            let source = g.bitmap(check.input);
-            let target = g.readback_image(source.size(), vkfx::Layout::HALF);
-            work(&mut g, source, target);
-            accuracies.push((check.accuracy)(&self.gpu.run(&g)?.downloads[0]));
+            accuracies.push((check.accuracy)(&self.render(work, check.input)?));
         }
         Ok((time, accuracies.into_iter().reduce(Accuracy::worst)))
     }

@@ -4,5 +4,6 @@
 
 mod blur;
 mod light_rays;
+mod ray_march;
 
 pub use crate::generated::effects::*;

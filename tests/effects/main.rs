@@ -4,4 +4,12 @@ mod blur;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;
+#[path = "../../benches/effects/plain_march.rs"]
+mod plain_march;
+mod ray_march;
 mod support;
+
+#[allow(dead_code, unused_imports, reason = "the benchmarks use the rest")]
+mod baselines {
+    include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
+}

@@ -58,6 +58,12 @@ impl Accuracy {
         }))
     }
 
+    /// Between the colours of two pictures, whatever their alpha.
+    pub fn of_colors(actual: &Bitmap, expected: &Bitmap) -> Self {
+        let color = |value: vkfx::glam::Vec4| value.with_w(0.0).as_dvec4();
+        Self::of(actual.values().map(color).zip(expected.values().map(color)))
+    }
+
     pub fn worst(self, other: Self) -> Self {
         Self { psnr: self.psnr.min(other.psnr), max_error: self.max_error.max(other.max_error) }
     }

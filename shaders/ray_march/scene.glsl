@@ -1,0 +1,304 @@
+// The built-in scene: a broken ring and a ruined aqueduct, standing in still water at sundown.
+//
+// The tracer needs what is listed here, and nothing else. A scene may read `p.sun`, the direction
+// towards the sun, and `p.phase`, which runs from 0 to 1 over the loop.
+//
+//   PARTS, part_bounds, part_distance   solids, each in a box and a frame of its own
+//   part_material, ground_material      their surfaces, and that of the plane y = 0
+//   SUNLIGHT, skylight, sky, haze       light and air
+
+#include "noise.glsl"
+#include "types.glsl"
+
+// Shapes
+
+// Nearest first, as the camera usually stands, so that a hit cuts short the parts behind it.
+const int CAUSEWAY = 0, ALTAR = 1, RING = 2, SHARDS = 3, STONES = 4, AQUEDUCT = 5, PARTS = 6;
+
+const vec3 RING_CENTRE = vec3(2.6, 5.2, -10.0);
+const float RING_RADIUS = 7.6;
+const int RING_BLOCKS = 31;       // that still stand
+const float BLOCK_ANGLE = TAU / 36.0;
+const float GAP_BEARING = 0.85;   // radians from the ring's right, upwards
+const float ARCH_SPAN = 5.0;
+
+mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)); }
+
+mat3 about_y(float angle) {
+    return mat3(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
+}
+
+// From how far a point lies beyond each pair of faces.
+float solid(vec3 beyond, float bevel) {
+    beyond += bevel;
+    return length(max(beyond, 0.0)) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0) - bevel;
+}
+
+float box(vec3 at, vec3 half_size, float bevel) { return solid(abs(at) - half_size, bevel); }
+
+float drum(vec3 at, float radius, float top) {
+    return solid(vec3(length(at.xz) - radius, at.y - top, -1.0), 0.03);
+}
+
+float causeway(vec3 at) {
+    float nearest = 1e3;
+    float first = clamp(floor(at.z / 1.25), 0.0, 8.0);
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        float slab = first + float(i), chance = fract(slab * 0.618);
+        vec3 from = at - vec3(0.3 * chance - 0.15, 0.0, 1.25 * slab);
+        nearest = min(nearest, box(from, vec3(0.75 - 0.2 * fract(slab * 0.37), 0.09, 0.45), 0.04));
+    }
+    return nearest;
+}
+
+// Three steps, and someone on top of them to give the scale.
+float altar(vec3 at) {
+    float steps = min(drum(at, 2.6, 0.15), min(drum(at, 2.0, 0.3), drum(at, 1.4, 0.45)));
+    float height = clamp(at.y, 0.45, 1.42), down = 1.42 - height;
+    float billow = down * down * (0.13 + 0.03 * sin(TAU * 12.0 * p.phase + 4.0 * height));
+    vec3 from_spine = vec3(at.x + billow, at.y - height, at.z);
+    float cloak = 0.85 * (length(from_spine) - 0.15 - 0.13 * down * down);
+    float head = length(vec3(at.x, at.y - clamp(at.y, 1.62, 1.66), at.z)) - 0.095;
+    float staff = length(vec3(at.x - 0.2 - 0.08 * at.y, max(at.y - 1.95, 0.0), at.z)) - 0.016;
+    return min(min(steps, staff), min(cloak, head));
+}
+
+// In blocks, anticlockwise from the gap.
+float ring_station(vec3 at) {
+    vec2 opposite = -at.xy * turn(GAP_BEARING);
+    return atan(opposite.y, opposite.x + 1e-9) / BLOCK_ANGLE + 0.5 * float(RING_BLOCKS);
+}
+
+float ring(vec3 at) {
+    float radius = length(at.xy), station = ring_station(at);
+    float outwards = radius - RING_RADIUS;
+    float first = clamp(floor(station - 0.5), 0.0, float(RING_BLOCKS - 2));
+    float nearest = 1e3;
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        float block = first + float(i), chance = fract(block * 0.382);
+        float along = radius * sin((abs(station - block - 0.5) - 0.5) * BLOCK_ANGLE) + 0.004;
+        float proud = 0.1 * chance + (fract(block / 3.0 + 0.1) < 0.3 ? 0.22 : 0.0);
+        vec3 beyond = vec3(along, abs(outwards - proud * 0.5) - 0.62 - proud * 0.5, abs(at.z) - 0.7);
+        nearest = min(nearest, solid(beyond, 0.05));
+    }
+    float channel = max(abs(outwards + 0.2) - 0.07, 0.62 - abs(at.z));
+    return max(nearest, -channel);
+}
+
+// The blocks that have left the ring, in a frame whose x points out through the gap.
+float shards(vec3 at) {
+    const vec4 pieces[] = vec4[](  // place and size
+        vec4(0.35, -2.3, 0.1, 0.56), vec4(0.2, 2.35, -0.1, 0.54), vec4(1.2, 0.85, 0.3, 0.46),
+        vec4(0.7, -0.7, -0.3, 0.38), vec4(2.4, -0.6, 0.2, 0.3), vec4(2.9, 1.2, -0.2, 0.2),
+        vec4(2.0, -1.9, 0.4, 0.15), vec4(3.8, 0.1, 0.0, 0.12), vec4(-0.4, 0.5, 0.2, 0.14));
+    float nearest = 1e3;
+    [[unroll]] for (int i = 0; i < pieces.length(); i++) {
+        vec3 from = at - pieces[i].xyz;
+        from.x -= 0.12 * sin(TAU * 3.0 * p.phase + 2.4 * float(i));
+        from.xy *= turn(0.7 * float(i) - 0.45);
+        from.yz *= turn(0.3 + 0.9 * float(i));
+        nearest = min(nearest, box(from, pieces[i].w * vec3(1.0, 0.9, 1.1), 0.05));
+    }
+    return nearest;
+}
+
+float stones(vec3 at) {
+    const vec4 slabs[] = vec4[](  // x, z, height and lean
+        vec4(0.0, 0.0, 6.4, 0.05), vec4(-0.3, -10.0, 4.6, -0.08), vec4(0.8, -22.0, 6.2, 0.02),
+        vec4(0.0, -38.0, 4.4, 0.1), vec4(1.2, 1.6, 1.1, -0.5));
+    float nearest = 1e3;
+    [[unroll]] for (int i = 0; i < slabs.length(); i++) {
+        vec3 from = at - vec3(slabs[i].x, 0.0, slabs[i].y);
+        from.xy *= turn(slabs[i].w);
+        float top = dot(from - vec3(0.0, slabs[i].z, 0.0), normalize(vec3(0.6 * sin(2.0 + 4.0 * float(i)), 1.0, 0.2)));
+        vec2 sides = abs(from.xz) - vec2(0.7, 0.5) + 0.03 * from.y;
+        nearest = min(nearest, max(solid(vec3(sides, -1.0), 0.06), top));
+    }
+    return nearest;
+}
+
+// Negative inside a row of round-headed openings.
+float arches(vec2 at, float span, float radius, float spring) {
+    float across = at.x - span * round(at.x / span);
+    return length(vec2(across, max(at.y - spring, 0.0))) - radius;
+}
+
+// Negative in what time has left standing: stacks of blocks, up to a ragged skyline.
+float ruin(vec2 at) {
+    const vec2 block = vec2(0.9, 0.5);
+    float nearest = 0.45 * block.x, highest = 0.0;
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        float x = block.x * (floor(at.x / block.x) + float(i));
+        float skyline = 10.9 + 2.3 * sin(0.17 * x + 1.9) + 0.9 * sin(0.5 * x) - 0.62 * max(x + 1.0, 0.0);
+        float top = block.y * floor(skyline / block.y + fract(0.69 * x));
+        nearest = min(nearest, solid(vec3(abs(at.x - x) - 0.55 * block.x, at.y - top, -1.0), 0.04));
+        highest = max(highest, top);
+    }
+    // Stacks farther off are at least half a block away, and rise no faster than this.
+    return max(nearest, 0.5 * (at.y - highest - 2.0));
+}
+
+float aqueduct(vec3 at) {
+    float lower = solid(vec3(-arches(at.xy, ARCH_SPAN, 1.85, 5.2), at.y - 7.9, abs(at.z) - 0.75), 0.04);
+    float openings = arches(at.xy, ARCH_SPAN / 3.0, 0.55, 9.2);
+    float upper = solid(vec3(-openings, abs(at.y - 9.1) - 1.3, abs(at.z) - 0.5), 0.04);
+    float cornice = solid(vec3(-1.0, abs(at.y - 7.9) - 0.13, abs(at.z) - 0.92), 0.03);
+    float pier = abs(at.x - ARCH_SPAN * (floor(at.x / ARCH_SPAN) + 0.5));
+    float imposts = solid(vec3(pier - 0.8, abs(abs(at.y - 2.55) - 2.55) - 0.16, abs(at.z) - 0.9), 0.03);
+    float whole = min(min(lower, upper), min(cornice, imposts));
+
+    return max(max(whole, ruin(at.xy)), abs(at.x + 27.5) - 35.9);
+}
+
+Bounds part_bounds(int part) {
+    const float reach = RING_RADIUS + 1.0;
+    const mat3 ring_axes = about_y(-0.3);
+    switch (part) {
+    case CAUSEWAY: return Bounds(vec3(-0.9, 0.0, 3.1), about_y(-0.28), vec3(-1.0, -0.1, -0.5), vec3(1.0, 0.12, 11.8));
+    case ALTAR: return Bounds(vec3(0.0), mat3(1.0), vec3(-2.7, -0.1, -2.7), vec3(2.7, 2.05, 2.7));
+    case RING: return Bounds(RING_CENTRE, ring_axes, vec3(-reach, -reach, -0.85), vec3(reach, reach, 0.85));
+    case SHARDS:
+        mat3 axes = ring_axes * mat3(turn(GAP_BEARING));
+        return Bounds(RING_CENTRE + RING_RADIUS * axes[0], axes, vec3(-0.9, -3.3, -1.1), vec3(4.2, 3.3, 1.2));
+    case STONES: return Bounds(vec3(20.5, 0.0, -11.0), about_y(-0.16), vec3(-1.5, -0.1, -38.7), vec3(2.7, 7.4, 2.3));
+    default: return Bounds(vec3(6.9, 0.0, -34.0), about_y(0.3), vec3(-63.5, -0.1, -1.0), vec3(8.5, 10.5, 1.0));
+    }
+}
+
+// `at` is in the part's frame. The result may fall short of the true distance, but not exceed it.
+float part_distance(int part, vec3 at) {
+    switch (part) {
+    case CAUSEWAY: return causeway(at);
+    case ALTAR: return altar(at);
+    case RING: return ring(at);
+    case SHARDS: return shards(at);
+    case STONES: return stones(at);
+    default: return aqueduct(at);
+    }
+}
+
+// Surfaces. `width` is that of the pixel there, and finer detail must fade out.
+
+const float WATER_SMEAR = 0.04;
+
+Material part_material(int part, vec3 at, vec3 normal, float width) {
+    vec2 face = at.xy + vec2(0.8, 0.6) * at.z;
+    float stains = fractal_noise(face * vec2(1.3, 0.7), 1.3 * width, 5);
+    vec3 albedo = vec3(0.4, 0.33, 0.28) * (1.0 + 0.7 * stains);
+    vec3 emission = vec3(0.0);
+    if (part == ALTAR && at.y > 0.47) albedo = vec3(0.3, 0.03, 0.03);
+    if (part == RING) {
+        float from_channel = abs(length(at.xy) - RING_RADIUS + 0.2);
+        float blur = max(width, 0.02);
+        emission = vec3(0.05, 1.3, 2.0) * (0.035 / max(blur, 0.035)) * (1.0 - smoothstep(0.035 - blur, 0.035 + blur, from_channel));
+    }
+    vec2 grain = 0.15 * resolved(5.0 * width) * sloped_noise(5.0 * face).yz;
+    return Material(albedo, emission, normalize(normal + vec3(grain, 0.0)), 0.0);
+}
+
+Material ground_material(vec2 at, float width) {
+    vec2 drift = 0.9 * vec2(cos(TAU * 2.0 * p.phase), sin(TAU * 2.0 * p.phase));
+    vec2 slope = 0.006 * resolved(0.6 * width) * sloped_noise(at * vec2(0.35, 0.9) + drift).yz;
+    slope += 0.008 * resolved(2.0 * width) * sloped_noise(at * vec2(1.1, 3.1) - drift.yx).yz;
+    float radius = max(length(at), 1e-3);
+    float rings = sin(5.0 * radius - TAU * 10.0 * p.phase) * exp(-0.25 * radius);
+    slope += 0.03 * resolved(1.6 * width) * rings * at / radius;
+    return Material(vec3(0.005, 0.04, 0.06), vec3(0.0), normalize(vec3(slope.x, 1.0, slope.y)), 1.0);
+}
+
+// Light and air
+
+const vec3 SUNLIGHT = vec3(4.0, 1.5, 0.35);
+const float SUN_RADIUS = 0.015;
+const vec3 MOON = normalize(vec3(-0.36, 0.35, -1.0));
+
+vec3 skylight(vec3 normal) {
+    float sunwards = pow(max(0.5 + 0.5 * dot(normal, p.sun), 1e-6), 6.0);
+    vec3 above = mix(vec3(0.008, 0.022, 0.04), vec3(0.025, 0.075, 0.15), 0.5 + 0.5 * normal.y);
+    return above + vec3(0.8, 0.26, 0.06) * sunwards;
+}
+
+// The sky with nothing in it, which is also the colour of distance.
+vec3 clear_sky(vec3 direction) {
+    float height = max(direction.y, 0.0), from_sun = distance(direction, p.sun);
+    float sunwards = exp(-2.2 * from_sun * from_sun);
+    vec3 color = mix(vec3(0.0, 0.003, 0.016), vec3(0.002, 0.085, 0.16), exp(-5.0 * height));
+    vec3 belt = mix(vec3(0.07, 0.035, 0.1), vec3(0.26, 0.04, 0.025), sunwards);
+    color = mix(color, belt, exp(-height * height * mix(70.0, 36.0, sunwards)));
+    color += vec3(0.24, 0.075, 0.0) * sunwards * exp(-16.0 * height);
+    return color + vec3(0.6, 0.3, 0.02) * exp(-8.0 * from_sun);
+}
+
+// A thin, high layer, lit from beneath. Alpha is its cover.
+vec4 clouds(Ray ray) {
+    float height = max(ray.direction.y, 0.0) + 0.1;
+    vec2 at = ray.direction.xz / height * turn(0.2) * vec2(0.7, 1.5) + vec2(3.1, 9.4);
+    at += 0.08 * vec2(cos(TAU * p.phase), sin(TAU * p.phase));
+    float width = 0.7 * (ray.spread + 0.05 * ray.smear) / (height * height);
+    at += 0.35 * value_noise(1.7 * at);
+    float coarse = fractal_noise(at, width, 3);
+    float fine = fractal_noise(8.3 * at.yx, 8.3 * width, 4);
+    float density = coarse + 0.2 * fine;
+    float facing = density - fractal_noise(at + 0.18 * p.sun.xz, width, 3);
+    float cover = smoothstep(0.02, 0.4, density) * smoothstep(0.13, 0.24, height);
+
+    float from_sun = distance(ray.direction, p.sun), sunwards = exp(-5.0 * from_sun * from_sun);
+    vec3 lit = mix(vec3(0.1, 0.022, 0.045), vec3(0.55, 0.13, 0.025), sunwards);
+    vec3 shaded = mix(vec3(0.004, 0.01, 0.03), vec3(0.06, 0.018, 0.035), sunwards);
+    float light = smoothstep(-0.15, 0.35, facing);
+    return vec4(mix(shaded, lit, light * light), 0.92 * cover);
+}
+
+float disc(vec3 from_centre, float radius, float blur) {
+    return 1.0 - smoothstep(radius - blur, radius + blur, length(from_centre));
+}
+
+// The sun and its aureole, which ripples draw out into a path.
+vec3 sunshine(Ray ray) {
+    float squeeze = SUN_RADIUS / (SUN_RADIUS + ray.smear);
+    vec3 offset = (ray.direction - p.sun) * vec3(1.0, squeeze, 1.0);
+    float body = disc(offset, SUN_RADIUS, 0.001 + ray.spread + 0.2 * ray.smear);
+    return squeeze * (vec3(30.0, 15.0, 3.5) * body + vec3(7.0, 3.0, 0.35) * exp(-42.0 * length(offset)));
+}
+
+// A crescent, whose back is turned to the sun.
+vec3 moonshine(Ray ray) {
+    const float radius = 0.019;
+    vec3 offset = ray.direction - MOON;
+    vec3 to_sun = normalize(p.sun - MOON * dot(p.sun, MOON) + 1e-6);
+    float blur = ray.spread + 0.2 * ray.smear;
+    float lit = 1.0 - disc(offset + 0.3 * radius * to_sun, 1.03 * radius, blur + 0.001);
+    return disc(offset, radius, blur) * mix(vec3(0.002, 0.004, 0.006), vec3(0.42, 0.4, 0.34), lit);
+}
+
+// Ranges of hills, each darker than the one behind.
+vec3 behind_hills(vec3 color, vec3 air, Ray ray) {
+    vec2 bearing = ray.direction.xz;
+    float valley = mix(0.2, 1.0, smoothstep(0.05, 0.6, distance(bearing, p.sun.xz)));
+    float blur = ray.spread + 0.1 * ray.smear;
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
+        float range = float(i), scale = 5.0 + range;
+        float ridge = 0.55 + 0.8 * fractal_noise(scale * bearing + 11.0 * range, scale * blur, 6);
+        ridge *= valley * (0.1 - 0.032 * range);
+        float darkness = (0.5 + 0.17 * range) * smoothstep(-0.04, 0.04, ray.direction.y + 0.012 * range);
+        vec3 rock = mix(air, vec3(0.008, 0.014, 0.045), darkness);
+        color = mix(color, rock, smoothstep(-blur, blur, ridge - ray.direction.y));
+    }
+    return color;
+}
+
+vec3 sky(Ray ray) {
+    vec3 air = clear_sky(ray.direction);
+    vec4 cloud = clouds(ray);
+    vec3 color = mix(air + moonshine(ray), cloud.rgb, cloud.a);
+    if (ray.direction.y < 0.14) color = behind_hills(color, air, ray);
+    return color + sunshine(ray);
+}
+
+// What the air adds over the first `t` of a ray. Alpha is how much it hides.
+vec4 haze(Ray ray, float t) {
+    // Mist lies low, so its depth goes by the height at which the ray ends.
+    float mist = exp(-0.5 * max(point_on(ray, t).y, 0.0));
+    float hidden = 1.0 - exp(-t * t / (t + 90.0) * (0.003 + 0.006 * mist));
+    return hidden * vec4(0.6 * clear_sky(ray.direction), 1.0);
+}

@@ -1,0 +1,113 @@
+// The light that comes back along a ray: sun, sky, and one reflection in water.
+
+#include "march.glsl"
+
+const int OCCLUSION_TAPS = 4;
+const float OCCLUSION_REACH = 1.2;
+// The share of light that water mirrors head on. The true 0.02 leaves a foreground dull.
+const float WATER_REFLECTANCE = 0.12;
+
+// The line from the near plane to the far one, which is well defined even if that is at infinity.
+Ray line_of_sight(vec2 uv) {
+    vec4 near = p.camera.screen_to_view * vec4(uv, 1.0 - p.camera.far_depth, 1.0);
+    vec4 far = p.camera.screen_to_view * vec4(uv, p.camera.far_depth, 1.0);
+    vec3 origin = (p.camera.view_to_world * vec4(near.xyz / near.w, 1.0)).xyz;
+    vec3 direction = mat3(p.camera.view_to_world) * (far.xyz * near.w - near.xyz * far.w);
+    return Ray(origin, normalize(direction), 0.0, 0.0, 0.0);
+}
+
+Ray camera_ray(vec2 position) {
+    vec2 size = vec2(output_size());
+    Ray ray = line_of_sight(position / size);
+    Ray below = line_of_sight((position + vec2(0.0, 1.0)) / size);
+    ray.width = distance(ray.origin, below.origin);
+    ray.spread = max(distance(ray.direction, below.direction), 1e-6);
+    return ray;
+}
+
+// The ground is the plane y = 0, seen from above.
+Hit trace(Ray ray) {
+    bool lands = ray.origin.y > 0.0 && ray.origin.y < -ray.direction.y * HORIZON;
+    return march(ray, lands ? Hit(ray.origin.y / -ray.direction.y, GROUND) : Hit(HORIZON, SKY));
+}
+
+// The gradient from the corners of a tetrahedron.
+vec3 part_normal(int part, vec3 at, float size) {
+    vec3 gradient = vec3(0.0, 1e-12, 0.0);
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        vec3 corner = 2.0 * vec3(i & 1, i >> 1, (i ^ i >> 1 ^ 1) & 1) - 1.0;
+        gradient += corner * part_distance(part, at + size * corner);
+    }
+    return normalize(gradient);
+}
+
+// How much of the sky a point sees, judged by what crowds the space above its surface.
+float openness(vec3 world, vec3 normal) {
+    float open = 0.0;
+    [[dont_unroll]] for (int i = 1; i <= OCCLUSION_TAPS; i++) {
+        float height = OCCLUSION_REACH * float(i * i) / float(OCCLUSION_TAPS * OCCLUSION_TAPS);
+        open += max(distance_within(world + height * normal, height), 0.0) / height;
+    }
+    open /= float(OCCLUSION_TAPS);
+    return open * open;
+}
+
+// Schlick's approximation, from the share that is mirrored head on.
+float fresnel(Ray ray, vec3 normal, float head_on) {
+    return mix(head_on, 1.0, pow(clamp(1.0 + dot(ray.direction, normal), 1e-6, 1.0), 5.0));
+}
+
+// The light that a surface scatters or gives off.
+vec3 surface_light(Ray ray, Hit hit, out Material material) {
+    vec3 world = point_on(ray, hit.t), normal = vec3(0.0, 1.0, 0.0);
+    float width = width_at(ray, hit.t);
+    if (hit.part == GROUND) {
+        material = ground_material(world.xz, width / -ray.direction.y);
+    } else {
+        Bounds bounds = part_bounds(hit.part);
+        vec3 at = in_frame(bounds, world);
+        normal = bounds.axes * part_normal(hit.part, at, max(0.25 * width, 2e-3));
+        material = part_material(hit.part, at, normal, width);
+    }
+
+    float sunlit = max(dot(material.normal, p.sun), 0.0) * smoothstep(0.0, 0.05, dot(normal, p.sun));
+    if (sunlit > 0.0) {
+        vec3 lifted = world + (2.0 * tolerance_at(ray, hit.t) + 1e-3) * normal;
+        sunlit *= smoothstep(0.0, 1.0, sun_clearance(lifted));
+    }
+    float open = openness(world, normal);
+    vec3 diffuse = material.albedo * (sunlit * SUNLIGHT + open * skylight(material.normal));
+    // Even rough stone takes the sky's colour at a glance, which outlines it against the light.
+    float sheen = (1.0 - material.water) * open * fresnel(ray, material.normal, 0.02);
+    return diffuse + sheen * skylight(reflect(ray.direction, material.normal)) + material.emission;
+}
+
+// Also gives the first thing that the ray meets.
+vec3 radiance(Ray ray, out Hit first) {
+    vec3 light = vec3(0.0);
+    float share = 1.0;
+    [[dont_unroll]] for (int bounce = 0; bounce < 2 && share > 0.0; bounce++) {
+        Hit hit = trace(ray);
+        if (bounce == 0) first = hit;
+        if (hit.part == SKY) {
+            light += share * sky(ray);
+            break;
+        }
+        vec4 air = haze(ray, hit.t);
+        light += share * air.rgb;
+        share *= 1.0 - air.a;
+
+        Material material;
+        vec3 surface = surface_light(ray, hit, material);
+        float mirrored = material.water * fresnel(ray, material.normal, WATER_REFLECTANCE);
+        light += share * (1.0 - mirrored) * surface;
+        share *= mirrored;
+
+        vec3 onwards = reflect(ray.direction, material.normal);
+        // A ripple that would send the ray under the water sends it off the next ripple instead.
+        if (hit.part == GROUND) onwards.y = abs(onwards.y);
+        vec3 origin = point_on(ray, hit.t) + 2.0 * tolerance_at(ray, hit.t) * material.normal;
+        ray = Ray(origin, onwards, width_at(ray, hit.t), ray.spread, WATER_SMEAR);
+    }
+    return light;
+}

@@ -1,0 +1,81 @@
+//! A signed-distance scene: one ray for every pixel, then eight more for those on edges.
+
+use std::f32::consts::TAU;
+
+use glam::{EulerRot, Mat4, Quat, UVec2, Vec3, Vec4, vec3, vec4};
+
+use super::RayMarch;
+use crate::generated::calls;
+use crate::param::Cycle;
+use crate::shader::Variant;
+use crate::{
+    Blend, Camera, ClipY, ClipZ, Effect, EffectError, Graph, Layer, Layout, Picture, Scene,
+};
+
+/// The side of a group of either kernel.
+const GROUP: u32 = 8;
+
+/// The point about which the camera orbits.
+const PIVOT: Vec3 = vec3(0.0, 2.8, 0.0);
+/// Radians by which it looks above that point, which lowers the horizon in the picture.
+const TILT: f32 = 0.075;
+const MIN_EYE_HEIGHT: f32 = 0.3;
+const NEAR: f32 = 0.1;
+
+static EDGES: [Variant; 1] = [Variant::Kernel(&calls::MARCH_EDGES, [0; 4])];
+
+impl Effect for RayMarch {
+    fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let size = input.size();
+        let phase = g.settings().phase(self.speed, Cycle::Turns);
+        let camera = input.scene.camera.unwrap_or_else(|| self.own_camera(size, phase));
+        let (sun, steps) = (self.sun(), self.steps);
+        let world_to_screen = camera.world_to_screen();
+
+        let groups = (size + GROUP - 1) / GROUP;
+        let (mut traced, depth) = (g.color_image(size), g.image(size, Layout::DEPTH));
+        let first =
+            calls::MarchCentres { camera, sun, phase, steps, world_to_screen, traced, depth };
+        g.dispatch("centres", first, groups);
+        if self.antialias {
+            let centres = std::mem::replace(&mut traced, g.color_image(size));
+            let second = calls::MarchEdges { camera, sun, phase, steps, centres, traced };
+            g.dispatch("edges", second, groups);
+        }
+        g.standby(&EDGES);
+
+        let scene = Scene { depth: Some(depth), camera: Some(camera), sun: Some(sun) };
+        Ok(g.step_layer("show", calls::RayMarchShader { params: self, traced }).with_scene(scene))
+    }
+}
+
+impl RayMarch {
+    fn sun(&self) -> Vec3 {
+        let (azimuth, elevation) = (self.sun_azimuth.to_radians(), self.sun_elevation.to_radians());
+        Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z
+    }
+
+    /// It sways from side to side, and does not circle, so that the sun stays in view.
+    fn own_camera(&self, size: UVec2, phase: f32) -> Camera {
+        let yaw = (self.yaw + self.sway * (TAU * phase).sin()).to_radians();
+        let lowest = ((MIN_EYE_HEIGHT - PIVOT.y) / self.distance).max(-1.0).asin();
+        let pitch = self.pitch.to_radians().max(lowest);
+        let orbit = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0);
+        let eye = PIVOT + orbit * Vec3::Z * self.distance;
+        // The tilt shrinks with the field of view, so that zooming in keeps the pivot in sight.
+        let half_fov = 0.5 * self.fov.to_radians();
+        let tilt = Quat::from_rotation_x(TILT * half_fov / 0.4);
+        let camera_to_world = Mat4::from_rotation_translation(orbit * tilt, eye);
+
+        // Reversed and infinite, which keeps depth precise out to the horizon.
+        let focal = size.min_element() as f32 / size.as_vec2() / half_fov.tan();
+        let projection = Mat4::from_cols(
+            Vec4::X * focal.x,
+            Vec4::Y * focal.y,
+            vec4(0.0, 0.0, 0.0, -1.0),
+            Vec4::Z * NEAR,
+        );
+        Camera::new(projection, camera_to_world, ClipY::Up, ClipZ::ZeroToOne)
+            .expect("the parameters' ranges keep both matrices invertible")
+    }
+}
