@@ -23,6 +23,7 @@ extern crate self as vkfx;
 mod bitmap;
 mod camera;
 mod chain;
+mod curves;
 pub mod effects;
 mod engine;
 mod error;
@@ -44,6 +45,7 @@ mod generated {
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
 pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Mask, Motion, MotionError, Stage};
+pub use curves::{Curve, Curves, CurvesError};
 pub use engine::{Engine, Frame, PassTiming, Report, Timing, Timings, Usage};
 pub use error::Error;
 pub use gpu::HostDevice;

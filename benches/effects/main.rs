@@ -3,6 +3,7 @@
 //! `cargo bench` prints the table. The binary holds its shaders, and runs without a compiler.
 
 mod blur;
+mod contour_trails;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
@@ -23,8 +24,12 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 3] =
-    [("blur", blur::rows), ("light-rays", light_rays::rows), ("ray-march", ray_march::rows)];
+const GROUPS: [(&str, Group); 4] = [
+    ("blur", blur::rows),
+    ("contour-trails", contour_trails::rows),
+    ("light-rays", light_rays::rows),
+    ("ray-march", ray_march::rows),
+];
 
 /// Times each effect beside its baseline and the copy floor.
 #[derive(Parser)]

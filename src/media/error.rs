@@ -64,6 +64,9 @@ pub enum Problem {
     /// The bitmap is not in a layout that the format asks for.
     #[error("this format does not hold {0:?}")]
     Layout(Layout),
+    /// The file's paths cannot be used as curves.
+    #[error("{0}")]
+    Curves(#[from] crate::CurvesError),
     /// The encoder gave up.
     #[error("the encoder failed: {0}")]
     Encoder(String),

@@ -9,6 +9,11 @@ use vkfx::media;
 use crate::support::{Folder, succeed};
 
 #[test]
+fn contour_trails() {
+    check("contour-trails");
+}
+
+#[test]
 fn light_rays() {
     check("light-rays");
 }

@@ -1,6 +1,7 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
 mod blur;
+mod contour_trails;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;

@@ -11,6 +11,7 @@ mod radiance;
 mod reading;
 mod spectrum;
 mod support;
+mod svg;
 mod timeline;
 mod video_in;
 mod video_out;

@@ -5,6 +5,7 @@ pub mod gaussian;
 pub mod patterns;
 pub mod public;
 pub mod rays;
+pub mod trails;
 
 use vkfx::Bitmap;
 use vkfx::glam::{DVec4, UVec2, uvec2};

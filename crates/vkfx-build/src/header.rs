@@ -30,6 +30,7 @@ pub struct Header {
     pub about: Option<String>,
     pub blend: Blend,
     pub custom: bool,
+    pub cache: Option<String>,
     pub ignores_color: bool,
     pub refines: bool,
     pub fused: bool,

@@ -29,6 +29,9 @@ pub fn effect(shader: &Shader, about: &str) -> String {
             .with_param(key, |param, default| parts.add(&name, index, declaration, param, &default))
             .expect("checked when the shader was read");
     }
+    if let Some(cache) = &shader.header.cache {
+        parts.add_cache(cache);
+    }
     let Parts { enums, members, defaults, params, getters, setters } = parts;
     let (label, blend) = (shader.name.to_kebab_case(), &shader.header.blend);
     let layer = if shader.header.custom { String::new() } else { single_step(shader) };
@@ -47,6 +50,15 @@ pub fn effect(shader: &Shader, about: &str) -> String {
 }
 
 impl Parts {
+    /// Public like the parameters, or `..Default::default()` would not compile in other crates.
+    fn add_cache(&mut self, rust: &str) {
+        self.members += &format!(
+            "/// What the effect has prepared. Keep the effect, or a clone, from frame to frame.\n\
+             pub cache: {rust},\n"
+        );
+        self.defaults += "cache: Default::default(),\n";
+    }
+
     fn add(
         &mut self,
         effect: &str,

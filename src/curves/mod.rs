@@ -1,0 +1,162 @@
+//! Curves, and their preparation for drawing. Nothing here touches a device.
+
+mod polyline;
+mod tiles;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use vkfx_param::{ParamType, Value, ValueError};
+
+pub(crate) use polyline::{Polyline, nested_loops};
+pub(crate) use tiles::Tiles;
+
+/// Points joined by straight segments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    /// In order. A curve with no length is not drawn.
+    pub points: Vec<Vec2>,
+    /// Whether the last point is joined to the first.
+    pub closed: bool,
+}
+
+impl Curve {
+    /// A curve that ends at its last point.
+    pub fn open(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self { points: points.into_iter().collect(), closed: false }
+    }
+
+    /// A curve that returns to its first point.
+    pub fn closed(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self { closed: true, ..Self::open(points) }
+    }
+}
+
+/// Why curves cannot be drawn.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum CurvesError {
+    #[error("point {point} of curve {curve} is not finite")]
+    NotFinite { curve: usize, point: usize },
+    #[error("a canvas cannot be {}x{}: each side must be finite and above 0", .0.x, .0.y)]
+    Canvas(Vec2),
+    #[error("there are more than {} curves", Curves::MAX_CURVES)]
+    TooManyCurves,
+    #[error("the curves have more than {} points", Curves::MAX_POINTS)]
+    TooManyPoints,
+    #[error("too many segments overlap at this size; use fewer curves or a narrower stroke")]
+    TooDense,
+}
+
+/// An immutable set of curves, for [`ContourTrails`](crate::effects::ContourTrails).
+///
+/// Clones share their points, and only clones compare equal.
+///
+/// ```
+/// use vkfx::effects::ContourTrails;
+/// use vkfx::glam::vec2;
+/// use vkfx::{Curve, Curves};
+///
+/// let wave = (0..=160).map(|x| vec2(x as f32, 45.0 + 20.0 * (x as f32 / 10.0).sin()));
+/// let curves = Curves::fitted([Curve::open(wave)], vec2(160.0, 90.0))?;
+/// let trails = ContourTrails { path: Some(curves), ..Default::default() };
+/// # Ok::<(), vkfx::CurvesError>(())
+/// ```
+#[derive(Clone)]
+pub struct Curves {
+    curves: Arc<[Curve]>,
+    canvas: Option<Vec2>,
+    /// The file that they came from, if any.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Curves {
+    /// The most curves in a set.
+    pub const MAX_CURVES: usize = 1 << 20;
+    /// The most points that they may have between them.
+    pub const MAX_POINTS: usize = 1 << 23;
+
+    /// Curves in pixels, from the picture's top left corner. Later ones lie over earlier ones.
+    pub fn new(curves: impl IntoIterator<Item = Curve>) -> Result<Self, CurvesError> {
+        let curves: Arc<[Curve]> = curves.into_iter().collect();
+        if curves.len() > Self::MAX_CURVES {
+            return Err(CurvesError::TooManyCurves);
+        }
+        if curves.iter().map(|curve| curve.points.len()).sum::<usize>() > Self::MAX_POINTS {
+            return Err(CurvesError::TooManyPoints);
+        }
+        for (curve, Curve { points, .. }) in curves.iter().enumerate() {
+            if let Some(point) = points.iter().position(|point| !point.is_finite()) {
+                return Err(CurvesError::NotFinite { curve, point });
+            }
+        }
+        Ok(Self { curves, canvas: None, path: None })
+    }
+
+    /// Curves on a canvas of this size, which is centred in the picture and scaled to fit it.
+    pub fn fitted(
+        curves: impl IntoIterator<Item = Curve>,
+        canvas: Vec2,
+    ) -> Result<Self, CurvesError> {
+        if !canvas.is_finite() || canvas.min_element() <= 0.0 {
+            return Err(CurvesError::Canvas(canvas));
+        }
+        Ok(Self { canvas: Some(canvas), ..Self::new(curves)? })
+    }
+
+    /// The curves, as they were given.
+    pub fn as_slice(&self) -> &[Curve] {
+        &self.curves
+    }
+
+    /// The size of the canvas, if they are [fitted](Self::fitted).
+    pub fn canvas(&self) -> Option<Vec2> {
+        self.canvas
+    }
+
+    /// The curves as they lie in a picture of this size.
+    pub(crate) fn placed(&self, size: UVec2) -> impl Iterator<Item = Polyline> {
+        let size = size.as_dvec2();
+        let canvas = self.canvas.map_or(size, |canvas| canvas.as_dvec2());
+        let scale = (size / canvas).min_element();
+        let offset = (size - scale * canvas) / 2.0;
+        self.curves.iter().map(move |curve| {
+            let points = curve.points.iter().map(|point| point.as_dvec2());
+            Polyline::new(points, curve.closed).placed(scale, offset)
+        })
+    }
+}
+
+impl PartialEq for Curves {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.curves, &other.curves)
+    }
+}
+
+impl fmt::Debug for Curves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { curves, canvas, path } = self;
+        let mut fields = f.debug_struct("Curves");
+        fields.field("count", &curves.len()).field("canvas", canvas).field("path", path).finish()
+    }
+}
+
+impl ParamType for Curves {
+    fn to_value(&self) -> Value {
+        self.path.to_value()
+    }
+
+    #[cfg(feature = "media")]
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        crate::media::read_svg(PathBuf::from_value(value)?)
+            .map_err(|error| ValueError::File(error.to_string()))
+    }
+
+    #[cfg(not(feature = "media"))]
+    fn from_value(_: Value) -> Result<Self, ValueError> {
+        Err(ValueError::File("reading an SVG file needs the `media` feature".into()))
+    }
+}
