@@ -1,6 +1,6 @@
 //! Cameras in any clip-space convention.
 
-use glam::{DMat4, DVec4, Mat4, Vec4, dvec3};
+use glam::{DMat3, DMat4, DVec4, Mat3, Mat4, Vec4, dvec3};
 
 /// Where clip-space y points in the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +81,18 @@ impl Camera {
     /// From view space to the world.
     pub fn view_to_world(&self) -> Mat4 {
         self.view_to_world
+    }
+
+    /// From (u, v, 1) to the direction in which the camera looks there, in the world. At the
+    /// middle of the picture its length is 1.
+    pub fn rays(&self) -> Mat3 {
+        let DMat4 { x_axis, y_axis, z_axis: deeper, w_axis } = self.screen_to_view.as_dmat4();
+        // How xyz/w changes with depth, by the quotient rule.
+        let ray = |point: DVec4| deeper.truncate() * point.w - point.truncate() * deeper.w;
+        let rays = DMat3::from_mat4(self.view_to_world.as_dmat4())
+            * DMat3::from_cols(ray(x_axis), ray(y_axis), ray(w_axis));
+        let away = if self.reversed { -1.0 } else { 1.0 };
+        (rays * (away / (rays * dvec3(0.5, 0.5, 1.0)).length())).as_mat3()
     }
 
     /// The depth of the background: 1, or 0 where depth is reversed.

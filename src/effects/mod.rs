@@ -5,7 +5,11 @@
 mod blur;
 mod contour_trails;
 mod light_rays;
+mod radial_bars;
 mod ray_march;
+mod scanner_pulse;
+mod stipple_sky;
 
 pub use crate::generated::effects::*;
 pub use contour_trails::TrailCache;
+pub use scanner_pulse::Scanner;

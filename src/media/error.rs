@@ -50,6 +50,9 @@ pub enum Problem {
     /// The file is sound, but does not hold what was asked for.
     #[error("{0}")]
     Unsuitable(&'static str),
+    /// The text does not describe a camera, for this reason.
+    #[error("{0}")]
+    Camera(String),
     /// The picture is empty, or has more than [`MAX_PIXELS`].
     #[error("{}x{} is outside the limit of 1 to {MAX_PIXELS} pixels", .0.x, .0.y)]
     Size(UVec2),

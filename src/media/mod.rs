@@ -4,6 +4,7 @@
 //! name the layout that they want, so that decoding, premultiplying and dithering stay on the GPU.
 
 mod animation;
+mod camera;
 mod color;
 mod error;
 mod extension;
@@ -22,6 +23,7 @@ mod timeline;
 mod video;
 
 pub use animation::{AnimationFormat, AnimationWriter};
+pub use camera::read_camera;
 pub use error::{Error, Problem};
 pub(crate) use folder::{create_folder_for, list_folder};
 pub use output::{Output, Sequence};

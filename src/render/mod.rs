@@ -29,7 +29,7 @@ pub use input::Input;
 pub use job::{Job, Outcome};
 
 use crate::media::{Output, Sound};
-use crate::{Bitmap, Camera, Format, Graph, GraphError, Motion, Preset, Settings};
+use crate::{Bitmap, Camera, Format, Graph, GraphError, Motion, Picture, Preset, Scene, Settings};
 use input::Start;
 
 /// What to draw on every frame or picture.
@@ -57,12 +57,19 @@ impl Render {
         Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None }
     }
 
+    /// Gives a picture the depth and the camera, and runs the chain on it.
+    pub fn apply(&self, g: &mut Graph, picture: Picture) -> Picture {
+        let depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
+        let scene = Scene { depth, camera: self.camera, ..picture.scene };
+        self.preset.chain.apply(g, Picture { scene, ..picture })
+    }
+
     fn follows_sound(&self) -> bool {
         self.preset.chain.motions().any(|motion| matches!(motion, Motion::Spectrum { .. }))
     }
 
     /// The settings of frame 0, for an input with `stored` samples.
-    fn settings(&self, stored: Format) -> Settings {
+    pub fn settings(&self, stored: Format) -> Settings {
         Settings { time: self.time, fusion: self.fusion, ..self.preset.look.settings(stored) }
     }
 
@@ -74,13 +81,11 @@ impl Render {
         output: &Output,
     ) -> Result<Graph, GraphError> {
         let mut g = Graph::new(settings);
-        let mut picture = match &start.bitmap {
+        let picture = match &start.bitmap {
             Some(bitmap) => g.load(bitmap),
             None => g.canvas(start.size),
         };
-        picture.scene.depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
-        picture.scene.camera = self.camera;
-        let result = self.preset.chain.apply(&mut g, picture);
+        let result = self.apply(&mut g, picture);
         g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
         g.check().map(|()| g)
     }

@@ -18,6 +18,21 @@ fn light_rays() {
     check("light-rays");
 }
 
+#[test]
+fn radial_bars() {
+    check("radial-bars");
+}
+
+#[test]
+fn scanner_pulse() {
+    check("scanner-pulse");
+}
+
+#[test]
+fn stipple_sky() {
+    check("stipple-sky");
+}
+
 /// Checks every case whose name starts with the effect's.
 fn check(effect: &str) {
     let folders = fs::read_dir("tests/reference").unwrap().map(|entry| entry.unwrap());

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use vkfx::media::Problem;
 use vkfx::param::ValueError;
 use vkfx::render::RenderError;
-use vkfx::{ChainError, Error, GraphError, PresetError};
+use vkfx::{ChainError, EffectError, Error, GraphError, PresetError};
 
 const WRONG_CALL: u8 = 2;
 
@@ -21,7 +21,33 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {error}");
+    if let Some(hint) = graph_error(&error).and_then(hint) {
+        eprintln!("hint: {hint}");
+    }
     if is_wrong_call(&error) { WRONG_CALL.into() } else { ExitCode::FAILURE }
+}
+
+/// The option that would put it right, which the library cannot know.
+fn hint(error: &GraphError) -> Option<&'static str> {
+    match error {
+        GraphError::Effect { error: EffectError::NeedsDepth, .. } => {
+            Some("give `--depth FILE` and `--camera FILE`, or start the chain with `-e ray-march`")
+        }
+        GraphError::Effect { error: EffectError::NeedsCamera, .. } => {
+            Some("give `--camera FILE`, or start the chain with `-e ray-march`")
+        }
+        GraphError::SizeMismatch { what: "depth", .. } => {
+            Some("give `--depth` a file of the picture's size")
+        }
+        _ => None,
+    }
+}
+
+fn graph_error(error: &anyhow::Error) -> Option<&GraphError> {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Error::Graph(inner)), _) | (_, Some(RenderError::Graph(inner))) => Some(inner),
+        _ => error.downcast_ref(),
+    }
 }
 
 /// Whether the words of the command are at fault, and not a file or the machine.
@@ -37,18 +63,14 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         Some(_) => return true,
         None => {}
     }
-    let graph_error = match error.downcast_ref() {
-        Some(Error::Graph(graph_error)) => Some(graph_error),
-        Some(Error::UnknownDevice { .. }) => return true,
-        _ => error.downcast_ref(),
-    };
     match error.downcast_ref() {
         Some(ChainError::Value { error: ValueError::File(_), .. }) => false,
         Some(_) => true,
         None => {
             error.is::<WrongCall>()
                 || matches!(error.downcast_ref(), Some(PresetError::UnknownName(_)))
-                || graph_error.is_some_and(is_wrong_graph)
+                || matches!(error.downcast_ref(), Some(Error::UnknownDevice { .. }))
+                || graph_error(error).is_some_and(is_wrong_graph)
         }
     }
 }

@@ -6,9 +6,7 @@ use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::render::{Input, Render};
-use vkfx::{
-    Bitmap, Chain, Format, Graph, Layout, Look, Picture, Precision, Preset, Settings, Space,
-};
+use vkfx::{Bitmap, Format, Graph, Layout, Look, Precision, Preset, Settings, Space, media};
 
 use crate::chain::ChainArgs;
 use crate::failure::WrongCall;
@@ -24,9 +22,16 @@ pub struct JobArgs {
     /// `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
-    /// The size, when there is no input [default: 1920x1080]
+    /// The size, when there is no input [default: the depth's, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
     size: Option<UVec2>,
+    /// The picture's depth-buffer values, as an OpenEXR file or a 16-bit PNG
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    depth: Option<PathBuf>,
+    /// The picture's camera, as JSON: `projection` and `camera_to_world` (16 numbers each, column
+    /// after column), `clip_y` ("up" or "down") and `clip_z` ("0..1" or "-1..1")
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    camera: Option<PathBuf>,
     /// The time of the first frame, in seconds
     #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f64,
@@ -64,7 +69,7 @@ enum Switch {
 
 /// A chain with its files loaded.
 pub struct Job {
-    pub chain: Chain,
+    pub render: Render,
     pub input: Option<Bitmap>,
     pub size: UVec2,
     pub settings: Settings,
@@ -90,7 +95,9 @@ impl JobArgs {
 
     /// What to draw, for a chain from [`preset`](Self::preset).
     pub fn render(&self, preset: Preset) -> Result<Render> {
-        Ok(Render { time: self.time, fusion: self.fusion, ..Render::new(preset) })
+        let depth = self.depth.as_ref().map(media::read_depth).transpose()?;
+        let camera = self.camera.as_ref().map(media::read_camera).transpose()?;
+        Ok(Render { time: self.time, fusion: self.fusion, depth, camera, ..Render::new(preset) })
     }
 
     pub fn inputs(&self) -> &[PathBuf] {
@@ -100,26 +107,24 @@ impl JobArgs {
     /// Opens the only input.
     pub fn input(&self) -> Result<Input> {
         match self.inputs() {
-            [] => Ok(Input::Canvas(self.size.unwrap_or(DEFAULT_SIZE))),
+            [] => Ok(Input::Canvas(match (self.size, &self.depth) {
+                (Some(size), _) => size,
+                (None, Some(depth)) => media::read_depth(depth)?.size(),
+                (None, None) => DEFAULT_SIZE,
+            })),
             [path] => Ok(Input::open(path)?),
             _ => Err(WrongCall("only `render` takes several inputs".into()).into()),
         }
     }
 
     /// Reads the input for a chain from [`preset`](Self::preset).
-    pub fn load(&self, Preset { chain, look, .. }: Preset) -> Result<Job> {
-        let input = self.input()?;
+    pub fn load(&self, preset: Preset) -> Result<Job> {
+        let (render, input) = (self.render(preset)?, self.input()?);
         let (size, input) = (input.size(), input.first_picture()?);
         let stored = input.as_ref().map_or(Format::Rgba8, |input| input.stored);
-        let keep = look.samples_to_keep(stored);
+        let keep = render.preset.look.samples_to_keep(stored);
         let input = input.map(|input| input.bitmap);
-        Ok(Job {
-            chain,
-            input,
-            size,
-            settings: Settings { time: self.time, fusion: self.fusion, ..look.settings(stored) },
-            keep,
-        })
+        Ok(Job { settings: render.settings(stored), render, input, size, keep })
     }
 }
 
@@ -131,13 +136,9 @@ impl Job {
             Some(bitmap) => g.load(bitmap),
             None => g.canvas(self.size),
         };
-        let result = self.apply(&mut g, start);
+        let result = self.render.apply(&mut g, start);
         g.download(result, output);
         g
-    }
-
-    pub fn apply(&self, g: &mut Graph, start: Picture) -> Picture {
-        self.chain.apply(g, start)
     }
 }
 

@@ -36,7 +36,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     profiler.runs = args.runs.map_or(profiler.runs, |runs| runs as usize);
     let Profile { total, passes } = profiler.profile(|g, source, target| {
         let start = g.import(source);
-        let result = job.apply(g, start);
+        let result = job.render.apply(g, start);
         g.export(result, target);
     })?;
     let (copy_us, runs, size) = (profiler.copy_floor()?, profiler.runs, job.size);

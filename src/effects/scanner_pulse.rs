@@ -1,0 +1,164 @@
+//! A shell that grows through a scene, and the controller that fires it.
+
+use glam::{DMat3, DMat4, DVec3, Vec3, dvec3, vec2};
+use smallvec::SmallVec;
+use vkfx_param::Cycle;
+
+use super::{ScannerPulse, ScannerPulseShape};
+use crate::generated::calls;
+use crate::{Blend, Effect, EffectError, Graph, Layer, Picture, Settings};
+
+/// The steepest surface whose edge is smoothed in full, in units of depth for one unit across.
+const MAX_SLOPE: f64 = 24.0;
+
+impl Effect for ScannerPulse {
+    fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let (depth, camera) = (input.require_depth()?, input.require_camera()?);
+        // Measuring depth from the far plane, and positions from the camera, keeps large terms
+        // from cancelling in the shader's floats.
+        let far = camera.far_depth();
+        let nearer = 1.0 - 2.0 * far;
+        let pixel = input.size().as_dvec2().recip();
+        let to_screen = DMat4::from_translation(dvec3(0.0, 0.0, far.into()))
+            * DMat4::from_scale(pixel.extend(nearer.into()));
+        let to_world = camera.view_to_world().as_dmat4();
+        let unproject = DMat4::from_mat3(DMat3::from_mat4(to_world))
+            * camera.screen_to_view().as_dmat4()
+            * to_screen;
+        let pixel_size =
+            unproject.x_axis.truncate().length().max(unproject.y_axis.truncate().length());
+
+        let axes = match self.shape {
+            ScannerPulseShape::Sphere => DVec3::ONE,
+            ScannerPulseShape::Cylinder => dvec3(1.0, 0.0, 1.0),
+        };
+        let about_camera = |[x, y, z, radius]: [f64; 4]| {
+            ((dvec3(x, y, z) - to_world.w_axis.truncate()) * axes)
+                .extend(radius)
+                .as_vec4()
+                .to_array()
+        };
+        let shells: SmallVec<[f32; 16]> =
+            self.shells(g.settings())?.flat_map(about_camera).collect();
+
+        let fade = self.fade.unwrap_or(self.width);
+        let pulse = calls::ScannerPulseShader {
+            params: self,
+            to_nearness: vec2(nearer, far),
+            unproject: (DMat4::from_scale(axes) * unproject).as_mat4(),
+            shells: &shells,
+            tail: fade.min(self.width),
+            inverse_fade: fade.max(f32::MIN_POSITIVE).recip(),
+            max_footprint: if self.antialias { (MAX_SLOPE * pixel_size) as f32 } else { 0.0 },
+            depth,
+        };
+        Ok(g.step_layer("", pulse))
+    }
+}
+
+impl ScannerPulse {
+    /// The most pulses that show at once.
+    pub const MAX_PULSES: usize = 64;
+
+    /// The origin and radius of each pulse in the frame.
+    fn shells(&self, settings: &Settings) -> Result<impl Iterator<Item = [f64; 4]>, EffectError> {
+        let numbers = self.pulses.as_deref().unwrap_or_default();
+        let (listed, rest) = numbers.as_chunks();
+        if !rest.is_empty() || listed.len() > Self::MAX_PULSES {
+            return Err(EffectError::Invalid(format!(
+                "`pulses` takes x,y,z,radius for each of up to {} pulses, not {} numbers",
+                Self::MAX_PULSES,
+                numbers.len()
+            )));
+        }
+        let radius = self.radius_in(settings).filter(|_| self.pulses.is_none());
+        Ok(listed.iter().copied().chain(radius.map(|radius| shell(self.origin, radius))))
+    }
+
+    fn radius_in(&self, settings: &Settings) -> Option<f64> {
+        let (speed, max_distance) = (f64::from(self.speed), f64::from(self.max_distance));
+        match self.radius {
+            Some(radius) => Some(radius.into()),
+            None if self.repeat && max_distance > 0.0 => {
+                Some(max_distance * f64::from(settings.phase(speed / max_distance, Cycle::Turns)))
+            }
+            None => self.radius_after(settings.time),
+        }
+    }
+
+    /// The radius of a growing pulse, if it has started and not ended.
+    fn radius_after(&self, seconds: f64) -> Option<f64> {
+        let radius = f64::from(self.speed) * seconds;
+        (seconds >= 0.0 && radius <= self.max_distance.into()).then_some(radius)
+    }
+}
+
+fn shell(origin: Vec3, radius: f64) -> [f64; 4] {
+    origin.as_dvec3().extend(radius).to_array()
+}
+
+/// Fires scanner pulses, and follows them until they end.
+///
+/// Times are in seconds on any one clock. However many pulses run, they are one step of one
+/// pipeline, so firing never stalls a frame.
+///
+/// ```
+/// use vkfx::effects::Scanner;
+/// use vkfx::glam::Vec3;
+///
+/// let mut scanner = Scanner::default();
+/// scanner.trigger(1.0, Vec3::ZERO);
+/// scanner.trigger(2.5, Vec3::X);
+/// assert_eq!(scanner.running(3.0).count(), 2);
+/// let effect = scanner.at(3.0); // for `Graph::apply`
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Scanner {
+    /// The look, `speed` and `max_distance` of every pulse.
+    pub pulse: ScannerPulse,
+    /// When and where each was fired, oldest first.
+    fired: Vec<(f64, Vec3)>,
+}
+
+impl Scanner {
+    /// A scanner that has fired nothing yet.
+    pub fn new(pulse: ScannerPulse) -> Self {
+        Self { pulse, fired: Vec::new() }
+    }
+
+    /// Fires a pulse beside those that are running. Past [`ScannerPulse::MAX_PULSES`], the oldest
+    /// gives way.
+    pub fn trigger(&mut self, time: f64, origin: Vec3) {
+        self.fired
+            .retain(|&(start, _)| start > time || self.pulse.radius_after(time - start).is_some());
+        if self.fired.len() == ScannerPulse::MAX_PULSES {
+            self.fired.remove(0);
+        }
+        self.fired.push((time, origin));
+    }
+
+    /// Fires a pulse in place of those that are running.
+    pub fn retrigger(&mut self, time: f64, origin: Vec3) {
+        self.stop();
+        self.trigger(time, origin);
+    }
+
+    /// Ends every pulse.
+    pub fn stop(&mut self) {
+        self.fired.clear();
+    }
+
+    /// The origin and radius of each pulse that is running at this time, oldest first.
+    pub fn running(&self, time: f64) -> impl Iterator<Item = (Vec3, f64)> {
+        let fired = self.fired.iter();
+        fired.filter_map(move |&(start, origin)| {
+            Some((origin, self.pulse.radius_after(time - start)?))
+        })
+    }
+
+    /// The effect that draws the pulses at this time. With none running, it changes nothing.
+    pub fn at(&self, time: f64) -> ScannerPulse {
+        let pulses = self.running(time).flat_map(|(origin, radius)| shell(origin, radius));
+        ScannerPulse { pulses: Some(pulses.collect()), ..self.pulse.clone() }
+    }
+}
