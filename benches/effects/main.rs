@@ -4,6 +4,7 @@
 
 mod blur;
 mod contour_trails;
+mod drawings;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
@@ -24,11 +25,14 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 4] = [
+const GROUPS: [(&str, Group); 7] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
     ("ray-march", ray_march::rows),
+    ("radial-bars", drawings::bars),
+    ("stipple-sky", drawings::sky),
+    ("scanner-pulse", drawings::scanner),
 ];
 
 /// Times each effect beside its baseline and the copy floor.

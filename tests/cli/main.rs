@@ -1,4 +1,5 @@
 //! The `vkfx` command, run as a user runs it.
 
 mod reference;
+mod scene;
 mod support;

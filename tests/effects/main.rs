@@ -1,14 +1,21 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
 mod blur;
+mod camera;
 mod contour_trails;
+mod drawn;
+mod faults;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;
 #[path = "../../benches/effects/plain_march.rs"]
 mod plain_march;
+mod radial_bars;
 mod ray_march;
+mod scanner_pulse;
+mod stipple_sky;
 mod support;
+mod tonemap;
 
 #[allow(dead_code, unused_imports, reason = "the benchmarks use the rest")]
 mod baselines {

@@ -1,10 +1,12 @@
 //! Float64 models of the effects, written from their formulas. Tests and benchmarks share them.
 #![allow(dead_code, reason = "each of its users takes a part")]
 
+pub mod drawings;
 pub mod gaussian;
 pub mod patterns;
 pub mod public;
 pub mod rays;
+pub mod scene;
 pub mod trails;
 
 use vkfx::Bitmap;

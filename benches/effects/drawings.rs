@@ -1,0 +1,131 @@
+//! Bars, sky and scanner, each beside its formula in a plain kernel.
+//!
+//! The baselines have hard edges. A row with smooth edges is judged against a supersampled model.
+
+use std::cell::Cell;
+
+use anyhow::Result;
+use vkfx::effects::{RadialBars, ScannerPulse, StippleSky};
+use vkfx::glam::{DVec2, DVec4, UVec2, Vec2, vec4};
+use vkfx::{Bitmap, Effect, Graph, Image, Mix, Picture, Scene, Space};
+
+use crate::baselines::calls::{PlainBars, PlainScanner, PlainSky};
+use crate::model::scene::{Lens, View};
+use crate::model::{Accuracy, drawings};
+use crate::table::{self, Check, Table, Work};
+
+/// Across and down a pixel with smooth edges.
+const SAMPLES: u32 = 6;
+
+pub fn bars(table: &mut Table) -> Result<()> {
+    let p = RadialBars::default();
+    let baseline = |g: &mut Graph, source: Image, target| {
+        let bars = PlainBars {
+            bars: p.bars as f32,
+            radii: vec4(p.inner_radius, p.min_length, p.max_length, p.pulsate_strength),
+            phases: Vec2::ZERO,
+            gap: p.gap,
+            seed: p.seed,
+            color: Space::Linear.working_color(p.color),
+            source,
+            target,
+        };
+        g.dispatch("bars", bars, groups(source));
+    };
+    let (ours, model) = (table::effect(&p, Mix::default()), drawings::bars(&p, table.size(), 0.0));
+    row(table, "radial-bars", &ours, Some(&baseline), SAMPLES, model)
+}
+
+pub fn sky(table: &mut Table) -> Result<()> {
+    let (p, size) = (StippleSky { roll: 10.0, ..Default::default() }, table.size());
+    let baseline = |g: &mut Graph, source: Image, target| {
+        let sky = PlainSky {
+            horizon: p.horizon,
+            roll: Vec2::from_angle(p.roll.to_radians()),
+            band_height: p.band_height.pixels(size.y),
+            colors: [p.horizon_color.0, p.zenith_color.0],
+            target,
+        };
+        g.dispatch("sky", sky, groups(source));
+    };
+    let flat = |at| drawings::sky(&p, size, Space::Linear, at, drawings::flat_height(&p, size, at));
+    row(table, "stipple-sky", &table::effect(&p, Mix::default()), Some(&baseline), 1, flat)?;
+
+    let world = World::new(size);
+    let behind = |at| match world.view.surface(at) {
+        Some(_) => DVec4::ZERO,
+        None => {
+            drawings::sky(&p, size, Space::Linear, at, drawings::camera_height(&world.view, at))
+        }
+    };
+    row(table, "stipple-sky, camera and depth", &world.effect(&p), None, 1, behind)
+}
+
+pub fn scanner(table: &mut Table) -> Result<()> {
+    const RADIUS: f32 = 6.0;
+    let p = ScannerPulse { radius: Some(RADIUS), ..Default::default() };
+    let (world, layer) = (World::new(table.size()), drawings::scanner(&p, RADIUS.into()));
+    let baseline = |g: &mut Graph, source: Image, target| {
+        let scanner = PlainScanner {
+            camera: world.view.camera(),
+            shell: p.origin.extend(RADIUS),
+            width: p.width,
+            color: Space::Linear.working_color(p.color),
+            source,
+            depth: world.next_depth(g),
+            target,
+        };
+        g.dispatch("scanner", scanner, groups(source));
+    };
+    let model = |at| layer(world.view.surface(at));
+    row(table, "scanner-pulse", &world.effect(&p), Some(&baseline), SAMPLES, model)
+}
+
+/// A scene whose depth rotates through several copies, as the colour does, to stay out of caches.
+struct World {
+    view: View,
+    depths: [Bitmap; 4],
+    turn: Cell<usize>,
+}
+
+impl World {
+    fn new(size: UVec2) -> Self {
+        let view = View::new(size, Lens::VULKAN);
+        let depth = view.depth();
+        let copy =
+            |_| Bitmap::new(size, depth.layout(), depth.bytes().to_vec()).expect("the same size");
+        Self { view, depths: std::array::from_fn(copy), turn: Cell::new(0) }
+    }
+
+    fn next_depth(&self, g: &mut Graph) -> Image {
+        self.turn.update(|turn| (turn + 1) % self.depths.len());
+        g.bitmap(&self.depths[self.turn.get()])
+    }
+
+    fn effect(&self, effect: &dyn Effect) -> impl Fn(&mut Graph, Image, Image) {
+        move |g, source, target| {
+            let (depth, camera) = (Some(self.next_depth(g)), Some(self.view.camera()));
+            let input = Picture { scene: Scene { depth, camera, sun: None }, ..g.import(source) };
+            let result = g.apply_mixed(effect, Mix::default(), input);
+            g.export(result, target);
+        }
+    }
+}
+
+fn groups(image: Image) -> UVec2 {
+    (image.size() + UVec2::new(15, 7)) / UVec2::new(16, 8)
+}
+
+fn row(
+    table: &mut Table,
+    name: &str,
+    ours: Work,
+    baseline: Option<Work>,
+    samples: u32,
+    layer: impl Fn(DVec2) -> DVec4,
+) -> Result<()> {
+    let (input, rows) = (table.noise.clone(), table.sample_rows());
+    let expected = drawings::over(&input, &rows, samples, layer);
+    let check = Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
+    table.row(name, ours, baseline, &[check])
+}

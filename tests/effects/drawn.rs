@@ -1,0 +1,48 @@
+//! What the tests of effects that draw, or that use depth, share.
+
+use vkfx::glam::{DVec2, DVec4, UVec2, vec4};
+use vkfx::{Bitmap, Camera, Effect, Layout, Mix, Picture, Precision, Scene, Settings};
+
+use crate::model::{Plane, drawings};
+use crate::support::render_with;
+
+/// A half-transparent picture, on which a wrong blend shows.
+pub fn backdrop(size: UVec2) -> Bitmap {
+    Bitmap::from_fn(size, Layout::FLOAT, |_| vec4(0.1, 0.2, 0.3, 0.5))
+}
+
+pub fn full_precision_at(time: f64) -> Settings {
+    Settings { time, precision: Precision::Full, ..Default::default() }
+}
+
+/// Applies an effect to a picture that has this depth and camera.
+#[track_caller]
+pub fn draw(
+    effect: &dyn Effect,
+    settings: Settings,
+    input: &Bitmap,
+    depth: Option<&Bitmap>,
+    camera: Option<Camera>,
+) -> Bitmap {
+    render_with(settings, input, Layout::FLOAT, |g, picture| {
+        let scene = Scene { depth: depth.map(|depth| g.bitmap(depth)), camera, sun: None };
+        g.apply_mixed(effect, Mix::default(), Picture { scene, ..picture })
+    })
+}
+
+/// Each pixel's error, against a model's layer over the [`backdrop`].
+pub fn errors(actual: &Bitmap, samples: u32, layer: impl Fn(DVec2) -> DVec4) -> Vec<f64> {
+    let rows: Vec<u32> = (0..actual.size().y).collect();
+    let expected = drawings::over(&backdrop(actual.size()), &rows, samples, layer).concat();
+    let pairs = Plane::of(actual).pixels.into_iter().zip(expected);
+    pairs.map(|(actual, expected)| (actual - expected).abs().max_element()).collect()
+}
+
+/// Compares with a model that has hard edges. Rounding may move a pixel whose
+/// centre is on an edge to either side, so the reference pictures too allow one in a thousand.
+#[track_caller]
+pub fn assert_drawn(actual: &Bitmap, layer: impl Fn(DVec2) -> DVec4, case: impl std::fmt::Debug) {
+    let errors = errors(actual, 1, layer);
+    let wrong = errors.iter().filter(|&&error| error > 2e-3).count();
+    assert!(wrong * 1000 <= errors.len(), "{wrong} of {} pixels: {case:?}", errors.len());
+}

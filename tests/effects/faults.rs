@@ -1,0 +1,246 @@
+//! What must hold for every effect. A new effect is covered as soon as it exists.
+
+use vkfx::effects::{self, Fill};
+use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
+use vkfx::param::{Color, Kind, Length, Param, Value};
+use vkfx::{
+    Bitmap, Blend, Effect, EffectError, Error, Graph, GraphError, Layout, Mix, Picture, Precision,
+    Scene, Settings,
+};
+
+use crate::model::scene::{Lens, View};
+use crate::support::{difference, gpu};
+
+const SMALL: UVec2 = uvec2(24, 16);
+const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
+
+/// A picture with depth and a camera, and the settings to run an effect on it with.
+#[derive(Clone)]
+struct Trial {
+    input: Bitmap,
+    depth: Bitmap,
+    settings: Settings,
+}
+
+impl Trial {
+    fn new(size: UVec2, layout: Layout, pixel: impl FnMut(UVec2) -> Vec4) -> Self {
+        Self {
+            input: Bitmap::from_fn(size, layout, pixel),
+            depth: View::new(size, Lens::VULKAN).depth(),
+            settings: Settings { time: 1.5, ..Default::default() },
+        }
+    }
+
+    /// Grey, with a highlight in the last column.
+    fn lit(size: UVec2) -> Self {
+        let highlight = uvec2(size.x - 1, size.y / 2);
+        Self::new(
+            size,
+            Layout::HALF,
+            |at| if at == highlight { vec4(9.0, 7.0, 5.0, 1.0) } else { GREY },
+        )
+    }
+
+    fn apply(&self, g: &mut Graph, effect: &dyn Effect) -> Picture {
+        let camera = View::new(self.input.size(), Lens::VULKAN).camera();
+        let scene = Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: None };
+        let input = Picture { scene, ..g.load(&self.input) };
+        g.apply_mixed(effect, Mix::default(), input)
+    }
+
+    /// The effect's result with 1 added to red, green and blue.
+    ///
+    /// A store turns NaN into 0, which would hide it here and not from a step fused after it. This
+    /// way, a 0 betrays it.
+    fn try_run(&self, effect: &dyn Effect) -> Result<Bitmap, Error> {
+        let mut g = Graph::new(self.settings);
+        let result = self.apply(&mut g, effect);
+        let add = Mix { blend: Some(Blend::Add), ..Mix::default() };
+        let lifted = g.apply_mixed(&Fill { color: Color::rgb(1.0, 1.0, 1.0) }, add, result);
+        g.download(lifted, Layout::FLOAT);
+        Ok(gpu().run(&g)?.downloads.remove(0))
+    }
+
+    fn run(&self, effect: &dyn Effect) -> Bitmap {
+        self.try_run(effect).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+/// Whether no pixel from [`Trial::try_run`] was NaN or infinite.
+fn was_finite(lifted: &Bitmap) -> bool {
+    lifted.values().flat_map(|pixel| pixel.to_array()).all(|c| c != 0.0 && c.abs() < f32::MAX)
+}
+
+/// Runs a check on every effect, and reports all the faults that it names.
+fn for_every_effect(check: impl Fn(&dyn Effect, &mut dyn FnMut(bool, String))) {
+    let mut faults = Vec::new();
+    for effect in effects::all() {
+        let name = effect.info().name;
+        check(&*effect, &mut |holds, case| {
+            faults.extend((!holds).then(|| format!("{name}: {case}")))
+        });
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn one_bad_pixel_spoils_nothing() {
+    let inputs = [
+        (Layout::HALF, Precision::Half, 65_504.0),
+        (Layout::FLOAT, Precision::Half, 1e30),
+        (Layout::FLOAT, Precision::Full, 1e30),
+    ];
+    for_every_effect(|effect, require| {
+        for (layout, precision, huge) in inputs {
+            let with = |bad: f32| {
+                let pixel =
+                    |at| if at == uvec2(37, 9) { Vec3::splat(bad).extend(1.0) } else { GREY };
+                let mut trial = Trial::new(uvec2(64, 64), layout, pixel);
+                trial.settings.precision = precision;
+                trial.run(effect)
+            };
+            let (black, case) = (with(0.0), format!("in {:?} at {precision:?}", layout.format));
+            for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+                let error = difference(&with(bad), &black);
+                require(error < 1e-3, format!("{bad} {case} is {error} from a black pixel"));
+            }
+            for bad in [huge, -10.0] {
+                require(was_finite(&with(bad)), format!("{bad:e} {case} is not finite"));
+            }
+        }
+    });
+}
+
+#[test]
+fn depth_that_is_not_finite_is_read_as_0() {
+    let with = |bad: f32| {
+        let depth =
+            |at: UVec2| Vec4::splat(if at.element_sum().is_multiple_of(3) { bad } else { 0.99 });
+        Trial { depth: Bitmap::from_fn(SMALL, Layout::DEPTH, depth), ..Trial::lit(SMALL) }
+    };
+    for_every_effect(|effect, require| {
+        let zero = with(0.0).run(effect);
+        for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            require(difference(&with(bad).run(effect), &zero) == 0.0, format!("depth {bad}"));
+        }
+    });
+}
+
+#[test]
+fn odd_sizes_come_out_whole_and_finite() {
+    for_every_effect(|effect, require| {
+        for size in [uvec2(1, 1), uvec2(2, 1), uvec2(7, 5), uvec2(4096, 1), uvec2(1, 4096)] {
+            let result = Trial::lit(size).run(effect);
+            require(result.size() == size && was_finite(&result), format!("at {size}"));
+        }
+    });
+}
+
+#[test]
+fn hidden_colour_never_shows() {
+    let in_square = |at: UVec2| at.cmpge(uvec2(9, 5)).all() && at.cmplt(uvec2(15, 11)).all();
+    let square_in = |hidden| {
+        Trial::new(SMALL, Layout::SRGB8, |at| if in_square(at) { Vec4::ONE } else { hidden })
+    };
+    for_every_effect(|effect, require| {
+        let error = difference(&square_in(Vec4::X).run(effect), &square_in(Vec4::ZERO).run(effect));
+        require(error == 0.0, format!("hidden red changes the picture by {error}"));
+    });
+}
+
+#[test]
+fn only_drawings_mark_a_transparent_canvas() {
+    let (clear, grey) = (Trial::new(SMALL, Layout::HALF, |_| Vec4::ZERO), Trial::lit(SMALL));
+    for_every_effect(|effect, require| {
+        let lifted = clear.run(effect);
+        require(was_finite(&lifted), "is not finite on a transparent canvas".into());
+        let draws =
+            effect.info().blend == Blend::Normal || difference(&lifted, &grey.run(effect)) == 0.0;
+
+        let mut g = Graph::new(clear.settings);
+        let result = clear.apply(&mut g, effect);
+        g.download(result, Layout::HALF);
+        let result = gpu().run(&g).unwrap().downloads.remove(0);
+        require(
+            result.values().all(|p| (0.0..=1.0).contains(&p.w)),
+            "alpha is out of range".into(),
+        );
+        require(draws || result.values().all(|p| p == Vec4::ZERO), "marks the canvas".into());
+    });
+}
+
+/// The values at the ends of a parameter's range.
+fn extremes(param: &Param) -> Vec<Value> {
+    let ends = param.range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);
+    let each = |value: fn(f64) -> Value| ends.map(value).to_vec();
+    match param.kind {
+        Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
+        Kind::Choice(names) => (0..names.len()).map(Value::Choice).collect(),
+        Kind::Int => each(|end| Value::Int(end as i32)),
+        Kind::Float => each(|end| Value::Float(end as f32)),
+        Kind::Rate(_) => each(Value::Rate),
+        Kind::Length => {
+            let percents = [0.0, Length::MAX_PERCENT].map(Length::Percent);
+            ends.map(|end| Length::Pixels(end as f32))
+                .into_iter()
+                .chain(percents)
+                .map(Value::Length)
+                .collect()
+        }
+        Kind::Vec2 => each(|end| Value::Vec2(Vec2::splat(end as f32))),
+        Kind::Vec3 => each(|end| Value::Vec3(Vec3::splat(end as f32))),
+        Kind::Vec4 => each(|end| Value::Vec4(Vec4::splat(end as f32))),
+        Kind::Color | Kind::Srgb => {
+            [Color(Vec4::ZERO), Color::rgb(100.0, 100.0, 100.0)].map(Value::Color).to_vec()
+        }
+        // Twelve numbers make whole points of any dimension.
+        Kind::List => {
+            [each(|end| Value::List([end; 12].into())), vec![Value::List([].into())]].concat()
+        }
+        Kind::File => Vec::new(),
+    }
+}
+
+#[test]
+fn the_ends_of_every_range_are_finite_or_refused_with_a_reason() {
+    let trial = Trial::lit(SMALL);
+    for_every_effect(|effect, require| {
+        for (index, param) in effect.info().params.iter().enumerate() {
+            for value in extremes(param) {
+                let case = format!("{}={}", param.name, param.format(&value).unwrap());
+                let mut changed = dyn_clone::clone_box(effect);
+                changed.set(index, value).unwrap();
+                match trial.try_run(&*changed) {
+                    Ok(result) => require(was_finite(&result), format!("{case} is not finite")),
+                    Err(Error::Graph(GraphError::Effect {
+                        error: EffectError::Invalid(_),
+                        ..
+                    })) => {}
+                    Err(error) => require(false, format!("{case}: {error}")),
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn what_repeats_every_two_seconds_is_the_same_after_a_week() {
+    let at = |time| Trial {
+        settings: Settings { time, ..Default::default() },
+        ..Trial::lit(uvec2(64, 48))
+    };
+    for_every_effect(|effect, require| {
+        let (mut periodic, mut has_rates) = (dyn_clone::clone_box(effect), false);
+        for (index, param) in effect.info().params.iter().enumerate() {
+            if let Kind::Rate(cycle) = param.kind {
+                periodic.set(index, Value::Rate(cycle.period() / 2.0)).unwrap();
+                has_rates = true;
+            }
+        }
+        if has_rates {
+            let [first, later, other] = [0.5, 604_800.5, 0.8].map(|time| at(time).run(&*periodic));
+            require(difference(&first, &later) < 0.5 / 255.0, "differs after a week".into());
+            require(difference(&first, &other) > 0.0, "stands still".into());
+        }
+    });
+}
