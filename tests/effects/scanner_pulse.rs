@@ -143,9 +143,9 @@ fn the_controller_triggers_and_retriggers() {
     scanner.retrigger(5.0, Vec3::Y);
     assert_eq!(scanner.running(5.5).collect::<Vec<_>>(), [(Vec3::Y, 1.0)]);
 
-    (0..100).for_each(|i| scanner.trigger(6.0, Vec3::X * i as f32));
+    (0..100).rev().for_each(|i| scanner.trigger(6.0, Vec3::X * i as f32));
     assert_eq!(radii(&scanner, 7.0).len(), ScannerPulse::MAX_PULSES);
-    assert_eq!(scanner.running(7.0).last(), Some((Vec3::X * 99.0, 2.0)));
+    assert_eq!(scanner.running(7.0).last(), Some((Vec3::ZERO, 2.0)));
     assert!(!is_untouched(&render(&scanner.at(7.0), &view(), 0.0)));
     scanner.stop();
     assert!(is_untouched(&render(&scanner.at(7.0), &view(), 3.0)));
