@@ -19,10 +19,12 @@ pulses = { type = "list", range = [-1e9, 1e9], about = "Up to 64 pulses at once,
 antialias = { type = "bool", default = true, about = "Smooths the edges of the shell." }
 
 [data]
-to_nearness = "vec2"   # scales and offsets depth, so that the background is 0 or less
-unproject = "mat4"     # from (x, y, nearness, 1) to the world, about the camera
-shells = "List"        # x, y, z and radius of each pulse, about the camera
-tail = "float"         # the distance behind the front at which the tint ends
+to_nearness = "vec2"     # scales and offsets depth, so that the background is 0 or less
+unproject = "mat4"       # from (x, y, nearness, 1) to the world, about the camera
+shells = "List"          # x, y, z and radius of each pulse, about the camera
+bounds_centre = "vec3"
+bounds = "vec2"          # every shell lies between these distances from there
+tail = "float"           # the distance behind the front at which the tint ends
 inverse_fade = "float"
 max_footprint = "float"  # the most that a pixel is taken to span, times its w; 0 for hard edges
 */
@@ -58,6 +60,10 @@ float scanner_mean_tint(Params p, float behind, float stretch) {
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D depth) {
     vec4 surface = scanner_surface(p, depth, pixel.index);
     float most = p.max_footprint * abs(surface.w);
+    float from_centre = distance(surface.xyz, p.bounds_centre);
+    bool near_a_shell = from_centre + most > p.bounds.x && from_centre - most < p.bounds.y;
+    [[dont_flatten]] if (surface.w == 0.0 || !near_a_shell) return vec4(0.0);
+
     float total = 0.0;
     [[dont_unroll]] for (int i = 0; i < p.shells.count; i += 4) {
         vec3 origin = vec3(list_at(p.shells, i), list_at(p.shells, i + 1), list_at(p.shells, i + 2));
@@ -69,5 +75,5 @@ vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D depth) {
         }
         total += tint * (1.0 - p.color.a * total);
     }
-    return (surface.w != 0.0 ? total : 0.0) * p.color;
+    return total * p.color;
 }

@@ -1,6 +1,6 @@
 //! A shell that grows through a scene, and the controller that fires it.
 
-use glam::{DMat3, DMat4, DVec3, Vec3, dvec3, vec2};
+use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, dvec3, vec2};
 use smallvec::SmallVec;
 use vkfx_param::Cycle;
 
@@ -42,12 +42,16 @@ impl Effect for ScannerPulse {
             self.shells(g.settings())?.flat_map(about_camera).collect();
 
         let fade = self.fade.unwrap_or(self.width);
+        let tail = fade.min(self.width);
+        let (bounds_centre, bounds) = bounds(shells.as_chunks().0, tail);
         let pulse = calls::ScannerPulseShader {
             params: self,
             to_nearness: vec2(nearer, far),
             unproject: (DMat4::from_scale(axes) * unproject).as_mat4(),
             shells: &shells,
-            tail: fade.min(self.width),
+            bounds_centre,
+            bounds,
+            tail,
             inverse_fade: fade.max(f32::MIN_POSITIVE).recip(),
             max_footprint: if self.antialias { (MAX_SLOPE * pixel_size) as f32 } else { 0.0 },
             depth,
@@ -91,6 +95,16 @@ impl ScannerPulse {
         let radius = f64::from(self.speed) * seconds;
         (seconds >= 0.0 && radius <= self.max_distance.into()).then_some(radius)
     }
+}
+
+/// A point, and the least and greatest distance from it at which any shell tints.
+fn bounds(shells: &[[f32; 4]], tail: f32) -> (Vec3, Vec2) {
+    let centre = shells.first().map_or(Vec3::ZERO, |first| Vec3::from_slice(first));
+    let distances = shells.iter().fold(vec2(f32::MAX, f32::MIN), |bounds, &[x, y, z, radius]| {
+        let offset = centre.distance(Vec3::new(x, y, z));
+        vec2(bounds.x.min(radius - tail - offset), bounds.y.max(radius + offset))
+    });
+    (centre, distances)
 }
 
 fn shell(origin: Vec3, radius: f64) -> [f64; 4] {
