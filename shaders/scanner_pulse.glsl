@@ -10,7 +10,7 @@ origin = { type = "vec3", default = [0, 0, 0], range = [-1e9, 1e9], about = "Whe
 radius = { type = "float", range = [0, 1e9], about = "How far the front has come. By default it grows from 0 at `speed`." }
 width = { type = "float", default = 2, range = [0, 1e9], about = "The thickness of the shell." }
 fade = { type = "float", range = [0, 1e9], about = "The distance behind the front at which the tint reaches 0. By default the width." }
-color = { type = "color", default = [0.1, 1.25, 1.6], about = "The tint. Values above 1 glow under bloom." }
+color = { type = "color", default = [0, 0.9, 1.05], about = "The tint. Values above 1 glow more under bloom." }
 shape = { type = "choice", choices = ["sphere", "cylinder"], default = "sphere", about = "A cylinder stands along the world's y." }
 speed = { type = "float", default = 2, range = [0, 1e9], about = "World units a second by which the radius grows." }
 max_distance = { type = "float", default = 20, range = [0, 1e9], about = "The radius past which a growing pulse ends." }
