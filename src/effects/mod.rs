@@ -1,6 +1,6 @@
 //! The built-in effects. Each is a struct of parameters, generated from its shader's header.
 //!
-//! Only an effect with passes of its own has a Rust file here.
+//! Only an effect with passes or per-frame arithmetic of its own has a Rust file here.
 
 mod blur;
 mod contour_trails;
