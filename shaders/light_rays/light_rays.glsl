@@ -38,10 +38,11 @@ vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D grid) {
     vec4 rings = offset.xxyy * p.to_rings;
     vec2 by_axis = max(rings.xz, rings.yw);
     float ring = max(max(by_axis.x, by_axis.y), 1e-12);
-    vec2 exit = p.origin + offset / ring;
+    vec2 exit = offset / ring;
+    vec2 along = vec2(line_at_offset(exit.x, p.origin.x), line_at_offset(exit.y, p.origin.y));
 
-    vec3 left_or_right = offset.x < 0.0 ? vec3(0.0, p.lines.x, exit.y) : vec3(1.0, p.lines.y, exit.y);
-    vec3 top_or_bottom = offset.y < 0.0 ? vec3(2.0, p.lines.z, exit.x) : vec3(3.0, p.lines.w, exit.x);
+    vec3 left_or_right = offset.x < 0.0 ? vec3(0.0, p.lines.x, along.y) : vec3(1.0, p.lines.y, along.y);
+    vec3 top_or_bottom = offset.y < 0.0 ? vec3(2.0, p.lines.z, along.x) : vec3(3.0, p.lines.w, along.x);
     vec3 edge = by_axis.x > by_axis.y ? left_or_right : top_or_bottom;
 
     float node = sqrt(ring) * p.to_node.x + p.to_node.y;

@@ -83,10 +83,10 @@ vec3 mean_over(Segment segment, bool by_filter) {
     float stride = ceil(columns / MAX_TAPS);
     float before = 0.0;
     vec3 sum = vec3(0.0);
-    for (; columns > 0.0; columns -= stride, column += stride) {
+    for (int left = int((columns - 0.5) / stride) + 1; left > 0; left--, column += stride) {
         float next = column + stride - segment.start.x;
-        float so_far = ramp_integral(next) - ramp_integral(next - segment.width);
-        if (columns <= stride) so_far = segment.width;
+        float covered = ramp_integral(next) - ramp_integral(next - segment.width);
+        float so_far = left > 1 ? covered : segment.width;
         vec2 at = vec2(column, segment.start.y + 0.5 * segment.slope * (before + so_far));
         sum += (so_far - before) * (by_filter ? tap_filter(segment, at) : tap_texels(segment, at));
         before = so_far;
@@ -96,13 +96,11 @@ vec3 mean_over(Segment segment, bool by_filter) {
 
 void main() {
     // The long outer cells go first, so that the dispatch does not end on a few slow groups.
-    int edge = int(gl_WorkGroupID.y % 4u);
-    int cell = p.cells - 1 - int(gl_WorkGroupID.y / 4u * gl_WorkGroupSize.y + gl_LocalInvocationID.y);
-    int line = int(gl_GlobalInvocationID.x);
-    if (float(line) >= p.lines[edge]) return;
-
-    vec2 exit = vec2(edge & 1, float(line) / (p.lines[edge] - 1.0));
-    vec2 ray = ((edge < 2 ? exit : exit.yx) - p.origin) * (p.reach * p.source_size);
+    int cell = p.cells - 1 - int(gl_GlobalInvocationID.y);
+    Line line = nth_line(p.lines, gl_GlobalInvocationID.x);
+    vec2 origin = line.edge < 2 ? p.origin : p.origin.yx;
+    vec2 exit = vec2(float(line.edge & 1) - origin.x, offset_of_line(line.along, origin.y));
+    vec2 ray = (line.edge < 2 ? exit : exit.yx) * (p.reach * p.source_size);
     vec2 light = p.origin * p.source_size - 0.5;
     Nodes nodes = unpack_nodes(p.nodes);
     float inner = root_of_node(nodes, cell), outer = root_of_node(nodes, cell + 1);
@@ -113,5 +111,5 @@ void main() {
     vec4 mean = vec4(0.0);
     if (by_filter) mean.rgb = mean_over(segment, true);
     if (!by_filter || !surely_within(mean, MAX_FLOAT)) mean.rgb = mean_over(segment, false);
-    imageStore(means, ivec2(line, edge * p.cells + cell), storable(mean));
+    imageStore(means, ivec2(line.index, line.edge * p.cells + cell), storable(mean));
 }

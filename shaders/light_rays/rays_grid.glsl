@@ -1,11 +1,48 @@
 // The epipolar grid, on which `fast` works.
 //
-// *Lines* run from the light to evenly spaced points on each edge by which rays leave the picture.
+// *Lines* run from the light to points along each edge by which rays leave the picture.
 // *Rings* are the picture's border scaled about the light, from 0 at the light to 1. Some rings are
 // *nodes*, and cut every line into the same *cells*.
 //
 // In an image a line is a column. The left, right, top and bottom edges each have a band of rows,
 // one row a cell. Columns past an edge's last line are never written.
+
+struct Line {
+    int edge;
+    int index;
+    float along;  // from 0 for the edge's first line to 1 for its last
+};
+
+// Kernels number the lines of all edges in one run. `lines` has each edge's count.
+Line nth_line(vec4 lines, uint number) {
+    vec3 starts = vec3(lines.x, lines.x + lines.y, lines.x + lines.y + lines.z);
+    vec3 passed = step(starts, vec3(number));
+    float index = float(number) - dot(passed, lines.xyz);
+    float count = lines.x + dot(passed, lines.yzw - lines.xyz);
+    return Line(int(passed.x + passed.y + passed.z), int(index), index / (count - 1.0));
+}
+
+// Lines bunch where they are level or upright, because there they run along posts and horizons,
+// which then cast the sharpest rays. They are evenly spaced in `bunched(offset)`, where the offset
+// is along the edge, from the light.
+const float BUNCH_GAIN = 0.05;
+const float BUNCH_WIDTH = 0.012;
+
+float bunched(float offset) { return offset + BUNCH_GAIN * offset / (abs(offset) + BUNCH_WIDTH); }
+
+float unbunched(float value) {
+    float excess = abs(value) - (BUNCH_GAIN + BUNCH_WIDTH);
+    return 0.5 * sign(value) * (excess + sqrt(excess * excess + 4.0 * BUNCH_WIDTH * abs(value)));
+}
+
+// `light` is the light's coordinate along the edge.
+float offset_of_line(float along, float light) {
+    return unbunched(mix(bunched(-light), bunched(1.0 - light), along));
+}
+
+float line_at_offset(float offset, float light) {
+    return (bunched(offset) - bunched(-light)) * (1.0 / (bunched(1.0 - light) - bunched(-light)));
+}
 
 // Nodes are evenly spaced in the square root of the ring, since rays are shortest near the light.
 // Before a light outside reaches the picture, a few lead-in cells widen quickly towards it.
@@ -31,7 +68,6 @@ int cell_of_root(Nodes nodes, float root) {
 }
 
 // Where to sample a swept grid, whose rows hold the value at the outer node of each cell.
-// `along` runs from 0 to 1 along the edge.
 vec2 grid_position(float edge, float lines, float along, float cells, float node) {
     // Even at weight 0, a texel that was never written could bring NaN into the filter.
     const float MARGIN = 1.0 / 64.0;

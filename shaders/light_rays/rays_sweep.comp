@@ -1,10 +1,11 @@
 /* vkfx
 images = ["means", "far_side?"]
 outputs = ["grid"]
+constants = ["has_far_side"]
 
 [data]
 lines = "vec4"
-far_side_lines = "vec4"  # 0 without a far side
+far_side_lines = "vec4"
 cells = "int"
 nodes = "vec4"
 powers = "vec4"      # of the root of a ring
@@ -20,12 +21,13 @@ tail_fade = "vec4"   # tail_root to each power
 // head has crossed, and subtract what the tail has left. Head and tail read the same means, so even
 // a sun that is thousands of times brighter than the rest leaves nothing behind.
 //
-// A thread for each line would leave most of a GPU idle. So each thread runs over a chunk of a line
-// from empty moments, and then adds what the chunks before it carry in.
+// A thread for each line would leave most of a GPU idle, so each takes a chunk of a line. It sweeps
+// that once from empty moments, to learn what it hands on, and again from what it is handed.
 
 const int LINES = 8;
 const int CHUNKS = 16;
 const int CHUNK_CELLS = 12;
+const int ROUND_CELLS = CHUNKS * CHUNK_CELLS;
 
 layout(local_size_x = LINES, local_size_y = CHUNKS) in;
 
@@ -34,90 +36,102 @@ layout(local_size_x = LINES, local_size_y = CHUNKS) in;
 // A column of four moments for each of red, green and blue.
 #define Moments mat3x4
 
-shared vec4 chunk_moments[3][CHUNKS][LINES];
+// The step across each cell is the same on every line, so the group works it out once.
+shared vec4 step_fades[ROUND_CELLS];
+shared vec4 step_splits[ROUND_CELLS];  // the fade from the node that the tail passes, if any
+shared int step_tails[ROUND_CELLS];    // the cell in which the tail ends
+
 shared vec4 chunk_fades[CHUNKS];
+shared vec4 chunk_moments[3][CHUNKS][LINES];
 
 Nodes nodes = unpack_nodes(p.nodes);
-int edge = int(gl_WorkGroupID.y);
-int line = int(gl_GlobalInvocationID.x);
+Line line = nth_line(p.lines, gl_GlobalInvocationID.x);
+int lane = int(gl_LocalInvocationID.x);
 int chunk = int(gl_LocalInvocationID.y);
 
-float log_root(int node) { return log2(root_of_node(nodes, node)); }
-
-// What is left of each moment on the way from one ring out to another.
-vec4 fade(float from_log_root, float to_log_root) {
-    return exp2(p.powers * (from_log_root - to_log_root));
+// What is left of each moment on the way from one node out to another.
+vec4 fade(int from, int to) {
+    return exp2(p.powers * (log2(root_of_node(nodes, from)) - log2(root_of_node(nodes, to))));
 }
-
-Moments scaled(Moments moments, vec4 by) {
-    return Moments(moments[0] * by, moments[1] * by, moments[2] * by);
-}
-
-vec3 mean_of(int cell) { return fetch(means, ivec2(line, edge * p.cells + cell)).rgb; }
 
 int tail_cell(int node) { return cell_of_root(nodes, root_of_node(nodes, node) * p.tail_root); }
 
-// The tails of the lead-in's rays lie before the first cell, where nothing was added.
-vec3 tail_mean(int cell) { return mean_of(max(cell, 0)) * float(cell >= 0); }
+// The tail is slower than the head, so it passes at most one node a step.
+void describe_steps(int first_cell) {
+    for (int i = int(gl_LocalInvocationIndex); i < ROUND_CELLS; i += LINES * CHUNKS) {
+        int node = first_cell + i + 1;
+        step_fades[i] = fade(node - 1, node);
+        step_splits[i] = min(fade(max(tail_cell(node), 0), node), p.tail_fade);
+        step_tails[i] = tail_cell(node);
+    }
+}
 
-// The moments that a chunk's own cells leave, and what they give at each of its nodes.
-Moments sweep_chunk(int first, out vec3 rays[CHUNK_CELLS]) {
-    Moments moments = Moments(0.0);
-    vec3 tail_before = tail_mean(tail_cell(first));
-    [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) {
-        int node = first + i + 1;
-        vec4 kept = fade(log_root(node - 1), log_root(node));
-        // The tail is slower than the head, so it passes at most one node a step.
-        int tail = tail_cell(node);
-        vec3 tail_now = tail_mean(tail);
-        vec4 at_passed_node = min(fade(log_root(max(tail, 0)), log_root(node)), p.tail_fade);
-        moments = scaled(moments, kept) + outerProduct(1.0 - kept, mean_of(node - 1))
-            - outerProduct(p.tail_fade - at_passed_node, tail_now)
-            - outerProduct(at_passed_node - p.tail_fade * kept, tail_before);
-        tail_before = tail_now;
-        rays[i] = p.weights * moments;
+ivec2 texel_of(int cell) { return ivec2(line.index, line.edge * p.cells + cell); }
+
+// The tails of the lead-in's rays lie before the first cell, where nothing was added.
+vec3 tail_mean(int cell) { return fetch(means, texel_of(max(cell, 0))).rgb * float(cell >= 0); }
+
+// The part of a ray that lies past the light has been swept on a grid of its own.
+vec3 far_side_at(int node) {
+    float lines = dot(p.far_side_lines, vec4(equal(ivec4(line.edge), ivec4(0, 1, 2, 3))));
+    vec2 position = grid_position(float(line.edge), lines, line.along, float(p.cells), float(node));
+    return sample_inside(far_side, position).rgb;
+}
+
+// Means are finite, so unlike `storable` this needs no branch, which would hold up the next loads.
+vec4 storable_light(vec3 light) {
+    vec4 color = vec4(clamp(light, 0.0, VKFX_HALF_OUTPUT ? MAX_HALF : MAX_FLOAT), 0.0);
+    return VKFX_HALF_OUTPUT ? round_to_half(color) : color;
+}
+
+void store_ray(int cell, Moments moments) {
+    vec3 ray = p.weights * moments;
+    if (HAS_FAR_SIDE != 0) ray += far_side_at(cell + 1);
+    imageStore(grid, texel_of(cell), storable_light(ray));
+}
+
+Moments sweep_chunk(Moments moments, int first_cell, bool stores) {
+    int first = chunk * CHUNK_CELLS;
+    vec3 tail_before = tail_mean(chunk == 0 ? tail_cell(first_cell) : step_tails[first - 1]);
+    [[unroll]] for (int k = 0; k < CHUNK_CELLS; k++) {
+        int i = first + k;
+        vec3 head = fetch(means, texel_of(first_cell + i)).rgb;
+        vec3 tail = tail_mean(step_tails[i]);
+        vec4 kept = step_fades[i], split = step_splits[i];
+        moments = Moments(moments[0] * kept, moments[1] * kept, moments[2] * kept)
+            + outerProduct(1.0 - kept, head)
+            - outerProduct(p.tail_fade - split, tail)
+            - outerProduct(split - p.tail_fade * kept, tail_before);
+        tail_before = tail;
+        if (stores) store_ray(first_cell + i, moments);
     }
     return moments;
 }
 
-// Runs `total` through all the group's chunks, and returns what it was on reaching this thread's.
-Moments carry_through(inout Moments total, Moments own, vec4 own_fade) {
-    uint lane = gl_LocalInvocationID.x;
-    [[unroll]] for (int channel = 0; channel < 3; channel++) chunk_moments[channel][chunk][lane] = own[channel];
-    if (lane == 0u) chunk_fades[chunk] = own_fade;
-    barrier();
-    Moments carry = total;
+// Replaces what each chunk hands on with what it is handed, for one channel of one line.
+void hand_on(inout vec4 total, int channel) {
     [[unroll]] for (int i = 0; i < CHUNKS; i++) {
-        if (i == chunk) carry = total;
-        total = scaled(total, chunk_fades[i])
-            + Moments(chunk_moments[0][i][lane], chunk_moments[1][i][lane], chunk_moments[2][i][lane]);
+        vec4 own = chunk_moments[channel][i][lane];
+        chunk_moments[channel][i][lane] = total;
+        total = total * chunk_fades[i] + own;
     }
-    barrier();
-    return carry;
-}
-
-// The part of a ray that lies past the light has been swept on a grid of its own.
-vec3 far_side_at(int node) {
-    float along = float(line) / (p.lines[edge] - 1.0);
-    vec2 position = grid_position(float(edge), p.far_side_lines[edge], along, float(p.cells), float(node));
-    return sample_inside(far_side, position).rgb;
 }
 
 void main() {
-    if (float(gl_WorkGroupID.x * LINES) >= p.lines[edge]) return;
-    Moments total = Moments(0.0);
-    for (int done = 0; done < p.cells; done += CHUNKS * CHUNK_CELLS) {
-        int first = done + chunk * CHUNK_CELLS;
-        vec3 rays[CHUNK_CELLS];
-        Moments own = sweep_chunk(first, rays);
-        Moments carry = carry_through(total, own, fade(log_root(first), log_root(first + CHUNK_CELLS)));
-        carry = scaled(carry, p.weights);
-        if (p.far_side_lines[edge] > 0.0) {
-            [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) rays[i] += far_side_at(first + i + 1);
-        }
-        [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) {
-            vec3 ray = rays[i] + fade(log_root(first), log_root(first + i + 1)) * carry;
-            imageStore(grid, ivec2(line, edge * p.cells + first + i), storable(vec4(max(ray, 0.0), 0.0)));
-        }
+    vec4 total = vec4(0.0);
+    for (int first_cell = 0; first_cell < p.cells; first_cell += ROUND_CELLS) {
+        describe_steps(first_cell);
+        int start = first_cell + chunk * CHUNK_CELLS;
+        if (lane == 0) chunk_fades[chunk] = fade(start, start + CHUNK_CELLS);
+        barrier();
+        Moments own = sweep_chunk(Moments(0.0), first_cell, false);
+        [[unroll]] for (int i = 0; i < 3; i++) chunk_moments[i][chunk][lane] = own[i];
+        barrier();
+        if (chunk < 3) hand_on(total, chunk);
+        barrier();
+        Moments handed;
+        [[unroll]] for (int i = 0; i < 3; i++) handed[i] = chunk_moments[i][chunk][lane];
+        sweep_chunk(handed, first_cell, true);
+        barrier();
     }
 }

@@ -23,8 +23,6 @@ const GATHER_GROUP: UVec2 = uvec2(32, 4);
 /// The lines in a group of `rays_sweep.comp`, and the cells that it takes in one round.
 const SWEEP_GROUP: UVec2 = uvec2(8, 192);
 const EDGES: u32 = 4;
-/// Even a tiny edge spans a wide angle from a light close by.
-const MIN_LINES: Vec4 = Vec4::splat(GATHER_GROUP.x as f32);
 
 impl Effect for LightRays {
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError> {
@@ -314,6 +312,11 @@ fn edge_distances(light: Vec2, size: Vec2) -> Vec4 {
     vec4(light.x, 1.0 - light.x, light.y, 1.0 - light.y) * vec4(size.x, size.x, size.y, size.y)
 }
 
+/// Rounds counts of lines up, so that no group of either kernel spans two edges or runs short.
+fn whole_groups(lines: Vec4) -> Vec4 {
+    (lines / GATHER_GROUP.x as f32).ceil() * GATHER_GROUP.x as f32
+}
+
 /// The grid that `rays_grid.glsl` describes.
 #[derive(Clone, Copy)]
 struct Grid {
@@ -335,9 +338,9 @@ struct Swept {
 
 impl Grid {
     fn new(light: Vec2, size: UVec2, rounds: u32, tail: f64) -> Self {
-        /// Lines to half the border: 1.5 pixels apart at 4K. Smaller pictures need as many,
-        /// because a thin occluder is a larger part of them.
-        const LINES: f32 = 4000.0;
+        /// Lines to half the border, which is two pixels apart at 4K. Smaller pictures need as
+        /// many, because a thin occluder is a larger part of them.
+        const LINES: f32 = 3000.0;
         const LINES_A_PIXEL: [f32; 2] = [0.5, 3.0];
         /// How many times more lines come with more than one round of cells.
         const REFINEMENT: f32 = 1.6;
@@ -374,8 +377,8 @@ impl Grid {
         let mean_square =
             distances * distances + off_centre * off_centre + lengths * lengths / 12.0;
         let cosine = distances.abs() / mean_square.map(f32::sqrt);
-        let lines = (density * lengths * cosine.map(f32::sqrt).max(Vec4::splat(MIN_SHARE))).floor();
-        Vec4::select(distances.cmpgt(Vec4::splat(TOUCHING)), lines.max(MIN_LINES), Vec4::ZERO)
+        let lines = density * lengths * cosine.map(f32::sqrt).max(Vec4::splat(MIN_SHARE));
+        Vec4::select(distances.cmpgt(Vec4::splat(TOUCHING)), whole_groups(lines), Vec4::ZERO)
     }
 
     /// Nodes from the innermost ray's tail to the border.
@@ -392,14 +395,13 @@ impl Grid {
     /// The same grid, with only the lines that a side of this reach needs.
     fn thinned(self, reach: f64) -> Self {
         let share = (2.0 * reach.abs() as f32).clamp(1.0 / 16.0, 1.0);
-        let thinned = (self.lines * share).ceil().max(MIN_LINES);
-        Self { lines: thinned.min(self.lines), ..self }
+        Self { lines: whole_groups(self.lines * share), ..self }
     }
 
     fn sweep(&self, g: &mut Graph, source: &Source, side: &Side, far: Option<Swept>) -> Swept {
         let &Self { light: origin, lines, nodes, .. } = self;
         let (cells, rows) = (self.cells as i32, EDGES * self.cells);
-        let groups = |group: UVec2| (lines.max_element() as u32).div_ceil(group.x);
+        let line_count = lines.element_sum() as u32;
 
         let means = g.color_image(uvec2(self.width, rows));
         let gather = calls::RaysGather {
@@ -416,7 +418,7 @@ impl Grid {
             means,
             has_depth: source.depth.is_some().into(),
         };
-        g.dispatch("gather", gather, uvec2(groups(GATHER_GROUP), rows / GATHER_GROUP.y));
+        g.dispatch("gather", gather, uvec2(line_count, self.cells) / GATHER_GROUP);
 
         let grid = g.color_image(means.size());
         let sweep = calls::RaysSweep {
@@ -429,10 +431,11 @@ impl Grid {
             tail_root: side.tail.sqrt() as f32,
             tail_fade: side.powers.map(|power| side.tail.powf(power)).as_vec4(),
             means,
+            has_far_side: far.is_some().into(),
             far_side: far.map(|far| far.image),
             grid,
         };
-        g.dispatch("sweep", sweep, uvec2(groups(SWEEP_GROUP), EDGES));
+        g.dispatch("sweep", sweep, uvec2(line_count / SWEEP_GROUP.x, 1));
         Swept { image: grid, lines }
     }
 }
@@ -441,12 +444,13 @@ impl Grid {
 static LAST_VARIANTS: [Variant; 2] =
     [Variant::Step(&calls::LIGHT_RAYS), Variant::Step(&calls::RAYS_MARCH)];
 /// Without and with depth.
-static INNER_VARIANTS: [[Variant; 3]; 2] = [inner_variants(0), inner_variants(1)];
+static INNER_VARIANTS: [[Variant; 4]; 2] = [inner_variants(0), inner_variants(1)];
 
-const fn inner_variants(has_depth: i32) -> [Variant; 3] {
+const fn inner_variants(has_depth: i32) -> [Variant; 4] {
     [
         Variant::Kernel(&calls::RAYS_GATHER, [has_depth, 0, 0, 0]),
-        Variant::Kernel(&calls::RAYS_SWEEP, [0; 4]),
+        Variant::Kernel(&calls::RAYS_SWEEP, [0, 0, 0, 0]),
+        Variant::Kernel(&calls::RAYS_SWEEP, [1, 0, 0, 0]),
         Variant::Step(&calls::RAYS_EMIT),
     ]
 }
