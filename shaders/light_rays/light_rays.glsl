@@ -38,14 +38,17 @@ vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D grid) {
     vec4 rings = offset.xxyy * p.to_rings;
     vec2 by_axis = max(rings.xz, rings.yw);
     float ring = max(max(by_axis.x, by_axis.y), 1e-12);
-    vec2 exit = offset / ring;
-    vec2 along = vec2(line_at_offset(exit.x, p.origin.x), line_at_offset(exit.y, p.origin.y));
+    bool sideways = by_axis.x > by_axis.y;
 
-    vec3 left_or_right = offset.x < 0.0 ? vec3(0.0, p.lines.x, along.y) : vec3(1.0, p.lines.y, along.y);
-    vec3 top_or_bottom = offset.y < 0.0 ? vec3(2.0, p.lines.z, along.x) : vec3(3.0, p.lines.w, along.x);
-    vec3 edge = by_axis.x > by_axis.y ? left_or_right : top_or_bottom;
+    // Both spans are worked out, because a thread's pixels can then share them.
+    vec2 span = mix(edge_span(p.origin.x), edge_span(p.origin.y), bvec2(sideways));
+    vec2 edge_lines = sideways ? p.lines.xy : p.lines.zw;
+    vec2 exit = sideways ? offset : offset.yx;
+    float edge = (sideways ? 0.0 : 2.0) + float(exit.x > 0.0);
+    float lines = exit.x > 0.0 ? edge_lines.y : edge_lines.x;
 
+    float along = line_at_offset(exit.y / ring, span);
     float node = sqrt(ring) * p.to_node.x + p.to_node.y;
-    vec2 position = grid_position(edge.x, edge.y, edge.z, float(p.cells), node);
+    vec2 position = grid_position(edge, lines, along, float(p.cells), node);
     return rays_layer(sample_inside(grid, position).rgb, p.gain);
 }

@@ -95,11 +95,13 @@ vec3 mean_over(Segment segment, bool by_filter) {
 }
 
 void main() {
-    // The long outer cells go first, so that the dispatch does not end on a few slow groups.
-    int cell = p.cells - 1 - int(gl_GlobalInvocationID.y);
-    Line line = nth_line(p.lines, gl_GlobalInvocationID.x);
+    // Groups start in order along the lines, so outer cells, which wait for memory, run beside
+    // inner ones, which find their pixels in the cache.
+    uvec2 id = gl_WorkGroupID.yx * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy;
+    Line line = nth_line(p.lines, id.x);
+    int cell = int(id.y);
     vec2 origin = line.edge < 2 ? p.origin : p.origin.yx;
-    vec2 exit = vec2(float(line.edge & 1) - origin.x, offset_of_line(line.along, origin.y));
+    vec2 exit = vec2(float(line.edge & 1) - origin.x, offset_of_line(line.along, edge_span(origin.y)));
     vec2 ray = (line.edge < 2 ? exit : exit.yx) * (p.reach * p.source_size);
     vec2 light = p.origin * p.source_size - 0.5;
     Nodes nodes = unpack_nodes(p.nodes);

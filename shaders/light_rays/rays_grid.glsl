@@ -35,14 +35,14 @@ float unbunched(float value) {
     return 0.5 * sign(value) * (excess + sqrt(excess * excess + 4.0 * BUNCH_WIDTH * abs(value)));
 }
 
-// `light` is the light's coordinate along the edge.
-float offset_of_line(float along, float light) {
-    return unbunched(mix(bunched(-light), bunched(1.0 - light), along));
+// Where an edge starts in `bunched`, and 1 over its length, for a light this far along it.
+vec2 edge_span(float light) {
+    return vec2(bunched(-light), 1.0 / (bunched(1.0 - light) - bunched(-light)));
 }
 
-float line_at_offset(float offset, float light) {
-    return (bunched(offset) - bunched(-light)) * (1.0 / (bunched(1.0 - light) - bunched(-light)));
-}
+float offset_of_line(float along, vec2 span) { return unbunched(span.x + along / span.y); }
+
+float line_at_offset(float offset, vec2 span) { return (bunched(offset) - span.x) * span.y; }
 
 // Nodes are evenly spaced in the square root of the ring, since rays are shortest near the light.
 // Before a light outside reaches the picture, a few lead-in cells widen quickly towards it.

@@ -28,6 +28,8 @@ const int LINES = 8;
 const int CHUNKS = 16;
 const int CHUNK_CELLS = 12;
 const int ROUND_CELLS = CHUNKS * CHUNK_CELLS;
+// Cells loaded at once. Unrolling a whole chunk is a third slower.
+const int BATCH = 3;
 
 layout(local_size_x = LINES, local_size_y = CHUNKS) in;
 
@@ -90,20 +92,28 @@ void store_ray(int cell, Moments moments) {
     imageStore(grid, texel_of(cell), storable_light(ray));
 }
 
+Moments step_across(Moments moments, int i, vec3 head, vec3 tail, vec3 tail_before) {
+    vec4 kept = step_fades[i], split = step_splits[i];
+    return Moments(moments[0] * kept, moments[1] * kept, moments[2] * kept)
+        + outerProduct(1.0 - kept, head)
+        - outerProduct(p.tail_fade - split, tail)
+        - outerProduct(split - p.tail_fade * kept, tail_before);
+}
+
 Moments sweep_chunk(Moments moments, int first_cell, bool stores) {
     int first = chunk * CHUNK_CELLS;
     vec3 tail_before = tail_mean(chunk == 0 ? tail_cell(first_cell) : step_tails[first - 1]);
-    [[unroll]] for (int k = 0; k < CHUNK_CELLS; k++) {
-        int i = first + k;
-        vec3 head = fetch(means, texel_of(first_cell + i)).rgb;
-        vec3 tail = tail_mean(step_tails[i]);
-        vec4 kept = step_fades[i], split = step_splits[i];
-        moments = Moments(moments[0] * kept, moments[1] * kept, moments[2] * kept)
-            + outerProduct(1.0 - kept, head)
-            - outerProduct(p.tail_fade - split, tail)
-            - outerProduct(split - p.tail_fade * kept, tail_before);
-        tail_before = tail;
-        if (stores) store_ray(first_cell + i, moments);
+    [[dont_unroll]] for (int batch = first; batch < first + CHUNK_CELLS; batch += BATCH) {
+        vec3 heads[BATCH], tails[BATCH];
+        [[unroll]] for (int i = 0; i < BATCH; i++) {
+            heads[i] = fetch(means, texel_of(first_cell + batch + i)).rgb;
+            tails[i] = tail_mean(step_tails[batch + i]);
+        }
+        [[unroll]] for (int i = 0; i < BATCH; i++) {
+            moments = step_across(moments, batch + i, heads[i], tails[i], tail_before);
+            tail_before = tails[i];
+            if (stores) store_ray(first_cell + batch + i, moments);
+        }
     }
     return moments;
 }

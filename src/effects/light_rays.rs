@@ -6,7 +6,9 @@
 
 use std::f64::consts::PI;
 
-use glam::{DMat4, DVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, dvec4, uvec2, vec2, vec4};
+use glam::{
+    DMat4, DVec4, UVec2, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles, dvec4, uvec2, vec2, vec4,
+};
 
 use super::{LightRays, LightRaysMethod, LightRaysOcclusion};
 use crate::generated::calls;
@@ -418,7 +420,7 @@ impl Grid {
             means,
             has_depth: source.depth.is_some().into(),
         };
-        g.dispatch("gather", gather, uvec2(line_count, self.cells) / GATHER_GROUP);
+        g.dispatch("gather", gather, (uvec2(line_count, self.cells) / GATHER_GROUP).yx());
 
         let grid = g.color_image(means.size());
         let sweep = calls::RaysSweep {

@@ -169,7 +169,7 @@ fn a_bright_sun_leaves_nothing_past_its_rays() {
     let (size, light) = (uvec2(320, 64), vec2(0.0, 0.5));
     let input = sun(size, vec2(0.125, 0.5), 5.0, 5000.0);
     for decay in [1.0, 0.97] {
-        // Rays reach half way to the light, so the disc's end at twice its far side, 90 pixels.
+        // Rays reach half way to the light, so none past x = 90 meets the disc, which ends at 45.
         let output = alone(&LightRays { density: 0.5, decay, ..rays_from(light) }, &input);
         let streak = output.get(uvec2(60, 32)).x;
         let past = (100..size.x).map(|x| output.get(uvec2(x, 32)).x).fold(0.0, f32::max);
