@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use vkfx::effects::{Blur, BlurEdge};
-use vkfx::glam::{UVec2, Vec2};
+use vkfx::glam::Vec2;
 use vkfx::param::Length;
 use vkfx::{Graph, Image, Layout, Mix};
 
@@ -10,8 +10,8 @@ use crate::baselines::calls::LineBlur;
 use crate::model::{Accuracy, Plane, gaussian, patterns};
 use crate::table::{self, Check, Table};
 
-const SIGMAS: [f32; 16] =
-    [1.0, 1.6, 2.3, 2.7, 2.8, 3.5, 4.0, 4.7, 6.0, 9.3, 16.0, 23.5, 64.0, 97.0, 128.0, 512.0];
+const SIGMAS: [f32; 15] =
+    [1.0, 1.6, 2.3, 2.8, 3.5, 4.0, 4.7, 6.0, 9.3, 16.0, 27.5, 64.0, 97.0, 128.0, 512.0];
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let (rows, edge) = (table.sample_rows(), BlurEdge::Mirror);
@@ -39,7 +39,7 @@ pub fn two_passes(g: &mut Graph, source: Image, target: Image, sigma: f32) {
     };
     let taps: Vec<f32> = (1..=radius).step_by(2).flat_map(pair).collect();
 
-    let groups = (source.size() + UVec2::new(15, 7)) / UVec2::new(16, 8);
+    let groups = table::groups(source);
     let between = g.color_image(source.size());
     for (source, target, direction) in [(source, between, Vec2::X), (between, target, Vec2::Y)] {
         g.dispatch(

@@ -5,6 +5,7 @@
 mod blur;
 mod contour_trails;
 mod drawings;
+mod glow;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
@@ -25,7 +26,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 7] = [
+const GROUPS: [(&str, Group); 9] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -33,6 +34,8 @@ const GROUPS: [(&str, Group); 7] = [
     ("radial-bars", drawings::bars),
     ("stipple-sky", drawings::sky),
     ("scanner-pulse", drawings::scanner),
+    ("glow", glow::glow),
+    ("bloom", glow::bloom),
 ];
 
 /// Times each effect beside its baseline and the copy floor.
@@ -64,9 +67,10 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     let options = Options { device: args.device.clone(), validate: false, build_ahead: false };
-    let gpu = Standalone::with_options(&options)?;
+    let mut gpu = Standalone::with_options(&options)?;
     let width = args.width.unwrap_or(if gpu.device().is_software() { 640 } else { 3840 });
-    let mut table = Table::begin(gpu, uvec2(width, args.height.unwrap_or(width * 9 / 16)), &args)?;
+    let mut table =
+        Table::begin(&mut gpu, uvec2(width, args.height.unwrap_or(width * 9 / 16)), &args)?;
     for (name, rows) in GROUPS {
         if args.groups.is_empty() || args.groups.iter().any(|wanted| wanted == name) {
             rows(&mut table)?;

@@ -16,8 +16,8 @@ pub struct Check<'a> {
     pub accuracy: &'a dyn Fn(&Bitmap) -> Accuracy,
 }
 
-pub struct Table {
-    gpu: Standalone,
+pub struct Table<'a> {
+    profiler: Profiler<'a>,
     /// What every row is timed on.
     pub noise: Bitmap,
     floor_us: f64,
@@ -34,18 +34,25 @@ pub fn effect(effect: &dyn Effect, mix: Mix) -> impl Fn(&mut Graph, Image, Image
     }
 }
 
-impl Table {
-    pub fn begin(mut gpu: Standalone, size: UVec2, args: &Args) -> Result<Self> {
+/// For a baseline with one pixel a thread, in groups of 16 by 8.
+pub fn groups(target: Image) -> UVec2 {
+    (target.size() + UVec2::new(15, 7)) / UVec2::new(16, 8)
+}
+
+impl<'a> Table<'a> {
+    pub fn begin(gpu: &'a mut Standalone, size: UVec2, args: &Args) -> Result<Self> {
         gpu.check_size(size)?;
         let noise = Profiler::noise(size);
-        let floor_us = Profiler::new(&mut gpu, &noise)?.copy_floor()?;
+        let mut profiler = Profiler::new(gpu, &noise)?;
+        let floor_us = profiler.copy_floor()?;
+        let gpu = profiler.gpu();
         println!("{}, {}x{}, RGBA16F. F = {floor_us:.1} µs.", gpu.device().name, size.x, size.y);
         if gpu.device().is_software() {
             println!("This is a software driver: its times say nothing about a GPU.");
         }
         println!("\n| Work | µs | × F | dB | Max error | Baseline µs | Speed-up | Baseline dB |");
         println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-        Ok(Self { gpu, noise, floor_us, passes: args.passes, baselines: !args.no_baselines })
+        Ok(Self { profiler, noise, floor_us, passes: args.passes, baselines: !args.no_baselines })
     }
 
     pub fn size(&self) -> UVec2 {
@@ -66,6 +73,27 @@ impl Table {
         baseline: Option<Work>,
         checks: &[Check],
     ) -> Result<()> {
+        self.print_row(name, ours, baseline.map(|work| (work, checks)), checks)
+    }
+
+    /// For a baseline that does the same job by another formula, and so is not checked.
+    pub fn row_beside_another_look(
+        &mut self,
+        name: &str,
+        ours: Work,
+        baseline: Work,
+        checks: &[Check],
+    ) -> Result<()> {
+        self.print_row(name, ours, Some((baseline, &[])), checks)
+    }
+
+    fn print_row(
+        &mut self,
+        name: &str,
+        ours: Work,
+        baseline: Option<(Work, &[Check])>,
+        checks: &[Check],
+    ) -> Result<()> {
         let (time, accuracy) = self.measure(ours, checks)?;
         let decibels =
             |accuracy: Option<Accuracy>| accuracy.map_or("".into(), |a| format!("{:.1}", a.psnr));
@@ -76,14 +104,14 @@ impl Table {
             decibels(accuracy)
         );
         match baseline.filter(|_| self.baselines) {
-            Some(baseline) => {
+            Some((baseline, checks)) => {
                 let (slower, accuracy) = self.measure(baseline, checks)?;
                 println!("| {slower:.0} | {:.1} | {} |", slower / time, decibels(accuracy));
             }
             None => println!("| | | |"),
         }
         if self.passes {
-            for (name, time) in Profiler::new(&mut self.gpu, &self.noise)?.profile(ours)?.passes {
+            for (name, time) in self.profiler.profile(ours)?.passes {
                 println!("| · {name} | {:.1} | | | | | | |", time.median_us);
             }
         }
@@ -96,11 +124,11 @@ impl Table {
         let source = g.bitmap(input);
         let target = g.readback_image(source.size(), vkfx::Layout::HALF);
         work(&mut g, source, target);
-        Ok(self.gpu.run(&g)?.downloads.remove(0))
+        Ok(self.profiler.gpu().run(&g)?.downloads.remove(0))
     }
 
     fn measure(&mut self, work: Work, checks: &[Check]) -> Result<(f64, Option<Accuracy>)> {
-        let time = Profiler::new(&mut self.gpu, &self.noise)?.total(work)?.median_us;
+        let time = self.profiler.total(work)?.median_us;
         let mut accuracies = Vec::new();
         for check in checks {
             accuracies.push((check.accuracy)(&self.render(work, check.input)?));

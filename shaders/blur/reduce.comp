@@ -1,38 +1,47 @@
 /* vkfx
 images = ["source"]
 outputs = ["target"]
-constants = ["full_precision"]
+constants = ["full_precision", "selection", "slots"]
 
 [data]
 source_size = "ivec2"
 edge = "int"
-factor = "vec2"      # source pixels a cell: 1 to 8, and not always whole
-apron = "int"        # cells before the one at the source's corner
-tile_width = "int"   # cells a group
+rule = "vec3"
+factor = "vec2"  # source pixels a cell: from 1 to SLOTS, and not always whole
+apron = "int"    # cells before the one at the source's corner
 */
 // Shrinks a picture under a cubic B-spline, fetching each texel about once.
 //
-// Each thread streams down a source column. A row counts in four cells, so four running sums are
-// enough, and the oldest is finished whenever the row passes a cell's centre. The group then
-// filters those sums along their rows, out of shared memory.
+// Each thread filters down one source column into shared memory, and then along part of a row.
+// Every cell gets SLOTS source pixels, padded with one of no weight where it has fewer. That makes
+// the loops the same for any factor, so they unroll and all of a thread's loads are in flight at once.
 
 const int THREADS = 128;
-const int ROWS = 13 - 7 * FULL_PRECISION;
+const int ROWS = 8 - 4 * FULL_PRECISION;
+// A cell draws on the four intervals between its neighbours' centres.
+const int INTERVALS = 4;
+const int WIDTH = THREADS / SLOTS - (INTERVALS - 1);
+const int SOURCE_ROWS = (ROWS + INTERVALS - 1) * SLOTS;
+const int SPAN = (WIDTH * ROWS + THREADS - 1) / THREADS;
 const int STRIDE = THREADS + 1;
 const int TILE_PIXELS = ROWS * STRIDE;
-// Loads in flight in each thread.
-const int BATCH = 8;
 
 layout(local_size_x = THREADS) in;
 
 #include "edge.glsl"
+#include "source.glsl"
 #include "tile.glsl"
 #include "include/spline.glsl"
 
-// What every column needs to know of a source row.
-shared vec4 row_weights[THREADS];
-shared int row_sources[THREADS];  // twice the row to fetch, plus 1 if it finishes a sum
-// Where the factor is not whole, weights do not add up to quite the same in every cell.
+// A source row or column, and its weight in each of the four cells that it counts in, last first.
+struct Tap {
+    int source;
+    vec4 weights;
+};
+
+shared vec4 column_weights[THREADS];
+shared vec4 row_weights[SOURCE_ROWS];
+shared int source_rows[SOURCE_ROWS];
 shared float row_gains[ROWS];
 
 // The first source pixel whose centre is not before a cell's centre.
@@ -41,87 +50,98 @@ int first_pixel(int cell, float factor) {
     return int(ceil(centre));
 }
 
-// Each thread describes one row. Between `first_pixel`s, and not by dividing, so that rounding
-// cannot make rows disagree about the cell that they are in.
-void describe_row(int thread, int first_row) {
-    int row = first_row + thread;
-    float position = (float(row) + 0.5) / p.factor.y - 0.5;
-    int cell = int(floor(position));
-    cell += int(first_pixel(cell + 1, p.factor.y) <= row) - int(first_pixel(cell, p.factor.y) > row);
-    float coverage = float(edge_covers(row, p.source_size.y, p.edge));
-    bool finishes = first_pixel(cell + 1, p.factor.y) == row + 1;
-    row_weights[thread] = coverage * spline_weights(position - float(cell));
-    row_sources[thread] = 2 * edge_source(row, p.source_size.y, p.edge) + int(finishes);
+Tap tap(int slot, int first_cell, float factor, int count) {
+    int cell = first_cell - 2 + slot / SLOTS;
+    int pixel = first_pixel(cell, factor) + slot % SLOTS;
+    bool counts = pixel < first_pixel(cell + 1, factor) && edge_covers(pixel, count, p.edge);
+    vec4 weights = spline_weights((float(pixel) + 0.5) / factor - (float(cell) + 0.5));
+    return Tap(edge_source(pixel, count, p.edge), counts ? weights.wzyx : vec4(0.0));
 }
 
-float total_weight(int cell, float factor) {
+// Where the factor is not whole, weights do not add up to quite the same in every cell. Beside a
+// transparent edge some are missing on purpose, but there the factor is whole.
+float gain(float total_weight, float factor) {
+    return 1.0 / (p.edge == BLUR_EDGE_TRANSPARENT ? factor : total_weight);
+}
+
+float row_gain(int row) {
     float total = 0.0;
-    for (int i = first_pixel(cell - 2, factor); i < first_pixel(cell + 2, factor); i++) {
-        total += spline_weight((float(i) + 0.5) / factor - (float(cell) + 0.5));
-    }
-    return total;
+    [[unroll]] for (int i = 0; i < INTERVALS * SLOTS; i++) total += row_weights[row * SLOTS + i][i / SLOTS];
+    return gain(total, p.factor.y);
 }
 
-void reduce_column(int thread, int column, int row_count) {
-    int x = edge_source(column, p.source_size.x, p.edge);
-    float coverage = float(edge_covers(column, p.source_size.x, p.edge));
-    vec4 sums[4] = vec4[](vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
-    int finished = -3;
-    for (int first = 0; first < row_count; first += BATCH) {
-        vec4 texels[BATCH];
-        vec4 probe = vec4(0.0);
-        [[unroll]] for (int i = 0; i < BATCH; i++) {
-            texels[i] = fetch(source, ivec2(x, row_sources[first + i] >> 1));
-            probe += texels[i];
+// False if the column held a value that is not finite.
+bool reduce_column(int column, int x) {
+    vec4 sums[ROWS];
+    vec4 probe = vec4(0.0);
+    [[unroll]] for (int row = 0; row < ROWS; row++) sums[row] = vec4(0.0);
+    [[unroll]] for (int i = 0; i < SOURCE_ROWS; i++) {
+        vec4 texel = fetch_source(ivec2(x, source_rows[i]), probe);
+        [[unroll]] for (int k = 0; k < INTERVALS; k++) {
+            int row = i / SLOTS - k;
+            if (row >= 0 && row < ROWS) sums[row] += row_weights[i][k] * texel;
         }
-        [[dont_flatten]] if (!surely_within(probe, MAX_FLOAT)) {
-            [[unroll]] for (int i = 0; i < BATCH; i++) texels[i] = finite(texels[i]);
+    }
+    [[unroll]] for (int row = 0; row < ROWS; row++) {
+        tile_store(row * STRIDE + column, sums[row] * row_gains[row]);
+        if (row % (INTERVALS - 1) == 0 || row == ROWS - 1) probe += sums[row];
+    }
+    return surely_within(probe, MAX_FLOAT);
+}
+
+// The same, slowly, for a column with bad values.
+void reduce_column_with_care(int column, int x) {
+    [[dont_unroll]] for (int row = 0; row < ROWS; row++) {
+        vec4 sum = vec4(0.0);
+        [[dont_unroll]] for (int i = 0; i < INTERVALS * SLOTS; i++) {
+            int slot = row * SLOTS + i;
+            sum += row_weights[slot][i / SLOTS] * fetch_finite_source(ivec2(x, source_rows[slot]));
         }
-        [[unroll]] for (int i = 0; i < BATCH; i++) {
-            [[unroll]] for (int k = 0; k < 4; k++) sums[k] += row_weights[first + i][k] * texels[i];
-            [[dont_flatten]] if ((row_sources[first + i] & 1) != 0) {
-                if (uint(finished) < uint(ROWS)) {
-                    tile_store(finished * STRIDE + thread, sums[0] * (coverage * row_gains[finished]));
-                }
-                sums = vec4[](sums[1], sums[2], sums[3], vec4(0.0));
-                finished++;
-            }
-        }
+        tile_store(row * STRIDE + column, sum * row_gains[row]);
     }
 }
 
-vec4 reduce_row(int row, int cell, int first_column) {
-    int first = first_pixel(cell - 2, p.factor.x);
-    int end = min(first_pixel(cell + 2, p.factor.x), first_column + THREADS);
-    float cell_step = 1.0 / p.factor.x;
-    float offset = (float(first) + 0.5) * cell_step - (float(cell) + 0.5);
-    vec4 sum = vec4(0.0);
-    float total = 0.0;
-    for (int x = first; x < end; x++, offset += cell_step) {
-        sum += spline_weight(offset) * tile_load(row * STRIDE + x - first_column);
-        total += spline_weight(offset);
+void reduce_row(int row, int first, ivec2 first_output) {
+    vec4 sums[SPAN];
+    float totals[SPAN];
+    [[unroll]] for (int cell = 0; cell < SPAN; cell++) {
+        sums[cell] = vec4(0.0);
+        totals[cell] = 0.0;
     }
-    return sum / total;
+    [[unroll]] for (int i = 0; i < (SPAN + INTERVALS - 1) * SLOTS; i++) {
+        int column = min(first * SLOTS + i, THREADS - 1);
+        vec4 texel = tile_load(row * STRIDE + column);
+        [[unroll]] for (int k = 0; k < INTERVALS; k++) {
+            int cell = i / SLOTS - k;
+            if (cell < 0 || cell >= SPAN) continue;
+            sums[cell] += column_weights[column][k] * texel;
+            totals[cell] += column_weights[column][k];
+        }
+    }
+    [[unroll]] for (int cell = 0; cell < SPAN; cell++) {
+        ivec2 index = first_output + ivec2(first + cell, row);
+        vec4 color = storable(sums[cell] * gain(totals[cell], p.factor.x));
+        if (first + cell < WIDTH && is_inside(index, output_size())) imageStore(target, index, color);
+    }
 }
 
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(p.tile_width, ROWS);
-    ivec2 extent = min(ivec2(p.tile_width, ROWS), output_size() - first_output);
+    ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, ROWS);
     ivec2 first_cell = first_output - p.apron;
-    int first_column = first_pixel(first_cell.x - 2, p.factor.x);
-    int first_row = first_pixel(first_cell.y - 2, p.factor.y);
 
-    describe_row(thread, first_row);
-    if (thread < ROWS) row_gains[thread] = 1.0 / total_weight(first_cell.y + thread, p.factor.y);
-    barrier();
-    int row_count = min(first_pixel(first_cell.y + extent.y + 1, p.factor.y) - first_row, THREADS);
-    reduce_column(thread, first_column + thread, row_count);
-    barrier();
-    for (int i = thread; i < extent.x * ROWS; i += THREADS) {
-        ivec2 local = ivec2(i / ROWS, i % ROWS);
-        if (local.y >= extent.y) continue;
-        vec4 color = reduce_row(local.y, first_cell.x + local.x, first_column);
-        imageStore(target, first_output + local, storable(color));
+    Tap column = tap(thread, first_cell.x, p.factor.x, p.source_size.x);
+    column_weights[thread] = column.weights;
+    if (thread < SOURCE_ROWS) {
+        Tap row = tap(thread, first_cell.y, p.factor.y, p.source_size.y);
+        source_rows[thread] = row.source;
+        row_weights[thread] = row.weights;
     }
+    barrier();
+    if (thread < ROWS) row_gains[thread] = row_gain(thread);
+    barrier();
+    if (!reduce_column(thread, column.source)) reduce_column_with_care(thread, column.source);
+    barrier();
+    int first = thread / ROWS * SPAN;
+    if (first < WIDTH) reduce_row(thread % ROWS, first, first_output);
 }

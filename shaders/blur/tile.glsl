@@ -10,8 +10,7 @@ void tile_store(int index, vec4 color) {
         tile[index] = floatBitsToUint(color.rg);
         tile[index + TILE_PIXELS * FULL_PRECISION] = floatBitsToUint(color.ba);
     } else {
-        color = round_to_half(color);
-        tile[index] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+        tile[index] = pack_halves(color);
     }
 }
 

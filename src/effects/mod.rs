@@ -2,8 +2,11 @@
 //!
 //! Only an effect with passes or per-frame arithmetic of its own has a Rust file here.
 
+mod bloom;
 mod blur;
 mod contour_trails;
+mod glow;
+mod grid;
 mod light_rays;
 mod radial_bars;
 mod ray_march;

@@ -155,10 +155,13 @@ impl<'e> Frame<'e> {
         let (slot, plan) = (&mut slots[self.slot], placed.plan);
         let lists = iter::once(bytemuck::cast_slice(&plan.graph.data.lists));
         let lists = slot.ring.write(device, lists, size_of::<f32>())?;
-        let known_pipelines = pipelines.count();
+        let passes = plan.passes.iter().filter_map(Pass::dispatch);
+        if pipelines.build_all(passes.clone().map(Dispatch::pipeline))? > 0 && *build_ahead {
+            pipelines.build_all(plan.standby())?;
+        }
 
         let mut ready = Vec::with_capacity(plan.passes.len());
-        for dispatch in plan.passes.iter().filter_map(Pass::dispatch) {
+        for dispatch in passes {
             let header = [header(plan.graph, dispatch)];
             let own =
                 dispatch.arguments().map(|bound| &plan.graph.data.vectors[bound.vectors.clone()]);
@@ -168,11 +171,8 @@ impl<'e> Frame<'e> {
             let bindings = Bindings { params, lists, ..images(placed, dispatch) };
             // SAFETY: the ranges were just written, and the views are the slot's or the host's.
             let set = unsafe { slot.descriptors.create_set(&pipelines.layout, &bindings) }?;
-            let pipeline = pipelines.get(dispatch.pipeline())?;
+            let pipeline = pipelines.get(&dispatch.pipeline());
             ready.push(ReadyDispatch { pipeline, set, groups: dispatch.groups() });
-        }
-        if *build_ahead && pipelines.count() > known_pipelines {
-            plan.standby().try_for_each(|key| pipelines.get(key).map(drop))?;
         }
         Ok(ready)
     }
@@ -203,9 +203,8 @@ impl<'e> Frame<'e> {
 
 /// The first vector of a pass's parameters, as `params.glsl` reads it.
 fn header(graph: &Graph, dispatch: &Dispatch) -> [u32; 4] {
-    let has_input = u32::from(dispatch.input().is_some());
     let linear = u32::from(graph.settings().space == Space::Linear);
-    [dispatch.size().x, dispatch.size().y, has_input | linear << 1, 0]
+    [dispatch.size().x, dispatch.size().y, linear, 0]
 }
 
 fn images(placed: &Placed, dispatch: &Dispatch) -> Bindings {

@@ -11,6 +11,7 @@ use gpu_allocator::{AllocationError, AllocationSizes};
 use super::Clock;
 use crate::Error;
 
+const NVIDIA: u32 = 0x10de;
 const MIB: u64 = 1 << 20;
 
 /// The Vulkan 1.3 device on which an [`Engine`](crate::Engine) records.
@@ -33,6 +34,8 @@ pub(crate) struct Device {
     limits: vk::PhysicalDeviceLimits,
     /// `None` where the queue has no timestamps.
     pub clock: Option<Clock>,
+    /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
+    pub packing_rounds: bool,
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
     allocator: Mutex<Allocator>,
@@ -46,9 +49,9 @@ impl Device {
     pub unsafe fn new(host: &HostDevice) -> Result<Arc<Self>, Error> {
         let (instance, physical) = (host.instance.clone(), host.physical_device);
         // SAFETY: the caller vouches for the handles.
-        let (limits, families) = unsafe {
+        let (vk::PhysicalDeviceProperties { limits, vendor_id, .. }, families) = unsafe {
             (
-                instance.get_physical_device_properties(physical).limits,
+                instance.get_physical_device_properties(physical),
                 instance.get_physical_device_queue_family_properties(physical),
             )
         };
@@ -68,6 +71,7 @@ impl Device {
             raw: host.device.clone(),
             limits,
             clock: Clock::new(bits, limits.timestamp_period),
+            packing_rounds: vendor_id == NVIDIA,
             instance,
             physical,
             allocator: Mutex::new(allocator),

@@ -1,9 +1,10 @@
 //! Links, specialises and keeps compute pipelines.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 
 use ash::vk;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkfx_param::abi::{self, constant};
 
 use super::{DescriptorLayout, Device, Owned};
@@ -24,12 +25,37 @@ impl Pipelines {
         self.built.len()
     }
 
-    pub fn get(&mut self, key: PipelineKey) -> Result<vk::Pipeline, Error> {
-        if let Some(pipeline) = self.built.get(&key) {
-            return Ok(**pipeline);
+    /// One that [`build_all`](Self::build_all) has been given.
+    pub fn get(&self, key: &PipelineKey) -> vk::Pipeline {
+        *self.built[key]
+    }
+
+    /// Builds those that are missing, on all cores, and says how many that was.
+    pub fn build_all(&mut self, keys: impl Iterator<Item = PipelineKey>) -> Result<usize, Error> {
+        let missing: FxHashSet<_> = keys.filter(|key| !self.built.contains_key(key)).collect();
+        let count = missing.len();
+        if count == 0 {
+            return Ok(0);
         }
-        let pipeline = self.build(&key)?;
-        Ok(**self.built.entry(key).or_insert(pipeline))
+        let (queue, built) = (Mutex::new(missing.into_iter()), Mutex::new(Vec::new()));
+        let next = || queue.lock().ok()?.next();
+        let work = || {
+            while let Some(key) = next() {
+                let pipeline = self.build(&key).map(|pipeline| (key, pipeline));
+                built.lock().unwrap_or_else(PoisonError::into_inner).push(pipeline);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..thread::available_parallelism().map_or(1, |cores| cores.get().min(count)) {
+                // Where no thread can be had, this one does its share too.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        for pipeline in built.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.built.extend([pipeline?]);
+        }
+        Ok(count)
     }
 
     fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {
@@ -39,7 +65,7 @@ impl Pipelines {
         // SAFETY: `Call` vouches for the module, and linking swaps functions of one signature.
         let module = Owned::new(device, |raw| unsafe { raw.create_shader_module(&info, None) })?;
 
-        let values = specialization(key);
+        let values = specialization(key, device);
         let entries: [_; constant::COUNT] = std::array::from_fn(|id| vk::SpecializationMapEntry {
             constant_id: id as u32,
             offset: (id * size_of::<i32>()) as u32,
@@ -78,10 +104,12 @@ fn link(key: &PipelineKey) -> Vec<u32> {
 }
 
 /// Parameters and images lie in the order of the shaders, so the key says where each starts.
-fn specialization(key: &PipelineKey) -> [i32; constant::COUNT] {
+fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] {
     let mut values = [0; constant::COUNT];
     values[..key.constants.len()].copy_from_slice(&key.constants);
     values[constant::HALF_OUTPUT] = key.half_output.into();
+    values[constant::HAS_INPUT] = key.has_input.into();
+    values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
     let (mut vector, mut image) = (abi::HEADER_VECTORS + key.kernel.0.vectors, 0);
     for (slot, step) in key.steps.iter().take(abi::STEP_SLOTS).enumerate() {
         values[constant::first_vector(slot)] = vector as i32;

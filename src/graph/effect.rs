@@ -133,7 +133,8 @@ impl Graph {
 
     fn blend(&mut self, layer: Layer, blend: Blend, mix: Mix, input: Picture) -> Picture {
         let covers = blend == Blend::Replace && mix.opacity == 1.0 && mix.mask.is_none();
-        let under = (!covers || !layer.ignores_color()).then_some(input.color);
+        let ignores_color = layer.ignores_color();
+        let under = (!covers || !ignores_color).then_some(input.color);
         let weights = blend.weights(mix.opacity);
         let Layer { node, scene } = match mix.mask {
             None => self.refine(layer, calls::Blend { weights }),
@@ -143,7 +144,7 @@ impl Graph {
             }
         };
         let color = self.color_image(input.size());
-        self.add_node(Node { input: under, output: Some(color), ..node });
+        self.add_node(Node { input: under, output: Some(color), ignores_color, ..node });
         Picture { color, scene: scene.unwrap_or(input.scene) }
     }
 }

@@ -21,13 +21,13 @@ impl Layer {
 
     /// Names the shaders that could start this layer for other parameter values.
     /// See [`Graph::standby`].
-    pub fn with_variants(mut self, variants: &'static [Variant]) -> Self {
-        self.node.variants = variants;
+    pub fn with_variants(mut self, variants: &[Variant]) -> Self {
+        self.node.variants = variants.into();
         self
     }
 
     pub(super) fn ignores_color(&self) -> bool {
-        self.node.kernel.is_some() || self.node.steps.iter().any(|call| call.step.ignores_color)
+        self.node.steps.iter().all(|call| call.step.ignores_color)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) data: Data,
     /// Pipelines that other parameter values would need.
-    pub(crate) standby: Vec<&'static [Variant]>,
+    pub(crate) standby: Vec<Variant>,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (&'static str, u32),
@@ -134,8 +134,8 @@ impl Graph {
 
     /// Names passes that other parameter values would bring, so that an engine can build their
     /// pipelines along with this graph's and never stall an animation.
-    pub fn standby(&mut self, variants: &'static [Variant]) {
-        self.standby.push(variants);
+    pub fn standby(&mut self, variants: &[Variant]) {
+        self.standby.extend(variants);
     }
 
     fn label(&self, part: &'static str) -> Label {

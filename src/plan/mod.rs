@@ -62,8 +62,8 @@ impl<'g> Plan<'g> {
     /// The pipelines that the same graph would need for other parameter values.
     pub(crate) fn standby(&self) -> impl Iterator<Item = PipelineKey> {
         let half = self.graph.settings().precision == crate::Precision::Half;
-        let alone = self.graph.standby.iter().flat_map(|variants| *variants);
+        let alone = self.graph.standby.iter();
         let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
-        alone.map(move |variant| PipelineKey::new(variant, [], half)).chain(fused)
+        alone.map(move |variant| PipelineKey::new(variant, [], half, false)).chain(fused)
     }
 }

@@ -127,14 +127,21 @@ impl<'g> Dispatch<'g> {
         let head = self
             .kernel()
             .map_or(PER_PIXEL, |call| Variant::Kernel(call.kernel, call.arguments.constants));
-        PipelineKey::new(&head, self.steps().map(|call| call.step), self.half_output)
+        let steps = self.steps().map(|call| call.step);
+        PipelineKey::new(&head, steps, self.half_output, self.input().is_some())
     }
 
-    /// Its pipeline, with each variant in place of the shader that starts it.
+    /// Its pipeline for other values: with each variant in place of the shader that starts it, and
+    /// with and without its input where that depends on the blend.
     pub fn standby(&self) -> impl Iterator<Item = PipelineKey> {
-        self.nodes[0].variants.iter().map(|variant| {
-            let rest = self.steps().skip(usize::from(self.kernel().is_none()));
-            PipelineKey::new(variant, rest.map(|call| call.step), self.half_output)
+        let (first, own) = (self.nodes[0], self.pipeline());
+        let variants = first.variants.iter().map(move |variant| {
+            let rest = self.steps().skip(usize::from(first.kernel.is_none())).map(|call| call.step);
+            PipelineKey::new(variant, rest, own.half_output, own.has_input)
+        });
+        variants.chain([own]).flat_map(|key| {
+            let flipped = || PipelineKey { has_input: !key.has_input, ..key.clone() };
+            first.ignores_color.then(flipped).into_iter().chain([key])
         })
     }
 
@@ -153,19 +160,26 @@ pub(crate) struct PipelineKey {
     pub constants: Constants,
     pub steps: SmallVec<[ByAddress<Step>; 8]>,
     pub half_output: bool,
+    pub has_input: bool,
 }
 
 impl PipelineKey {
-    pub fn new(head: &Variant, rest: impl IntoIterator<Item = &'static Step>, half: bool) -> Self {
+    pub fn new(
+        head: &Variant,
+        rest: impl IntoIterator<Item = &'static Step>,
+        half_output: bool,
+        has_input: bool,
+    ) -> Self {
         match *head {
             Variant::Kernel(kernel, constants) => Self {
                 kernel: ByAddress(kernel),
                 constants,
                 steps: rest.into_iter().map(ByAddress).collect(),
-                half_output: half,
+                half_output,
+                has_input,
             },
             Variant::Step(step) => {
-                let mut key = Self::new(&PER_PIXEL, rest, half);
+                let mut key = Self::new(&PER_PIXEL, rest, half_output, has_input);
                 key.steps.insert(0, ByAddress(step));
                 key
             }

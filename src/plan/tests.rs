@@ -1,1 +1,323 @@
-//! Tests.
+//! The planner, without a device.
+
+use std::collections::HashMap;
+
+use ash::vk;
+use glam::{UVec2, Vec4, uvec2};
+
+use super::barriers::EARLIER_FRAME;
+use super::{Barrier, Plan};
+use crate::effects::{Bloom, Blur, Fill, LightRays};
+use crate::generated::calls;
+use crate::graph::Origin;
+use crate::param::Length;
+use crate::{
+    Bitmap, Graph, GraphError, HostImage, Image, ImageState, Layout, Mix, Picture, Settings,
+};
+
+const SIZE: UVec2 = uvec2(64, 48);
+
+const ATTACHED: ImageState = ImageState {
+    stages: vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT,
+    access: vk::AccessFlags2::COLOR_ATTACHMENT_WRITE,
+    layout: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+};
+const DRAWN_FROM: ImageState =
+    ImageState { stages: vk::PipelineStageFlags2::FRAGMENT_SHADER, ..ImageState::SAMPLED };
+
+fn host_image(g: &mut Graph, states: [ImageState; 2]) -> Image {
+    let (image, view) = Default::default();
+    // SAFETY: no graph in these tests is recorded.
+    g.host_image(unsafe { HostImage::new(image, view, SIZE, Layout::HALF, states) })
+}
+
+fn bitmap(layout: Layout) -> Bitmap {
+    Bitmap::from_fn(SIZE, layout, |_| Vec4::ONE)
+}
+
+fn blur(sigma: f32) -> Blur {
+    Blur { sigma: Length::Pixels(sigma), ..Default::default() }
+}
+
+fn copy(g: &mut Graph, source: Image, target: Image) {
+    g.dispatch("copy", calls::Copy { source, target, across: 1, down: 1 }, UVec2::ONE);
+}
+
+fn names(g: &Graph) -> Vec<String> {
+    Plan::new(g).unwrap().pass_names().collect()
+}
+
+fn chain(settings: Settings, effects: impl FnOnce(&mut Graph, Picture) -> Picture) -> Graph {
+    let mut g = Graph::new(settings);
+    let source = g.load(&bitmap(Layout::SRGB8));
+    let result = effects(&mut g, source);
+    g.download(result, Layout::SRGB8);
+    g
+}
+
+#[test]
+fn steps_fuse_with_each_other_and_onto_a_kernel() {
+    let effects = |g: &mut Graph, picture| {
+        let picture = g.apply(Fill::default(), picture);
+        let picture = g.apply(blur(1.0), picture);
+        g.apply(Fill::default(), picture)
+    };
+    let fused = chain(Settings::default(), effects);
+    assert_eq!(names(&fused), ["decode+fill", "blur/gaussian+fill+encode", "download"]);
+    let apart = chain(Settings { fusion: false, ..Default::default() }, effects);
+    assert_eq!(names(&apart), ["decode", "fill", "blur/gaussian", "fill", "encode", "download"]);
+}
+
+#[test]
+fn a_run_splits_when_its_slots_or_images_run_out() {
+    let fills = |count, masked: bool| {
+        chain(Settings::default(), move |g, picture| {
+            let mix =
+                Mix { mask: masked.then(|| g.bitmap(&bitmap(Layout::HALF))), ..Mix::default() };
+            (0..count).fold(picture, |picture, _| g.apply_mixed(&Fill::default(), mix, picture))
+        })
+    };
+    // Decoding takes two of the 24 slots, each fill two, and encoding three.
+    assert_eq!([9, 10, 21, 22].map(|count| names(&fills(count, false)).len() - 1), [1, 2, 2, 3]);
+    assert_eq!([8, 9].map(|count| names(&fills(count, true)).len() - 1), [1, 2]);
+}
+
+#[test]
+fn work_that_nothing_needs_is_culled() {
+    let g = chain(Settings::default(), |g, picture| {
+        g.apply(blur(20.0), picture);
+        picture
+    });
+    assert_eq!(names(&g), ["decode+encode", "download"]);
+}
+
+#[test]
+fn a_linear_chain_needs_two_full_size_images() {
+    let g = chain(Settings::default(), |g, picture| {
+        (0..4).fold(picture, |picture, _| {
+            let picture = g.apply(blur(2.0), picture);
+            let picture = g.apply(LightRays::default(), picture);
+            let picture = g.apply(Bloom::default(), picture);
+            g.apply(blur(9.0), picture)
+        })
+    });
+    let plan = Plan::new(&g).unwrap();
+    let full_size =
+        plan.resources.iter().filter(|r| (r.size, r.format) == (SIZE, Layout::HALF.format));
+    assert_eq!(full_size.count(), 2);
+}
+
+#[test]
+fn independent_passes_have_no_barrier_between_them() {
+    let mut g = Graph::default();
+    let source = g.bitmap(&bitmap(Layout::HALF));
+    for _ in 0..3 {
+        let target = host_image(&mut g, [ATTACHED.discarded(), DRAWN_FROM]);
+        copy(&mut g, source, target);
+    }
+    let plan = Plan::new(&g).unwrap();
+    assert!(plan.passes.iter().all(|pass| pass.barriers.is_empty()));
+    assert_eq!((plan.passes.len(), plan.opening.len(), plan.closing.len()), (3, 3, 3));
+}
+
+/// The validation layer misses this hazard, so it is pinned here.
+#[test]
+fn a_write_waits_for_the_last_write() {
+    let mut g = Graph::default();
+    let source = g.bitmap(&bitmap(Layout::HALF));
+    let target = host_image(&mut g, [ImageState::STORED; 2]);
+    copy(&mut g, source, target);
+    let plan = Plan::new(&g).unwrap();
+    let (resource, stored) = (plan.resource_of(target), ImageState::STORED);
+    assert_eq!(plan.opening, [Barrier { resource, from: stored, to: stored }]);
+    assert_eq!(plan.closing, plan.opening);
+}
+
+#[test]
+fn mistakes_are_reported_by_name() {
+    let error = |build: fn(&mut Graph, Image)| {
+        let mut g = Graph::default();
+        let source = g.bitmap(&bitmap(Layout::HALF));
+        build(&mut g, source);
+        Plan::new(&g).unwrap_err()
+    };
+    let unwritten = error(|g, _| {
+        let [source, target] = [(); 2].map(|()| g.color_image(SIZE));
+        copy(g, source, target);
+    });
+    assert_eq!(unwritten, GraphError::Unwritten("copy".into()));
+    assert_eq!(error(|g, source| copy(g, source, source)), GraphError::Overwritten("copy".into()));
+    let foreign = error(|g, source| copy(g, source, Graph::default().color_image(UVec2::ONE)));
+    assert_eq!(foreign, GraphError::ForeignImage);
+    assert_eq!(error(|g, _| _ = g.canvas(uvec2(640, 0))), GraphError::Size(uvec2(640, 0)));
+    let sigma = error(|g, source| _ = g.apply(blur(f32::NAN), source.into()));
+    assert_eq!(sigma.to_string(), "blur: parameter `sigma`: NaN is not a finite number");
+}
+
+/// Branches, dead ends, masks, and images of every origin.
+fn random_graph(random: &mut fastrand::Rng) -> Graph {
+    let states =
+        [ImageState::SAMPLED, ImageState::STORED, ImageState::COPIED_FROM, ATTACHED, DRAWN_FROM];
+    let mut g = Graph::new(Settings { fusion: random.u8(..4) > 0, ..Default::default() });
+    let mut pictures = vec![g.canvas(SIZE)];
+    for _ in 0..random.usize(1..30) {
+        let [picture, other] = [(); 2]
+            .map(|()| pictures[random.usize(pictures.len().saturating_sub(5)..pictures.len())]);
+        let mix = Mix { mask: (random.u8(..4) == 0).then_some(other.color), ..Mix::default() };
+        let lent = [(); 2].map(|()| states[random.usize(..states.len())]);
+        match random.u8(..10) {
+            0 => pictures.push(g.load(&bitmap(if random.bool() {
+                Layout::HALF
+            } else {
+                Layout::SRGB8
+            }))),
+            1 => pictures.push(host_image(&mut g, lent).into()),
+            2..=4 => pictures.push(g.apply_mixed(&Fill::default(), mix, picture)),
+            5 => pictures.push(g.apply_mixed(&blur(random.f32() * 8.0), mix, picture)),
+            6 => pictures.push(g.apply_mixed(&Bloom::default(), mix, picture)),
+            7 => {
+                let target = g.readback_image(SIZE, Layout::HALF);
+                copy(&mut g, picture.color, target);
+                pictures.push(target.into());
+            }
+            8 => {
+                let target = host_image(&mut g, lent);
+                g.export(picture, target);
+                pictures.push(target.into());
+            }
+            _ => g.download(picture, Layout::SRGB8),
+        }
+    }
+    g
+}
+
+/// One Vulkan image, followed by the rules of the specification and not by the planner's.
+struct Tracked {
+    layout: vk::ImageLayout,
+    /// The graph's image whose contents it holds.
+    holds: Option<usize>,
+    /// The stages of the uses since the last barrier, and what they wrote.
+    unfinished: vk::PipelineStageFlags2,
+    unflushed: vk::AccessFlags2,
+    /// The stages and accesses for which the last barrier made it safe.
+    safe: (vk::PipelineStageFlags2, vk::AccessFlags2),
+    /// The destination of the last barrier, until the next use.
+    last_barrier: Option<ImageState>,
+}
+
+fn writes_of(state: ImageState) -> vk::AccessFlags2 {
+    state.access & (ImageState::STORED.access | ATTACHED.access)
+}
+
+impl Tracked {
+    fn after(state: ImageState, holds: Option<usize>) -> Self {
+        let (layout, safe) = (state.layout, (state.stages, state.access));
+        Self {
+            layout,
+            holds,
+            unfinished: state.stages,
+            unflushed: writes_of(state),
+            safe,
+            last_barrier: None,
+        }
+    }
+
+    fn has_hazard(&self, next: ImageState) -> bool {
+        let after_write = !self.unflushed.is_empty();
+        let write_after_read = !writes_of(next).is_empty() && !self.unfinished.is_empty();
+        let unseen = !self.safe.0.contains(next.stages) || !self.safe.1.contains(next.access);
+        after_write || write_after_read || unseen || self.layout != next.layout
+    }
+
+    fn barrier(&mut self, Barrier { from, to, .. }: Barrier) {
+        assert!(self.last_barrier.is_none(), "two barriers in a row");
+        assert_eq!(
+            (from.stages, from.access),
+            (self.unfinished, self.unflushed),
+            "an inexact source"
+        );
+        let discards = from.layout == vk::ImageLayout::UNDEFINED;
+        assert!(discards || from.layout == self.layout, "a wrong old layout");
+        assert!(self.has_hazard(to), "a barrier without a hazard");
+        *self = Self {
+            unfinished: vk::PipelineStageFlags2::NONE,
+            unflushed: vk::AccessFlags2::NONE,
+            last_barrier: Some(to),
+            ..Self::after(to, self.holds.filter(|_| !discards))
+        };
+    }
+
+    fn use_as(&mut self, state: ImageState, image: usize) {
+        assert!(!self.has_hazard(state), "a hazard without a barrier");
+        assert!(self.last_barrier.take().is_none_or(|to| to == state), "an inexact destination");
+        self.unfinished |= state.stages;
+        self.unflushed |= writes_of(state);
+        if writes_of(state).is_empty() {
+            assert_eq!(self.holds, Some(image), "a read of the wrong contents");
+        }
+        self.holds = Some(image);
+    }
+}
+
+fn simulate(plan: &Plan) {
+    let mut images = HashMap::new();
+    for (index, info) in plan.graph.images.iter().enumerate() {
+        let Some(id) = plan.placement[index] else { continue };
+        let start = match info.origin {
+            Origin::Working | Origin::Readback => Tracked::after(EARLIER_FRAME, None),
+            Origin::Bitmap(_) => Tracked::after(ImageState::SAMPLED, Some(index)),
+            Origin::Host(host) => Tracked::after(host.before, Some(index)),
+        };
+        assert_eq!(
+            (info.size, info.layout.format),
+            (plan.resources[id].size, plan.resources[id].format)
+        );
+        images.insert(id, start);
+    }
+    let apply = |images: &mut HashMap<_, Tracked>, barriers: &[Barrier]| {
+        barriers
+            .iter()
+            .for_each(|&barrier| images.get_mut(&barrier.resource).unwrap().barrier(barrier));
+    };
+    apply(&mut images, &plan.opening);
+    for pass in &plan.passes {
+        apply(&mut images, &pass.barriers);
+        pass.for_each_use(|image, state| {
+            images.get_mut(&plan.resource_of(image)).unwrap().use_as(state, image.index);
+        });
+    }
+    apply(&mut images, &plan.closing);
+    for (index, info) in plan.graph.images.iter().enumerate() {
+        if let Origin::Host(host) = info.origin {
+            let image = images.get_mut(&plan.placement[index].unwrap()).unwrap();
+            assert_eq!(image.holds, Some(index), "a host's image lost its contents");
+            image.use_as(host.after, index);
+        }
+    }
+    assert!(
+        images.values().all(|image| image.last_barrier.is_none()),
+        "a barrier that nothing needs"
+    );
+}
+
+#[test]
+fn in_random_graphs_every_hazard_has_a_barrier_and_every_barrier_a_hazard() {
+    let mut barriers = 0;
+    for seed in 0..2000 {
+        let g = random_graph(&mut fastrand::Rng::with_seed(seed));
+        let plan = Plan::new(&g).unwrap();
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(&plan)));
+        assert!(outcome.is_ok(), "seed {seed}:\n{plan}");
+        barriers += plan.passes.iter().map(|pass| pass.barriers.len()).sum::<usize>();
+    }
+    assert!(barriers > 10_000, "the graphs are too simple: {barriers} barriers");
+}
+
+#[test]
+#[should_panic = "a hazard without a barrier"]
+fn the_simulation_notices_a_missing_barrier() {
+    let g = chain(Settings::default(), |g, picture| g.apply(blur(1.0), picture));
+    let mut plan = Plan::new(&g).unwrap();
+    plan.passes[1].barriers.clear();
+    simulate(&plan);
+}

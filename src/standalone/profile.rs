@@ -13,6 +13,8 @@ use crate::{
 
 /// An idle GPU drops its clocks severalfold, and needs about this long under load to raise them.
 const WARM_UP: Duration = Duration::from_millis(400);
+/// A pause too short for the clocks to drop.
+const STAYS_WARM: Duration = Duration::from_millis(15);
 /// Inputs and outputs rotate through this much memory, which no cache holds.
 const ROTATION_BYTES: usize = 512 << 20;
 const MAX_COPIES: usize = 16;
@@ -60,6 +62,8 @@ pub struct Profile {
 pub struct Profiler<'a> {
     gpu: &'a mut Standalone,
     copies: Vec<(Bitmap, Texture)>,
+    /// When the GPU last finished timed work.
+    busy_until: Option<Instant>,
     /// The settings of the graphs to time.
     pub settings: Settings,
     /// How many runs are timed. At least one is.
@@ -88,9 +92,15 @@ impl<'a> Profiler<'a> {
         Ok(Self {
             gpu,
             copies,
+            busy_until: None,
             settings: Settings::default(),
             runs: if software { 5 } else { 100 },
         })
+    }
+
+    /// The device, for other work between measurements.
+    pub fn gpu(&mut self) -> &mut Standalone {
+        self.gpu
     }
 
     /// The cost of the work as a whole, and of each pass.
@@ -128,7 +138,7 @@ impl<'a> Profiler<'a> {
         timing: Timing,
         work: &dyn Fn(&mut Graph, Image, Image),
     ) -> Result<Vec<Timings>, Error> {
-        let Self { gpu, copies, settings, runs } = self;
+        let Self { gpu, copies, busy_until, settings, runs } = self;
         let graph = |(input, output): &(Bitmap, Texture)| {
             let mut g = Graph::new(*settings);
             let states = [ImageState::STORED.discarded(), ImageState::STORED];
@@ -149,8 +159,9 @@ impl<'a> Profiler<'a> {
             // Pipelines are built here, while the GPU idles, so the warm-up starts after.
             gpu.submit(&graphs)?;
             gpu.finish()?;
+            let warm = software || busy_until.is_some_and(|then| then.elapsed() < STAYS_WARM);
             let start = Instant::now();
-            while !software && start.elapsed() < WARM_UP {
+            while !warm && start.elapsed() < WARM_UP {
                 gpu.submit(&graphs)?;
             }
             let mut reports = Vec::new();
@@ -158,6 +169,7 @@ impl<'a> Profiler<'a> {
                 reports.extend(gpu.submit(&graphs)?);
             }
             reports.extend(gpu.finish()?);
+            *busy_until = Some(Instant::now());
             Ok::<_, Error>(reports)
         })();
         gpu.engine.timing = before;

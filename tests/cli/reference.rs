@@ -14,6 +14,11 @@ fn contour_trails() {
 }
 
 #[test]
+fn glow() {
+    check("glow");
+}
+
+#[test]
 fn light_rays() {
     check("light-rays");
 }

@@ -1,10 +1,14 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
+mod bloom;
 mod blur;
 mod camera;
 mod contour_trails;
 mod drawn;
+mod engine;
 mod faults;
+mod fusion;
+mod glow;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;

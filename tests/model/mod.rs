@@ -3,6 +3,7 @@
 
 pub mod drawings;
 pub mod gaussian;
+pub mod glow;
 pub mod patterns;
 pub mod public;
 pub mod rays;

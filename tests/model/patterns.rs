@@ -18,9 +18,11 @@ pub fn traps(size: UVec2, layout: Layout, sigma: f32) -> Bitmap {
         (cycles.fract() * 2.0).floor()
     };
     let block = (3.0 * sigma).max(3.0) as u32;
+    let [across, down] =
+        size.to_array().map(|count| (0..count).map(|at| stripes(at, count)).collect::<Vec<_>>());
     Bitmap::from_fn(size, layout, |at| {
         let checks = (at.x / block + at.y / block) % 2;
-        Vec4::new(random.f32(), stripes(at.x, size.x), stripes(at.y, size.y), checks as f32)
+        Vec4::new(random.f32(), across[at.x as usize], down[at.y as usize], checks as f32)
     })
 }
 

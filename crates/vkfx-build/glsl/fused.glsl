@@ -8,6 +8,8 @@ struct Pixel {
     vec4 previous;  // the colour that the last step was given
 };
 
+layout(constant_id = VKFX_CONSTANT_HAS_INPUT) const bool VKFX_HAS_INPUT = true;
+
 layout(binding = VKFX_BINDING_FUSED_INPUT) uniform sampler2D vkfx_input;
 layout(binding = VKFX_BINDING_FUSED_IMAGES) uniform sampler2D vkfx_images[VKFX_MAX_FUSED_IMAGES];
 layout(binding = VKFX_BINDING_FUSED_OUTPUT) uniform restrict writeonly image2D vkfx_output;
@@ -20,7 +22,7 @@ ivec2 vkfx_clamped(ivec2 index) { return min(index, output_size() - 1); }
 
 // The picture under the pass, as stored. Transparent if the pass does not need it.
 vec4 fetch_input(ivec2 index) {
-    return vkfx_has_input() ? fetch(vkfx_input, vkfx_clamped(index)) : vec4(0.0);
+    return VKFX_HAS_INPUT ? fetch(vkfx_input, vkfx_clamped(index)) : vec4(0.0);
 }
 
 // Runs the steps on `color`, which lies over `under`, and stores the result.
@@ -33,8 +35,4 @@ void emit(ivec2 index, vec4 color, vec4 under) {
 }
 
 // Blends a kernel's layer with the picture under it, and runs the steps that follow.
-void emit(ivec2 index, vec4 layer) {
-    vec4 under = vec4(0.0);
-    [[dont_flatten]] if (vkfx_has_input()) under = finite(fetch_input(index));
-    emit(index, layer, under);
-}
+void emit(ivec2 index, vec4 layer) { emit(index, layer, finite(fetch_input(index))); }

@@ -4,6 +4,7 @@
 // `textureSize`.
 
 layout(constant_id = VKFX_CONSTANT_HALF_OUTPUT) const bool VKFX_HALF_OUTPUT = true;
+layout(constant_id = VKFX_CONSTANT_PACKING_ROUNDS) const bool VKFX_PACKING_ROUNDS = false;
 
 const float MAX_HALF = 65504.0;
 const float MAX_FLOAT = 3.4028234e38;
@@ -50,11 +51,16 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
 }
 
 // The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
-// This is Veltkamp's split, which pushes the 13 bits that do not fit off the end of the mantissa.
+// Taking away 2^13 times the value pushes the 13 bits that do not fit off the end of the mantissa.
 vec4 round_to_half(vec4 value) {
-    precise vec4 shifted = value * 8193.0;
-    precise vec4 rounded = shifted - (shifted - value);
+    precise vec4 shifted = fma(value, vec4(-8192.0), value);
+    precise vec4 rounded = fma(value, vec4(8192.0), shifted);
     return rounded;
+}
+
+uvec2 pack_halves(vec4 value) {
+    if (!VKFX_PACKING_ROUNDS) value = round_to_half(value);
+    return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba));
 }
 
 // A colour as the pass's first output can hold it: finite, in range and rounded.

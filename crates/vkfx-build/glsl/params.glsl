@@ -33,6 +33,4 @@ mat4 vkfx_load_mat4(int at) {
 ivec2 output_size() { return vkfx_load_ivec2(0); }
 
 // Whether the working space is linear light, and not stored values.
-bool linear_space() { return (vkfx_load_ivec4(0).z & 2) != 0; }
-
-bool vkfx_has_input() { return (vkfx_load_ivec4(0).z & 1) != 0; }
+bool linear_space() { return vkfx_load_ivec4(0).z != 0; }

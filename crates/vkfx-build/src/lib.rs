@@ -1,10 +1,8 @@
 //! Compiles a folder of vkfx shader files to SPIR-V and generates their Rust types.
 //!
 //! ```no_run
-//! // build.rs
-//! fn main() {
-//!     vkfx_build::build("shaders", "shaders");
-//! }
+//! // In the `main` of build.rs:
+//! vkfx_build::build("shaders", "shaders");
 //! ```
 //!
 //! The crate then includes `shaders.rs` from `OUT_DIR`. That has two modules: `effects`, with a

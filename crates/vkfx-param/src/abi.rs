@@ -42,12 +42,16 @@ pub mod binding {
 pub mod constant {
     /// Whether the pass's first output holds half floats.
     pub const HALF_OUTPUT: usize = super::MAX_KERNEL_CONSTANTS;
+    /// Whether a fused pass reads the picture under it.
+    pub const HAS_INPUT: usize = HALF_OUTPUT + 1;
+    /// Whether the device's `packHalf2x16` is known to round to nearest.
+    pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
     /// How many IDs there are.
     pub const COUNT: usize = first_vector(super::STEP_SLOTS);
 
     /// Where the parameters of a slot's step start.
     pub const fn first_vector(slot: usize) -> usize {
-        HALF_OUTPUT + 1 + 2 * slot
+        PACKING_ROUNDS + 1 + 2 * slot
     }
 
     /// Where the images of a slot's step start.

@@ -1,22 +1,30 @@
 /* vkfx
+about = "A Gaussian blur, at nearly the same cost for every width."
+custom = true
 fused = true
 images = ["source"]
-constants = ["full_precision", "radius"]
+constants = ["full_precision", "selection", "radius"]
+
+[params]
+sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation." }
+edge = { type = "choice", choices = ["mirror", "clamp", "transparent"], default = "mirror", about = "What lies beyond the picture's borders." }
 
 [data]
 source_size = "ivec2"
-edge = "int"
+rule = "vec3"
 origin = "ivec2"      # the source pixel under the first output pixel
-weights = "vec2[10]"  # across and down, from the centre outwards
+weights = "vec2[11]"  # across and down, from the centre outwards
 */
 // Both passes of a narrow Gaussian in one dispatch.
 //
 // Each thread slides down a column with its results in registers, so a texel is fetched once for
 // all the results that it counts in. The group turns the tile round in shared memory, and each
-// thread slides along part of a row. A last turn lets neighbouring threads store neighbouring pixels.
+// thread slides along part of a row. A last turn lets them store in blocks, which is twice as fast
+// as storing in lines.
 
 const int THREADS = 128;
-const int ROWS = 16 - 8 * FULL_PRECISION;
+// More rows would fetch less, but their registers would leave room for too few groups.
+const int ROWS = 8;
 const int SEGMENTS = THREADS / ROWS;
 const int SPAN = (THREADS - 1 - 2 * RADIUS) / SEGMENTS;
 const int WIDTH = SPAN * SEGMENTS;
@@ -27,6 +35,7 @@ const int TILE_PIXELS = ROWS * STRIDE;
 layout(local_size_x = THREADS) in;
 
 #include "edge.glsl"
+#include "source.glsl"
 #include "tile.glsl"
 
 shared int source_rows[ROWS + 2 * RADIUS];
@@ -37,15 +46,15 @@ bool blur_column(int column, int x) {
     vec4 probe = vec4(0.0);
     [[unroll]] for (int row = 0; row < ROWS; row++) sums[row] = vec4(0.0);
     [[unroll]] for (int i = 0; i < ROWS + 2 * RADIUS; i++) {
-        vec4 texel = fetch(source, ivec2(x, source_rows[i]));
-        probe += texel;
+        vec4 texel = fetch_source(ivec2(x, source_rows[i]), probe);
         [[unroll]] for (int row = 0; row < ROWS; row++) {
             int tap = abs(i - RADIUS - row);
             if (tap <= RADIUS) sums[row] += p.weights[tap].y * texel;
         }
     }
     [[unroll]] for (int row = 0; row < ROWS; row++) tile_store(row * STRIDE + column, sums[row]);
-    return surely_within(probe, MAX_FLOAT);
+    // Between them, these three have met every texel.
+    return surely_within(probe + sums[0] + sums[ROWS / 2] + sums[ROWS - 1], MAX_FLOAT);
 }
 
 // The same, slowly, for a column with bad values or a transparent edge.
@@ -54,7 +63,7 @@ void blur_column_with_care(int column, int x, ivec2 corner) {
         vec4 sum = vec4(0.0);
         [[unroll]] for (int i = 0; i <= 2 * RADIUS; i++) {
             bool covered = edge_covers(corner.y + row + i, p.source_size.y, p.edge);
-            vec4 texel = finite(fetch(source, ivec2(x, source_rows[row + i])));
+            vec4 texel = fetch_finite_source(ivec2(x, source_rows[row + i]));
             sum += (covered ? p.weights[abs(i - RADIUS)].y : 0.0) * texel;
         }
         tile_store(row * STRIDE + column, sum);
@@ -101,7 +110,7 @@ void main() {
     blur_rows(thread);
     barrier();
     for (int i = 0; i < SPAN; i++) {
-        ivec2 local = ivec2(i * SEGMENTS + thread % SEGMENTS, thread / SEGMENTS);
+        ivec2 local = ivec2(i * SEGMENTS + thread / (8 * ROWS) * 8 + thread % 8, thread / 8 % ROWS);
         emit(first_output + local, tile_load(local.y * STRIDE + local.x));
     }
 }

@@ -1,0 +1,81 @@
+//! `glow` beside threshold, blur and add passes, and `bloom` beside a seven-level pyramid.
+
+use anyhow::Result;
+use vkfx::effects::{Bloom, Glow};
+use vkfx::glam::UVec2;
+use vkfx::param::Length;
+use vkfx::{Graph, Image, Layout, Mix};
+
+use crate::baselines::calls::{AddLight, PyramidDown, PyramidUp, Threshold};
+use crate::blur::two_passes;
+use crate::model::glow::{bloom_rows, glow_rows};
+use crate::model::{Accuracy, Plane, patterns};
+use crate::table::{self, Check, Table, groups};
+
+const PYRAMID_LEVELS: usize = 7;
+
+pub fn glow(table: &mut Table) -> Result<()> {
+    let rows = table.sample_rows();
+    for sigma in [1.6, 3.0, 3.5, 6.0, 16.0, 64.0] {
+        let glow = Glow { sigma: Length::Pixels(sigma), ..Default::default() };
+        let input = patterns::traps(table.size(), Layout::HALF, sigma);
+        let expected = glow_rows(&Plane::of(&input), &glow, &rows);
+        let check =
+            Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
+        let baseline = |g: &mut Graph, source: Image, target| {
+            let [bright, light] = [(); 2].map(|()| g.color_image(source.size()));
+            let threshold = Threshold { threshold: glow.threshold, source, target: bright };
+            g.dispatch("threshold", threshold, groups(source));
+            two_passes(g, bright, light, sigma);
+            g.dispatch("add", AddLight { source, light, target }, groups(source));
+        };
+        let ours = table::effect(&glow, Mix::default());
+        table.row(&format!("glow σ {sigma}"), &ours, Some(&baseline), &[check])?;
+    }
+    Ok(())
+}
+
+pub fn bloom(table: &mut Table) -> Result<()> {
+    let rows = table.sample_rows();
+    let traps = patterns::traps(table.size(), Layout::HALF, 16.0);
+    let input = vkfx::Bitmap::from_fn(table.size(), Layout::HALF, |at| traps.get(at).with_w(1.0));
+    for percent in [10.0, 5.0, 25.0] {
+        let bloom = Bloom { radius: Length::Percent(percent), ..Default::default() };
+        let radius = bloom.radius.pixels(table.size().y);
+        let expected = bloom_rows(&Plane::of(&input), radius.into(), bloom.intensity.into(), &rows);
+        let check =
+            Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
+        let ours = table::effect(&bloom, Mix::default());
+        table.row_beside_another_look(
+            &format!("bloom, radius {percent}%"),
+            &ours,
+            &pyramid,
+            &[check],
+        )?;
+    }
+    let bloom = Bloom { threshold: 0.5, ..Default::default() };
+    table.row("bloom, threshold 0.5", &table::effect(&bloom, Mix::default()), None, &[])
+}
+
+fn pyramid(g: &mut Graph, source: Image, result: Image) {
+    let scale = |from: Image, to: Image| from.size().as_vec2() / to.size().as_vec2();
+    let mut levels = vec![source];
+    for level in 0..PYRAMID_LEVELS {
+        let source = levels[level];
+        let target = g.color_image((source.size() / 2).max(UVec2::ONE));
+        g.dispatch(
+            "down",
+            PyramidDown { scale: scale(source, target), source, target },
+            groups(target),
+        );
+        levels.push(target);
+    }
+    let mut smaller = levels[PYRAMID_LEVELS];
+    for (level, &source) in levels[..PYRAMID_LEVELS].iter().enumerate().rev() {
+        let (target, share) =
+            if level == 0 { (result, 0.15) } else { (g.color_image(source.size()), 0.7) };
+        let up = PyramidUp { scale: scale(smaller, target), share, smaller, source, target };
+        g.dispatch("up", up, groups(target));
+        smaller = target;
+    }
+}

@@ -1,0 +1,15 @@
+/* vkfx
+about = "Blurs the bright parts of the picture, and adds them to it."
+blend = "add"
+custom = true
+refines = true
+ignores_color = true
+
+[params]
+threshold = { type = "float", default = 0.45, range = [0, 65504], about = "Pixels glow where the mean of red, green and blue is at least this." }
+sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation of the blur." }
+intensity = { type = "float", default = 1, range = [0, 1000], about = "Multiplies the glow." }
+source = { type = "choice", choices = ["color", "white"], default = "color", about = "Whether a pixel glows in its own colour, or in white." }
+*/
+
+vec4 effect(Params p, vec4 blurred, Pixel pixel) { return added_light(p.intensity * blurred.rgb); }

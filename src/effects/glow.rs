@@ -1,0 +1,17 @@
+//! Threshold, blur and add. The blur's first pass applies the threshold as it reads, and its last
+//! does the adding.
+
+use super::grid::Selection;
+use super::{Blur, BlurEdge, Glow, GlowSource};
+use crate::generated::calls;
+use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
+
+impl Effect for Glow {
+    fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let bright =
+            Selection::Hard { threshold: self.threshold, white: self.source == GlowSource::White };
+        let blur = Blur { sigma: self.sigma, edge: BlurEdge::Mirror };
+        let blurred = blur.of_selection(g, input.color, bright);
+        Ok(g.refine(blurred, calls::GlowShader { params: self }))
+    }
+}

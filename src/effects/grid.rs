@@ -1,0 +1,255 @@
+//! A picture at reduced resolutions, on which wide Gaussians are cheap.
+//!
+//! Reducing and enlarging both use the cubic B-spline. It suppresses aliasing so well that a grid
+//! needs little more than one cell per sigma, and the variance that it adds is taken off the
+//! Gaussian in between.
+
+use glam::{BVec2, IVec2, UVec2, Vec2, Vec3};
+
+use super::{Blur, BlurEdge};
+use crate::generated::calls;
+use crate::shader::Variant;
+use crate::{Graph, Image, Layer, Precision};
+
+/// The radii for which `blur.comp` has pipelines.
+const RADII: [i32; 3] = [3, 6, MAX_RADIUS];
+const MAX_RADIUS: i32 = 10;
+/// Sigmas from the centre to the outer edge of the last tap.
+const REACH: f32 = 3.4;
+/// The widest Gaussian of one dispatch.
+pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
+/// The factors for which `reduce.comp` has pipelines.
+const FACTORS: [i32; 4] = [2, 3, 4, 8];
+
+/// The variance of the cubic B-spline, in cells squared.
+const SPLINE_VARIANCE: f32 = 1.0 / 3.0;
+/// Its fourth cumulant, which is how it differs most from a Gaussian.
+const SPLINE_CUMULANT: f32 = -1.0 / 30.0;
+/// The cells beyond a position that the spline reads.
+pub const SPLINE_REACH: u32 = 2;
+
+/// The threads in a group of `blur.comp` or `reduce.comp`.
+const THREADS: u32 = 128;
+/// The pixels of one group of `enlarge.comp`.
+const ENLARGE_TILE: UVec2 = UVec2::new(64, 32);
+pub const ENLARGE: Variant = Variant::Kernel(&calls::ENLARGE, [0; 4]);
+
+/// The part of a picture that is blurred. `source.glsl` reads it.
+#[derive(Clone, Copy)]
+pub enum Selection {
+    All,
+    /// Pixels whose mean is at least the threshold, in their own colour or in white.
+    Hard {
+        threshold: f32,
+        white: bool,
+    },
+    /// The light above the threshold, with a knee of this half-width.
+    Soft {
+        threshold: f32,
+        knee: f32,
+    },
+}
+
+impl Selection {
+    fn constant(self) -> i32 {
+        match self {
+            Self::All => 0,
+            Self::Hard { .. } => 1,
+            Self::Soft { .. } => 2,
+        }
+    }
+
+    fn rule(self) -> Vec3 {
+        match self {
+            Self::All => Vec3::ZERO,
+            Self::Hard { threshold, white } => {
+                Vec3::new(threshold, f32::from(!white), white.into())
+            }
+            Self::Soft { threshold, knee } => Vec3::new(threshold, knee, 0.0),
+        }
+    }
+
+    /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
+    pub fn gaussians(self, g: &Graph) -> [Variant; 3] {
+        RADII.map(|radius| {
+            Variant::Kernel(&calls::BLUR, [full_precision(g), self.constant(), radius, 0])
+        })
+    }
+
+    /// Every pipeline of [`Grid::reduce`] on a grid with this selection.
+    pub fn reductions(self, g: &Graph) -> [Variant; 4] {
+        FACTORS.map(|slots| {
+            Variant::Kernel(&calls::REDUCE, [full_precision(g), self.constant(), slots, 0])
+        })
+    }
+}
+
+/// Where a grid lies: a position in the picture is at `position * scale + offset` in it.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub scale: Vec2,
+    pub offset: Vec2,
+}
+
+impl Placement {
+    /// The variance that enlarging from here adds, in pixels squared.
+    pub fn spline_variance(self) -> Vec2 {
+        SPLINE_VARIANCE / (self.scale * self.scale)
+    }
+
+    /// The layer that is `source`, at the picture's size.
+    pub fn enlarge(self, g: &mut Graph, source: Image, size: UVec2) -> Layer {
+        let Self { scale, offset } = self;
+        g.kernel_layer(
+            "enlarge",
+            calls::Enlarge { scale, offset, source },
+            groups(size, ENLARGE_TILE),
+        )
+    }
+}
+
+/// A picture, or a reduction of it. Variances are in the picture's pixels squared, for each axis.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    image: Image,
+    edge: BlurEdge,
+    /// Still to be applied, as the image is read.
+    selection: Selection,
+    placement: Placement,
+    /// What reducing has added so far.
+    variance: Vec2,
+}
+
+impl Grid {
+    pub fn new(image: Image, edge: BlurEdge, selection: Selection) -> Self {
+        let placement = Placement { scale: Vec2::ONE, offset: Vec2::ZERO };
+        Self { image, edge, selection, placement, variance: Vec2::ZERO }
+    }
+
+    /// Reduces as often as it takes to bring a Gaussian within reach of one dispatch.
+    pub fn reduce_for(mut self, g: &mut Graph, variance: Vec2, min_sigma: f32) -> Self {
+        while self.sigma_left(variance - self.placement.spline_variance()).max_element()
+            > MAX_DIRECT_SIGMA
+        {
+            self = self.reduce(g, variance, min_sigma);
+        }
+        self
+    }
+
+    /// Reduces at least by half, and by more if a Gaussian keeps a sigma of `min_sigma` cells.
+    pub fn reduce(self, g: &mut Graph, variance: Vec2, min_sigma: f32) -> Self {
+        let sigma = self.sigma_left(variance);
+        let keeps_enough = |sigma: f32, factor: i32| sigma / factor as f32 >= min_sigma;
+        let slots = FACTORS.into_iter().rfind(|&factor| keeps_enough(sigma.max_element(), factor));
+        let slots = slots.unwrap_or(FACTORS[0]);
+        // The axes differ only once one of them is down to a few cells.
+        let behind =
+            |own: f32| keeps_enough(sigma.max_element(), slots) && !keeps_enough(own, slots);
+        let whole =
+            |own: f32| if behind(own) { (own / min_sigma).floor().max(1.0) } else { slots as f32 };
+        let (size, wanted) = (self.image.size().as_vec2(), sigma.map(whole));
+        let cells = (size / wanted).ceil();
+        // Mirroring stays exact only if both borders lie between cells, so the factor gives a
+        // little. The other edges are flat outside, once an apron has cleared the spline's reach.
+        let (factor, apron) = match self.edge {
+            BlurEdge::Mirror => (size / cells, 0),
+            BlurEdge::Clamp | BlurEdge::Transparent => (wanted, SPLINE_REACH + 1),
+        };
+
+        let target = g.color_image(cells.as_uvec2() + 2 * apron);
+        let full_precision = full_precision(g);
+        let reduce = calls::Reduce {
+            source_size: self.image.size().as_ivec2(),
+            edge: self.edge as i32,
+            rule: self.selection.rule(),
+            factor,
+            apron: apron as i32,
+            source: self.image,
+            target,
+            full_precision,
+            selection: self.selection.constant(),
+            slots,
+        };
+        let tile = UVec2::new(THREADS / slots as u32 - 3, 8 >> full_precision);
+        g.dispatch("reduce", reduce, groups(target.size(), tile));
+
+        let Placement { scale, offset } = self.placement;
+        let placement = Placement { scale: scale / factor, offset: offset / factor + apron as f32 };
+        let variance = self.variance + placement.spline_variance();
+        Self { image: target, selection: Selection::All, placement, variance, ..self }
+    }
+
+    /// A Gaussian at the grid's own resolution.
+    pub fn gaussian(&self, g: &mut Graph, variance: Vec2) -> Layer {
+        self.filter(g, self.sigma_left(variance), 0.0, 0)
+    }
+
+    /// What gives a Gaussian once it has been enlarged, over the grid and `margin` cells round it.
+    /// Returns the layer, its size and its placement.
+    pub fn gaussian_to_enlarge(
+        &self,
+        g: &mut Graph,
+        variance: Vec2,
+        margin: u32,
+    ) -> (Layer, UVec2, Placement) {
+        let sigma = self.sigma_left(variance - self.placement.spline_variance());
+        let layer = self.filter(g, sigma, -2.0 * SPLINE_CUMULANT, margin);
+        let placement =
+            Placement { offset: self.placement.offset + margin as f32, ..self.placement };
+        (layer, self.image.size() + 2 * margin, placement)
+    }
+
+    /// In cells. A single mirrored cell is the same under any blur, so it has none left.
+    fn sigma_left(&self, variance: Vec2) -> Vec2 {
+        let flat =
+            self.image.size().cmpeq(UVec2::ONE) & BVec2::splat(self.edge == BlurEdge::Mirror);
+        let sigma =
+            (variance - self.variance).max(Vec2::ZERO).map(f32::sqrt) * self.placement.scale;
+        Vec2::select(flat, Vec2::ZERO, sigma)
+    }
+
+    fn filter(&self, g: &mut Graph, sigma: Vec2, cumulant: f32, margin: u32) -> Layer {
+        let reaches = |radius: &i32| *radius as f32 + 0.5 >= REACH * sigma.max_element();
+        let radius = RADII.into_iter().find(reaches).unwrap_or(MAX_RADIUS);
+        let [across, down] = sigma.to_array().map(|sigma| weights(sigma, cumulant, radius));
+        let blur = calls::BlurShader {
+            params: &Blur { edge: self.edge, ..Blur::default() },
+            source_size: self.image.size().as_ivec2(),
+            rule: self.selection.rule(),
+            origin: -IVec2::splat(margin as i32),
+            weights: std::array::from_fn(|tap| Vec2::new(across[tap], down[tap])),
+            source: self.image,
+            full_precision: full_precision(g),
+            selection: self.selection.constant(),
+            radius,
+        };
+        let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, 8);
+        g.kernel_layer("gaussian", blur, groups(self.image.size() + 2 * margin, tile))
+    }
+}
+
+/// The centre and one side of a normalised Gaussian, bent to have this fourth cumulant.
+fn weights(sigma: f32, cumulant: f32, radius: i32) -> [f32; MAX_RADIUS as usize + 1] {
+    // Below this, every tap but the centre is zero in an f32.
+    const MIN_SIGMA: f32 = 0.05;
+    // The correction is a small term of a series, and means nothing where it is not small.
+    const MAX_BEND: f32 = 0.01;
+    let sigma = sigma.max(MIN_SIGMA);
+    let bend = (cumulant / (24.0 * sigma.powi(4))).min(MAX_BEND);
+    let mut weights = [0.0; MAX_RADIUS as usize + 1];
+    for (tap, weight) in weights.iter_mut().enumerate().take(radius as usize + 1) {
+        let square = (tap as f32 / sigma).powi(2);
+        let hermite = square * square - 6.0 * square + 3.0;
+        *weight = (-0.5 * square).exp() * (1.0 + bend * hermite);
+    }
+    let sum = 2.0 * weights.iter().sum::<f32>() - weights[0];
+    weights.map(|weight| weight / sum)
+}
+
+fn full_precision(g: &Graph) -> i32 {
+    (g.settings().precision == Precision::Full).into()
+}
+
+fn groups(size: UVec2, tile: UVec2) -> UVec2 {
+    (size + tile - 1) / tile
+}
