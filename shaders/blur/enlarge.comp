@@ -9,7 +9,7 @@ offset = "vec2"
 // Enlarges a picture under a cubic B-spline. The source reaches two cells past the output.
 //
 // Four bilinear taps a pixel would cost more than storing it. So each thread slides down a column:
-// two taps filter a source row across, and four such rows give a cubic that holds until the next.
+// two taps filter a source row across, and four such rows serve every pixel until the next.
 // Pairs of threads take turns down one column, because storing single lines is half as fast.
 
 const int LANES = 2;
@@ -39,13 +39,9 @@ void main() {
     // Each load is asked for a turn before it is needed.
     for (; index.y < end; y += 1.0, t -= 1.0) {
         vec4 next = sample_spline_row(source, across, y + 3.0);
-        vec4 square = 0.5 * (a + c) - b;
-        vec4 constant = b + square * (1.0 / 3.0);
-        vec4 linear = 0.5 * (c - a);
-        vec4 cube = (d - a) * (1.0 / 6.0) + 0.5 * (b - c);
         [[dont_unroll]] for (; t < 1.0 && index.y < end; index.y += LANES, t += LANES * p.scale.y) {
             vec4 next_under = fetch_input(index + ivec2(0, LANES));
-            emit(index, ((cube * t + square) * t + linear) * t + constant, finite(under));
+            emit(index, mat4(a, b, c, d) * spline_weights(t), finite(under));
             under = next_under;
         }
         a = b;

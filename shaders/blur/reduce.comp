@@ -77,9 +77,10 @@ bool reduce_column(int column, int x) {
     [[unroll]] for (int row = 0; row < ROWS; row++) sums[row] = vec4(0.0);
     [[unroll]] for (int i = 0; i < SOURCE_ROWS; i++) {
         vec4 texel = fetch_source(ivec2(x, source_rows[i]), probe);
+        vec4 weights = row_weights[i];
         [[unroll]] for (int k = 0; k < INTERVALS; k++) {
             int row = i / SLOTS - k;
-            if (row >= 0 && row < ROWS) sums[row] += row_weights[i][k] * texel;
+            if (row >= 0 && row < ROWS) sums[row] += weights[k] * texel;
         }
     }
     [[unroll]] for (int row = 0; row < ROWS; row++) {
@@ -111,11 +112,12 @@ void reduce_row(int row, int first, ivec2 first_output) {
     [[unroll]] for (int i = 0; i < (SPAN + INTERVALS - 1) * SLOTS; i++) {
         int column = min(first * SLOTS + i, THREADS - 1);
         vec4 texel = tile_load(row * STRIDE + column);
+        vec4 weights = column_weights[column];
         [[unroll]] for (int k = 0; k < INTERVALS; k++) {
             int cell = i / SLOTS - k;
             if (cell < 0 || cell >= SPAN) continue;
-            sums[cell] += column_weights[column][k] * texel;
-            totals[cell] += column_weights[column][k];
+            sums[cell] += weights[k] * texel;
+            totals[cell] += weights[k];
         }
     }
     [[unroll]] for (int cell = 0; cell < SPAN; cell++) {

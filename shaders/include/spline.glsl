@@ -3,7 +3,10 @@
 // The weights of four neighbouring cells at a point `t` of the way from the second to the third.
 vec4 spline_weights(float t) {
     float s = 1.0 - t;
-    return vec4(s * s * s, (3.0 * t - 6.0) * t * t + 4.0, (3.0 * s - 6.0) * s * s + 4.0, t * t * t) / 6.0;
+    vec2 square = vec2(s * s, t * t);
+    vec2 outer = square * vec2(s, t) * (1.0 / 6.0);
+    vec2 inner = 3.0 * outer + (2.0 / 3.0 - square);
+    return vec4(outer.x, inner.y, inner.x, outer.y);
 }
 
 // Along one axis, two linear taps that between them weigh those four cells.

@@ -35,7 +35,6 @@ impl Blur {
         g.standby(&selection.reductions(g));
         g.standby(&Selection::All.reductions(g));
         g.standby(&Selection::All.gaussians(g));
-        let [narrow, middle, wide] = selection.gaussians(g);
-        layer.with_variants(&[narrow, middle, wide, ENLARGE])
+        layer.with_variants(&selection.gaussians(g)).with_variants(&[ENLARGE])
     }
 }

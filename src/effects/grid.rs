@@ -12,10 +12,10 @@ use crate::shader::Variant;
 use crate::{Graph, Image, Layer, Precision};
 
 /// The radii for which `blur.comp` has pipelines.
-const RADII: [i32; 3] = [3, 6, MAX_RADIUS];
-const MAX_RADIUS: i32 = 10;
+const RADII: [i32; 4] = [3, 5, 7, MAX_RADIUS];
+const MAX_RADIUS: i32 = 9;
 /// Sigmas from the centre to the outer edge of the last tap.
-const REACH: f32 = 3.4;
+const REACH: f32 = 3.39;
 /// The widest Gaussian of one dispatch.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
 /// The factors for which `reduce.comp` has pipelines.
@@ -70,7 +70,7 @@ impl Selection {
     }
 
     /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
-    pub fn gaussians(self, g: &Graph) -> [Variant; 3] {
+    pub fn gaussians(self, g: &Graph) -> [Variant; 4] {
         RADII.map(|radius| {
             Variant::Kernel(&calls::BLUR, [full_precision(g), self.constant(), radius, 0])
         })

@@ -102,7 +102,7 @@ impl<'e> Frame<'e> {
 
         bitmaps.record_uploads(&commands, &mut slots[self.slot]);
         if let Some(range) = report.queries {
-            commands.reset_queries(range);
+            commands.prepare_queries(range);
         }
         commands.barriers(placed.barriers(&plan.opening));
         timestamp(0);
@@ -179,10 +179,6 @@ impl<'e> Frame<'e> {
 
     fn prepare_report(&mut self, plan: &Plan, dispatches: usize) -> Result<PendingReport, Error> {
         let Engine { device, slots, timing, .. } = &mut *self.engine;
-        let timed_passes = if *timing == Timing::Passes { dispatches } else { 0 };
-        let queries = (*timing != Timing::Off && device.clock.is_some())
-            .then(|| slots[self.slot].queries.reserve(device, 1 + timed_passes.max(1) as u32))
-            .transpose()?;
         let downloads = plan.passes.iter().filter_map(Pass::download).map(|image| {
             let bytes = plan.resources[plan.resource_of(image)].bytes();
             let buffer = self.spares.download(device, bytes as usize)?;
@@ -192,11 +188,17 @@ impl<'e> Frame<'e> {
                 layout: plan.graph.images[image.index].layout,
             })
         });
+        let downloads = downloads.collect::<Result<_, Error>>()?;
+        // Last of all that can fail: whoever reserves the start of a pool must record its reset.
+        let timed_passes = if *timing == Timing::Passes { dispatches } else { 0 };
+        let queries = (*timing != Timing::Off && device.clock.is_some())
+            .then(|| slots[self.slot].queries.reserve(device, 1 + timed_passes.max(1) as u32))
+            .transpose()?;
         Ok(PendingReport {
             frame: self.number,
             queries,
             pass_names: plan.pass_names().take(timed_passes).collect(),
-            downloads: downloads.collect::<Result<_, Error>>()?,
+            downloads,
         })
     }
 }

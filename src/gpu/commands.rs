@@ -105,11 +105,14 @@ impl<'a> Commands<'a> {
         self.depend(&vk::DependencyInfo::default().memory_barriers(&to_host));
     }
 
-    pub fn reset_queries(&self, range: QueryRange) {
-        // SAFETY: by the contract of `new`.
-        unsafe {
-            self.device.cmd_reset_query_pool(self.buffer, range.pool, range.first, range.count)
+    /// Resets the range's whole pool, if this is the frame's first use of it. A reset empties an
+    /// NVIDIA card's instruction cache, so one before every graph would slow what it times.
+    pub fn prepare_queries(&self, range: QueryRange) {
+        if range.first > 0 {
+            return;
         }
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_reset_query_pool(self.buffer, range.pool, 0, range.pool_size) }
     }
 
     /// Writes the time at which all earlier commands have finished.

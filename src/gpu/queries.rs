@@ -32,6 +32,7 @@ impl Clock {
 #[derive(Clone, Copy)]
 pub(crate) struct QueryRange {
     pub pool: vk::QueryPool,
+    pub pool_size: u32,
     pub first: u32,
     pub count: u32,
 }
@@ -82,7 +83,7 @@ impl QueryPools {
         }
         let pool = &mut self.0[index];
         pool.used += count;
-        Ok(QueryRange { pool: *pool.raw, first: pool.used - count, count })
+        Ok(QueryRange { pool: *pool.raw, pool_size: pool.size, first: pool.used - count, count })
     }
 }
 

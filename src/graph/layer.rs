@@ -19,10 +19,10 @@ impl Layer {
         Self { scene: Some(scene), ..self }
     }
 
-    /// Names the shaders that could start this layer for other parameter values.
+    /// Names further shaders that could start this layer for other parameter values.
     /// See [`Graph::standby`].
     pub fn with_variants(mut self, variants: &[Variant]) -> Self {
-        self.node.variants = variants.into();
+        self.node.variants.extend_from_slice(variants);
         self
     }
 
