@@ -1,0 +1,88 @@
+//! Each failure has a clear message and the right status, and leaves the output as it was.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::{Folder, succeed};
+
+const WRONG_CALL: i32 = 2;
+const FAILURE: i32 = 1;
+
+#[track_caller]
+fn assert_fails(folder: &Folder, command: &mut Command, status: i32, cause: &str) {
+    fs::write(folder.path("out.png"), "precious").unwrap();
+    let files = || fs::read_dir(folder.path("")).unwrap().count();
+    let before = files();
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {message}");
+    assert!(message.contains(cause) && !message.contains("panicked"), "{command:?}: {message}");
+    assert!(output.stdout.is_empty());
+    assert_eq!(fs::read(folder.path("out.png")).unwrap(), b"precious");
+    assert_eq!(files(), before, "{command:?} left a file behind");
+}
+
+#[test]
+fn wrong_calls() {
+    let cases = [
+        ("-e blurr", "unknown effect `blurr`; did you mean `blur`?"),
+        ("-e blur sgima=3", "blur: unknown parameter `sgima`; did you mean `sigma`?"),
+        ("-e blur edge=miror", "did you mean `mirror`?"),
+        ("-e blur sigma=-1", "`sigma`: -1px is out of range"),
+        ("-e blur sigma=wide", "`wide` is not a length"),
+        ("-e blur sigma=nan", "not a finite number"),
+        ("-e blur sigma 3", "write `sigma=VALUE`"),
+        ("-e sigma=3", "name an effect before"),
+        ("-e fill opacity=1.5", "1.5 is out of range; give 0 to 1"),
+        ("--size 640x0", "640x0"),
+        ("--size 99999x99999", "99999x99999"),
+        ("--size big", "such as 1920x1080"),
+        ("--time inf", "finite"),
+        ("--device no-such-card", "no Vulkan device matches `no-such-card`"),
+    ];
+    let folder = Folder::new();
+    for (words, cause) in cases {
+        assert_fails(
+            &folder,
+            &mut folder.command(&format!("render -o out.png {words}")),
+            WRONG_CALL,
+            cause,
+        );
+    }
+    assert_fails(&folder, &mut folder.command("render -o out.tga"), WRONG_CALL, "png");
+    assert_fails(&folder, &mut folder.command("list blurr"), WRONG_CALL, "did you mean `blur`?");
+}
+
+#[test]
+fn bad_files() {
+    let folder = Folder::new();
+    succeed(&mut folder.command("render --size 200x200 -e stipple-sky -o good.png"));
+    let good = fs::read(folder.path("good.png")).unwrap();
+    fs::write(folder.path("cut.png"), &good[..good.len() / 2]).unwrap();
+    fs::write(folder.path("text.png"), "not a picture").unwrap();
+    fs::write(folder.path("empty.png"), "").unwrap();
+    for name in ["missing.png", "cut.png", "text.png", "empty.png"] {
+        for words in [format!("-i {name}"), format!("-i good.png -e blur mask={name}")] {
+            assert_fails(
+                &folder,
+                &mut folder.command(&format!("render -o out.png {words}")),
+                FAILURE,
+                name,
+            );
+        }
+    }
+    let mut unwritable = folder.command("render -i good.png -o nowhere/out.png");
+    assert_fails(&folder, &mut unwritable, FAILURE, "nowhere/out.png");
+}
+
+#[test]
+fn no_driver() {
+    let folder = Folder::new();
+    for words in ["render -e fill -o out.png", "profile -e fill", "devices"] {
+        let mut command = folder.command(words);
+        command.envs(
+            ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, folder.path("none.json"))),
+        );
+        assert_fails(&folder, &mut command, FAILURE, "install your GPU's driver");
+    }
+}
