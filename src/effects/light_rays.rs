@@ -176,11 +176,12 @@ impl Taps {
 
     /// The mean along a ray, by the midpoint rule.
     fn covering(ray: &Ray, light: Vec2, size: UVec2) -> Self {
-        const PIXELS_APART: f64 = 1.5;
-        const COUNTS: [f64; 2] = [16.0, 512.0];
+        const PIXELS_APART: f64 = 0.5;
+        const MIN_COUNT: f64 = 16.0;
+        let max_count = if ray.is_short() { 256.0 } else { 2048.0 };
         let farthest = (light.abs().max((1.0 - light).abs()) * size.as_vec2()).length();
         let wanted = (ray.length * f64::from(farthest) / PIXELS_APART).ceil();
-        let count = wanted.clamp(COUNTS[0], COUNTS[1]);
+        let count = wanted.clamp(MIN_COUNT, max_count);
         Self {
             count: count as i32,
             first: (ray.start + 0.5 * ray.length / count) as f32,
@@ -225,17 +226,18 @@ impl Ray {
         }
     }
 
+    /// Short rays are held to 40 dB, and others to 50.
+    fn is_short(&self) -> bool {
+        self.length / self.drop.max(1.0) < 0.25
+    }
+
     /// How many of the sweep's rounds of cells the grid needs, unless that is too many.
     fn grid_rounds(&self) -> Option<u32> {
-        /// The least spreads at which one round stays within 50 dB, and within 40 dB.
-        const SPREADS: [f64; 2] = [0.45, 0.14];
-        /// Rays shorter than this are held to the second.
-        const SHORT: f64 = 0.25;
         const MAX_ROUNDS: f64 = 3.0;
         // The length of an even ray that would smooth the picture as much as this one.
         let spread = self.length * mean_weight(self.drop).powi(2) / mean_weight(2.0 * self.drop);
-        let short = self.length / self.drop.max(1.0) < SHORT;
-        let rounds = (SPREADS[usize::from(short)] / spread).ceil();
+        let least_for_one_round = if self.is_short() { 0.14 } else { 0.45 };
+        let rounds = (least_for_one_round / spread).ceil();
         (rounds <= MAX_ROUNDS).then_some(rounds as u32)
     }
 
@@ -344,12 +346,16 @@ impl Grid {
         /// many, because a thin occluder is a larger part of them.
         const LINES: f32 = 3000.0;
         const LINES_A_PIXEL: [f32; 2] = [0.5, 3.0];
+        /// Even a tiny picture's edges span wide angles.
+        const MIN_LINES: f32 = 256.0;
         /// How many times more lines come with more than one round of cells.
         const REFINEMENT: f32 = 1.6;
         /// The image size that every device allows.
         const SAFE_WIDTH: u32 = 4096;
 
-        let density = (LINES / size.element_sum() as f32).clamp(LINES_A_PIXEL[0], LINES_A_PIXEL[1]);
+        let half_border = size.element_sum() as f32;
+        let density = (LINES / half_border).clamp(LINES_A_PIXEL[0], LINES_A_PIXEL[1]);
+        let density = density.max(MIN_LINES / half_border);
         let density = if rounds > 1 { density * REFINEMENT } else { density };
         let longest = size.max_element();
         let widest = longest.max(SAFE_WIDTH) / GATHER_GROUP.x * GATHER_GROUP.x;

@@ -112,10 +112,34 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
 
 #[test]
 fn fast_is_the_integral_at_odd_sizes() {
+    let (samples, density, decay) = (16, 0.0377, 0.56);
+    let grazing = LightRays { samples, density, decay, ..rays_from(vec2(87.0, -59.0)) };
+    assert_integral(&grazing, &silhouettes(uvec2(23, 8), vec2(0.6, 0.3)));
+    let past = LightRays { density: 1.17, ..rays_from(vec2(0.64, -0.0005)) };
+    assert_integral(&past, &silhouettes(uvec2(4, 1), vec2(0.6, 0.3)));
     for size in [[1, 1], [2, 1], [7, 5], [4096, 1], [1, 4096], [33, 301]].map(UVec2::from) {
         for light in [vec2(0.3, 0.3), vec2(1.0, 0.5), vec2(-0.5, 2.0)] {
             assert_integral(&rays_from(light), &silhouettes(size, Vec2::splat(0.8)));
         }
+    }
+}
+
+#[test]
+fn fast_is_the_integral_for_random_parameters() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..16 {
+        let mut up_to = |most: f32| most.powf(random.f32());
+        let size = uvec2(up_to(200.0) as u32, up_to(200.0) as u32);
+        let (samples, drop, distance) = (up_to(2048.0).floor(), up_to(30.0) - 1.0, up_to(2000.0));
+        let light = 0.5 + 0.2 * distance * (vec2(random.f32(), random.f32()) - 0.5);
+        let effect = LightRays {
+            samples: samples as i32,
+            density: 4.0 * random.f32() * random.f32(),
+            decay: (-drop / samples).exp(),
+            threshold: if random.bool() { 0.0 } else { 0.05 },
+            ..rays_from(light)
+        };
+        assert_integral(&effect, &silhouettes(size, vec2(0.6, 0.3)));
     }
 }
 
