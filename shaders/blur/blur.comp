@@ -13,7 +13,7 @@ edge = { type = "choice", choices = ["mirror", "clamp", "transparent"], default 
 source_size = "ivec2"
 rule = "vec3"
 origin = "ivec2"      # the source pixel under the first output pixel
-weights = "vec2[10]"  # across and down, from the centre outwards
+weights = "vec2[12]"  # across and down, from the centre outwards
 */
 // Both passes of a narrow Gaussian in one dispatch.
 //
@@ -109,7 +109,7 @@ void main() {
     barrier();
     blur_rows(thread);
     barrier();
-    [[unroll]] for (int i = 0; i < SPAN; i++) {
+    for (int i = 0; i < SPAN; i++) {
         ivec2 local = ivec2(i * SEGMENTS + thread / (8 * ROWS) * 8 + thread % 8, thread / 8 % ROWS);
         emit(first_output + local, tile_load(local.y * STRIDE + local.x));
     }

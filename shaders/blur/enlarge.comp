@@ -34,19 +34,23 @@ void main() {
     vec4 b = sample_spline_row(source, across, y);
     vec4 c = sample_spline_row(source, across, y + 1.0);
     vec4 d = sample_spline_row(source, across, y + 2.0);
+    // Each load is asked for a turn before it is needed.
+    vec4 left = sample_inside(source, vec2(across.positions[0], y + 3.0));
+    vec4 right = sample_inside(source, vec2(across.positions[1], y + 3.0));
     vec4 under = fetch_input(index);
 
-    // Each load is asked for a turn before it is needed.
-    for (; index.y < end; y += 1.0, t -= 1.0) {
-        vec4 next = sample_spline_row(source, across, y + 3.0);
-        [[dont_unroll]] for (; t < 1.0 && index.y < end; index.y += LANES, t += LANES * p.scale.y) {
-            vec4 next_under = fetch_input(index + ivec2(0, LANES));
-            emit(index, mat4(a, b, c, d) * spline_weights(t), finite(under));
-            under = next_under;
+    [[dont_unroll]] for (; index.y < end; index.y += LANES) {
+        vec4 next_under = fetch_input(index + ivec2(0, LANES));
+        emit(index, mat4(a, b, c, d) * spline_weights(t), finite(under));
+        under = next_under;
+        [[dont_unroll]] for (t += LANES * p.scale.y; t >= 1.0; t -= 1.0) {
+            a = b;
+            b = c;
+            c = d;
+            d = across.weights[0] * left + across.weights[1] * right;
+            y += 1.0;
+            left = sample_inside(source, vec2(across.positions[0], y + 3.0));
+            right = sample_inside(source, vec2(across.positions[1], y + 3.0));
         }
-        a = b;
-        b = c;
-        c = d;
-        d = next;
     }
 }

@@ -59,7 +59,7 @@ Tap tap(int slot, int first_cell, float factor, int count) {
 }
 
 // Where the factor is not whole, weights do not add up to quite the same in every cell. Beside a
-// transparent edge some are missing on purpose, but there the factor is whole.
+// transparent edge some are missing on purpose, so there they are taken as they should be.
 float gain(float total_weight, float factor) {
     return 1.0 / (p.edge == BLUR_EDGE_TRANSPARENT ? factor : total_weight);
 }

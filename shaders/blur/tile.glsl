@@ -17,5 +17,5 @@ void tile_store(int index, vec4 color) {
 vec4 tile_load(int index) {
     uvec2 first = tile[index];
     if (FULL_PRECISION != 0) return uintBitsToFloat(uvec4(first, tile[index + TILE_PIXELS * FULL_PRECISION]));
-    return vec4(unpackHalf2x16(first.x), unpackHalf2x16(first.y));
+    return unpack_halves(first);
 }

@@ -12,14 +12,16 @@ use crate::shader::Variant;
 use crate::{Graph, Image, Layer, Precision};
 
 /// The radii for which `blur.comp` has pipelines.
-const RADII: [i32; 4] = [3, 5, 7, MAX_RADIUS];
-const MAX_RADIUS: i32 = 9;
+const RADII: [i32; 5] = [3, 5, 7, 9, MAX_RADIUS];
+const MAX_RADIUS: i32 = 11;
 /// Sigmas from the centre to the outer edge of the last tap.
 const REACH: f32 = 3.39;
 /// The widest Gaussian of one dispatch.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
-/// The factors for which `reduce.comp` has pipelines.
-const FACTORS: [i32; 4] = [2, 3, 4, 8];
+/// The factors of one reduction. They are few, so that image sizes seldom change as sigma does.
+const FACTORS: [f32; 5] = [2.0, 2.5, 3.0, 4.0, 8.0];
+/// Those rounded up, for which `reduce.comp` has pipelines.
+const SLOTS: [i32; 4] = [2, 3, 4, 8];
 
 /// The variance of the cubic B-spline, in cells squared.
 const SPLINE_VARIANCE: f32 = 1.0 / 3.0;
@@ -70,7 +72,7 @@ impl Selection {
     }
 
     /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
-    pub fn gaussians(self, g: &Graph) -> [Variant; 4] {
+    pub fn gaussians(self, g: &Graph) -> [Variant; 5] {
         RADII.map(|radius| {
             Variant::Kernel(&calls::BLUR, [full_precision(g), self.constant(), radius, 0])
         })
@@ -78,7 +80,7 @@ impl Selection {
 
     /// Every pipeline of [`Grid::reduce`] on a grid with this selection.
     pub fn reductions(self, g: &Graph) -> [Variant; 4] {
-        FACTORS.map(|slots| {
+        SLOTS.map(|slots| {
             Variant::Kernel(&calls::REDUCE, [full_precision(g), self.constant(), slots, 0])
         })
     }
@@ -139,15 +141,12 @@ impl Grid {
     /// Reduces at least by half, and by more if a Gaussian keeps a sigma of `min_sigma` cells.
     pub fn reduce(self, g: &mut Graph, variance: Vec2, min_sigma: f32) -> Self {
         let sigma = self.sigma_left(variance);
-        let keeps_enough = |sigma: f32, factor: i32| sigma / factor as f32 >= min_sigma;
-        let slots = FACTORS.into_iter().rfind(|&factor| keeps_enough(sigma.max_element(), factor));
-        let slots = slots.unwrap_or(FACTORS[0]);
-        // The axes differ only once one of them is down to a few cells.
-        let behind =
-            |own: f32| keeps_enough(sigma.max_element(), slots) && !keeps_enough(own, slots);
-        let whole =
-            |own: f32| if behind(own) { (own / min_sigma).floor().max(1.0) } else { slots as f32 };
-        let (size, wanted) = (self.image.size().as_vec2(), sigma.map(whole));
+        let fitting = |sigma: f32| FACTORS.into_iter().rfind(|factor| sigma / factor >= min_sigma);
+        // The axes differ only once one is down to a few cells. Then the other may stay as it is.
+        let least = if fitting(sigma.max_element()).is_some() { 1.0 } else { FACTORS[0] };
+        let (size, wanted) =
+            (self.image.size().as_vec2(), sigma.map(|own| fitting(own).unwrap_or(least)));
+        let slots = wanted.max_element().ceil() as i32;
         let cells = (size / wanted).ceil();
         // Mirroring stays exact only if both borders lie between cells, so the factor gives a
         // little. The other edges are flat outside, once an apron has cleared the spline's reach.

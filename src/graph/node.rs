@@ -46,7 +46,7 @@ pub(crate) struct Node {
     /// Where the steps end. A plain kernel has only the outputs that it binds itself.
     pub output: Option<Image>,
     /// What could stand in place of the kernel, or else of the first step, for other values.
-    pub variants: SmallVec<[Variant; 5]>,
+    pub variants: SmallVec<[Variant; 6]>,
     /// Whether its layer is the same over any picture, so that it needs no `input` where it covers.
     pub ignores_color: bool,
 }

@@ -29,7 +29,7 @@ fn assert_gaussian(input: &Bitmap, sigma: f32, edge: BlurEdge, precision: Precis
 #[test]
 fn matches_the_gaussian_at_every_width_and_edge() {
     let sigmas =
-        [0.0, 0.3, 1.03, 1.62, 2.21, 2.8, 2.81, 3.9, 5.2, 10.3, 10.4, 23.0, 24.0, 87.0, 512.0];
+        [0.0, 0.3, 1.03, 1.62, 2.21, 2.8, 3.39, 3.4, 3.9, 5.2, 10.3, 10.4, 27.0, 29.0, 87.0, 512.0];
     for sigma in sigmas {
         let input = patterns::traps(uvec2(331, 197), Layout::HALF, sigma);
         for edge in BlurEdge::ALL {
@@ -53,7 +53,7 @@ fn matches_the_gaussian_at_random_sizes() {
 /// Stripes alias worst just above the sigma at which each factor of reduction starts.
 #[test]
 fn stripes_of_one_period_do_not_alias() {
-    for sigma in [2.8_f32, 2.81, 3.9, 5.2, 10.4] {
+    for sigma in [3.39_f32, 3.4, 3.9, 5.2, 10.4] {
         for first in (2..(8.0 * sigma) as u32).step_by(4) {
             let stripes = |x: u32| {
                 let periods = [0, 1, 2, 3].map(|channel| first + channel);

@@ -50,18 +50,20 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     return value;
 }
 
+uvec2 vkfx_pack(vec4 value) { return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba)); }
+
+vec4 unpack_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }
+
 // The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
-// Taking away 2^13 times the value pushes the 13 bits that do not fit off the end of the mantissa.
 vec4 round_to_half(vec4 value) {
-    precise vec4 shifted = fma(value, vec4(-8192.0), value);
-    precise vec4 rounded = fma(value, vec4(8192.0), shifted);
+    if (VKFX_PACKING_ROUNDS) return unpack_halves(vkfx_pack(value));
+    // Veltkamp's split pushes the 13 bits that do not fit off the end of the mantissa.
+    precise vec4 shifted = value * 8193.0;
+    precise vec4 rounded = shifted - (shifted - value);
     return rounded;
 }
 
-uvec2 pack_halves(vec4 value) {
-    if (!VKFX_PACKING_ROUNDS) value = round_to_half(value);
-    return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba));
-}
+uvec2 pack_halves(vec4 value) { return vkfx_pack(VKFX_PACKING_ROUNDS ? value : round_to_half(value)); }
 
 // A colour as the pass's first output can hold it: finite, in range and rounded.
 vec4 storable(vec4 color) {
