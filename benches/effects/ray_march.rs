@@ -2,21 +2,17 @@
 
 use anyhow::Result;
 use vkfx::effects::RayMarch;
-use vkfx::{Bitmap, Graph, Image, Mix};
+use vkfx::{Bitmap, Graph, Mix};
 
 use crate::model::Accuracy;
 use crate::plain_march::plain_march;
 use crate::table::{self, Check, Table};
 
 pub fn rows(table: &mut Table) -> Result<()> {
-    let input = table.noise.clone();
-    for (name, antialias) in [("ray-march", true), ("ray-march, one ray a pixel", false)] {
-        let march = RayMarch { antialias, ..Default::default() };
-        let baseline = |g: &mut Graph, _, target: Image| plain_march(g, &march, target);
-        let expected = table.render(&baseline, &input)?;
-        let accuracy = |actual: &Bitmap| Accuracy::of_colors(actual, &expected);
-        let ours = table::effect(&march, Mix::default());
-        table.row(name, &ours, Some(&baseline), &[Check { input: &input, accuracy: &accuracy }])?;
-    }
-    Ok(())
+    let (march, input) = (RayMarch::default(), table.noise.clone());
+    let baseline = |g: &mut Graph, _, target| plain_march(g, &march, target);
+    let expected = table.render(&baseline, &input)?;
+    let accuracy = |actual: &Bitmap| Accuracy::of_colors(actual, &expected);
+    let ours = table::effect(&march, Mix::default());
+    table.row("ray-march", &ours, Some(&baseline), &[Check { input: &input, accuracy: &accuracy }])
 }

@@ -1,10 +1,9 @@
 // Value noise, from 0 to 1, and the same on every GPU.
 
+#include "../include/hash.glsl"
+
 float lattice_value(ivec2 cell) {
-    uint bits = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u;
-    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
-    bits = (bits ^ bits >> 13) * 0x297a2d39u;
-    return float(bits >> 8) / float(1 << 24);
+    return float(integer_hash(uint(cell.x + 65599 * cell.y)) >> 8) / float(1 << 24);
 }
 
 // The value, then its gradient.

@@ -20,7 +20,9 @@ const float RING_RADIUS = 7.6;
 const int RING_BLOCKS = 31;       // that still stand
 const float BLOCK_ANGLE = TAU / 36.0;
 const float GAP_BEARING = 0.85;   // radians from the ring's right, upwards
+const float INLAY_RADIUS = 7.4;
 const float ARCH_SPAN = 5.0;
+const vec2 MASONRY_BLOCK = vec2(0.9, 0.5);
 
 mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)); }
 
@@ -46,7 +48,9 @@ float causeway(vec3 at) {
     [[unroll]] for (int i = 0; i < 2; i++) {
         float slab = first + float(i), chance = fract(slab * 0.618);
         vec3 from = at - vec3(0.3 * chance - 0.15, 0.0, 1.25 * slab);
-        nearest = min(nearest, box(from, vec3(0.75 - 0.2 * fract(slab * 0.37), 0.09, 0.45), 0.04));
+        from.xz *= turn(0.3 * fract(slab * 0.71) - 0.15);
+        vec3 half_size = vec3(0.7 - 0.2 * fract(slab * 0.37), 0.09, 0.42);
+        nearest = min(nearest, box(from, half_size, 0.06));
     }
     return nearest;
 }
@@ -81,7 +85,7 @@ float ring(vec3 at) {
         vec3 beyond = vec3(along, abs(outwards - proud * 0.5) - 0.62 - proud * 0.5, abs(at.z) - 0.7);
         nearest = min(nearest, solid(beyond, 0.05));
     }
-    float channel = max(abs(outwards + 0.2) - 0.07, 0.62 - abs(at.z));
+    float channel = max(abs(radius - INLAY_RADIUS) - 0.07, 0.62 - abs(at.z));
     return max(nearest, -channel);
 }
 
@@ -125,11 +129,11 @@ float arches(vec2 at, float span, float radius, float spring) {
 
 // Negative in what time has left standing: stacks of blocks, up to a ragged skyline.
 float ruin(vec2 at) {
-    const vec2 block = vec2(0.9, 0.5);
+    const vec2 block = MASONRY_BLOCK;
     float nearest = 0.45 * block.x, highest = 0.0;
     [[unroll]] for (int i = 0; i < 2; i++) {
         float x = block.x * (floor(at.x / block.x) + float(i));
-        float skyline = 10.9 + 2.3 * sin(0.17 * x + 1.9) + 0.9 * sin(0.5 * x) - 0.62 * max(x + 1.0, 0.0);
+        float skyline = 10.9 + 2.3 * sin(0.17 * x + 1.9) + 0.9 * sin(0.5 * x) - 0.5 * max(x + 1.0, 0.0);
         float top = block.y * floor(skyline / block.y + fract(0.69 * x));
         nearest = min(nearest, solid(vec3(abs(at.x - x) - 0.55 * block.x, at.y - top, -1.0), 0.04));
         highest = max(highest, top);
@@ -154,7 +158,7 @@ Bounds part_bounds(int part) {
     const float reach = RING_RADIUS + 1.0;
     const mat3 ring_axes = about_y(-0.3);
     switch (part) {
-    case CAUSEWAY: return Bounds(vec3(-0.9, 0.0, 3.1), about_y(-0.28), vec3(-1.0, -0.1, -0.5), vec3(1.0, 0.12, 11.8));
+    case CAUSEWAY: return Bounds(vec3(-0.9, 0.0, 3.1), about_y(-0.28), vec3(-1.0, -0.1, -0.6), vec3(1.0, 0.12, 11.9));
     case ALTAR: return Bounds(vec3(0.0), mat3(1.0), vec3(-2.7, -0.1, -2.7), vec3(2.7, 2.05, 2.7));
     case RING: return Bounds(RING_CENTRE, ring_axes, vec3(-reach, -reach, -0.85), vec3(reach, reach, 0.85));
     case SHARDS:
@@ -180,20 +184,38 @@ float part_distance(int part, vec3 at) {
 // Surfaces. `width` is that of the pixel there, and finer detail must fade out.
 
 const float WATER_SMEAR = 0.04;
+const vec3 INLAY_GLOW = vec3(0.02, 1.5, 2.6);
 
+// How much of a pixel a line covers.
+float stroke(float from_middle, float half_width, float width) {
+    return clamp((half_width - abs(from_middle)) / width + 0.5, 0.0, min(1.0, 2.0 * half_width / width));
+}
+
+// The brightness of coursed masonry: each block has its own, and the joints are dark.
+float masonry(vec2 at, float width) {
+    vec2 grid = at / MASONRY_BLOCK;
+    grid.x += 0.5 * floor(grid.y);
+    vec2 to_joint = abs(grid - round(grid)) * MASONRY_BLOCK;
+    float tone = 0.6 * lattice_value(ivec2(floor(grid))) - 0.3;
+    float joint = stroke(min(to_joint.x, to_joint.y), 0.02, width);
+    return 1.0 + resolved(2.0 * width) * (tone - 0.6 * joint);
+}
+
+// `at` is in the part's frame, and `normal` in the world.
 Material part_material(int part, vec3 at, vec3 normal, float width) {
-    vec2 face = at.xy + vec2(0.8, 0.6) * at.z;
-    float stains = fractal_noise(face * vec2(1.3, 0.7), 1.3 * width, 5);
-    vec3 albedo = vec3(0.4, 0.33, 0.28) * (1.0 + 0.7 * stains);
+    vec2 face = abs(normal.y) > 0.8 ? at.xz : vec2(at.x + at.z, at.y);
+    float stains = fractal_noise(face * vec2(1.6, 1.0), 1.6 * width, 5);
+    float tide_mark = smoothstep(0.0, 0.9, at.y + 0.8 * stains + (part == RING ? RING_CENTRE.y : 0.0));
+    vec3 albedo = vec3(0.4, 0.33, 0.28) * (1.0 + 0.8 * stains);
     vec3 emission = vec3(0.0);
+    if (part != SHARDS) albedo *= mix(vec3(0.35, 0.45, 0.45), vec3(1.0), tide_mark);
+    if (part == AQUEDUCT) albedo *= masonry(face, width);
     if (part == ALTAR && at.y > 0.47) albedo = vec3(0.3, 0.03, 0.03);
-    if (part == RING) {
-        float from_channel = abs(length(at.xy) - RING_RADIUS + 0.2);
-        float blur = max(width, 0.02);
-        emission = vec3(0.05, 1.3, 2.0) * (0.035 / max(blur, 0.035)) * (1.0 - smoothstep(0.035 - blur, 0.035 + blur, from_channel));
-    }
-    vec2 grain = 0.15 * resolved(5.0 * width) * sloped_noise(5.0 * face).yz;
-    return Material(albedo, emission, normalize(normal + vec3(grain, 0.0)), 0.0);
+    if (part == RING) emission = INLAY_GLOW * stroke(length(at.xy) - INLAY_RADIUS, 0.035, width);
+
+    vec2 grain = 0.1 * resolved(4.0 * width) * sloped_noise(4.0 * face).yz;
+    grain += 0.08 * resolved(13.0 * width) * sloped_noise(13.0 * face).yz;
+    return Material(albedo, emission, normalize(normal + vec3(grain, 0.5 * grain.y)), 0.0);
 }
 
 Material ground_material(vec2 at, float width) {
@@ -210,7 +232,7 @@ Material ground_material(vec2 at, float width) {
 
 const vec3 SUNLIGHT = vec3(4.0, 1.5, 0.35);
 const float SUN_RADIUS = 0.015;
-const vec3 MOON = normalize(vec3(-0.36, 0.35, -1.0));
+const vec3 MOON = normalize(vec3(-0.44, 0.39, -1.0));
 
 vec3 skylight(vec3 normal) {
     float sunwards = pow(max(0.5 + 0.5 * dot(normal, p.sun), 1e-6), 6.0);
@@ -222,17 +244,18 @@ vec3 skylight(vec3 normal) {
 vec3 clear_sky(vec3 direction) {
     float height = max(direction.y, 0.0), from_sun = distance(direction, p.sun);
     float sunwards = exp(-2.2 * from_sun * from_sun);
-    vec3 color = mix(vec3(0.0, 0.003, 0.016), vec3(0.002, 0.085, 0.16), exp(-5.0 * height));
+    vec3 color = mix(vec3(0.0, 0.003, 0.016), vec3(0.002, mix(0.1, 0.06, sunwards), 0.17), exp(-5.0 * height));
     vec3 belt = mix(vec3(0.07, 0.035, 0.1), vec3(0.26, 0.04, 0.025), sunwards);
     color = mix(color, belt, exp(-height * height * mix(70.0, 36.0, sunwards)));
     color += vec3(0.24, 0.075, 0.0) * sunwards * exp(-16.0 * height);
-    return color + vec3(0.6, 0.3, 0.02) * exp(-8.0 * from_sun);
+    color += vec3(0.075, 0.0, 0.012) * exp(-7.0 * from_sun * from_sun);
+    return color + vec3(0.62, 0.3, 0.015) * exp(-9.5 * from_sun);
 }
 
 // A thin, high layer, lit from beneath. Alpha is its cover.
 vec4 clouds(Ray ray) {
     float height = max(ray.direction.y, 0.0) + 0.1;
-    vec2 at = ray.direction.xz / height * turn(0.2) * vec2(0.7, 1.5) + vec2(3.1, 9.4);
+    vec2 at = ray.direction.xz / height * turn(0.2) * vec2(0.7, 1.5) + vec2(31.0, 9.0);
     at += 0.08 * vec2(cos(TAU * p.phase), sin(TAU * p.phase));
     float width = 0.7 * (ray.spread + 0.05 * ray.smear) / (height * height);
     at += 0.35 * value_noise(1.7 * at);
@@ -266,9 +289,20 @@ vec3 moonshine(Ray ray) {
     const float radius = 0.019;
     vec3 offset = ray.direction - MOON;
     vec3 to_sun = normalize(p.sun - MOON * dot(p.sun, MOON) + 1e-6);
-    float blur = ray.spread + 0.2 * ray.smear;
+    float blur = ray.spread + 0.5 * ray.smear;
     float lit = 1.0 - disc(offset + 0.3 * radius * to_sun, 1.03 * radius, blur + 0.001);
     return disc(offset, radius, blur) * mix(vec3(0.002, 0.004, 0.006), vec3(0.42, 0.4, 0.34), lit);
+}
+
+// At most one star in each cell of a grid overhead. Each keeps its energy at any resolution.
+float starlight(Ray ray) {
+    const float cells = 70.0;
+    vec2 at = cells * ray.direction.xz / (1.0 + abs(ray.direction.y));
+    ivec2 cell = ivec2(floor(at));
+    float chance = lattice_value(cell), size = max(0.5 * cells * (ray.spread + ray.smear), 0.025);
+    vec2 offset = (fract(at) - 0.2 - 0.6 * fract(chance * vec2(97.0, 7919.0))) / size;
+    float brightness = pow(max(chance, 1e-3), 14.0) * smoothstep(0.15, 0.5, ray.direction.y);
+    return brightness * resolved(4.0 * size) * exp(-dot(offset, offset)) * 4e-4 / (size * size);
 }
 
 // Ranges of hills, each darker than the one behind.
@@ -290,7 +324,7 @@ vec3 behind_hills(vec3 color, vec3 air, Ray ray) {
 vec3 sky(Ray ray) {
     vec3 air = clear_sky(ray.direction);
     vec4 cloud = clouds(ray);
-    vec3 color = mix(air + moonshine(ray), cloud.rgb, cloud.a);
+    vec3 color = mix(air + moonshine(ray) + starlight(ray), cloud.rgb, cloud.a);
     if (ray.direction.y < 0.14) color = behind_hills(color, air, ray);
     return color + sunshine(ray);
 }

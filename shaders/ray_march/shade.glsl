@@ -6,6 +6,8 @@ const int OCCLUSION_TAPS = 4;
 const float OCCLUSION_REACH = 1.2;
 // The share of light that water mirrors head on. The true 0.02 leaves a foreground dull.
 const float WATER_REFLECTANCE = 0.12;
+// The share of a polished surface's reflection that a dry one gives.
+const float SHEEN = 0.5;
 
 // The line from the near plane to the far one, which is well defined even if that is at infinity.
 Ray line_of_sight(vec2 uv) {
@@ -78,7 +80,7 @@ vec3 surface_light(Ray ray, Hit hit, out Material material) {
     float open = openness(world, normal);
     vec3 diffuse = material.albedo * (sunlit * SUNLIGHT + open * skylight(material.normal));
     // Even rough stone takes the sky's colour at a glance, which outlines it against the light.
-    float sheen = (1.0 - material.water) * open * fresnel(ray, material.normal, 0.02);
+    float sheen = SHEEN * (1.0 - material.water) * open * fresnel(ray, material.normal, 0.02);
     return diffuse + sheen * skylight(reflect(ray.direction, material.normal)) + material.emission;
 }
 
