@@ -5,8 +5,8 @@
 #include "../../shaders/ray_march/march.glsl"
 
 // The scene lies below this height, and within this distance of the origin.
-const float TOP = 18.0;
-const float RADIUS = 120.0;
+const float TOP = 16.0;
+const float RADIUS = 64.0;
 
 float scene_distance(vec3 world, out int nearest_part) {
     float nearest = HORIZON;

@@ -7,12 +7,12 @@ images = ["traced"]
 [params]
 yaw = { type = "float", default = 0, range = [-360, 360], about = "Degrees by which the camera orbits to the right. A picture's own camera overrides this and the next four." }
 pitch = { type = "float", default = 0, range = [-89, 89], about = "Degrees by which the camera orbits upwards. It stays above the water." }
-distance = { type = "float", default = 20, range = [1, 500], about = "From the camera to the middle of the scene." }
-fov = { type = "float", default = 46, range = [1, 150], about = "The field of view across the picture's shorter side, in degrees." }
+distance = { type = "float", default = 27, range = [1, 500], about = "From the camera to the middle of the scene." }
+fov = { type = "float", default = 42, range = [1, 150], about = "The field of view across the picture's shorter side, in degrees." }
 sway = { type = "float", default = 8, range = [0, 180], about = "Degrees by which the camera drifts to either side." }
 speed = { type = "turns/s", default = 0.025, range = [-100, 100], about = "Loops a second, of the camera and of all that moves." }
-sun_azimuth = { type = "float", default = 4.5, range = [-360, 360], about = "Degrees from -z towards +x." }
-sun_elevation = { type = "float", default = 4, range = [0, 90], about = "Degrees above the horizon." }
+sun_azimuth = { type = "float", default = 0.9, range = [-360, 360], about = "Degrees from -z towards +x." }
+sun_elevation = { type = "float", default = 3.9, range = [0, 90], about = "Degrees above the horizon." }
 steps = { type = "int", default = 256, range = [1, 1024], about = "The most steps that one ray may take." }
 antialias = { type = "bool", default = true, about = "Traces eight more rays in each pixel on an edge." }
 show = { type = "choice", choices = ["scene", "steps"], default = "scene", about = "`steps` draws each pixel's cost, from black through red and yellow to white at `steps`." }

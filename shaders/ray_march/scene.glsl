@@ -5,26 +5,30 @@
 //
 //   PARTS, part_bounds, part_distance   solids, each in a box and a frame of its own
 //   part_material, ground_material      their surfaces, and that of the plane y = 0
+//   WATER_SMEAR                         how far fine ripples scatter a reflection, in radians
 //   SUNLIGHT, skylight, sky, haze       light and air
 
 #include "noise.glsl"
 #include "types.glsl"
 
-// Shapes
+// Shapes. Their distances also shape shadows, so each is continuous even where it repeats.
 
 // Nearest first, as the camera usually stands, so that a hit cuts short the parts behind it.
 const int CAUSEWAY = 0, ALTAR = 1, RING = 2, SHARDS = 3, STONES = 4, AQUEDUCT = 5, PARTS = 6;
 
-const vec3 RING_CENTRE = vec3(2.6, 5.2, -10.0);
+const vec3 RING_CENTRE = vec3(2.6, 5.4, -5.6);
 const float RING_RADIUS = 7.6;
-const int RING_BLOCKS = 31;       // that still stand
+const int RING_BLOCKS = 31;  // that still stand
 const float BLOCK_ANGLE = TAU / 36.0;
-const float GAP_BEARING = 0.85;   // radians from the ring's right, upwards
+const float GAP_BEARING = 0.85;  // radians from the ring's right, upwards
 const float INLAY_RADIUS = 7.4;
 const float ARCH_SPAN = 5.0;
 const vec2 MASONRY_BLOCK = vec2(0.9, 0.5);
 
 mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)); }
+
+// A point that circles so many times in each loop.
+vec2 drift(float turns) { return vec2(cos(TAU * turns * p.phase), sin(TAU * turns * p.phase)); }
 
 mat3 about_y(float angle) {
     return mat3(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
@@ -42,9 +46,10 @@ float drum(vec3 at, float radius, float top) {
     return solid(vec3(length(at.xz) - radius, at.y - top, -1.0), 0.03);
 }
 
+// Stepping stones along z. Only the two nearest can matter.
 float causeway(vec3 at) {
     float nearest = 1e3;
-    float first = clamp(floor(at.z / 1.25), 0.0, 8.0);
+    float first = clamp(floor(at.z / 1.25), 0.0, 12.0);
     [[unroll]] for (int i = 0; i < 2; i++) {
         float slab = first + float(i), chance = fract(slab * 0.618);
         vec3 from = at - vec3(0.3 * chance - 0.15, 0.0, 1.25 * slab);
@@ -64,7 +69,9 @@ float altar(vec3 at) {
     float cloak = 0.85 * (length(from_spine) - 0.15 - 0.13 * down * down);
     float head = length(vec3(at.x, at.y - clamp(at.y, 1.62, 1.66), at.z)) - 0.095;
     float staff = length(vec3(at.x - 0.2 - 0.08 * at.y, max(at.y - 1.95, 0.0), at.z)) - 0.016;
-    return min(min(steps, staff), min(cloak, head));
+    float reach = clamp(at.x, 0.0, 0.3);
+    float arm = 0.85 * (length(at - vec3(reach, 1.42 - 0.6 * reach, 0.0)) - 0.045);
+    return min(min(steps, staff), min(cloak, min(head, arm)));
 }
 
 // In blocks, anticlockwise from the gap.
@@ -73,6 +80,7 @@ float ring_station(vec3 at) {
     return atan(opposite.y, opposite.x + 1e-9) / BLOCK_ANGLE + 0.5 * float(RING_BLOCKS);
 }
 
+// Wedges of uneven depth, with a channel in each face for the inlay.
 float ring(vec3 at) {
     float radius = length(at.xy), station = ring_station(at);
     float outwards = radius - RING_RADIUS;
@@ -80,10 +88,10 @@ float ring(vec3 at) {
     float nearest = 1e3;
     [[unroll]] for (int i = 0; i < 2; i++) {
         float block = first + float(i), chance = fract(block * 0.382);
-        float along = radius * sin((abs(station - block - 0.5) - 0.5) * BLOCK_ANGLE) + 0.004;
+        float along = radius * sin((abs(station - block - 0.5) - 0.5) * BLOCK_ANGLE) - 0.015;
         float proud = 0.1 * chance + (fract(block / 3.0 + 0.1) < 0.3 ? 0.22 : 0.0);
-        vec3 beyond = vec3(along, abs(outwards - proud * 0.5) - 0.62 - proud * 0.5, abs(at.z) - 0.7);
-        nearest = min(nearest, solid(beyond, 0.05));
+        float across = abs(outwards - 0.5 * proud) - 0.62 - 0.5 * proud;
+        nearest = min(nearest, solid(vec3(along, across, abs(at.z) - 0.7), 0.06));
     }
     float channel = max(abs(radius - INLAY_RADIUS) - 0.07, 0.62 - abs(at.z));
     return max(nearest, -channel);
@@ -106,15 +114,17 @@ float shards(vec3 at) {
     return nearest;
 }
 
+// A row of tapering monoliths.
 float stones(vec3 at) {
     const vec4 slabs[] = vec4[](  // x, z, height and lean
-        vec4(0.0, 0.0, 6.4, 0.05), vec4(-0.3, -10.0, 4.6, -0.08), vec4(0.8, -22.0, 6.2, 0.02),
-        vec4(0.0, -38.0, 4.4, 0.1), vec4(1.2, 1.6, 1.1, -0.5));
+        vec4(0.0, 0.0, 6.4, 0.05), vec4(-0.3, -8.0, 4.2, -0.08), vec4(-0.2, -20.0, 6.2, 0.02),
+        vec4(0.0, -38.0, 4.4, 0.1));
     float nearest = 1e3;
     [[unroll]] for (int i = 0; i < slabs.length(); i++) {
         vec3 from = at - vec3(slabs[i].x, 0.0, slabs[i].y);
         from.xy *= turn(slabs[i].w);
-        float top = dot(from - vec3(0.0, slabs[i].z, 0.0), normalize(vec3(0.6 * sin(2.0 + 4.0 * float(i)), 1.0, 0.2)));
+        vec3 fracture = normalize(vec3(0.6 * sin(2.0 + 4.0 * float(i)), 1.0, 0.2));
+        float top = dot(from - vec3(0.0, slabs[i].z, 0.0), fracture);
         vec2 sides = abs(from.xz) - vec2(0.7, 0.5) + 0.03 * from.y;
         nearest = min(nearest, max(solid(vec3(sides, -1.0), 0.06), top));
     }
@@ -142,14 +152,16 @@ float ruin(vec2 at) {
     return max(nearest, 0.5 * (at.y - highest - 2.0));
 }
 
+// Two tiers of arches along x.
 float aqueduct(vec3 at) {
     float lower = solid(vec3(-arches(at.xy, ARCH_SPAN, 1.85, 5.2), at.y - 7.9, abs(at.z) - 0.75), 0.04);
     float openings = arches(at.xy, ARCH_SPAN / 3.0, 0.55, 9.2);
     float upper = solid(vec3(-openings, abs(at.y - 9.1) - 1.3, abs(at.z) - 0.5), 0.04);
     float cornice = solid(vec3(-1.0, abs(at.y - 7.9) - 0.13, abs(at.z) - 0.92), 0.03);
     float pier = abs(at.x - ARCH_SPAN * (floor(at.x / ARCH_SPAN) + 0.5));
-    float imposts = solid(vec3(pier - 0.8, abs(abs(at.y - 2.55) - 2.55) - 0.16, abs(at.z) - 0.9), 0.03);
-    float whole = min(min(lower, upper), min(cornice, imposts));
+    float foot_or_spring = abs(abs(at.y - 2.55) - 2.55);
+    float collars = solid(vec3(pier - 0.8, foot_or_spring - 0.16, abs(at.z) - 0.9), 0.03);
+    float whole = min(min(lower, upper), min(cornice, collars));
 
     return max(max(whole, ruin(at.xy)), abs(at.x + 27.5) - 35.9);
 }
@@ -158,14 +170,19 @@ Bounds part_bounds(int part) {
     const float reach = RING_RADIUS + 1.0;
     const mat3 ring_axes = about_y(-0.3);
     switch (part) {
-    case CAUSEWAY: return Bounds(vec3(-0.9, 0.0, 3.1), about_y(-0.28), vec3(-1.0, -0.1, -0.6), vec3(1.0, 0.12, 11.9));
-    case ALTAR: return Bounds(vec3(0.0), mat3(1.0), vec3(-2.7, -0.1, -2.7), vec3(2.7, 2.05, 2.7));
-    case RING: return Bounds(RING_CENTRE, ring_axes, vec3(-reach, -reach, -0.85), vec3(reach, reach, 0.85));
+    case CAUSEWAY:
+        return Bounds(vec3(-0.6, 0.0, 3.1), about_y(-0.2), vec3(-1.0, -0.1, -0.6), vec3(1.0, 0.12, 16.9));
+    case ALTAR:
+        return Bounds(vec3(0.0), mat3(1.0), vec3(-2.7, -0.1, -2.7), vec3(2.7, 2.05, 2.7));
+    case RING:
+        return Bounds(RING_CENTRE, ring_axes, vec3(-reach, -reach, -0.85), vec3(reach, reach, 0.85));
     case SHARDS:
         mat3 axes = ring_axes * mat3(turn(GAP_BEARING));
         return Bounds(RING_CENTRE + RING_RADIUS * axes[0], axes, vec3(-0.9, -3.3, -1.1), vec3(4.2, 3.3, 1.2));
-    case STONES: return Bounds(vec3(20.5, 0.0, -11.0), about_y(-0.16), vec3(-1.5, -0.1, -38.7), vec3(2.7, 7.4, 2.3));
-    default: return Bounds(vec3(6.9, 0.0, -34.0), about_y(0.3), vec3(-63.5, -0.1, -1.0), vec3(8.5, 10.5, 1.0));
+    case STONES:
+        return Bounds(vec3(19.0, 0.0, -7.0), about_y(-0.13), vec3(-1.8, -0.1, -38.7), vec3(1.9, 7.4, 0.7));
+    default:
+        return Bounds(vec3(3.6, 0.0, -26.3), about_y(0.3), vec3(-63.5, -0.1, -1.0), vec3(8.5, 10.5, 1.0));
     }
 }
 
@@ -205,7 +222,8 @@ float masonry(vec2 at, float width) {
 Material part_material(int part, vec3 at, vec3 normal, float width) {
     vec2 face = abs(normal.y) > 0.8 ? at.xz : vec2(at.x + at.z, at.y);
     float stains = fractal_noise(face * vec2(1.6, 1.0), 1.6 * width, 5);
-    float tide_mark = smoothstep(0.0, 0.9, at.y + 0.8 * stains + (part == RING ? RING_CENTRE.y : 0.0));
+    float height = part == RING ? at.y + RING_CENTRE.y : at.y;
+    float tide_mark = smoothstep(0.0, 0.9, height + 0.8 * stains);
     vec3 albedo = vec3(0.4, 0.33, 0.28) * (1.0 + 0.8 * stains);
     vec3 emission = vec3(0.0);
     if (part != SHARDS) albedo *= mix(vec3(0.35, 0.45, 0.45), vec3(1.0), tide_mark);
@@ -219,9 +237,9 @@ Material part_material(int part, vec3 at, vec3 normal, float width) {
 }
 
 Material ground_material(vec2 at, float width) {
-    vec2 drift = 0.9 * vec2(cos(TAU * 2.0 * p.phase), sin(TAU * 2.0 * p.phase));
-    vec2 slope = 0.006 * resolved(0.6 * width) * sloped_noise(at * vec2(0.35, 0.9) + drift).yz;
-    slope += 0.008 * resolved(2.0 * width) * sloped_noise(at * vec2(1.1, 3.1) - drift.yx).yz;
+    vec2 current = 0.9 * drift(2.0);
+    vec2 slope = 0.006 * resolved(0.6 * width) * sloped_noise(at * vec2(0.35, 0.9) + current).yz;
+    slope += 0.008 * resolved(2.0 * width) * sloped_noise(at * vec2(1.1, 3.1) - current.yx).yz;
     float radius = max(length(at), 1e-3);
     float rings = sin(5.0 * radius - TAU * 10.0 * p.phase) * exp(-0.25 * radius);
     slope += 0.03 * resolved(1.6 * width) * rings * at / radius;
@@ -231,8 +249,8 @@ Material ground_material(vec2 at, float width) {
 // Light and air
 
 const vec3 SUNLIGHT = vec3(4.0, 1.5, 0.35);
-const float SUN_RADIUS = 0.015;
-const vec3 MOON = normalize(vec3(-0.44, 0.39, -1.0));
+const float SUN_RADIUS = 0.012;
+const vec3 MOON = normalize(vec3(-0.47, 0.34, -1.0));
 
 vec3 skylight(vec3 normal) {
     float sunwards = pow(max(0.5 + 0.5 * dot(normal, p.sun), 1e-6), 6.0);
@@ -248,15 +266,15 @@ vec3 clear_sky(vec3 direction) {
     vec3 belt = mix(vec3(0.07, 0.035, 0.1), vec3(0.26, 0.04, 0.025), sunwards);
     color = mix(color, belt, exp(-height * height * mix(70.0, 36.0, sunwards)));
     color += vec3(0.24, 0.075, 0.0) * sunwards * exp(-16.0 * height);
-    color += vec3(0.075, 0.0, 0.012) * exp(-7.0 * from_sun * from_sun);
-    return color + vec3(0.62, 0.3, 0.015) * exp(-9.5 * from_sun);
+    color += vec3(0.04, 0.0, 0.005) * exp(-7.0 * from_sun * from_sun);
+    return color + vec3(0.3, 0.15, 0.01) * exp(-9.5 * from_sun);
 }
 
 // A thin, high layer, lit from beneath. Alpha is its cover.
 vec4 clouds(Ray ray) {
     float height = max(ray.direction.y, 0.0) + 0.1;
     vec2 at = ray.direction.xz / height * turn(0.2) * vec2(0.7, 1.5) + vec2(31.0, 9.0);
-    at += 0.08 * vec2(cos(TAU * p.phase), sin(TAU * p.phase));
+    at += 0.08 * drift(1.0);
     float width = 0.7 * (ray.spread + 0.05 * ray.smear) / (height * height);
     at += 0.35 * value_noise(1.7 * at);
     float coarse = fractal_noise(at, width, 3);
@@ -266,7 +284,7 @@ vec4 clouds(Ray ray) {
     float cover = smoothstep(0.02, 0.4, density) * smoothstep(0.13, 0.24, height);
 
     float from_sun = distance(ray.direction, p.sun), sunwards = exp(-5.0 * from_sun * from_sun);
-    vec3 lit = mix(vec3(0.1, 0.022, 0.045), vec3(0.55, 0.13, 0.025), sunwards);
+    vec3 lit = mix(vec3(0.1, 0.022, 0.045), vec3(0.48, 0.11, 0.02), sunwards);
     vec3 shaded = mix(vec3(0.004, 0.01, 0.03), vec3(0.06, 0.018, 0.035), sunwards);
     float light = smoothstep(-0.15, 0.35, facing);
     return vec4(mix(shaded, lit, light * light), 0.92 * cover);
@@ -281,7 +299,13 @@ vec3 sunshine(Ray ray) {
     float squeeze = SUN_RADIUS / (SUN_RADIUS + ray.smear);
     vec3 offset = (ray.direction - p.sun) * vec3(1.0, squeeze, 1.0);
     float body = disc(offset, SUN_RADIUS, 0.001 + ray.spread + 0.2 * ray.smear);
-    return squeeze * (vec3(30.0, 15.0, 3.5) * body + vec3(7.0, 3.0, 0.35) * exp(-42.0 * length(offset)));
+    float from_sun = length(offset);
+    // Clouds beyond the horizon cut the aureole into beams.
+    vec2 around = vec2(offset.x + offset.z, offset.y) / max(from_sun, 1e-6);
+    float beams = smoothstep(-0.1, 0.4, fractal_noise(4.5 * around + 0.4 * drift(1.0) + 20.0, 0.0, 2));
+    beams = mix(0.4, beams, squeeze * smoothstep(SUN_RADIUS, 2.5 * SUN_RADIUS, from_sun));
+    vec3 aureole = vec3(5.6, 3.3, 0.8) * (0.1 + beams) * exp(-24.0 * from_sun);
+    return sqrt(squeeze) * (vec3(5.0, 3.2, 1.2) * body + aureole);
 }
 
 // A crescent, whose back is turned to the sun.

@@ -17,8 +17,8 @@ const GROUP: u32 = 8;
 
 /// The point about which the camera orbits.
 const PIVOT: Vec3 = vec3(0.0, 2.8, 0.0);
-/// Radians by which it looks above that point, which lowers the horizon in the picture.
-const TILT: f32 = 0.075;
+/// It looks above that point by this share of half its field of view, to lower the horizon.
+const TILT: f32 = 0.1875;
 const MIN_EYE_HEIGHT: f32 = 0.3;
 const NEAR: f32 = 0.1;
 
@@ -62,9 +62,8 @@ impl RayMarch {
         let pitch = self.pitch.to_radians().max(lowest);
         let orbit = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0);
         let eye = PIVOT + orbit * Vec3::Z * self.distance;
-        // The tilt shrinks with the field of view, so that zooming in keeps the pivot in sight.
         let half_fov = 0.5 * self.fov.to_radians();
-        let tilt = Quat::from_rotation_x(TILT * half_fov / 0.4);
+        let tilt = Quat::from_rotation_x(TILT * half_fov);
         let camera_to_world = Mat4::from_rotation_translation(orbit * tilt, eye);
 
         // Reversed and infinite, which keeps depth precise out to the horizon.

@@ -198,7 +198,7 @@ fn it_moves_and_still_loops_after_days() {
 #[test]
 fn it_matches_plain_sphere_tracing_from_every_side() {
     for (yaw, pitch, distance) in
-        [(0.0, 0.0, 20.0), (100.0, 10.0, 35.0), (200.0, 45.0, 60.0), (-70.0, -5.0, 8.0)]
+        [(0.0, 0.0, 27.0), (100.0, 10.0, 35.0), (200.0, 45.0, 60.0), (-70.0, -5.0, 8.0)]
     {
         let effect = RayMarch { yaw, pitch, distance, ..Default::default() };
         let size = 2 * SIZE;
