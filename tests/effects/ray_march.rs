@@ -159,20 +159,21 @@ fn a_step_casts_a_shadow_and_darkens_its_corner() {
     let flat = projection(1.0 / half_height, [-0.1, 0.0], [0.0, 1.0]).as_mat4();
     let above = looking_from(3.0 * DVec3::Y, DVec3::NEG_Z).as_mat4();
     let camera = Camera::new(flat, above, ClipY::Up, ClipZ::ZeroToOne).unwrap();
-    // Clear of the figure's shadow, at z = 0.7, the next step rises by 0.15 at x = -1.87.
-    // So its shadow ends at x = -2.27.
+    // The next step rises by 0.15 at radius 2, so its shadow is 0.4 long.
     let sun_elevation = 0.15_f32.atan2(0.4).to_degrees();
     let [east, west] = [90.0, -90.0].map(|sun_azimuth| {
         let effect = RayMarch { sun_azimuth, sun_elevation, ..Default::default() };
         trace_with(Settings::default(), SIZE, Some(camera), effect).color
     });
-    let red = |color: &Bitmap, x: f64| {
-        let at = SIZE.as_dvec2() / 2.0 + dvec2(x, 0.7) * f64::from(SIZE.y) / (2.0 * half_height);
-        color.get(at.as_uvec2()).x
+    // Along an arc at this distance behind the step, and clear of the figure's shadow.
+    let red = |color: &Bitmap, behind: f64| -> f32 {
+        let pixels_a_unit = f64::from(SIZE.y) / (2.0 * half_height);
+        let arc = (10..30).map(|i| 0.05 * f64::from(i)).flat_map(|z| [z, -z]);
+        let spots = arc.map(|z| dvec2(-(4.0 - z * z).sqrt() - behind, z) * pixels_a_unit);
+        spots.map(|spot| color.get((SIZE.as_dvec2() / 2.0 + spot).as_uvec2()).x).sum()
     };
-    // Dividing by the same spot in full sun takes out the stone's own pattern.
-    let lit = |x| red(&east, x) / red(&west, x);
-    let [corner, shadow, sunlit] = [-1.93, -2.2, -2.35].map(lit);
+    // Dividing by the same arc in full sun takes out the stone's own colour.
+    let [corner, shadow, sunlit] = [0.06, 0.33, 0.48].map(|at| red(&east, at) / red(&west, at));
     assert!(shadow < 0.3 && sunlit > 0.7, "{shadow} and {sunlit}");
     assert!(corner < 0.7 * shadow, "{corner} and {shadow}");
 }
