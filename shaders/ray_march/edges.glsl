@@ -10,7 +10,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 const uint THREADS = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
 const uint RAYS = 8;
 // The extra rays fade in between these contrasts, so that nothing pops as the camera moves.
-const vec2 CONTRAST = vec2(0.02, 0.04);
+const vec2 CONTRAST = vec2(0.025, 0.05);
 // Sums are in fixed point, which makes them the same in any order.
 const float FIXED_ONE = float(1 << 24);
 

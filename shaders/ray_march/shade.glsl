@@ -2,6 +2,9 @@
 
 #include "march.glsl"
 
+// How far from any surface a camera's ray starts, and the steps that it may take to get there.
+const float CLEARANCE = 0.01;
+const int ESCAPE_STEPS = 48;
 const int OCCLUSION_TAPS = 4;
 const float OCCLUSION_REACH = 1.2;
 // The share of light that water mirrors head on. The true 0.02 leaves a foreground dull.
@@ -24,6 +27,12 @@ Ray camera_ray(vec2 position) {
     Ray below = line_of_sight((position + vec2(0.0, 1.0)) / size);
     ray.width = distance(ray.origin, below.origin);
     ray.spread = max(distance(ray.direction, below.direction), 1e-6);
+    // A camera that passes through a solid sees out of it.
+    [[dont_unroll]] for (int i = 0; i < ESCAPE_STEPS; i++) {
+        float inside = CLEARANCE - distance_within(ray.origin, CLEARANCE);
+        if (inside <= 0.0) break;
+        ray.origin = point_on(ray, inside + 4.0 * CLEARANCE);
+    }
     return ray;
 }
 

@@ -132,6 +132,18 @@ fn a_supplied_camera_is_honoured_in_every_convention() {
 }
 
 #[test]
+fn a_camera_inside_a_solid_sees_out() {
+    let lens = projection(2.4, [0.0, 0.01], [-1.0, 0.0]).as_mat4();
+    // Within the altar's second step, looking up and towards +x, where there is only sky.
+    let inside = DMat4::from_translation(dvec3(2.0, 1.2, 0.0))
+        * looking_from(dvec3(-1.0, -1.0, 0.0), DVec3::Y);
+    let camera = Camera::new(lens, inside.as_mat4(), ClipY::Up, ClipZ::ZeroToOne).unwrap();
+    let depth = trace_with(Settings::default(), SIZE, Some(camera), RayMarch::default()).depth;
+    let mut right_half = pixels(SIZE).filter(|at| at.x >= SIZE.x / 2);
+    assert!(right_half.all(|at| depth.get(at).x == camera.far_depth()));
+}
+
+#[test]
 fn the_sun_is_where_the_picture_shows_it() {
     let size = 2 * SIZE;
     for (sun_azimuth, sun_elevation) in [(-24.0_f32, 20.0_f32), (31.0, 16.0)] {
