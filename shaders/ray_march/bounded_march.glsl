@@ -1,12 +1,10 @@
 // Marches through one part at a time, and only inside its bounds.
 //
 // Plain sphere tracing evaluates every part at every step, and creeps past each thing that it
-// nearly meets. Here most rays take no step at all, and each step pays for one part.
+// nearly meets. Here most rays take no step at all, and each step pays for one part. The marches
+// that remain are too short to gain from over-relaxed steps.
 
 #include "march.glsl"
-
-// Steps are this much longer than is known to be safe, until one proves too long.
-const float OVER_RELAXATION = 1.4;
 
 // Where a line in a part's frame enters and leaves its bounds, grown by `margin`.
 vec2 crossing(Bounds bounds, float margin, vec3 origin, vec3 direction) {
@@ -26,23 +24,14 @@ Hit march(Ray ray, Hit hit) {
         float end = min(span.y, hit.t);
 
         float t = max(span.x, 0.0);
-        float clear = t;  // the ray is known to be free up to here
-        float stride = OVER_RELAXATION;
-        while (clear < end && cost < budget) {
+        while (t < end && cost < budget) {
             cost++;
             float radius = part_distance(part, origin + t * direction);
-            if (t > clear && t - radius > clear) {
-                // The last two spheres do not overlap, so a surface may lie between them.
-                t = clear;
-                stride = 1.0;
-                continue;
-            }
-            clear = t + radius;
             if (radius < tolerance_at(ray, t) || cost == budget) {
-                if (clear < hit.t) hit = Hit(max(clear, 0.0), part);
+                if (t + radius < hit.t) hit = Hit(max(t + radius, 0.0), part);
                 break;
             }
-            t += stride * radius;
+            t += radius;
         }
     }
     return hit;

@@ -11,7 +11,7 @@ distance = { type = "float", default = 27, range = [1, 500], about = "From the c
 fov = { type = "float", default = 42, range = [1, 150], about = "The field of view across the picture's shorter side, in degrees." }
 sway = { type = "float", default = 8, range = [0, 180], about = "Degrees by which the camera drifts to either side." }
 speed = { type = "turns/s", default = 0.025, range = [-100, 100], about = "Loops a second, of the camera and of all that moves." }
-sun_azimuth = { type = "float", default = 0.9, range = [-360, 360], about = "Degrees from -z towards +x." }
+sun_azimuth = { type = "float", default = 0.72, range = [-360, 360], about = "Degrees from -z towards +x." }
 sun_elevation = { type = "float", default = 3.9, range = [0, 90], about = "Degrees above the horizon." }
 steps = { type = "int", default = 256, range = [1, 1024], about = "The most steps that one ray may take." }
 antialias = { type = "bool", default = true, about = "Traces eight more rays in each pixel on an edge." }

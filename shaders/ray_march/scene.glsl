@@ -88,10 +88,10 @@ float ring(vec3 at) {
     float nearest = 1e3;
     [[unroll]] for (int i = 0; i < 2; i++) {
         float block = first + float(i), chance = fract(block * 0.382);
-        float along = radius * sin((abs(station - block - 0.5) - 0.5) * BLOCK_ANGLE) - 0.015;
+        float along = radius * sin((abs(station - block - 0.5) - 0.5) * BLOCK_ANGLE) - 0.004;
         float proud = 0.1 * chance + (fract(block / 3.0 + 0.1) < 0.3 ? 0.22 : 0.0);
         float across = abs(outwards - 0.5 * proud) - 0.62 - 0.5 * proud;
-        nearest = min(nearest, solid(vec3(along, across, abs(at.z) - 0.7), 0.06));
+        nearest = min(nearest, solid(vec3(along, across, abs(at.z) - 0.7), 0.08));
     }
     float channel = max(abs(radius - INLAY_RADIUS) - 0.07, 0.62 - abs(at.z));
     return max(nearest, -channel);
@@ -201,7 +201,7 @@ float part_distance(int part, vec3 at) {
 // Surfaces. `width` is that of the pixel there, and finer detail must fade out.
 
 const float WATER_SMEAR = 0.04;
-const vec3 INLAY_GLOW = vec3(0.02, 1.5, 2.6);
+const vec3 INLAY_GLOW = vec3(0.0, 1.7, 2.4);
 
 // How much of a pixel a line covers.
 float stroke(float from_middle, float half_width, float width) {
@@ -229,7 +229,12 @@ Material part_material(int part, vec3 at, vec3 normal, float width) {
     if (part != SHARDS) albedo *= mix(vec3(0.35, 0.45, 0.45), vec3(1.0), tide_mark);
     if (part == AQUEDUCT) albedo *= masonry(face, width);
     if (part == ALTAR && at.y > 0.47) albedo = vec3(0.3, 0.03, 0.03);
-    if (part == RING) emission = INLAY_GLOW * stroke(length(at.xy) - INLAY_RADIUS, 0.035, width);
+    if (part == RING) {
+        float station = ring_station(at);
+        float to_joint = (station - round(station)) * BLOCK_ANGLE * RING_RADIUS;
+        albedo *= (0.6 + 0.9 * fract(0.618 * floor(station))) * (1.0 - stroke(to_joint, 0.035, width));
+        emission = INLAY_GLOW * stroke(length(at.xy) - INLAY_RADIUS, 0.035, width);
+    }
 
     vec2 grain = 0.1 * resolved(4.0 * width) * sloped_noise(4.0 * face).yz;
     grain += 0.08 * resolved(13.0 * width) * sloped_noise(13.0 * face).yz;
@@ -357,6 +362,6 @@ vec3 sky(Ray ray) {
 vec4 haze(Ray ray, float t) {
     // Mist lies low, so its depth goes by the height at which the ray ends.
     float mist = exp(-0.5 * max(point_on(ray, t).y, 0.0));
-    float hidden = 1.0 - exp(-t * t / (t + 90.0) * (0.003 + 0.006 * mist));
+    float hidden = 1.0 - exp(-t * t / (t + 90.0) * (0.002 + 0.005 * mist));
     return hidden * vec4(0.6 * clear_sky(ray.direction), 1.0);
 }
