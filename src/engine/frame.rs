@@ -203,7 +203,7 @@ impl<'e> Frame<'e> {
     }
 }
 
-/// The first vector of a pass's parameters, as `params.glsl` reads it.
+/// The first vector of a pass's parameters, as `params.glsl` reads it. Its last word must be 0.
 fn header(graph: &Graph, dispatch: &Dispatch) -> [u32; 4] {
     let linear = u32::from(graph.settings().space == Space::Linear);
     [dispatch.size().x, dispatch.size().y, linear, 0]

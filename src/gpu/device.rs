@@ -95,6 +95,12 @@ impl Device {
         if size.max_element() > limit { Err(Error::TooLarge { size, limit }) } else { Ok(()) }
     }
 
+    pub(super) fn is_software(&self) -> bool {
+        // SAFETY: the handles outlive `self`.
+        let properties = unsafe { self.instance.get_physical_device_properties(self.physical) };
+        properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
     pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: the handles outlive `self`.
         unsafe { self.instance.get_physical_device_format_properties(self.physical, format) }

@@ -106,6 +106,7 @@ fn link(key: &PipelineKey) -> Vec<u32> {
 /// Parameters and images lie in the order of the shaders, so the key says where each starts.
 fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] {
     let mut values = [0; constant::COUNT];
+    values[constant::HIDES_PARAMS] = device.is_software().into();
     values[..key.constants.len()].copy_from_slice(&key.constants);
     values[constant::HALF_OUTPUT] = key.half_output.into();
     values[constant::HAS_INPUT] = key.has_input.into();

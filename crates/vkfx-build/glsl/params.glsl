@@ -8,6 +8,12 @@ layout(binding = VKFX_BINDING_LISTS) readonly buffer VkfxLists {
     float vkfx_lists[];
 };
 
+// Lavapipe 22 compiles a shader again on every dispatch if it can see which uniforms decide its
+// branches, and frees none of the copies. Adding a zero from the header hides them.
+layout(constant_id = VKFX_CONSTANT_HIDES_PARAMS) const bool VKFX_HIDES_PARAMS = false;
+
+uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_HIDES_PARAMS) * int(vkfx_vectors[0].w)]; }
+
 struct List {
     int start;
     int count;
@@ -15,12 +21,12 @@ struct List {
 
 float list_at(List list, int index) { return vkfx_lists[list.start + index]; }
 
-ivec4 vkfx_load_ivec4(int at) { return ivec4(vkfx_vectors[at]); }
+ivec4 vkfx_load_ivec4(int at) { return ivec4(vkfx_vector(at)); }
 ivec2 vkfx_load_ivec2(int at) { return vkfx_load_ivec4(at).xy; }
 int vkfx_load_int(int at) { return vkfx_load_ivec4(at).x; }
 bool vkfx_load_bool(int at) { return vkfx_load_int(at) != 0; }
 List vkfx_load_List(int at) { return List(vkfx_load_ivec2(at).x, vkfx_load_ivec2(at).y); }
-vec4 vkfx_load_vec4(int at) { return uintBitsToFloat(vkfx_vectors[at]); }
+vec4 vkfx_load_vec4(int at) { return uintBitsToFloat(vkfx_vector(at)); }
 vec3 vkfx_load_vec3(int at) { return vkfx_load_vec4(at).xyz; }
 vec2 vkfx_load_vec2(int at) { return vkfx_load_vec4(at).xy; }
 float vkfx_load_float(int at) { return vkfx_load_vec4(at).x; }

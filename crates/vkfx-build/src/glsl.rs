@@ -32,6 +32,7 @@ pub fn kernel(kernel: &Shader, shaders: &[Shader]) -> String {
         format!("#define VKFX_BINDING_FUSED_INPUT {}", binding::FUSED_INPUT),
         format!("#define VKFX_BINDING_FUSED_IMAGES {}", binding::FUSED_IMAGES),
         format!("#define VKFX_BINDING_FUSED_OUTPUT {}", binding::FUSED_OUTPUT),
+        format!("#define VKFX_CONSTANT_HIDES_PARAMS {}", constant::HIDES_PARAMS),
         format!("#define VKFX_CONSTANT_HALF_OUTPUT {}", constant::HALF_OUTPUT),
         format!("#define VKFX_CONSTANT_HAS_INPUT {}", constant::HAS_INPUT),
         format!("#define VKFX_CONSTANT_PACKING_ROUNDS {}", constant::PACKING_ROUNDS),

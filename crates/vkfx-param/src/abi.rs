@@ -47,7 +47,9 @@ pub mod constant {
     /// Whether the device's `packHalf2x16` is known to round to nearest.
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
     /// How many IDs there are.
-    pub const COUNT: usize = first_vector(super::STEP_SLOTS);
+    pub const COUNT: usize = HIDES_PARAMS + 1;
+    /// Whether to keep the driver from compiling the parameters' values into the shader.
+    pub const HIDES_PARAMS: usize = first_vector(super::STEP_SLOTS);
 
     /// Where the parameters of a slot's step start.
     pub const fn first_vector(slot: usize) -> usize {
