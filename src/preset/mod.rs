@@ -12,8 +12,15 @@ pub use error::{PresetError, PresetProblem};
 
 use crate::{Chain, Format, Precision, Settings, Space};
 
-/// The presets inside the library, by name.
-const BUILT_IN: [(&str, &str); 0] = [];
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../presets/", $name, ".toml")))),*]
+    };
+}
+
+/// The name and the text of each preset inside the library.
+const BUILT_IN: &[(&str, &str)] =
+    built_in!["dream", "flight", "scan", "spectrum", "sunbeams", "trails"];
 
 const SPACES: [(&str, Space); 2] = [("linear", Space::Linear), ("gamma", Space::Gamma)];
 const PRECISIONS: [(&str, Precision); 2] = [("half", Precision::Half), ("full", Precision::Full)];
