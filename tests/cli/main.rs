@@ -1,7 +1,11 @@
 //! The `vkfx` command, run as a user runs it.
 
+mod animation;
+mod batch;
 mod commands;
 mod errors;
+mod long_runs;
+mod presets;
 mod reference;
 mod scene;
 mod support;

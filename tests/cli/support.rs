@@ -1,5 +1,6 @@
 //! Runs the command in a folder of its own.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -27,6 +28,33 @@ impl Folder {
     pub fn read(&self, name: &str) -> Bitmap {
         media::read(self.path(name)).unwrap().bitmap
     }
+
+    /// The first pixel of an 8-bit picture.
+    pub fn codes(&self, name: &str) -> [u8; 4] {
+        *self.read(name).bytes().first_chunk().unwrap()
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// What a subfolder holds, hidden files included, in order.
+    pub fn names(&self, subfolder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(subfolder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn ffmpeg(&self, words: &str) {
+        let mut ffmpeg = Command::new("ffmpeg");
+        succeed(ffmpeg.args(words.split_whitespace()).current_dir(self.0.path()));
+    }
 }
 
 /// Standard output, of a command that must succeed.
@@ -35,4 +63,15 @@ pub fn succeed(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert!(status.success(), "{command:?}: {}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
+}
+
+/// Checks that a command exits with this status, and names the cause.
+#[track_caller]
+pub fn fail(command: &mut Command, code: i32, cause: &str) {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let message = String::from_utf8_lossy(&stderr);
+    assert!(
+        status.code() == Some(code) && message.contains(cause),
+        "{command:?}: {status}: {message}"
+    );
 }

@@ -12,6 +12,7 @@ mod glow;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;
+mod motion;
 #[path = "../../benches/effects/plain_march.rs"]
 mod plain_march;
 mod radial_bars;

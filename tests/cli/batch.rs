@@ -1,0 +1,74 @@
+//! Many pictures in one call.
+
+use std::fs;
+
+use vkfx::glam::{UVec2, Vec4, uvec2};
+use vkfx::{Bitmap, Layout, media};
+
+use crate::support::{Folder, fail, succeed};
+
+const NAMES: [&str; 6] = ["a.png", "b.png", "c.JPG", "d.exr", "e.f.png", "g.webp"];
+
+/// Pictures of several sizes and depths, among other things that a folder holds.
+fn photos() -> Folder {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("in/nested.png")).unwrap();
+    for (name, width) in NAMES.into_iter().zip([9, 9, 20, 5, 9, 31]) {
+        let layout = match name {
+            "b.png" => Layout::SRGB16,
+            "c.JPG" => media::FileFormat::Jpeg.layout(vkfx::Format::Rgba8),
+            "d.exr" => Layout::HALF,
+            _ => Layout::SRGB8,
+        };
+        let seed = u32::from(name.as_bytes()[0]);
+        let shade = |at: UVec2| Vec4::splat(((at.x * seed + at.y) % 7) as f32 / 6.0).with_w(1.0);
+        let picture = Bitmap::from_fn(uvec2(width, 6), layout, shade);
+        media::write(folder.path("in").join(name), &picture).unwrap();
+    }
+    folder.write("in/notes.txt", "no picture");
+    folder.write("in/._a.png", "a resource fork");
+    folder
+}
+
+#[test]
+fn each_picture_of_a_folder_equals_its_own_render() {
+    let folder = photos();
+    succeed(&mut folder.command("render --validate -i in -e fill opacity=0.3 -o out"));
+    assert_eq!(folder.names("out"), NAMES);
+    for name in NAMES {
+        succeed(&mut folder.command(&format!("render -i in/{name} -e fill opacity=0.3 -o {name}")));
+        assert!(folder.bytes(name) == folder.bytes(&format!("out/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn a_pattern_renames_several_pictures() {
+    let folder = photos();
+    succeed(&mut folder.command("render -i in/a.png in/e.f.png -i in/d.exr -o out/{name}_x.jpg"));
+    assert_eq!(folder.names("out"), ["a_x.jpg", "d_x.jpg", "e.f_x.jpg"]);
+}
+
+#[test]
+fn a_damaged_picture_fails_the_call_and_not_the_others() {
+    let folder = photos();
+    folder.write("in/b.png", &folder.bytes("in/b.png")[..60]);
+    fail(&mut folder.command("render -i in -o out/"), 1, "skipped: cannot read in/b.png");
+    assert_eq!(folder.names("out").len(), NAMES.len() - 1);
+}
+
+#[test]
+fn no_picture_is_lost() {
+    let folder = photos();
+    fs::copy(folder.path("in/a.png"), folder.path("in/d.png")).unwrap();
+    let cases = [
+        ("-i in -o in/../in", "is one of the inputs"),
+        ("-i in -o out/{name}.jpg", "in/d.exr and in/d.png would both be written to out/d.jpg"),
+        ("-i in/a.png in/b.png -o out.png", "name a folder"),
+        ("-i in --duration 1 -o out/", "one input"),
+    ];
+    for (words, cause) in cases {
+        fail(&mut folder.command(&format!("render {words}")), 2, cause);
+    }
+    assert_eq!(folder.names(""), ["in"]);
+    fail(&mut folder.command("render -i in/nested.png -o out"), 1, "holds no pictures");
+}
