@@ -8,7 +8,7 @@ ignores_color = true
 [params]
 threshold = { type = "float", default = 0.45, range = [0, 65504], about = "Pixels glow where the mean of red, green and blue is at least this." }
 sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation of the blur." }
-intensity = { type = "float", default = 1, range = [0, 1000], about = "Multiplies the glow." }
+intensity = { type = "float", default = 0.7, range = [0, 1000], about = "Multiplies the glow." }
 source = { type = "choice", choices = ["color", "white"], default = "color", about = "Whether a pixel glows in its own colour, or in white." }
 */
 
