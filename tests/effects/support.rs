@@ -1,5 +1,6 @@
 //! What the tests share.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use vkfx::{Bitmap, Graph, Layout, Options, Picture, Settings, Standalone};
@@ -9,10 +10,15 @@ pub fn new_gpu(build_ahead: bool) -> Standalone {
     Standalone::with_options(&Options { device: None, validate: true, build_ahead }).unwrap()
 }
 
-/// One device for all tests that do not mind, so that each pipeline is built once.
+/// A device that tests take in turns, so that its pipelines are seldom built again. There are two,
+/// because a software driver compiles on one core.
 pub fn gpu() -> MutexGuard<'static, Standalone> {
-    static GPU: LazyLock<Mutex<Standalone>> = LazyLock::new(|| Mutex::new(new_gpu(false)));
-    GPU.lock().unwrap_or_else(PoisonError::into_inner)
+    static GPUS: [LazyLock<Mutex<Standalone>>; 2] =
+        [const { LazyLock::new(|| Mutex::new(new_gpu(false))) }; 2];
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    let free = GPUS.iter().find_map(|gpu| gpu.try_lock().ok());
+    let wait = || GPUS[NEXT.fetch_add(1, Ordering::Relaxed) % GPUS.len()].lock();
+    free.unwrap_or_else(|| wait().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Runs effects on a bitmap with the default settings, to the same layout.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use heck::ToUpperCamelCase;
 use vkfx_param::abi;
 
 use crate::Error;
@@ -83,6 +84,16 @@ impl Shader {
             Some((what, count, most)) => Err(format!("{count} {what}; the limit here is {most}")),
             None => Ok(()),
         }
+    }
+
+    /// The Rust name of its effect.
+    pub fn type_name(&self) -> String {
+        self.name.to_upper_camel_case()
+    }
+
+    /// The Rust name of the struct that calls it. An effect's own struct has the plain name.
+    pub fn call_name(&self) -> String {
+        self.type_name() + if self.header.about.is_some() { "Shader" } else { "" }
     }
 
     pub fn is_kernel(&self) -> bool {

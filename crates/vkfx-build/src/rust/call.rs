@@ -4,14 +4,8 @@ use std::path::Path;
 
 use heck::{ToKebabCase, ToShoutySnakeCase};
 
-use super::effect::type_name;
 use crate::link::Slots;
 use crate::shader::Shader;
-
-/// An effect's own struct has the plain name.
-pub fn call_name(shader: &Shader) -> String {
-    type_name(shader) + if shader.header.about.is_some() { "Shader" } else { "" }
-}
 
 pub fn step(step: &Shader, index: usize) -> String {
     let description = format!(
@@ -47,7 +41,7 @@ fn call(shader: &Shader, kind: &str, description: &str) -> String {
     // The name and type of each field, and the method of `Arguments` that takes it.
     let mut fields: Vec<(&str, String, &str)> = Vec::new();
     if shader.header.about.is_some() {
-        fields.push(("params", format!("&'a super::effects::{}", type_name(shader)), "params"));
+        fields.push(("params", format!("&'a super::effects::{}", shader.type_name()), "params"));
     }
     fields.extend(shader.data.iter().map(|field| (&*field.name, field.rust(), "data")));
     fields.extend(shader.images().map(|(name, optional)| {
@@ -63,7 +57,7 @@ fn call(shader: &Shader, kind: &str, description: &str) -> String {
         fields.iter().map(|(name, rust, _)| format!("pub r#{name}: {rust},\n")).collect();
     let binds: String =
         fields.iter().map(|(name, _, method)| format!("_to.{method}(self.r#{name});\n")).collect();
-    let (name, constant) = (call_name(shader), shader.name.to_shouty_snake_case());
+    let (name, constant) = (shader.call_name(), shader.name.to_shouty_snake_case());
     format!(
         "pub(crate) static {constant}: vkfx::shader::{kind} = {description};\n\
          pub(crate) struct {name}{declared} {{\n{members}}}\n\

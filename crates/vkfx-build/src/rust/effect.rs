@@ -3,13 +3,8 @@
 use heck::{ToKebabCase, ToUpperCamelCase};
 use vkfx_param::{Kind, Param, Value};
 
-use super::call::call_name;
 use crate::header::Declaration;
 use crate::shader::Shader;
-
-pub fn type_name(shader: &Shader) -> String {
-    shader.name.to_upper_camel_case()
-}
 
 #[derive(Default)]
 struct Parts {
@@ -22,7 +17,7 @@ struct Parts {
 }
 
 pub fn effect(shader: &Shader, about: &str) -> String {
-    let name = type_name(shader);
+    let name = shader.type_name();
     let mut parts = Parts::default();
     for (index, (key, declaration)) in shader.header.params.iter().enumerate() {
         declaration
@@ -155,7 +150,7 @@ fn single_step(step: &Shader) -> String {
          fn layer(&self, g: &mut vkfx::Graph, _input: vkfx::Picture, _: vkfx::Blend) \
          -> Result<vkfx::Layer, vkfx::EffectError> {{\n\
          Ok(g.step_layer(\"\", super::calls::{} {{ params: self, {fields}}}))\n}}\n}}\n",
-        type_name(step),
-        call_name(step),
+        step.type_name(),
+        step.call_name(),
     )
 }

@@ -30,7 +30,7 @@ impl Code {
     fn add_effect(&mut self, shader: &Shader) {
         if let Some(about) = &shader.header.about {
             self.effects += &effect::effect(shader, about);
-            self.constructors.push(format!("Box::new({}::default())", effect::type_name(shader)));
+            self.constructors.push(format!("Box::new({}::default())", shader.type_name()));
         }
     }
 
