@@ -4,6 +4,7 @@ about = "Fits HDR light into the range of a display."
 [params]
 operator = { type = "choice", choices = ["agx", "aces", "neutral", "reinhard", "none"], default = "agx", about = "The curve: `agx` is soft and filmic, `aces` has more contrast, `neutral` (Khronos PBR Neutral) keeps colours true, `reinhard` is x/(1+x), and `none` only exposes." }
 exposure = { type = "float", default = 0, range = [-24, 24], about = "Stops of light to add before the curve." }
+peak = { type = "float", default = 1, range = [1, 1000], about = "The display's peak brightness, as a multiple of diffuse white. Light up to 1 looks the same at any peak, and highlights roll off to it. `none` ignores it." }
 */
 // Every curve takes linear light with sRGB primaries. Matrices are written row by row.
 
@@ -47,17 +48,26 @@ vec3 tonemap_neutral(vec3 light) {
     return compressed * mix(vec3(1.0), light / peak, kept);
 }
 
-vec3 tonemap_curve(int curve, vec3 light) {
+// What a display with room above white multiplies a curve by. One gain for all channels keeps the
+// curve's colours. It leaves 1 smoothly at diffuse white, never outgrows the light, and ends at `peak`.
+float tonemap_gain(float light, float peak) {
+    float over = max(light - 1.0, 0.0), room = peak - 1.0;
+    return 1.0 + room * over * over / (over * over + room * (over + 1.0));
+}
+
+vec3 tonemap_curve(int curve, float peak, vec3 light) {
     // Every curve is flat long before this, and its square is still a float.
     const float max_light = 1e12;
-    vec3 held = clamp(light, 0.0, max_light);
+    vec3 held = clamp(light, 0.0, max_light), shown;
     switch (curve) {
-        case TONEMAP_OPERATOR_AGX: return tonemap_agx(held);
-        case TONEMAP_OPERATOR_ACES: return tonemap_aces(held);
-        case TONEMAP_OPERATOR_NEUTRAL: return tonemap_neutral(held);
-        case TONEMAP_OPERATOR_REINHARD: return held / (1.0 + held);
+        case TONEMAP_OPERATOR_AGX: shown = tonemap_agx(held); break;
+        case TONEMAP_OPERATOR_ACES: shown = tonemap_aces(held); break;
+        case TONEMAP_OPERATOR_NEUTRAL: shown = tonemap_neutral(held); break;
+        case TONEMAP_OPERATOR_REINHARD: shown = held / (1.0 + held); break;
         default: return clamp(light, -MAX_FLOAT, MAX_FLOAT);
     }
+    [[dont_flatten]] if (peak > 1.0) shown *= tonemap_gain(brightest(held), peak);
+    return shown;
 }
 
 vec4 effect(Params p, vec4 color, Pixel pixel) {
@@ -65,7 +75,7 @@ vec4 effect(Params p, vec4 color, Pixel pixel) {
     float coverage = color.a > 1e-30 ? color.a : 1.0;
     vec3 rgb = color.rgb / coverage;
     [[dont_flatten]] if (!linear_space()) rgb = srgb_to_linear(rgb);
-    rgb = tonemap_curve(p.operator, rgb * exp2(p.exposure));
+    rgb = tonemap_curve(p.operator, p.peak, rgb * exp2(p.exposure));
     [[dont_flatten]] if (!linear_space()) rgb = linear_to_srgb(rgb);
     return vec4(rgb * coverage, color.a);
 }

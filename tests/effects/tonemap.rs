@@ -59,6 +59,20 @@ fn neutral(light: DVec3) -> DVec3 {
         .lerp(DVec3::splat(new_peak), 1.0 - 1.0 / (0.15 * (peak - new_peak) + 1.0))
 }
 
+/// With e = (m − 1)² / m for the brightest channel m, the gain is 1 + 1 / (1/e + 1/(peak − 1)).
+fn on_display(operator: TonemapOperator, peak: f64, light: DVec3) -> DVec3 {
+    let brightest = light.max_element();
+    if operator == TonemapOperator::None || brightest <= 1.0 {
+        return curve(operator, light);
+    }
+    let excess = (brightest - 1.0).powi(2) / brightest;
+    curve(operator, light) * (1.0 + (excess.recip() + (peak - 1.0).recip()).recip())
+}
+
+fn plain(operator: TonemapOperator) -> Tonemap {
+    Tonemap { operator, ..Default::default() }
+}
+
 fn render(tonemap: &Tonemap, space: Space, pixels: &[Vec4]) -> Vec<Vec4> {
     let input =
         Bitmap::from_fn(uvec2(pixels.len() as u32, 1), Layout::FLOAT, |at| pixels[at.x as usize]);
@@ -73,17 +87,22 @@ fn every_curve_matches_its_formula_with_alpha_and_in_both_spaces() {
     let mut channel = || (24.0 * random.f64() - 14.0).exp2();
     let colors: Vec<DVec3> = (0..2000).map(|_| dvec3(channel(), channel(), channel())).collect();
     for operator in TonemapOperator::ALL {
-        for (space, alpha, exposure) in
-            [(Space::Linear, 1.0, 0.0), (Space::Linear, 0.3, -2.5), (Space::Gamma, 0.6, 1.0)]
-        {
+        for (space, alpha, exposure, peak) in [
+            (Space::Linear, 1.0, 0.0, 1.0),
+            (Space::Linear, 0.3, -2.5, 1.0),
+            (Space::Gamma, 0.6, 1.0, 1.0),
+            (Space::Linear, 1.0, 0.0, 4.9),
+            (Space::Gamma, 0.6, -1.0, 2.0),
+        ] {
             let stored = |light: DVec3| {
                 let rgb = if space == Space::Gamma { light.map(linear_to_srgb) } else { light };
                 (rgb * alpha).extend(alpha).as_vec4()
             };
             let input: Vec<Vec4> = colors.iter().map(|&light| stored(light)).collect();
-            let actual = render(&Tonemap { operator, exposure }, space, &input);
+            let actual = render(&Tonemap { operator, exposure, peak }, space, &input);
             for (&light, actual) in colors.iter().zip(actual) {
-                let expected = stored(curve(operator, light * f64::from(exposure).exp2()));
+                let exposed = light * f64::from(exposure).exp2();
+                let expected = stored(on_display(operator, peak.into(), exposed));
                 let close = actual.abs_diff_eq(expected, 1e-4 * expected.max_element().max(1.0));
                 assert!(close, "{operator:?}, {space:?}, {light}: {actual}, not {expected}");
             }
@@ -97,7 +116,7 @@ fn greys_rise_from_black_to_white() {
     let ramp: Vec<Vec4> =
         [-10.0, 0.0].into_iter().chain(greys).map(|g| Vec3::splat(g).extend(1.0)).collect();
     for operator in TonemapOperator::ALL.into_iter().filter(|&o| o != TonemapOperator::None) {
-        let shown = render(&Tonemap { operator, exposure: 0.0 }, Space::Linear, &ramp);
+        let shown = render(&plain(operator), Space::Linear, &ramp);
         assert_eq!(shown[..2], [Vec4::W; 2], "{operator:?}");
         assert!(shown.is_sorted_by(|a, b| a.y <= b.y + 1e-6), "{operator:?}");
         assert!(shown.iter().all(|c| c.max_element() <= 1.0 && (c.x - c.z).abs() < 1e-3));
@@ -106,10 +125,28 @@ fn greys_rise_from_black_to_white() {
 }
 
 #[test]
+fn a_higher_peak_moves_only_highlights_and_they_rise_to_it() {
+    let ramp: Vec<Vec4> =
+        (-80..=400).map(|step| Vec3::splat((step as f32 / 4.0).exp2()).extend(1.0)).collect();
+    for operator in TonemapOperator::ALL.into_iter().filter(|&o| o != TonemapOperator::None) {
+        let standard = render(&plain(operator), Space::Linear, &ramp);
+        for peak in [1.0001, 4.0, 1000.0] {
+            let shown = render(&Tonemap { peak, ..plain(operator) }, Space::Linear, &ramp);
+            assert!(shown.is_sorted_by(|a, b| a.y <= b.y + 1e-6 * peak), "{operator:?}, {peak}");
+            for ((light, shown), standard) in ramp.iter().zip(&shown).zip(&standard) {
+                let most = if light.y <= 1.0 { standard.y } else { light.y.min(peak * 1.000_001) };
+                let within = (standard.y..=most).contains(&shown.y);
+                assert!(within, "{operator:?}, {peak}: {light} became {shown}");
+            }
+            assert!(shown[ramp.len() - 1].y > 0.995 * peak, "{operator:?}, {peak}");
+        }
+    }
+}
+
+#[test]
 fn curves_keep_their_published_promises() {
     let shown = |operator, rgb: Vec3| {
-        render(&Tonemap { operator, exposure: 0.0 }, Space::Linear, &[rgb.extend(1.0)])[0]
-            .truncate()
+        render(&plain(operator), Space::Linear, &[rgb.extend(1.0)])[0].truncate()
     };
     // AgX puts middle grey at half the display's signal.
     assert!((shown(TonemapOperator::Agx, Vec3::splat(0.18)).y.powf(1.0 / 2.2) - 0.5).abs() < 0.005);
@@ -120,7 +157,7 @@ fn curves_keep_their_published_promises() {
 
 #[test]
 fn light_without_alpha_survives() {
-    let reinhard = Tonemap { operator: TonemapOperator::Reinhard, exposure: 0.0 };
+    let reinhard = plain(TonemapOperator::Reinhard);
     let shown = render(&reinhard, Space::Linear, &[Vec4::new(1.0, 3.0, 0.0, 0.0)]);
     assert!(shown[0].abs_diff_eq(Vec4::new(0.5, 0.75, 0.0, 0.0), 1e-6));
 }
