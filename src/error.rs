@@ -36,6 +36,8 @@ pub enum Error {
     NoTimestamps,
     #[error("frame slot {slot} does not exist: the engine has {count}")]
     Slot { slot: usize, count: usize },
+    #[error("cannot open a window: {0}")]
+    Window(String),
     #[error("out of memory; try a smaller picture or half precision")]
     OutOfMemory,
     #[error("the Vulkan device was lost; it must be created again")]

@@ -37,6 +37,8 @@ mod preset;
 #[cfg(feature = "media")]
 pub mod render;
 mod standalone;
+#[cfg(feature = "window")]
+pub mod window;
 
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -12,6 +12,8 @@ pub use easing::Easing;
 pub use keyframes::{Keyframe, Keyframes};
 pub use mask::Mask;
 pub use motion::{Motion, MotionError};
+#[cfg(feature = "window")]
+pub(crate) use stage::Entry;
 pub use stage::Stage;
 
 use crate::{Graph, Picture};

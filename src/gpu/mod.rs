@@ -12,6 +12,8 @@ pub(crate) use commands::{Commands, ImageBarrier};
 pub(crate) use descriptors::{Bindings, DescriptorLayout, DescriptorPools};
 pub(crate) use device::Device;
 pub use device::HostDevice;
+#[cfg(feature = "window")]
+pub(crate) use memory::COLOR_RANGE;
 pub(crate) use memory::{Buffer, Texture};
 pub(crate) use owned::Owned;
 pub(crate) use pipelines::Pipelines;

@@ -39,6 +39,7 @@ destroy_with! {
     PipelineLayout: destroy_pipeline_layout,
     QueryPool: destroy_query_pool,
     Sampler: destroy_sampler,
+    Semaphore: destroy_semaphore,
     ShaderModule: destroy_shader_module,
 }
 

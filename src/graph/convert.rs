@@ -21,6 +21,14 @@ impl Graph {
         self.import(image)
     }
 
+    /// A bitmap if there is one, and otherwise a transparent picture of this size.
+    pub fn load_or_canvas(&mut self, bitmap: Option<&Bitmap>, size: UVec2) -> Picture {
+        match bitmap {
+            Some(bitmap) => self.load(bitmap),
+            None => self.canvas(size),
+        }
+    }
+
     /// An image, decoded as its layout says. One that holds working values is read in place.
     pub fn import(&mut self, image: Image) -> Picture {
         let layout = self.layout(image);

@@ -90,6 +90,16 @@ impl Graph {
         result
     }
 
+    /// Every image that a shader has written so far, in order, with the name of the work that wrote
+    /// it. To look at one, [`import`](Self::import) and [`export`](Self::export) it.
+    pub fn written_images(&self) -> impl Iterator<Item = (String, Image, Layout)> {
+        let describe = |node: &Node, image: Image| {
+            (node.label.to_string(), image, self.images[image.index].layout)
+        };
+        let working = self.nodes.iter().filter(|node| !node.is_idle());
+        working.flat_map(move |node| node.writes().map(move |i| describe(node, i)))
+    }
+
     /// A working image for a kernel to write. It lives until its last reader.
     pub fn image(&mut self, size: UVec2, layout: Layout) -> Image {
         self.add_image(size, layout, Origin::Working)

@@ -9,6 +9,8 @@ use std::path::Path;
 use vkfx_param::find_name;
 
 pub use error::{PresetError, PresetProblem};
+#[cfg(feature = "window")]
+pub(crate) use write::quote;
 
 use crate::{Chain, Format, Precision, Settings, Space};
 

@@ -58,7 +58,7 @@ impl Look {
     }
 }
 
-fn quote(word: &str) -> String {
+pub(crate) fn quote(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).expect("only NUL is ever refused").into()
 }
 

@@ -81,10 +81,7 @@ impl Render {
         output: &Output,
     ) -> Result<Graph, GraphError> {
         let mut g = Graph::new(settings);
-        let picture = match &start.bitmap {
-            Some(bitmap) => g.load(bitmap),
-            None => g.canvas(start.size),
-        };
+        let picture = g.load_or_canvas(start.bitmap.as_ref(), start.size);
         let result = self.apply(&mut g, picture);
         g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
         g.check().map(|()| g)

@@ -6,7 +6,7 @@ use super::instance::{Instance, offers};
 use super::select::{DeviceInfo, choose};
 use crate::{Error, HostDevice};
 
-pub(super) struct Context {
+pub(crate) struct Context {
     pub device: ash::Device,
     pub queue: vk::Queue,
     pub info: DeviceInfo,
@@ -15,19 +15,27 @@ pub(super) struct Context {
 
 impl Context {
     pub fn new(wanted: Option<&str>, validate: bool) -> Result<Self, Error> {
-        let instance = Instance::new(validate)?;
+        Self::on(Instance::new(validate)?, wanted)
+    }
+
+    /// If the instance has a surface, the device can draw to it.
+    pub fn on(instance: Instance, wanted: Option<&str>) -> Result<Self, Error> {
         let info = choose(&instance, wanted)?;
 
         // SAFETY: the device came from this instance.
         let offered = unsafe { instance.raw.enumerate_device_extension_properties(info.physical) }?;
         let portability = Some(khr::portability_subset::NAME).filter(|name| offers(&offered, name));
-        let extensions: Vec<_> = portability.iter().map(|name| name.as_ptr()).collect();
+        let swapchain = instance.surface.as_ref().map(|_| khr::swapchain::NAME);
+        let extensions: Vec<_> =
+            portability.iter().chain(&swapchain).map(|name| name.as_ptr()).collect();
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(info.queue_family)
             .queue_priorities(&[1.0])];
         let features =
             vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
-        let mut features_13 = vk::PhysicalDeviceVulkan13Features::default().synchronization2(true);
+        let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
+            .synchronization2(true)
+            .dynamic_rendering(swapchain.is_some());
         let create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)

@@ -1,6 +1,6 @@
 //! The Vulkan instance, with validation if it is asked for.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Mutex, PoisonError};
 
 use ash::{ext, khr, vk};
@@ -11,22 +11,34 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 type Messages = Mutex<Vec<String>>;
 
-pub(super) struct Instance {
+pub(crate) struct Instance {
     pub raw: ash::Instance,
+    /// A window's surface, which the instance destroys. Devices must be able to present to it.
+    pub surface: Option<(khr::surface::Instance, vk::SurfaceKHR)>,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the layer holds its address.
     messages: Box<Messages>,
-    loader: ash::Entry,
+    pub loader: ash::Entry,
 }
 
 impl Instance {
     pub fn new(validate: bool) -> Result<Self, Error> {
+        // SAFETY: there are no names.
+        unsafe { Self::with_extensions(validate, &[]) }
+    }
+
+    /// # Safety
+    /// `extensions` are C strings.
+    pub unsafe fn with_extensions(
+        validate: bool,
+        extensions: &[*const c_char],
+    ) -> Result<Self, Error> {
         // SAFETY: the system's Vulkan loader is trusted to be one.
         let loader = unsafe { ash::Entry::load() }.map_err(|e| Error::NoDriver(e.to_string()))?;
         let application =
             vk::ApplicationInfo::default().engine_name(c"vkfx").api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        let (mut extensions, mut layers) = (Vec::new(), Vec::new());
+        let (mut extensions, mut layers) = (extensions.to_vec(), Vec::new());
 
         // SAFETY: it has no requirements.
         let offered = unsafe { loader.enumerate_instance_extension_properties(None) }?;
@@ -66,7 +78,8 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
-        let mut instance = Self { raw, messenger: None, messages: Box::default(), loader };
+        let mut instance =
+            Self { raw, surface: None, messenger: None, messages: Box::default(), loader };
         if validate {
             instance.listen()?;
         }
@@ -101,6 +114,9 @@ impl Drop for Instance {
     fn drop(&mut self) {
         // SAFETY: its owner has destroyed the device first.
         unsafe {
+            if let Some((surfaces, surface)) = &self.surface {
+                surfaces.destroy_surface(*surface, None);
+            }
             if let Some((utils, messenger)) = &self.messenger {
                 utils.destroy_debug_utils_messenger(*messenger, None);
             }

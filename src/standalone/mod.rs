@@ -1,10 +1,10 @@
 //! A host for programs that have no Vulkan of their own.
 
-mod context;
-mod instance;
+pub(crate) mod context;
+pub(crate) mod instance;
 mod profile;
 mod select;
-mod submission;
+pub(crate) mod submission;
 #[cfg(test)]
 mod tests;
 

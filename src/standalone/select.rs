@@ -93,7 +93,18 @@ fn describe(instance: &Instance, index: usize, physical: vk::PhysicalDevice) -> 
             instance.raw.get_physical_device_queue_family_properties(physical),
         )
     };
-    let family = families.iter().position(|f| f.queue_flags.contains(vk::QueueFlags::COMPUTE));
+    let has = |family: usize, flag| families[family].queue_flags.contains(flag);
+    let presents = |&family: &usize| {
+        instance.surface.as_ref().is_none_or(|(surfaces, surface)| {
+            // SAFETY: the device has this family, and shares an instance with the surface.
+            let support = unsafe {
+                surfaces.get_physical_device_surface_support(physical, family as u32, *surface)
+            };
+            support == Ok(true) && has(family, vk::QueueFlags::GRAPHICS)
+        })
+    };
+    let computing = (0..families.len()).filter(|&family| has(family, vk::QueueFlags::COMPUTE));
+    let family = computing.clone().find(presents);
     let version = properties.api_version;
     // Vulkan 1.3 guarantees `synchronization2`.
     let needs = [
@@ -102,7 +113,8 @@ fn describe(instance: &Instance, index: usize, physical: vk::PhysicalDevice) -> 
             features.shader_storage_image_write_without_format == vk::TRUE,
             "lacks shaderStorageImageWriteWithoutFormat",
         ),
-        (family.is_some(), "has no compute queue"),
+        (computing.count() > 0, "has no compute queue"),
+        (family.is_some(), "cannot draw to this display"),
     ];
     DeviceInfo {
         index,

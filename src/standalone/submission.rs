@@ -7,7 +7,7 @@ use ash::vk;
 use crate::Error;
 use crate::gpu::{Device, Owned};
 
-pub(super) struct Submission {
+pub(crate) struct Submission {
     pool: Owned<vk::CommandPool>,
     commands: vk::CommandBuffer,
     fence: Owned<vk::Fence>,
@@ -51,6 +51,20 @@ impl Submission {
         queue: vk::Queue,
         record: impl FnOnce(vk::CommandBuffer) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        // SAFETY: as the caller promises.
+        unsafe { self.run_between(queue, [&[], &[]], record) }
+    }
+
+    /// As [`run`](Self::run), with semaphores to wait for and semaphores to signal.
+    ///
+    /// # Safety
+    /// As for `run`, and the semaphores are ready for those uses.
+    pub unsafe fn run_between(
+        &mut self,
+        queue: vk::Queue,
+        [waits, signals]: [&[vk::SemaphoreSubmitInfo]; 2],
+        record: impl FnOnce(vk::CommandBuffer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         self.wait()?;
         let device = &self.pool.device().raw;
         let begin = vk::CommandBufferBeginInfo::default()
@@ -62,7 +76,10 @@ impl Submission {
         }
         record(self.commands)?;
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands)];
-        let submit = [vk::SubmitInfo2::default().command_buffer_infos(&buffers)];
+        let submit = [vk::SubmitInfo2::default()
+            .wait_semaphore_infos(waits)
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(signals)];
         // SAFETY: as the caller promises; the fence is reset.
         unsafe {
             device.end_command_buffer(self.commands)?;

@@ -9,3 +9,5 @@ mod presets;
 mod reference;
 mod scene;
 mod support;
+#[cfg(target_os = "linux")]
+mod view;

@@ -23,13 +23,13 @@ impl DeviceArgs {
         self.open_for(false)
     }
 
-    pub fn open_for(&self, moving_parameters: bool) -> Result<Standalone> {
+    pub fn options(&self, moving_parameters: bool) -> Options {
         let (device, validate) = (self.device.clone(), self.validate);
-        let gpu = Standalone::with_options(&Options {
-            device,
-            validate,
-            build_ahead: moving_parameters,
-        })?;
+        Options { device, validate, build_ahead: moving_parameters }
+    }
+
+    pub fn open_for(&self, moving_parameters: bool) -> Result<Standalone> {
+        let gpu = Standalone::with_options(&self.options(moving_parameters))?;
         if gpu.device().is_software() && self.device.is_none() {
             eprintln!("note: no GPU found; using the software driver {}", gpu.device().name);
         }

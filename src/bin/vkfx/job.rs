@@ -104,6 +104,16 @@ impl JobArgs {
         &self.input
     }
 
+    /// Whether any option says how large the picture is.
+    pub fn fixes_size(&self) -> bool {
+        !self.input.is_empty() || self.size.is_some() || self.depth.is_some()
+    }
+
+    /// The files that describe the input's scene, with their options.
+    pub fn scene_files(&self) -> [(&'static str, &Option<PathBuf>); 2] {
+        [("--depth", &self.depth), ("--camera", &self.camera)]
+    }
+
     /// Opens the only input.
     pub fn input(&self) -> Result<Input> {
         match self.inputs() {

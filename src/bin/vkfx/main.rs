@@ -11,6 +11,7 @@ mod job;
 mod list;
 mod profile;
 mod render;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -28,6 +29,7 @@ struct Cli {
 const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e blur sigma=8 -o soft.png
   vkfx render -i photo.jpg -e blur sigma=0s:16/2s:0:ease --duration 2 -o focus.mp4
+  vkfx view -i photo.jpg -e light-rays
   vkfx profile --size 3840x2160 -e blur sigma=16
   vkfx list blur";
 
@@ -35,6 +37,8 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     /// Run a chain of effects, and write the result to a file
     Render(render::Args),
+    /// Tune a chain in a window, with live timings; with no chain, open the gallery
+    View(view::Args),
     /// Time each pass of a chain on the GPU
     Profile(profile::Args),
     /// Print a chain's plan: passes, images, memory and barriers
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
     let out = &mut io::stdout();
     let result = match Cli::parse().command {
         Command::Render(args) => render::run(&args, out),
+        Command::View(args) => view::run(&args),
         Command::Profile(args) => profile::run(&args, out),
         Command::Graph(args) => graph::run(&args, out),
         Command::List(args) => list::run(&args, out),

@@ -1,0 +1,36 @@
+//! `vkfx view`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use vkfx::media::Sound;
+use vkfx::window::{Project, Window};
+
+use crate::device::DeviceArgs;
+use crate::job::JobArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Start with the clock stopped
+    #[arg(long)]
+    paused: bool,
+    /// A sound for `radial-bars values=spectrum` to follow; it is not played
+    #[arg(long, value_name = "FILE")]
+    sound: Option<PathBuf>,
+    #[command(flatten)]
+    job: JobArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+pub fn run(Args { paused, sound, job, device }: &Args) -> Result<()> {
+    let mut render = job.render(job.preset()?)?;
+    render.sound = sound.as_ref().map(Sound::open).transpose()?;
+    let input = job.fixes_size().then(|| job.input()).transpose()?;
+    let window = Window { paused: *paused, options: device.options(true), ..Window::new("vkfx") };
+    let size = input.as_ref().map_or(window.size, |input| input.size());
+    let files = job.scene_files().into_iter().chain([("--sound", sound)]);
+    let file_options = files.filter_map(|(option, file)| Some((option, file.clone()?))).collect();
+    let input_file = job.inputs().first().cloned();
+    Ok(Window { size, ..window }.edit(Project { render, input, input_file, file_options })?)
+}

@@ -1,0 +1,136 @@
+//! The chain, as a card for each stage.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Button, Label, Sense, Ui};
+
+use super::controls::{self, Edit, Moment};
+use super::gesture::Gesture;
+use crate::window::shell::Clock;
+use crate::window::theme;
+use crate::{Chain, ChainError, Stage, effects};
+
+/// Cards start open, from the top, for as long as their parameters come to no more than this.
+const OPEN_ROWS: usize = 18;
+
+/// Something that the user has asked of the chain.
+pub enum Request {
+    Edit(usize, Edit),
+    Switch(usize),
+    /// Swaps this stage with the next.
+    Swap(usize),
+    Remove(usize),
+    Add(Stage),
+}
+
+#[derive(Default)]
+pub struct Cards {
+    /// The stage that the user last opened, added or changed.
+    touched: Option<usize>,
+}
+
+impl Cards {
+    /// The stage that a drag on the picture goes to: the one last touched if it takes drags, or else
+    /// the first that does.
+    pub fn dragged(&self, chain: &Chain) -> Option<(usize, Gesture)> {
+        let mut order = self.touched.into_iter().chain(0..chain.stages.len());
+        order.find_map(|index| Some((index, Gesture::of(chain.stages.get(index)?)?)))
+    }
+
+    pub fn apply(
+        &mut self,
+        request: Request,
+        Chain { stages }: &mut Chain,
+        clock: &mut Clock,
+    ) -> Result<(), ChainError> {
+        self.touched = None;
+        match request {
+            Request::Edit(index, edit) => {
+                self.touched = Some(index);
+                edit.apply(&mut stages[index], clock)?;
+            }
+            Request::Switch(index) => stages[index].enabled ^= true,
+            Request::Swap(index) => stages.swap(index, index + 1),
+            Request::Remove(index) => drop(stages.remove(index)),
+            Request::Add(stage) => {
+                self.touched = Some(stages.len());
+                stages.push(stage);
+            }
+        }
+        Ok(())
+    }
+
+    /// A field that loses focus to a button makes two requests at once. Edits come first, while
+    /// their stages are still in place.
+    pub fn ui(&mut self, ui: &mut Ui, chain: &Chain, moment: Moment) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (index, stage) in chain.stages.iter().enumerate() {
+            // By name, so that a card stays open when it is moved.
+            let name = stage.info().name;
+            let twins = chain.stages[..index].iter().filter(|s| s.info().name == name).count();
+            ui.push_id((name, twins), |ui| {
+                theme::card().show(ui, |ui| self.card(ui, chain, index, moment, &mut requests));
+            });
+        }
+        requests.extend(add_menu(ui).map(Request::Add));
+        requests.sort_by_key(|request| !matches!(request, Request::Edit(..)));
+        requests
+    }
+
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        chain: &Chain,
+        index: usize,
+        moment: Moment,
+        requests: &mut Vec<Request>,
+    ) {
+        let (stage, count) = (&chain.stages[index], chain.stages.len());
+        let rows: usize = chain.stages[..=index].iter().map(|stage| stage.params().count()).sum();
+        let starts_open = index == 0 || rows <= OPEN_ROWS || self.touched == Some(index);
+        let mut body =
+            CollapsingState::load_with_default_open(ui, ui.id().with("body"), starts_open);
+        let (mut switched, mut toggled) = (false, false);
+        let title = |ui: &mut Ui| {
+            let switch = ui.checkbox(&mut { stage.enabled }, "");
+            switched = switch.on_hover_text("Switch it on or off").changed();
+            let arrow = if body.is_open() { "⏷" } else { "⏵" };
+            let text = theme::title(format!("{} {arrow}", stage.info().name));
+            let text = if stage.enabled { text } else { text.color(egui::Color32::GRAY) };
+            let title = ui.add(Label::new(text).sense(Sense::CLICK));
+            toggled = title.on_hover_text(stage.info().about).clicked();
+        };
+        theme::row(ui, title, |ui| {
+            let buttons = [
+                ("🗙", "Remove it", Some(Request::Remove(index))),
+                ("⬇", "Apply it later", (index + 1 < count).then_some(Request::Swap(index))),
+                ("⬆", "Apply it earlier", index.checked_sub(1).map(Request::Swap)),
+            ];
+            for (icon, tip, request) in buttons {
+                let button = Button::new(icon).frame_when_inactive(false);
+                let clicked =
+                    ui.add_enabled(request.is_some(), button).on_hover_text(tip).clicked();
+                requests.extend(request.filter(|_| clicked));
+            }
+        });
+        requests.extend(switched.then_some(Request::Switch(index)));
+        if toggled {
+            body.toggle(ui);
+            self.touched = Some(index);
+        }
+        body.show_body_unindented(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            requests.extend(controls::ui(ui, stage, moment).map(|edit| Request::Edit(index, edit)));
+        });
+    }
+}
+
+fn add_menu(ui: &mut Ui) -> Option<Stage> {
+    let button = Button::new("+ Add an effect").min_size([ui.available_width(), 26.0].into());
+    let menu = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+        let chosen = effects::all().into_iter().map(Stage::new).filter(|stage| {
+            ui.button(stage.info().name).on_hover_text(stage.info().about).clicked()
+        });
+        chosen.last()
+    });
+    menu.1?.inner
+}

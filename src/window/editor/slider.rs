@@ -1,0 +1,113 @@
+//! A slider and a field for one number.
+//!
+//! A declared range says what is safe, and is often far wider than what is useful. So a slider is
+//! finest around the default's magnitude and ends a few orders beyond it. The field takes the rest.
+
+use egui::{DragValue, Slider, Ui};
+
+const FIELD_WIDTH: f32 = 56.0;
+/// A range within this many times the default is spread evenly.
+const EVEN_RATIO: f64 = 8.0;
+/// So is one within this reach of a default of 0, such as an angle's.
+const EVEN_REACH: f64 = 360.0;
+/// Where a slider ends, in defaults; and where the default is 0.
+const REACH_RATIO: f64 = 100.0;
+const REACH_FROM_ZERO: f64 = 10_000.0;
+
+#[derive(Clone, Copy)]
+pub struct Scale {
+    range: Option<[f64; 2]>,
+    default: f64,
+    whole: bool,
+}
+
+impl Scale {
+    pub fn new(range: Option<[f64; 2]>, default: f64) -> Self {
+        Self { range, default, whole: false }
+    }
+
+    pub fn whole(self) -> Self {
+        Self { whole: true, ..self }
+    }
+
+    /// The slider's ends, and the magnitude up to which it is even and beyond which logarithmic.
+    fn track(&self) -> Option<([f64; 2], f64)> {
+        let [min, max] = self.range.filter(|[min, max]| min < max)?;
+        let (knee, even, reach) = match self.default.abs() {
+            0.0 => (1.0, EVEN_REACH, REACH_FROM_ZERO),
+            size => (size, size * EVEN_RATIO, size * REACH_RATIO),
+        };
+        let farthest = max.max(-min);
+        let knee = if farthest <= even { farthest * REACH_RATIO } else { knee };
+        Some(([min.max(-reach), max.min(reach)], knee))
+    }
+
+    fn position(&self, value: f64) -> Option<f64> {
+        let ([min, max], knee) = self.track()?;
+        let [min, max, value] = [min, max, value].map(|number| (number / knee).asinh());
+        Some(((value - min) / (max - min)).clamp(0.0, 1.0))
+    }
+
+    /// Rounded to three digits, which is finer than a pixel of the slider and easy to read.
+    fn value(&self, position: f64) -> Option<f64> {
+        let (ends, knee) = self.track()?;
+        let [min, max] = ends.map(|number| (number / knee).asinh());
+        let value = (min + position * (max - min)).sinh() * knee;
+        let unit = 10f64.powf(2.0 - value.abs().max(self.typical() / 10.0).log10().floor());
+        let unit = if self.whole { unit.min(1.0) } else { unit };
+        Some(((value * unit).round() / unit).clamp(ends[0], ends[1]))
+    }
+
+    fn typical(&self) -> f64 {
+        if self.default == 0.0 { 1.0 } else { self.default.abs() }
+    }
+
+    /// Fills the rest of a right-to-left row. Returns whether the value changed.
+    pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> bool {
+        let width = if self.track().is_some() { FIELD_WIDTH } else { ui.available_width() };
+        let typed = self.field(ui, value, width);
+        let Some(mut position) = self.position(*value) else { return typed };
+        ui.spacing_mut().slider_width = ui.available_width().max(0.0);
+        let slider = Slider::new(&mut position, 0.0..=1.0).show_value(false).smart_aim(false);
+        let moved = ui.add(slider).changed();
+        // Most values are stored in 32 bits, and a slider that is held still must change nothing.
+        let new = self.value(position).filter(|&new| moved && new as f32 != *value as f32);
+        new.map(|new| *value = new).is_some() || typed
+    }
+
+    /// A number to drag or type. Returns whether it changed.
+    pub fn field(&self, ui: &mut Ui, value: &mut f64, width: f32) -> bool {
+        let [min, max] = self.range.unwrap_or([f64::MIN, f64::MAX]);
+        let speed = value.abs().max(self.typical()) / 200.0;
+        let field = DragValue::new(value).range(min..=max).clamp_existing_to_range(false);
+        let field = match self.whole {
+            true => field.speed(speed.max(0.1)).fixed_decimals(0),
+            // The shortest text that reads back as the same 32-bit float.
+            false => field.speed(speed).custom_formatter(|value, _| (value as f32).to_string()),
+        };
+        let size = [width.max(0.0), ui.spacing().interact_size.y];
+        ui.add_sized(size, field.update_while_editing(false)).changed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_modest_range_is_even_and_whole() {
+        let opacity = Scale::new(Some([0.0, 1.0]), 1.0);
+        assert_eq!([0.0, 0.25, 1.0].map(|at| opacity.value(at).unwrap()), [0.0, 0.25, 1.0]);
+        let yaw = Scale::new(Some([-360.0, 360.0]), 0.0);
+        assert_eq!([0.0, 0.5, 0.75].map(|at| yaw.value(at).unwrap()), [-360.0, 0.0, 180.0]);
+    }
+
+    #[test]
+    fn a_vast_range_leaves_room_around_the_default() {
+        let threshold = Scale::new(Some([0.0, 65504.0]), 0.4);
+        let position = threshold.position(0.4).unwrap();
+        assert!((position - 1f64.asinh() / 100f64.asinh()).abs() < 1e-12);
+        assert_eq!([position, 1.0].map(|at| threshold.value(at).unwrap()), [0.4, 40.0]);
+        assert_eq!(threshold.position(65504.0), Some(1.0));
+    }
+}

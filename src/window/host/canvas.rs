@@ -1,0 +1,168 @@
+//! What an interface can ask of the device during a frame.
+
+use ash::vk;
+use egui::{Color32, Id, Rect};
+use glam::{UVec2, Vec2};
+
+use super::painter::Painter;
+use crate::generated::calls;
+use crate::{
+    DeviceInfo, Error, Frame, Graph, HostImage, Image, ImageState, Layout, Picture, Report,
+};
+
+/// The pixels that one group of `magnify.comp` covers.
+const GROUP: UVec2 = UVec2::new(16, 8);
+/// The side of a square behind transparent pixels, in points.
+const CHECKER_SIZE: f32 = 8.0;
+
+/// Where a picture goes on screen, in points.
+#[derive(Clone, Copy)]
+pub(in crate::window) struct Placement {
+    /// The whole picture.
+    pub rect: Rect,
+    /// What may be drawn on.
+    pub clip: Rect,
+}
+
+impl Placement {
+    /// The corners of a rectangle, in whole pixels.
+    fn pixels(ui: &egui::Ui, rect: Rect) -> [Vec2; 2] {
+        [rect.min, rect.max].map(|at| (Vec2::new(at.x, at.y) * ui.pixels_per_point()).round())
+    }
+
+    /// The corner and the size of the part that shows, in pixels.
+    fn visible(&self, ui: &egui::Ui) -> (Vec2, UVec2) {
+        let [from, to] = Self::pixels(ui, self.rect.intersect(self.clip));
+        (from, (to - from).as_uvec2())
+    }
+}
+
+/// A picture with the graph that makes it.
+pub(in crate::window) struct Shown {
+    pub graph: Graph,
+    pub picture: Picture,
+    /// Whether the red channel stands for all three, as in depth.
+    pub grey: bool,
+    /// If the last frame showed the same version, the graph need not run again.
+    pub version: Option<Id>,
+}
+
+impl Shown {
+    pub fn new(graph: Graph, picture: Picture) -> Self {
+        Self { graph, picture, grey: false, version: None }
+    }
+}
+
+pub(in crate::window) struct Canvas<'a> {
+    /// The device in use.
+    pub device: &'a DeviceInfo,
+    /// Whether frames wait for the display.
+    pub vsync: &'a mut bool,
+    pub(super) frame: Frame<'a>,
+    pub(super) commands: vk::CommandBuffer,
+    pub(super) painter: &'a mut Painter,
+    /// For each graph in this frame, its name if its report is wanted.
+    pub(super) names: &'a mut Vec<Option<Id>>,
+    /// Whether an earlier frame in flight has such a graph.
+    pub(super) others_busy: bool,
+    pub(super) reports: Vec<(Option<Id>, Report)>,
+}
+
+impl Canvas<'_> {
+    /// Runs a graph. Its [`report`](Self::report) comes a few frames later.
+    pub fn run(&mut self, name: Id, graph: &Graph) -> Result<(), Error> {
+        self.record(Some(name), graph)
+    }
+
+    /// Whether reports are still to come, which takes further frames.
+    pub fn is_busy(&self) -> bool {
+        self.others_busy || self.names.iter().any(Option::is_some)
+    }
+
+    fn record(&mut self, name: Option<Id>, graph: &Graph) -> Result<(), Error> {
+        // SAFETY: a canvas exists only while its buffer is recording, outside a render pass, for
+        // a frame that is submitted in order. Whoever made the host images vouched for them.
+        unsafe { self.frame.record(self.commands, graph) }?;
+        self.names.push(name);
+        Ok(())
+    }
+
+    /// The report of an earlier graph of this name, if one has just finished.
+    pub fn report(&mut self, name: Id) -> Option<Report> {
+        let index = self.reports.iter().position(|(other, _)| *other == Some(name))?;
+        Some(self.reports.swap_remove(index).1)
+    }
+
+    /// Runs a graph, and draws its picture. The graph ends as it would for an 8-bit PNG, and a
+    /// second one fits that to the screen, so that both codes and timings are those of a file.
+    pub fn show(
+        &mut self,
+        ui: &egui::Ui,
+        name: Id,
+        Shown { mut graph, picture, grey, version }: Shown,
+        placement: Placement,
+    ) -> Result<(), Error> {
+        graph.check()?;
+        let (size, sampled) = (picture.size(), ImageState::SAMPLED);
+        if version.is_none() || self.painter.target(name, size)?.version != version {
+            let encoded = self.lend(&mut graph, name, size, [sampled.discarded(), sampled])?;
+            graph.export(picture, encoded);
+            self.run(name, &graph)?;
+            self.painter.target(name, size)?.version = version;
+        }
+
+        let ([min, max], (corner, visible)) =
+            (Placement::pixels(ui, placement.rect), placement.visible(ui));
+        if visible.min_element() == 0 {
+            return Ok(());
+        }
+        let mut g = Graph::default();
+        let drawn = ImageState { stages: vk::PipelineStageFlags2::FRAGMENT_SHADER, ..sampled };
+        let footprint = size.as_vec2() / (max - min);
+        let magnify = calls::Magnify {
+            source: self.lend(&mut g, name, size, [sampled, sampled])?,
+            target: self.lend(&mut g, on_screen(name), visible, [drawn.discarded(), drawn])?,
+            origin: (corner - min) * footprint,
+            footprint,
+            source_size: size.as_vec2(),
+            checker_size: (CHECKER_SIZE * ui.pixels_per_point()).ceil() as i32,
+            grey,
+        };
+        g.dispatch("magnify", magnify, (visible + GROUP - 1) / GROUP);
+        self.record(None, &g)?;
+        self.painter.target(on_screen(name), visible)?.version = Some(name);
+        self.show_again(ui, name, placement);
+        Ok(())
+    }
+
+    /// Draws what the last frame showed under this name, if that had the same size. Returns whether
+    /// it did.
+    pub fn show_again(&mut self, ui: &egui::Ui, name: Id, placement: Placement) -> bool {
+        let (corner, size) = placement.visible(ui);
+        let Some(texture) = self.painter.written(on_screen(name), size) else { return false };
+        let points = |at: Vec2| egui::pos2(at.x, at.y) / ui.pixels_per_point();
+        let rect = Rect::from_min_max(points(corner), points(corner + size.as_vec2()));
+        let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+        ui.painter().image(texture, rect, whole, Color32::WHITE);
+        true
+    }
+
+    fn lend(
+        &mut self,
+        g: &mut Graph,
+        name: Id,
+        size: UVec2,
+        states: [ImageState; 2],
+    ) -> Result<Image, Error> {
+        let texture = &self.painter.target(name, size)?.texture;
+        // SAFETY: the texture is 8-bit, for storage and sampling, and the painter keeps it until
+        // this frame has run. No graph is lent the same name twice.
+        let lent =
+            unsafe { HostImage::new(*texture.image, *texture.view, size, Layout::SRGB8, states) };
+        Ok(g.host_image(lent))
+    }
+}
+
+fn on_screen(name: Id) -> Id {
+    name.with("on screen")
+}

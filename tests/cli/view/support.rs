@@ -1,0 +1,209 @@
+//! A program's real window, driven with real keys and clicks.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use vkfx::Bitmap;
+use vkfx::glam::{UVec2, uvec2};
+
+use super::desktop::{Desktop, Process};
+use crate::support::{Folder, succeed};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The first answer of `probe`.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = probe() {
+            return answer;
+        }
+        assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
+        thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// Opaque 8-bit pixels, from a window or a file.
+#[derive(PartialEq)]
+pub struct Screen {
+    pub size: UVec2,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Screen {
+    pub fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        self.pixels[(y * self.size.x + x) as usize]
+    }
+
+    pub fn brightness(&self) -> u64 {
+        self.pixels.as_flattened().iter().copied().map(u64::from).sum()
+    }
+}
+
+impl From<Bitmap> for Screen {
+    fn from(bitmap: Bitmap) -> Self {
+        let pixels = bitmap.bytes().chunks(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect();
+        Self { size: bitmap.size(), pixels }
+    }
+}
+
+/// What `vkfx render` makes of these words.
+pub fn rendered(folder: &Folder, words: &str) -> Screen {
+    succeed(&mut folder.command(&format!("render {words} -o expected.png")));
+    folder.read("expected.png").into()
+}
+
+pub struct Viewer<'a> {
+    process: Process,
+    pub desktop: Desktop,
+    pub window: u32,
+    folder: &'a Folder,
+}
+
+impl<'a> Viewer<'a> {
+    /// `vkfx view` with these words, paused and under validation.
+    pub fn open(folder: &'a Folder, words: &str) -> Self {
+        Self::run(folder, folder.command(&format!("view {words}")))
+    }
+
+    pub fn run(folder: &'a Folder, mut command: Command) -> Self {
+        let desktop = Desktop::new();
+        command.args(["--paused", "--validate"]).env("DISPLAY", &desktop.display);
+        let log = File::create(folder.path("log")).unwrap();
+        let process = Process(command.stderr(log).spawn().unwrap());
+        let mut viewer = Self { process, desktop, window: 0, folder };
+        viewer.window = viewer.wait("a window", |viewer| viewer.desktop.visible_window());
+        viewer.focus();
+        viewer.until("a first frame", |screen| screen.brightness() > 0);
+        viewer
+    }
+
+    /// Runs xdotool, with the window in place of `@`.
+    pub fn act(&self, words: &str) {
+        self.desktop.xdotool(words.replace('@', &self.window.to_string()).split(' '));
+    }
+
+    pub fn focus(&self) {
+        self.act("windowfocus --sync @");
+    }
+
+    pub fn keys(&mut self, keys: &str) {
+        self.act(&format!("key {keys}"));
+        self.rest();
+    }
+
+    pub fn point(&mut self, [x, y]: [u32; 2]) {
+        self.act(&format!("mousemove --window @ {x} {y}"));
+        self.rest();
+    }
+
+    pub fn click(&mut self, at: [u32; 2]) {
+        self.point(at);
+        self.act("click 1");
+        self.rest();
+    }
+
+    pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {
+        self.point(from);
+        self.act("mousedown 1");
+        self.rest();
+        self.point(to);
+        self.act("mouseup 1");
+        self.rest();
+    }
+
+    /// Hides the panel, and leaves the picture a window of this size.
+    pub fn bare(&mut self, width: u32, height: u32) {
+        self.act("key Tab");
+        self.resize(width, height);
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.act(&format!("windowsize --sync @ {width} {height}"));
+        self.rest();
+        assert_eq!(self.screen().size, uvec2(width, height));
+    }
+
+    pub fn screen(&self) -> Screen {
+        let (size, pixels) = self.desktop.capture(self.window);
+        Screen { size, pixels }
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, test: impl Fn(&Screen) -> bool) -> Screen {
+        self.wait(what, |viewer| Some(viewer.screen()).filter(&test))
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, expected: &Screen) {
+        self.until("the expected picture", |screen| screen == expected);
+    }
+
+    /// The `count`th message that starts with these words, without them.
+    #[track_caller]
+    pub fn says(&mut self, start: &str, count: usize) -> String {
+        self.wait(start, |viewer| {
+            let log = viewer.log();
+            let lines = log.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+            lines.filter_map(|line| line.strip_prefix(start)).nth(count - 1).map(Into::into)
+        })
+    }
+
+    /// The options of the command line that Ctrl+C copies.
+    pub fn command(&mut self) -> String {
+        const START: &str = "Copied: vkfx render ";
+        let earlier = self.log().matches(START).count();
+        self.act("key ctrl+c");
+        let options = self.says(START, earlier + 1);
+        options.rsplit_once(" -o ").unwrap().0.into()
+    }
+
+    /// Waits until every thread sleeps, which shows that the window has taken all that was sent to
+    /// it and wants no further frame.
+    #[track_caller]
+    pub fn rest(&mut self) {
+        let mut last = None;
+        self.wait("the window to come to rest", |viewer| {
+            let now = viewer.time_at_rest();
+            (std::mem::replace(&mut last, now) == now && now.is_some()).then_some(())
+        });
+    }
+
+    /// The processor time used so far, if nothing runs or wants to.
+    fn time_at_rest(&self) -> Option<u64> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.process.0.id())).ok()?;
+        let ticks = |thread: std::io::Result<fs::DirEntry>| {
+            let read = |name| fs::read_to_string(thread.as_ref().ok()?.path().join(name)).ok();
+            let stat = read("stat")?;
+            let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+            let (state, user_and_system) = (fields[0], &fields[11..13]);
+            (state == "S")
+                .then(|| user_and_system.iter().flat_map(|n| n.parse::<u64>()).sum::<u64>())
+        };
+        threads.map(ticks).sum()
+    }
+
+    /// Quits by the keyboard, which succeeds only if validation has found nothing.
+    #[track_caller]
+    pub fn quit(mut self) {
+        self.act("key ctrl+q");
+        let status = eventually("the window to close", || self.process.0.try_wait().unwrap());
+        assert!(status.success(), "{}", self.log());
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.folder.path("log")).unwrap()
+    }
+
+    #[track_caller]
+    fn wait<T>(&mut self, what: &str, mut probe: impl FnMut(&Self) -> Option<T>) -> T {
+        eventually(what, || {
+            assert!(self.process.0.try_wait().unwrap().is_none(), "it has quit: {}", self.log());
+            probe(self)
+        })
+    }
+}
