@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use vkfx::media::Sound;
+use vkfx::render::RenderError;
 use vkfx::window::{Project, Window};
 
 use crate::device::DeviceArgs;
@@ -32,5 +33,9 @@ pub fn run(Args { paused, sound, job, device }: &Args) -> Result<()> {
     let files = job.scene_files().into_iter().chain([("--sound", sound)]);
     let file_options = files.filter_map(|(option, file)| Some((option, file.clone()?))).collect();
     let input_file = job.inputs().first().cloned();
-    Ok(Window { size, ..window }.edit(Project { render, input, input_file, file_options })?)
+    match (Window { size, ..window }).edit(Project { render, input, input_file, file_options }) {
+        // As it stands, this says whether an option such as `--device` is at fault.
+        Err(RenderError::Device(error)) => Err(error.into()),
+        outcome => Ok(outcome?),
+    }
 }
