@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::UVec2;
 
-use crate::{Format, GraphError};
+use crate::GraphError;
 
 /// A failure to set up a device, or to plan, record or run a graph.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,15 @@ pub enum Error {
     #[error("a {}x{} picture is too large: this device allows {limit} pixels a side", size.x, size.y)]
     TooLarge { size: UVec2, limit: u32 },
     #[error("this device does not support {missing:?} on {format:?} images")]
-    Format { format: Format, missing: vk::FormatFeatureFlags },
+    Format { format: vk::Format, missing: vk::FormatFeatureFlags },
+    #[error("the host's device cannot be used: {0}")]
+    HostDevice(&'static str),
+    #[error("`{pass}` is a raster pass, but {why}")]
+    CannotDraw { pass: String, why: &'static str },
+    #[error("the target can only be drawn to, but {0}; give it TRANSFER_DST or STORAGE usage")]
+    CannotDrawTarget(&'static str),
+    #[error("`{0}` has more groups than this device can dispatch")]
+    Groups(String),
     #[error("this device's queue has no timestamps")]
     NoTimestamps,
     #[error("frame slot {slot} does not exist: the engine has {count}")]

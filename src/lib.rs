@@ -48,16 +48,19 @@ pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
 pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Mask, Motion, MotionError, Stage};
 pub use curves::{Curve, Curves, CurvesError};
-pub use engine::{Engine, Frame, PassTiming, Report, Timing, Timings, Usage};
+pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
 pub use error::Error;
-pub use gpu::HostDevice;
+pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
 pub use graph::{
-    Blend, Effect, EffectError, EffectInfo, Graph, GraphError, HostImage, Image, ImageState, Layer,
-    Mix, Params, Picture, Precision, Scene, Settings, Space, shader,
+    Blend, Buffer, BufferState, ColorSpace, Effect, EffectError, EffectInfo, Graph, GraphError,
+    History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix, Params,
+    PassContext, Picture, Precision, Region, Scene, Settings, Space, shader,
 };
 pub use plan::Plan;
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};
 pub use standalone::{DeviceInfo, Options, Profile, Profiler, Standalone, Summary, devices};
+#[cfg(feature = "vk-mem")]
+pub use vk_mem;
 pub use vkfx_param as param;
-pub use {ash, glam, half};
+pub use {ash, glam, gpu_allocator, half};

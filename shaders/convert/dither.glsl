@@ -1,5 +1,8 @@
-/* vkfx */
-// Rounds to 8-bit codes, so that the mean over a few pixels keeps the value.
+/* vkfx
+[data]
+top_code = "float"
+*/
+// Rounds to whole codes, so that the mean over a few pixels keeps the value.
 
 // The R2 sequence in 32-bit fixed point. It is as even along rows and columns as over areas, and
 // the same on every GPU.
@@ -11,5 +14,5 @@ vec4 effect(Params p, vec4 color, Pixel pixel) {
     // Values this near a code become that code, so that flat colours stay flat.
     const float snap = 0.1;
     float threshold = clamp(dither_threshold(uvec2(pixel.index)), snap, 1.0 - snap);
-    return vec4(floor(color.rgb * 255.0 + threshold) / 255.0, color.a);
+    return vec4(floor(color.rgb * p.top_code + threshold) / p.top_code, color.a);
 }

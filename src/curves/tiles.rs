@@ -16,7 +16,8 @@ const MAX_RUNS: usize = TABLE_WIDTH * TABLE_WIDTH;
 /// Closing a curve takes two more vertices than it has points.
 const MAX_VERTICES: usize = Curves::MAX_POINTS + 2 * Curves::MAX_CURVES;
 /// These bound the work of one pixel and of one frame, which a driver would end as a hang.
-const MAX_SEGMENTS_IN_TILE: u32 = 1 << 16;
+/// Lavapipe ends loops after 65,535 turns a thread, and a thread may draw 16 pixels.
+const MAX_SEGMENTS_IN_TILE: u32 = 4000;
 const MAX_SEGMENTS_IN_ALL_TILES: usize = 1 << 27;
 /// In pixels. Covers the shader's rounding where one segment takes over from the next.
 const MARGIN: f64 = 1.0 / 16.0;

@@ -189,7 +189,7 @@ mod tests {
         let mut g = Graph::new(Settings { time, ..Settings::default() });
         let input = g.color_image(size).into();
         let _ = trails.clone().layer(&mut g, input, Blend::Normal).unwrap();
-        let bitmaps = g.images.into_iter().filter_map(|image| match image.origin {
+        let bitmaps = g.items.into_iter().filter_map(|item| match item.origin {
             Origin::Bitmap(bitmap) => Some(bitmap),
             _ => None,
         });

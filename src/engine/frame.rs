@@ -1,19 +1,22 @@
-//! Records one plan. All that can fail comes first, so a failure records nothing.
+//! Prepares and records one plan. All that can fail comes first, so a failure records nothing.
 
 use std::iter;
 use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec2;
-use vkfx_param::abi::{self, binding};
+use vkfx_param::abi;
 
+use super::placed::Placed;
+use super::record::{self, Bound};
 use super::report::{PendingDownload, PendingReport};
+use super::slot::Slot;
 use super::spares::Spares;
-use super::{Engine, Timing};
-use crate::gpu::{Bindings, Commands, ImageBarrier, Texture};
-use crate::graph::Origin;
-use crate::plan::{Barrier, Dispatch, Pass, Resource};
-use crate::{Error, Graph, Image, Plan, Space};
+use super::{Engine, PipelineBuilder, Timing};
+use crate::gpu::{Bindings, Commands, Texture};
+use crate::graph::{Command, Handles, Origin, Shape};
+use crate::plan::{Resource, Work};
+use crate::{Error, Graph, ImageDesc, Plan};
 
 /// A frame that is being recorded.
 pub struct Frame<'e> {
@@ -21,39 +24,6 @@ pub struct Frame<'e> {
     slot: usize,
     number: u64,
     spares: Spares,
-}
-
-#[derive(Clone, Copy)]
-struct Handles {
-    image: vk::Image,
-    view: vk::ImageView,
-}
-
-/// A plan with its resources on the device.
-struct Placed<'p, 'g> {
-    plan: &'p Plan<'g>,
-    handles: Vec<Handles>,
-    blank: Handles,
-}
-
-impl Placed<'_, '_> {
-    fn handles(&self, image: impl Into<Option<Image>>) -> Handles {
-        image.into().map_or(self.blank, |image| self.handles[self.plan.resource_of(image)])
-    }
-
-    fn barriers(&self, barriers: &[Barrier]) -> impl Iterator<Item = ImageBarrier> {
-        barriers.iter().map(|&Barrier { resource, from, to }| ImageBarrier {
-            image: self.handles[resource].image,
-            from,
-            to,
-        })
-    }
-}
-
-struct ReadyDispatch {
-    pipeline: vk::Pipeline,
-    set: vk::DescriptorSet,
-    groups: UVec2,
 }
 
 impl<'e> Frame<'e> {
@@ -68,7 +38,7 @@ impl<'e> Frame<'e> {
 
     /// Records a graph. A frame may hold several. On an error nothing has been recorded.
     ///
-    /// It leaves a compute pipeline and descriptor set 0 bound.
+    /// Pipelines, descriptor set 0, push constants, viewport and scissor must be set again after it.
     ///
     /// # Safety
     /// `commands` is recording, outside any render pass, for the engine's queue. The graph's host
@@ -90,107 +60,126 @@ impl<'e> Frame<'e> {
         commands: vk::CommandBuffer,
         plan: &Plan,
     ) -> Result<(), Error> {
+        let Engine { pipelines, build_ahead, .. } = &*self.engine;
+        if pipelines.build(plan)? && *build_ahead {
+            pipelines.0.build_all(plan.standby())?;
+        }
         let placed = self.place(plan)?;
-        let dispatches = self.prepare_dispatches(&placed)?;
-        let report = self.prepare_report(plan, dispatches.len())?;
+        let bound = self.bind(&placed)?;
+        let report = self.prepare_report(plan, bound.len())?;
 
-        let Engine { device, bitmaps, pipelines, slots, .. } = &mut *self.engine;
+        let Engine { device, bitmaps, histories, slots, .. } = &mut *self.engine;
+        let slot = &mut slots[self.slot];
         // SAFETY: the caller vouches for the buffer and the host's images. The plan's barriers put
         // each image in the state that its pass needs, and the slot keeps all else alive.
         let commands = unsafe { Commands::new(&device.raw, commands) };
-        let timestamp = |index| report.queries.map(|range| commands.timestamp(range, index));
-
-        bitmaps.record_uploads(&commands, &mut slots[self.slot]);
-        if let Some(range) = report.queries {
-            commands.prepare_queries(range);
-        }
-        commands.barriers(placed.barriers(&plan.opening));
-        timestamp(0);
-        let (dispatch_passes, download_passes) = plan.passes.split_at(dispatches.len());
-        for (done, (pass, ready)) in (1..).zip(dispatch_passes.iter().zip(dispatches)) {
-            commands.barriers(placed.barriers(&pass.barriers));
-            commands.dispatch(ready.pipeline, *pipelines.layout.pipeline, ready.set, ready.groups);
-            if !report.pass_names.is_empty() {
-                timestamp(done);
-            }
-        }
-        if report.pass_names.is_empty() {
-            timestamp(1);
-        }
-        for (pass, download) in download_passes.iter().zip(&report.downloads) {
-            commands.barriers(placed.barriers(&pass.barriers));
-            commands.download(
-                placed.handles(pass.download()).image,
-                download.size,
-                &download.buffer,
-            );
-        }
-        commands.barriers(placed.barriers(&plan.closing));
-        slots[self.slot].pending.push(report);
+        bitmaps.record_uploads(&commands, slot);
+        histories.record(&commands, plan.graph, slot);
+        record::passes(&commands, &placed, &bound, &report);
+        slot.pending.push(report);
         Ok(())
     }
 
     fn place<'p, 'g>(&mut self, plan: &'p Plan<'g>) -> Result<Placed<'p, 'g>, Error> {
-        let Engine { device, pool, bitmaps, slots, .. } = &mut *self.engine;
+        let Engine { device, pool, bitmaps, histories, slots, .. } = &mut *self.engine;
+        let Slot { textures, buffers, .. } = &mut slots[self.slot];
         let mut keep = |texture: Arc<Texture>| {
-            let handles = Handles { image: *texture.image, view: *texture.view };
-            slots[self.slot].textures.push(texture);
+            let handles =
+                Handles { image: *texture.image, view: *texture.view, ..Default::default() };
+            textures.push(texture);
             handles
         };
         let blank = keep(bitmaps.blank(device)?);
         pool.begin_graph();
-        let handles =
-            plan.resources.iter().map(|&Resource { size, format, origin, .. }| match origin {
-                Origin::Host(host) => Ok(Handles { image: host.image, view: host.view }),
-                Origin::Bitmap(bitmap) => {
-                    bitmaps.texture(device, bitmap, &mut self.spares).map(&mut keep)
+        let resources = plan.resources.iter().map(|&Resource { shape, class, origin, .. }| {
+            Ok(match (origin, shape) {
+                (&Origin::HostImage(ImageDesc { image, view, .. }), _) => {
+                    Handles { image, view, ..Default::default() }
                 }
-                _ => pool.acquire(device, size, format, self.number).map(&mut keep),
-            });
-        Ok(Placed { plan, handles: handles.collect::<Result<_, _>>()?, blank })
+                (&Origin::HostBuffer(buffer, _), _) => Handles { buffer, ..Default::default() },
+                (Origin::Bitmap(bitmap), _) => {
+                    keep(bitmaps.texture(device, bitmap, &mut self.spares)?)
+                }
+                (Origin::History(history, age), Shape::Image { size, format }) => histories
+                    .textures(device, plan.graph, history, size, format)?
+                    .map(&mut keep)[*age],
+                (_, Shape::Image { size, format }) => {
+                    keep(pool.image(device, plan.graph, size, format, class)?)
+                }
+                (_, Shape::Buffer { bytes }) => {
+                    let buffer = pool.buffer(device, bytes, class)?;
+                    buffers.push(buffer.clone());
+                    Handles { buffer: *buffer.raw, ..Default::default() }
+                }
+            })
+        });
+        Ok(Placed { plan, resources: resources.collect::<Result<_, Error>>()?, blank })
     }
 
-    fn prepare_dispatches(&mut self, placed: &Placed) -> Result<Vec<ReadyDispatch>, Error> {
-        let Engine { device, pipelines, slots, build_ahead, .. } = &mut *self.engine;
-        let (slot, plan) = (&mut slots[self.slot], placed.plan);
-        let lists = iter::once(bytemuck::cast_slice(&plan.graph.data.lists));
-        let lists = slot.ring.write(device, lists, size_of::<f32>())?;
-        let passes = plan.passes.iter().filter_map(Pass::dispatch);
-        if pipelines.build_all(passes.clone().map(Dispatch::pipeline))? > 0 && *build_ahead {
-            pipelines.build_all(plan.standby())?;
-        }
+    /// Writes the parameters and the descriptors of each pass before the downloads.
+    fn bind(&mut self, placed: &Placed) -> Result<Vec<Bound>, Error> {
+        let Engine { device, pipelines: PipelineBuilder(pipelines), slots, .. } = &mut *self.engine;
+        let (slot, data) = (&mut slots[self.slot], &placed.plan.graph.data);
+        let lists = slot.ring.write(
+            device,
+            iter::once(bytemuck::cast_slice(&data.lists)),
+            size_of::<f32>(),
+        )?;
 
-        let mut ready = Vec::with_capacity(plan.passes.len());
-        for dispatch in passes {
-            let header = [header(plan.graph, dispatch)];
-            let own =
-                dispatch.arguments().map(|bound| &plan.graph.data.vectors[bound.vectors.clone()]);
-            let vectors = iter::once(&header[..]).chain(own).map(bytemuck::cast_slice);
-            let params =
-                slot.ring.write(device, vectors, abi::MAX_VECTORS * size_of_val(&header))?;
-            let bindings = Bindings { params, lists, ..images(placed, dispatch) };
+        let mut bound = Vec::with_capacity(placed.plan.passes.len());
+        for pass in &placed.plan.passes {
+            let mut bindings = Bindings::blank(lists, placed.sampled(None));
+            let pipeline = match &pass.work {
+                Work::Dispatch(dispatch) => {
+                    let [most_across, most_down, _] = device.limits.max_compute_work_group_count;
+                    if dispatch.groups().cmpgt(UVec2::new(most_across, most_down)).any() {
+                        return Err(Error::Groups(pass.name()));
+                    }
+                    let header = placed.header(dispatch);
+                    let own =
+                        dispatch.arguments().map(|bound| &data.vectors[bound.vectors.clone()]);
+                    let vectors = iter::once(&header[..]).chain(own).map(bytemuck::cast_slice);
+                    let range = abi::MAX_VECTORS * size_of_val(&header[0]);
+                    bindings.params = slot.ring.write(device, vectors, range)?;
+                    placed.bind(dispatch, &mut bindings);
+                    pipelines.get(&dispatch.pipeline())
+                }
+                Work::Command(_, Command::Draw(from, to)) => {
+                    bindings.fused_input = placed.sampled(Some(*from));
+                    pipelines.draw(placed.plan.graph.items[to.index].texel.format)?
+                }
+                Work::Command(..) => {
+                    bound.push(Bound::default());
+                    continue;
+                }
+                Work::Download(_) => break,
+            };
             // SAFETY: the ranges were just written, and the views are the slot's or the host's.
             let set = unsafe { slot.descriptors.create_set(&pipelines.layout, &bindings) }?;
-            let pipeline = pipelines.get(&dispatch.pipeline());
-            ready.push(ReadyDispatch { pipeline, set, groups: dispatch.groups() });
+            bound.push(Bound { pipeline, layout: *pipelines.layout.pipeline, set });
         }
-        Ok(ready)
+        Ok(bound)
     }
 
-    fn prepare_report(&mut self, plan: &Plan, dispatches: usize) -> Result<PendingReport, Error> {
+    fn prepare_report(&mut self, plan: &Plan, passes: usize) -> Result<PendingReport, Error> {
         let Engine { device, slots, timing, .. } = &mut *self.engine;
-        let downloads = plan.passes.iter().filter_map(Pass::download).map(|image| {
-            let bytes = plan.resources[plan.resource_of(image)].bytes();
-            let buffer = self.spares.download(device, bytes as usize)?;
+        let readbacks =
+            plan.graph.items.iter().filter_map(|item| match (&item.origin, item.shape) {
+                (&Origin::Readback(layout), shape @ Shape::Image { size, .. }) => {
+                    Some((shape.bytes(), size, layout))
+                }
+                _ => None,
+            });
+        let downloads = readbacks.map(|(bytes, size, layout)| {
             Ok(PendingDownload {
-                buffer,
-                size: image.size(),
-                layout: plan.graph.images[image.index].layout,
+                buffer: self.spares.download(device, bytes as usize)?,
+                size,
+                layout,
             })
         });
         let downloads = downloads.collect::<Result<_, Error>>()?;
         // Last of all that can fail: whoever reserves the start of a pool must record its reset.
-        let timed_passes = if *timing == Timing::Passes { dispatches } else { 0 };
+        let timed_passes = if *timing == Timing::Passes { passes } else { 0 };
         let queries = (*timing != Timing::Off && device.clock.is_some())
             .then(|| slots[self.slot].queries.reserve(device, 1 + timed_passes.max(1) as u32))
             .transpose()?;
@@ -201,29 +190,4 @@ impl<'e> Frame<'e> {
             downloads,
         })
     }
-}
-
-/// The first vector of a pass's parameters, as `params.glsl` reads it. Its last word must be 0.
-fn header(graph: &Graph, dispatch: &Dispatch) -> [u32; 4] {
-    let linear = u32::from(graph.settings().space == Space::Linear);
-    [dispatch.size().x, dispatch.size().y, linear, 0]
-}
-
-fn images(placed: &Placed, dispatch: &Dispatch) -> Bindings {
-    let view = |image: Option<Image>| placed.handles(image).view;
-    let mut bindings = Bindings::default();
-    if let Some(output) = dispatch.output() {
-        let steps = dispatch.steps().flat_map(|call| &call.arguments.images).copied();
-        let array = steps.chain(iter::repeat(None)).take(abi::MAX_FUSED_IMAGES);
-        bindings.sampled.push((binding::FUSED_INPUT, view(dispatch.input())));
-        bindings.sampled.extend(array.map(|image| (binding::FUSED_IMAGES, view(image))));
-        bindings.storage.push((binding::FUSED_OUTPUT, view(Some(output))));
-    }
-    if let Some(call) = dispatch.kernel() {
-        let sampled = call.arguments.images.iter().map(|&image| view(image));
-        let storage = call.arguments.outputs.iter().map(|&image| view(Some(image)));
-        bindings.sampled.extend((binding::KERNEL_IMAGES..).zip(sampled));
-        bindings.storage.extend((binding::KERNEL_OUTPUTS..).zip(storage));
-    }
-    bindings
 }

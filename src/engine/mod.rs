@@ -1,8 +1,12 @@
 //! Records plans into a host's command buffers. The engine never submits and never waits.
 
 mod bitmaps;
+mod builder;
 mod frame;
+mod histories;
+mod placed;
 mod pool;
+mod record;
 mod report;
 mod ring;
 mod slot;
@@ -11,13 +15,15 @@ mod spares;
 use std::mem::take;
 use std::sync::Arc;
 
+pub use builder::PipelineBuilder;
 pub use frame::Frame;
 pub use report::{PassTiming, Report, Timing, Timings};
 
 use crate::gpu::{Device, Pipelines};
-use crate::{Error, HostDevice};
+use crate::{Allocator, Error, HostDevice};
 use bitmaps::Bitmaps;
-use pool::ImagePool;
+use histories::Histories;
+use pool::Pool;
 use slot::Slot;
 use spares::Spares;
 
@@ -42,29 +48,50 @@ pub struct Engine {
     /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
     pub build_ahead: bool,
     slots: Vec<Slot>,
-    pool: ImagePool,
+    pool: Pool,
+    histories: Histories,
     bitmaps: Bitmaps,
-    pipelines: Pipelines,
+    pipelines: PipelineBuilder,
     frames_begun: u64,
     pub(crate) device: Arc<Device>,
 }
 
 impl Engine {
+    /// The version of Vulkan that the instance and the device need. See also [`Features`](crate::Features).
+    pub const API_VERSION: u32 = ash::vk::API_VERSION_1_3;
+
     /// An engine with a slot for each frame that the host keeps in flight.
     ///
     /// # Safety
-    /// `host` is as [`HostDevice`] describes, and outlives the engine. Every submitted frame has
-    /// finished when the engine is dropped.
+    /// `host` is as [`HostDevice`] describes, and outlives the engine and its pipeline builders.
+    /// Every submitted frame has finished when the engine is dropped.
     pub unsafe fn new(host: &HostDevice, frames_in_flight: usize) -> Result<Self, Error> {
         // SAFETY: as the caller promises.
-        let device = unsafe { Device::new(host) }?;
+        Self::on(unsafe { Device::new(host, None) }?, frames_in_flight)
+    }
+
+    /// The same, with an allocator in place of a gpu-allocator of its own.
+    ///
+    /// # Safety
+    /// As for [`new`](Self::new), and the allocator is for the same device.
+    pub unsafe fn with_allocator(
+        host: &HostDevice,
+        frames_in_flight: usize,
+        allocator: Arc<dyn Allocator>,
+    ) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        Self::on(unsafe { Device::new(host, Some(allocator)) }?, frames_in_flight)
+    }
+
+    fn on(device: Arc<Device>, frames_in_flight: usize) -> Result<Self, Error> {
         Ok(Self {
             timing: Timing::Off,
             build_ahead: true,
             slots: (0..frames_in_flight).map(|_| Slot::default()).collect(),
-            pool: ImagePool::default(),
+            pool: Pool::default(),
+            histories: Histories::default(),
             bitmaps: Bitmaps::new(),
-            pipelines: Pipelines::new(&device)?,
+            pipelines: PipelineBuilder(Arc::new(Pipelines::new(&device)?)),
             frames_begun: 0,
             device,
         })
@@ -82,7 +109,8 @@ impl Engine {
         let spares = Spares { textures: self.bitmaps.release_dropped(), uploads, downloads };
         let number = self.frames_begun;
         self.frames_begun += 1;
-        self.pool.release_idle(number);
+        self.pool.begin_frame(number);
+        self.histories.release_dropped();
         Ok(Frame::new(self, slot, number, spares))
     }
 
@@ -104,15 +132,21 @@ impl Engine {
     pub fn discard(&mut self, slot: usize) -> Result<(), Error> {
         let slot = self.slot(slot)?;
         slot.pending.clear();
-        let uploads = take(&mut slot.uploads);
+        let (uploads, changes) = (take(&mut slot.uploads), take(&mut slot.history_changes));
+        self.histories.undo(changes);
         uploads.into_iter().for_each(|identity| self.bitmaps.forget(identity));
         Ok(())
+    }
+
+    /// For building pipelines at load time, or on another thread.
+    pub fn pipeline_builder(&self) -> PipelineBuilder {
+        self.pipelines.clone()
     }
 
     /// The memory and objects that the engine holds.
     pub fn usage(&self) -> Usage {
         let (objects_created, objects) = self.device.objects();
-        let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.count());
+        let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.0.count());
         Usage { bytes, objects, objects_created, pipelines }
     }
 

@@ -1,64 +1,104 @@
-//! Working images, shared by all frames and all graphs.
+//! Working images and buffers, shared by all frames and all graphs.
 //!
 //! Frames run in order on one queue, and each plan opens with a barrier against earlier uses, so
-//! frames in flight need no images of their own.
+//! frames in flight need none of their own.
 
 use std::sync::Arc;
 
+use ash::vk;
 use glam::UVec2;
 
-use crate::gpu::{Device, Texture};
-use crate::{Error, Format};
+use crate::gpu::{Buffer, Device, Texture};
+use crate::plan::Class;
+use crate::{Error, Graph, MemoryKind};
 
-/// Frames for which an image outlasts its last use, in case an effect comes back.
+/// Frames for which a resource outlasts its last use, in case an effect comes back.
 const IDLE_FRAMES: u64 = 8;
 
-struct Entry {
-    texture: Arc<Texture>,
+struct Entry<T> {
+    resource: Arc<T>,
+    class: Class,
     last_frame: u64,
     last_graph: u64,
 }
 
 #[derive(Default)]
-pub(super) struct ImagePool {
-    entries: Vec<Entry>,
+pub(super) struct Pool {
+    images: Vec<Entry<Texture>>,
+    buffers: Vec<Entry<Buffer>>,
+    frame: u64,
     graph: u64,
 }
 
-impl ImagePool {
-    pub fn release_idle(&mut self, frame: u64) {
-        self.entries.retain(|entry| entry.last_frame + IDLE_FRAMES >= frame);
+impl Pool {
+    pub fn begin_frame(&mut self, frame: u64) {
+        self.frame = frame;
+        self.images.retain(|entry| entry.last_frame + IDLE_FRAMES >= frame);
+        self.buffers.retain(|entry| entry.last_frame + IDLE_FRAMES >= frame);
     }
 
-    /// Makes every image available again.
+    /// Makes every resource available again.
     pub fn begin_graph(&mut self) {
         self.graph += 1;
     }
 
-    /// An image that the present graph does not hold yet.
-    pub fn acquire(
+    /// An image that the present graph does not hold yet. Where its sizes follow a host's region,
+    /// that may be a larger one, and a new one is made for the largest region.
+    pub fn image(
         &mut self,
         device: &Arc<Device>,
+        graph: &Graph,
         size: UVec2,
-        format: Format,
-        frame: u64,
+        format: vk::Format,
+        class: Class,
     ) -> Result<Arc<Texture>, Error> {
-        let free = self.entries.iter_mut().find(|entry| {
-            entry.last_graph != self.graph
-                && (entry.texture.size, entry.texture.format) == (size, format)
-        });
-        if let Some(entry) = free {
-            (entry.last_frame, entry.last_graph) = (frame, self.graph);
-            return Ok(entry.texture.clone());
-        }
-        // Sizes are changing, so idle images are unlikely to be wanted again.
-        self.entries.retain(|entry| entry.last_frame + 1 >= frame);
-        let texture = Arc::new(Texture::working(device, size, format)?);
-        self.entries.push(Entry {
-            texture: texture.clone(),
-            last_frame: frame,
-            last_graph: self.graph,
-        });
-        Ok(texture)
+        let elastic = graph.resizes && class.may_be_larger;
+        let largest = UVec2::splat(device.limits.max_image_dimension2_d).max(size);
+        let room = if elastic {
+            (size.as_vec2() * graph.headroom).ceil().as_uvec2().min(largest)
+        } else {
+            size
+        };
+        let area = |size: UVec2| size.as_u64vec2().element_product();
+        let waste = |texture: &Texture| {
+            let fits = if elastic { texture.size.cmpge(size).all() } else { texture.size == size };
+            (fits && texture.format == format).then(|| area(texture.size) - area(size))
+        };
+        let create = || Texture::new(device, room, format, class.usage);
+        acquire(&mut self.images, class, [self.frame, self.graph], waste, create)
     }
+
+    /// A buffer that the present graph does not hold yet.
+    pub fn buffer(
+        &mut self,
+        device: &Arc<Device>,
+        bytes: u64,
+        class: Class,
+    ) -> Result<Arc<Buffer>, Error> {
+        let length = usize::try_from(bytes).map_err(|_| Error::OutOfMemory)?;
+        let waste = |buffer: &Buffer| (buffer.length == length).then_some(0);
+        let create = || Buffer::new(device, length, MemoryKind::Device);
+        acquire(&mut self.buffers, class, [self.frame, self.graph], waste, create)
+    }
+}
+
+/// The free entry that fits with the least `waste`, or else a new one.
+fn acquire<T>(
+    entries: &mut Vec<Entry<T>>,
+    class: Class,
+    [frame, graph]: [u64; 2],
+    waste: impl Fn(&T) -> Option<u64>,
+    create: impl FnOnce() -> Result<T, Error>,
+) -> Result<Arc<T>, Error> {
+    let free = entries.iter_mut().filter(|entry| entry.last_graph != graph && entry.class == class);
+    let fitting = free.filter_map(|entry| Some((waste(&entry.resource)?, entry)));
+    if let Some((_, entry)) = fitting.min_by_key(|(waste, _)| *waste) {
+        (entry.last_frame, entry.last_graph) = (frame, graph);
+        return Ok(entry.resource.clone());
+    }
+    // Sizes are changing, so idle resources are unlikely to be wanted again.
+    entries.retain(|entry| entry.last_frame + 1 >= frame);
+    let resource = Arc::new(create()?);
+    entries.push(Entry { resource: resource.clone(), class, last_frame: frame, last_graph: graph });
+    Ok(resource)
 }

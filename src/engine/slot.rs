@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::histories::Undo;
 use super::report::PendingReport;
 use super::ring::Ring;
 use crate::Error;
@@ -17,6 +18,8 @@ pub(super) struct Slot {
     pub uploads: Vec<usize>,
     /// Kept alive until the frame has run, whatever the pools release meanwhile.
     pub textures: Vec<Arc<Texture>>,
+    pub buffers: Vec<Arc<Buffer>>,
+    pub history_changes: Vec<Undo>,
     pub staging: Vec<Buffer>,
     /// Download buffers that have been read.
     pub collected: Vec<Buffer>,
@@ -31,6 +34,8 @@ impl Slot {
         self.pending.clear();
         self.uploads.clear();
         self.textures.clear();
+        self.buffers.clear();
+        self.history_changes.clear();
         // SAFETY: as the caller promises.
         unsafe { self.descriptors.reset() }
     }

@@ -23,7 +23,7 @@ impl Spares {
         size: UVec2,
         format: Format,
     ) -> Result<Arc<Texture>, Error> {
-        take(&mut self.textures, |texture| (texture.size, texture.format) == (size, format))
+        take(&mut self.textures, |texture| (texture.size, texture.format) == (size, format.into()))
             .map_or_else(|| Texture::constant(device, size, format).map(Arc::new), Ok)
     }
 

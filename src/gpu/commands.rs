@@ -8,10 +8,29 @@ use super::memory::COLOR_RANGE;
 use super::{Buffer, QueryRange, Texture};
 use crate::ImageState;
 
-pub(crate) struct ImageBarrier {
-    pub image: vk::Image,
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Image(vk::Image, vk::ImageAspectFlags),
+    Buffer(vk::Buffer),
+}
+
+pub(crate) struct Transition {
+    pub target: Target,
     pub from: ImageState,
     pub to: ImageState,
+}
+
+impl Transition {
+    pub fn color(image: vk::Image, from: ImageState, to: ImageState) -> Self {
+        Self { target: Target::Image(image, vk::ImageAspectFlags::COLOR), from, to }
+    }
+}
+
+/// It is cleared, or else loaded.
+#[derive(Clone, Copy)]
+pub(crate) struct Attachment {
+    pub view: vk::ImageView,
+    pub clear: Option<vk::ClearValue>,
 }
 
 /// A command buffer that is being recorded.
@@ -29,25 +48,146 @@ impl<'a> Commands<'a> {
         Self { device, buffer }
     }
 
-    /// One call for all of them, and none for none.
-    pub fn barriers(&self, barriers: impl IntoIterator<Item = ImageBarrier>) {
-        let barriers = barriers.into_iter().map(|ImageBarrier { image, from, to }| {
-            vk::ImageMemoryBarrier2::default()
-                .src_stage_mask(from.stages)
-                .src_access_mask(from.access)
-                .old_layout(from.layout)
-                .dst_stage_mask(to.stages)
-                .dst_access_mask(to.access)
-                .new_layout(to.layout)
-                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .image(image)
-                .subresource_range(COLOR_RANGE)
-        });
-        let barriers: SmallVec<[_; 8]> = barriers.collect();
-        if !barriers.is_empty() {
-            self.depend(&vk::DependencyInfo::default().image_memory_barriers(&barriers));
+    pub fn raw(&self) -> (&'a ash::Device, vk::CommandBuffer) {
+        (self.device, self.buffer)
+    }
+
+    /// One barrier call for all of them, and none for none.
+    pub fn transitions(&self, transitions: impl IntoIterator<Item = Transition>) {
+        let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 2]>::new());
+        for Transition { target, from, to } in transitions {
+            match target {
+                Target::Image(image, aspect_mask) => images.push(vk::ImageMemoryBarrier2 {
+                    src_stage_mask: from.stages,
+                    src_access_mask: from.access,
+                    old_layout: from.layout,
+                    dst_stage_mask: to.stages,
+                    dst_access_mask: to.access,
+                    new_layout: to.layout,
+                    image,
+                    subresource_range: vk::ImageSubresourceRange { aspect_mask, ..COLOR_RANGE },
+                    src_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                    dst_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                    ..Default::default()
+                }),
+                Target::Buffer(buffer) => buffers.push(
+                    vk::BufferMemoryBarrier2::default()
+                        .src_stage_mask(from.stages)
+                        .src_access_mask(from.access)
+                        .dst_stage_mask(to.stages)
+                        .dst_access_mask(to.access)
+                        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .buffer(buffer)
+                        .size(vk::WHOLE_SIZE),
+                ),
+            }
         }
+        if !images.is_empty() || !buffers.is_empty() {
+            self.depend(
+                &vk::DependencyInfo::default()
+                    .image_memory_barriers(&images)
+                    .buffer_memory_barriers(&buffers),
+            );
+        }
+    }
+
+    /// Runs `draw` inside dynamic rendering, with the viewport and the scissor set to the area.
+    pub fn render<T>(
+        &self,
+        colors: &[Attachment],
+        depth: Option<Attachment>,
+        origin: UVec2,
+        size: UVec2,
+        draw: impl FnOnce() -> T,
+    ) -> T {
+        let describe = |Attachment { view, clear }, state: ImageState| {
+            vk::RenderingAttachmentInfo::default()
+                .image_view(view)
+                .image_layout(state.layout)
+                .load_op(clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
+                .store_op(vk::AttachmentStoreOp::STORE)
+                .clear_value(clear.unwrap_or_default())
+        };
+        let colors: SmallVec<[_; 4]> =
+            colors.iter().map(|&color| describe(color, ImageState::COLOR_ATTACHMENT)).collect();
+        // With no view, it counts as no attachment.
+        let depth =
+            depth.map(|depth| describe(depth, ImageState::DEPTH_ATTACHMENT)).unwrap_or_default();
+        let area = vk::Rect2D {
+            offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 },
+            extent: vk::Extent2D { width: size.x, height: size.y },
+        };
+        let ([x, y], [width, height]) = (origin.as_vec2().into(), size.as_vec2().into());
+        let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
+        let info = vk::RenderingInfo::default()
+            .render_area(area)
+            .layer_count(1)
+            .color_attachments(&colors)
+            .depth_attachment(&depth);
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_begin_rendering(self.buffer, &info);
+            self.device.cmd_set_viewport(self.buffer, 0, &[viewport]);
+            self.device.cmd_set_scissor(self.buffer, 0, &[area]);
+        }
+        let drawn = draw();
+        // SAFETY: it was begun above.
+        unsafe { self.device.cmd_end_rendering(self.buffer) };
+        drawn
+    }
+
+    /// Draws over the whole area of [`render`](Self::render), which starts at `origin`.
+    pub fn cover(
+        &self,
+        pipeline: vk::Pipeline,
+        layout: vk::PipelineLayout,
+        set: vk::DescriptorSet,
+        origin: UVec2,
+    ) {
+        self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, layout, set);
+        let origin: [u8; 8] = bytemuck::cast(origin.to_array());
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_push_constants(
+                self.buffer,
+                layout,
+                vk::ShaderStageFlags::FRAGMENT,
+                0,
+                &origin,
+            );
+            self.device.cmd_draw(self.buffer, 3, 1, 0, 0);
+        }
+    }
+
+    /// From the corner of one image to `origin` in another.
+    pub fn copy(&self, from: vk::Image, to: vk::Image, origin: UVec2, size: UVec2) {
+        let vk::BufferImageCopy { image_subresource: layer, image_extent, .. } = whole(size);
+        let region = [vk::ImageCopy::default()
+            .src_subresource(layer)
+            .dst_subresource(layer)
+            .dst_offset(vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: 0 })
+            .extent(image_extent)];
+        let (source, target) = (ImageState::COPIED_FROM.layout, ImageState::COPIED_TO.layout);
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_copy_image(self.buffer, from, source, to, target, &region) }
+    }
+
+    /// Zeroes a new texture, and leaves it in this state.
+    pub fn clear(&self, texture: &Texture, after: ImageState) {
+        let (image, cleared) = (*texture.image, ImageState::CLEARED);
+        self.transitions([Transition::color(image, ImageState::NEW, cleared)]);
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_clear_color_image(
+                self.buffer,
+                image,
+                cleared.layout,
+                &Default::default(),
+                &[COLOR_RANGE],
+            )
+        }
+        self.transitions([Transition::color(image, cleared, after)]);
     }
 
     pub fn dispatch(
@@ -57,19 +197,29 @@ impl<'a> Commands<'a> {
         set: vk::DescriptorSet,
         groups: UVec2,
     ) {
-        let point = vk::PipelineBindPoint::COMPUTE;
+        self.bind(vk::PipelineBindPoint::COMPUTE, pipeline, layout, set);
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_dispatch(self.buffer, groups.x, groups.y, 1) }
+    }
+
+    fn bind(
+        &self,
+        point: vk::PipelineBindPoint,
+        pipeline: vk::Pipeline,
+        layout: vk::PipelineLayout,
+        set: vk::DescriptorSet,
+    ) {
         // SAFETY: by the contract of `new`.
         unsafe {
             self.device.cmd_bind_pipeline(self.buffer, point, pipeline);
             self.device.cmd_bind_descriptor_sets(self.buffer, point, layout, 0, &[set], &[]);
-            self.device.cmd_dispatch(self.buffer, groups.x, groups.y, 1);
         }
     }
 
     /// Fills a new texture, and leaves it ready to be sampled.
     pub fn upload(&self, staging: &Buffer, texture: &Texture) {
         let (image, filling) = (*texture.image, ImageState::COPIED_TO);
-        self.barriers([ImageBarrier { image, from: ImageState::NEW, to: filling }]);
+        self.transitions([Transition::color(image, ImageState::NEW, filling)]);
         let region = [whole(texture.size)];
         // SAFETY: by the contract of `new`.
         unsafe {
@@ -81,7 +231,7 @@ impl<'a> Commands<'a> {
                 &region,
             );
         }
-        self.barriers([ImageBarrier { image, from: filling, to: ImageState::SAMPLED }]);
+        self.transitions([Transition::color(image, filling, ImageState::SAMPLED)]);
     }
 
     /// Copies an image to where the host can read it.

@@ -4,7 +4,7 @@ use std::slice;
 use std::sync::Arc;
 
 use ash::vk;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use vkfx_param::abi::{self, binding};
 
 use super::{Device, Owned};
@@ -32,29 +32,30 @@ fn bindings() -> impl Iterator<Item = (u32, vk::DescriptorType, usize)> {
 pub(crate) struct DescriptorLayout {
     pub pipeline: Owned<vk::PipelineLayout>,
     set: Owned<vk::DescriptorSetLayout>,
-    _sampler: Owned<vk::Sampler>,
+    linear: Owned<vk::Sampler>,
+    nearest: Owned<vk::Sampler>,
 }
 
 impl DescriptorLayout {
     pub fn new(device: &Arc<Device>) -> Result<Self, Error> {
-        let info = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .unnormalized_coordinates(true);
-        // SAFETY: clamped, with one filter and no mipmaps, as pixel coordinates require.
-        let sampler = Owned::new(device, |raw| unsafe { raw.create_sampler(&info, None) })?;
+        let sampler = |filter| {
+            let info = vk::SamplerCreateInfo::default()
+                .mag_filter(filter)
+                .min_filter(filter)
+                .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+                .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+                .unnormalized_coordinates(true);
+            // SAFETY: clamped, with one filter and no mipmaps, as pixel coordinates require.
+            Owned::new(device, |raw| unsafe { raw.create_sampler(&info, None) })
+        };
+        let (linear, nearest) = (sampler(vk::Filter::LINEAR)?, sampler(vk::Filter::NEAREST)?);
 
-        // Immutable, also because lavapipe 22 reads the sampler of a binding that is left unwritten.
-        let samplers = [*sampler; abi::MAX_FUSED_IMAGES];
         let describe = |(number, kind, count)| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(number)
-                .immutable_samplers(&samplers)
                 .descriptor_type(kind)
                 .descriptor_count(count as u32)
-                .stage_flags(vk::ShaderStageFlags::COMPUTE)
+                .stage_flags(vk::ShaderStageFlags::COMPUTE | vk::ShaderStageFlags::FRAGMENT)
         };
         let bindings: Vec<_> = bindings().map(describe).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -62,22 +63,50 @@ impl DescriptorLayout {
         let set =
             Owned::new(device, |raw| unsafe { raw.create_descriptor_set_layout(&info, None) })?;
 
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(slice::from_ref(&set));
+        // The origin of the target, for `copy.frag`.
+        let origin =
+            [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::FRAGMENT).size(8)];
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(slice::from_ref(&set))
+            .push_constant_ranges(&origin);
         // SAFETY: the set layout was just made.
         let pipeline =
             Owned::new(device, |raw| unsafe { raw.create_pipeline_layout(&info, None) })?;
-        Ok(Self { pipeline, set, _sampler: sampler })
+        Ok(Self { pipeline, set, linear, nearest })
     }
 }
 
-/// What one dispatch binds. Bindings that its shader does not use stay unwritten.
-#[derive(Default)]
+/// An image to sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampled {
+    pub view: vk::ImageView,
+    /// False for depth, which not every device can filter.
+    pub filtered: bool,
+}
+
+/// What one pass binds.
 pub(crate) struct Bindings {
     pub params: vk::DescriptorBufferInfo,
     pub lists: vk::DescriptorBufferInfo,
-    /// Binding numbers and views. Neighbours with one number fill an array.
-    pub sampled: SmallVec<[(u32, vk::ImageView); 16]>,
+    pub fused_input: Sampled,
+    pub fused_images: [Sampled; abi::MAX_FUSED_IMAGES],
+    pub kernel_images: [Sampled; abi::MAX_KERNEL_IMAGES],
+    /// Binding numbers and views.
     pub storage: SmallVec<[(u32, vk::ImageView); 4]>,
+}
+
+impl Bindings {
+    /// Lavapipe 22 reads even the samplers that a shader leaves alone, so each has a stand-in.
+    pub fn blank(buffer: vk::DescriptorBufferInfo, image: Sampled) -> Self {
+        Self {
+            params: vk::DescriptorBufferInfo { range: size_of::<f32>() as u64, ..buffer },
+            lists: buffer,
+            fused_input: image,
+            fused_images: [image; _],
+            kernel_images: [image; _],
+            storage: SmallVec::new(),
+        }
+    }
 }
 
 /// The sets of one frame slot.
@@ -110,29 +139,34 @@ impl DescriptorPools {
         let write = |number, kind| {
             vk::WriteDescriptorSet::default().dst_set(set).dst_binding(number).descriptor_type(kind)
         };
-        let groups = [
-            (SAMPLED, ImageState::SAMPLED.layout, &bindings.sampled[..]),
-            (STORAGE, ImageState::STORED.layout, &bindings.storage[..]),
-        ];
-        let infos = groups.map(|(_, image_layout, views)| -> SmallVec<[_; 16]> {
-            let sampler = vk::Sampler::null();
-            let info =
-                |&(_, image_view)| vk::DescriptorImageInfo { sampler, image_view, image_layout };
-            views.iter().map(info).collect()
-        });
-
+        let sampled = |Sampled { view, filtered }| vk::DescriptorImageInfo {
+            sampler: if filtered { *layout.linear } else { *layout.nearest },
+            image_view: view,
+            image_layout: ImageState::SAMPLED.layout,
+        };
+        let stored = |&(number, view)| {
+            (
+                number,
+                [vk::DescriptorImageInfo::default()
+                    .image_view(view)
+                    .image_layout(ImageState::STORED.layout)],
+            )
+        };
         let (params, lists) = ([bindings.params], [bindings.lists]);
-        let mut writes: SmallVec<[_; 12]> = SmallVec::new();
+        let (input, fused) = ([sampled(bindings.fused_input)], bindings.fused_images.map(sampled));
+        let kernel = bindings.kernel_images.map(sampled);
+        let storage: SmallVec<[_; 4]> = bindings.storage.iter().map(stored).collect();
+
+        let mut writes: SmallVec<[_; 10]> = smallvec![
+            write(binding::PARAMS, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&params),
+            write(binding::LISTS, vk::DescriptorType::STORAGE_BUFFER).buffer_info(&lists),
+            write(binding::FUSED_INPUT, SAMPLED).image_info(&input),
+            write(binding::FUSED_IMAGES, SAMPLED).image_info(&fused),
+            // It runs on into the following bindings.
+            write(binding::KERNEL_IMAGES, SAMPLED).image_info(&kernel),
+        ];
         writes
-            .push(write(binding::PARAMS, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&params));
-        writes.push(write(binding::LISTS, vk::DescriptorType::STORAGE_BUFFER).buffer_info(&lists));
-        for ((kind, _, views), infos) in groups.into_iter().zip(&infos) {
-            let mut start = 0;
-            for array in views.chunk_by(|a, b| a.0 == b.0) {
-                writes.push(write(array[0].0, kind).image_info(&infos[start..][..array.len()]));
-                start += array.len();
-            }
-        }
+            .extend(storage.iter().map(|(number, info)| write(*number, STORAGE).image_info(info)));
         // SAFETY: the set is new, and the caller vouches for what goes into it.
         unsafe { layout.set.device().raw.update_descriptor_sets(&writes, &[]) };
         Ok(set)

@@ -1,93 +1,144 @@
-//! A device that a host lends, with an allocator on it.
+//! A device that a host lends.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use ash::vk;
 use glam::UVec2;
-use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
-use gpu_allocator::{AllocationError, AllocationSizes};
 
-use super::Clock;
+use super::{Allocator, Clock, allocator};
 use crate::Error;
 
 const NVIDIA: u32 = 0x10de;
-const MIB: u64 = 1 << 20;
 
-/// The Vulkan 1.3 device on which an [`Engine`](crate::Engine) records.
-///
-/// It must have `synchronization2` and `shaderStorageImageWriteWithoutFormat` enabled.
+/// The device features that vkfx uses. All are in core Vulkan 1.3, and it needs no extension.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features {
+    /// `synchronization2`
+    pub synchronization2: bool,
+    /// `shaderStorageImageWriteWithoutFormat`
+    pub storage_write_without_format: bool,
+    /// `dynamicRendering`: for raster passes, and for targets that can only be drawn to.
+    pub dynamic_rendering: bool,
+}
+
+impl Features {
+    /// What a host must enable.
+    pub const REQUIRED: Self = Self { dynamic_rendering: false, ..Self::ALL };
+    /// What vkfx can use.
+    pub const ALL: Self = Self {
+        synchronization2: true,
+        storage_write_without_format: true,
+        dynamic_rendering: true,
+    };
+}
+
+/// The device on which an [`Engine`](crate::Engine) records.
 #[derive(Clone, Copy)]
 pub struct HostDevice<'a> {
-    /// The instance that the device belongs to.
+    /// The instance, made for [`Engine::API_VERSION`](crate::Engine::API_VERSION) or later.
     pub instance: &'a ash::Instance,
-    /// The physical device behind it.
+    /// The physical device behind `device`.
     pub physical_device: vk::PhysicalDevice,
     /// The device.
     pub device: &'a ash::Device,
-    /// The family of the queue that runs the frames. It must support compute.
+    /// The family of the queue that runs the frames. It needs compute, and no graphics.
     pub queue_family: u32,
+    /// What the device was created with. Supported is not enough.
+    pub enabled: Features,
+    /// The host's cache, which must not be externally synchronized, or null.
+    pub pipeline_cache: vk::PipelineCache,
 }
 
 pub(crate) struct Device {
     pub raw: ash::Device,
-    limits: vk::PhysicalDeviceLimits,
+    pub limits: vk::PhysicalDeviceLimits,
     /// `None` where the queue has no timestamps.
     pub clock: Option<Clock>,
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
     pub packing_rounds: bool,
-    instance: ash::Instance,
-    physical: vk::PhysicalDevice,
-    allocator: Mutex<Allocator>,
+    pub(super) is_software: bool,
+    /// Why it cannot draw, if it cannot.
+    pub cannot_draw: Option<&'static str>,
+    pub(super) pipeline_cache: vk::PipelineCache,
+    pub(super) allocator: Arc<dyn Allocator>,
+    pub(super) bytes: AtomicU64,
     pub(super) created: AtomicUsize,
     pub(super) destroyed: AtomicUsize,
+    instance: ash::Instance,
+    physical: vk::PhysicalDevice,
 }
 
 impl Device {
     /// # Safety
-    /// The handles are valid, and outlive the result and all that is made from it.
-    pub unsafe fn new(host: &HostDevice) -> Result<Arc<Self>, Error> {
+    /// The handles are valid or null, and outlive the result and all that is made from it.
+    pub unsafe fn new(
+        host: &HostDevice,
+        allocator: Option<Arc<dyn Allocator>>,
+    ) -> Result<Arc<Self>, Error> {
         let (instance, physical) = (host.instance.clone(), host.physical_device);
+        if physical == vk::PhysicalDevice::null() {
+            return Err(Error::HostDevice("its physical device is null"));
+        }
         // SAFETY: the caller vouches for the handles.
-        let (vk::PhysicalDeviceProperties { limits, vendor_id, .. }, families) = unsafe {
+        let (properties, families) = unsafe {
             (
                 instance.get_physical_device_properties(physical),
                 instance.get_physical_device_queue_family_properties(physical),
             )
         };
-        let bits = families.get(host.queue_family as usize).map_or(0, |f| f.timestamp_valid_bits);
-        let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: instance.clone(),
-            device: host.device.clone(),
-            physical_device: physical,
-            debug_settings: Default::default(),
-            buffer_device_address: false,
-            // Blocks start small, so that a small picture starts quickly.
-            allocation_sizes: AllocationSizes::new(32 * MIB, 4 * MIB)
-                .with_max_device_memblock_size(256 * MIB)
-                .with_max_host_memblock_size(64 * MIB),
-        })?;
+        let family = families.get(host.queue_family as usize).copied().unwrap_or_default();
+        let unmet = |needs: &[(bool, &'static str)]| {
+            needs.iter().find(|(met, _)| !met).map(|(_, why)| *why)
+        };
+        let fault = unmet(&[
+            (properties.api_version >= vk::API_VERSION_1_3, "it lacks Vulkan 1.3"),
+            (host.enabled.synchronization2, "synchronization2 is not enabled"),
+            (
+                host.enabled.storage_write_without_format,
+                "shaderStorageImageWriteWithoutFormat is not enabled",
+            ),
+            (
+                family.queue_flags.contains(vk::QueueFlags::COMPUTE),
+                "its queue family has no compute",
+            ),
+        ]);
+        if let Some(why) = fault {
+            return Err(Error::HostDevice(why));
+        }
         Ok(Arc::new(Self {
             raw: host.device.clone(),
-            limits,
-            clock: Clock::new(bits, limits.timestamp_period),
-            packing_rounds: vendor_id == NVIDIA,
-            instance,
-            physical,
-            allocator: Mutex::new(allocator),
+            limits: properties.limits,
+            clock: Clock::new(family.timestamp_valid_bits, properties.limits.timestamp_period),
+            is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            packing_rounds: properties.vendor_id == NVIDIA,
+            cannot_draw: unmet(&[
+                (
+                    family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
+                    "the queue has no graphics",
+                ),
+                (host.enabled.dynamic_rendering, "dynamicRendering is not enabled"),
+            ]),
+            pipeline_cache: host.pipeline_cache,
+            allocator: allocator.map_or_else(|| allocator::default(host), Ok)?,
+            bytes: AtomicU64::new(0),
             created: AtomicUsize::new(0),
             destroyed: AtomicUsize::new(0),
+            instance,
+            physical,
         }))
     }
 
     pub fn allocated_bytes(&self) -> u64 {
-        self.allocator().generate_report().total_allocated_bytes
+        self.bytes.load(Ordering::Relaxed)
     }
 
     /// How many objects have been created, and how many of them are alive.
     pub fn objects(&self) -> (usize, usize) {
-        let created = self.created.load(Ordering::Relaxed);
-        (created, created - self.destroyed.load(Ordering::Relaxed))
+        // In this order, the difference is never negative while another thread builds pipelines.
+        let destroyed = self.destroyed.load(Ordering::SeqCst);
+        let created = self.created.load(Ordering::SeqCst);
+        (created, created - destroyed)
     }
 
     pub fn check_size(&self, size: UVec2) -> Result<(), Error> {
@@ -95,29 +146,9 @@ impl Device {
         if size.max_element() > limit { Err(Error::TooLarge { size, limit }) } else { Ok(()) }
     }
 
-    pub(super) fn is_software(&self) -> bool {
-        // SAFETY: the handles outlive `self`.
-        let properties = unsafe { self.instance.get_physical_device_properties(self.physical) };
-        properties.device_type == vk::PhysicalDeviceType::CPU
-    }
-
     pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: the handles outlive `self`.
         unsafe { self.instance.get_physical_device_format_properties(self.physical, format) }
             .optimal_tiling_features
-    }
-
-    pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
-        // Objects are freed while unwinding too.
-        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl From<AllocationError> for Error {
-    fn from(error: AllocationError) -> Self {
-        match error {
-            AllocationError::OutOfMemory => Self::OutOfMemory,
-            other => Self::Allocator(other.to_string()),
-        }
     }
 }

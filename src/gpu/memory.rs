@@ -1,14 +1,15 @@
 //! Images and buffers, with the memory behind them.
 
+use std::slice;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use ash::vk;
+use ash::vk::{self, FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
 use glam::UVec2;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
-use super::{Device, Owned};
-use crate::{Error, Format};
+use super::{Allocation, Device, MemoryKind, MemoryRequest, Owned};
+use crate::graph::texel::aspects;
+use crate::{Error, Format, ImageDesc, ImageState};
 
 pub(crate) const COLOR_RANGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
@@ -18,33 +19,38 @@ pub(crate) const COLOR_RANGE: vk::ImageSubresourceRange = vk::ImageSubresourceRa
     layer_count: 1,
 };
 
+/// What a format must support for each usage.
+const FEATURES: [(Usage, Feature); 6] = [
+    (Usage::SAMPLED, Feature::SAMPLED_IMAGE),
+    (Usage::STORAGE, Feature::STORAGE_IMAGE),
+    (Usage::COLOR_ATTACHMENT, Feature::COLOR_ATTACHMENT),
+    (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
+    (Usage::TRANSFER_SRC, Feature::TRANSFER_SRC),
+    (Usage::TRANSFER_DST, Feature::TRANSFER_DST),
+];
+
+/// An allocation that counts towards the device's total.
 struct Memory {
-    allocation: Allocation,
+    range: Allocation,
+    bytes: u64,
     device: Arc<Device>,
 }
 
 impl Memory {
-    fn new(
-        device: &Arc<Device>,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
-    ) -> Result<Self, Error> {
-        let allocation = device.allocator().allocate(&AllocationCreateDesc {
-            name: "vkfx",
-            requirements,
-            location,
-            // Buffers are all mapped, and images never.
-            linear: location != MemoryLocation::GpuOnly,
-            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-        })?;
-        Ok(Self { allocation, device: device.clone() })
+    fn new(device: &Arc<Device>, request: MemoryRequest) -> Result<Self, Error> {
+        let (range, bytes) =
+            (device.allocator.clone().allocate(&request)?, request.requirements.size);
+        if request.kind != MemoryKind::Device && range.mapped.is_none() {
+            return Err(Error::Allocator("it gave the host memory that is not mapped".into()));
+        }
+        device.bytes.fetch_add(bytes, Ordering::Relaxed);
+        Ok(Self { range, bytes, device: device.clone() })
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // This fails only for an allocation from elsewhere, and `Drop` must not panic.
-        let _ = self.device.allocator().free(std::mem::take(&mut self.allocation));
+        self.device.bytes.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 
@@ -53,124 +59,146 @@ pub(crate) struct Texture {
     pub view: Owned<vk::ImageView>,
     pub image: Owned<vk::Image>,
     pub size: UVec2,
-    pub format: Format,
+    pub format: vk::Format,
+    pub usage: Usage,
     _memory: Memory,
 }
 
 impl Texture {
-    /// For passes to write and read.
+    /// For effects to write and read.
     pub fn working(device: &Arc<Device>, size: UVec2, format: Format) -> Result<Self, Error> {
-        let usage = vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::TRANSFER_SRC;
-        Self::new(device, size, format, usage, vk::FormatFeatureFlags::STORAGE_IMAGE)
+        Self::new(
+            device,
+            size,
+            format.into(),
+            Usage::SAMPLED | Usage::STORAGE | Usage::TRANSFER_SRC,
+        )
     }
 
-    /// For passes to read, once it has been uploaded.
+    /// For effects to read, once it has been uploaded.
     pub fn constant(device: &Arc<Device>, size: UVec2, format: Format) -> Result<Self, Error> {
-        let usage = vk::ImageUsageFlags::TRANSFER_DST;
-        Self::new(device, size, format, usage, vk::FormatFeatureFlags::TRANSFER_DST)
+        Self::new(device, size, format.into(), Usage::SAMPLED | Usage::TRANSFER_DST)
     }
 
-    fn new(
+    /// For lending it to a graph, between these states.
+    pub fn describe(&self, states: [ImageState; 2]) -> ImageDesc {
+        ImageDesc::new(*self.image, *self.view, self.format, self.size, self.usage, states)
+    }
+
+    /// `usage` includes `SAMPLED`, so that it can have a view.
+    pub fn new(
         device: &Arc<Device>,
         size: UVec2,
-        format: Format,
-        usage: vk::ImageUsageFlags,
-        features: vk::FormatFeatureFlags,
+        format: vk::Format,
+        usage: Usage,
     ) -> Result<Self, Error> {
         device.check_size(size)?;
-        let features = features | vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
-        let missing = features & !device.format_features(vk_format(format));
+        let needed = FEATURES.into_iter().filter(|(wanted, _)| usage.contains(*wanted));
+        // Effects filter these, and Vulkan does not promise that they can.
+        let filtered = [Format::Rgba16, Format::RgbaF32].map(vk::Format::from).contains(&format);
+        let filter = if filtered { Feature::SAMPLED_IMAGE_FILTER_LINEAR } else { Feature::empty() };
+        let missing = needed.fold(filter, |all, (_, feature)| all | feature)
+            & !device.format_features(format);
         if !missing.is_empty() {
             return Err(Error::Format { format, missing });
         }
 
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
-            .format(vk_format(format))
+            .format(format)
             .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
             .mip_levels(1)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage | vk::ImageUsageFlags::SAMPLED);
+            .usage(usage);
         // SAFETY: size and format were checked above, and graphs refuse empty images.
         let image = Owned::new(device, |raw| unsafe { raw.create_image(&info, None) })?;
         // SAFETY: the image is new, and gets memory that meets its own requirements.
         let memory = unsafe {
             let requirements = device.raw.get_image_memory_requirements(*image);
-            let memory = Memory::new(device, requirements, MemoryLocation::GpuOnly)?;
-            let allocation = &memory.allocation;
-            device.raw.bind_image_memory(*image, allocation.memory(), allocation.offset())?;
+            let memory = Memory::new(
+                device,
+                MemoryRequest { requirements, kind: MemoryKind::Device, linear: false },
+            )?;
+            device.raw.bind_image_memory(*image, memory.range.memory, memory.range.offset)?;
             memory
+        };
+        // A view to sample has one aspect.
+        let aspect_mask = match aspects(format) {
+            both if both.contains(vk::ImageAspectFlags::DEPTH) => vk::ImageAspectFlags::DEPTH,
+            only => only,
         };
         let info = vk::ImageViewCreateInfo::default()
             .image(*image)
             .view_type(vk::ImageViewType::TYPE_2D)
-            .format(info.format)
-            .subresource_range(COLOR_RANGE);
+            .format(format)
+            .subresource_range(vk::ImageSubresourceRange { aspect_mask, ..COLOR_RANGE });
         // SAFETY: the view covers the image in its own format, and is dropped before it.
         let view = Owned::new(device, |raw| unsafe { raw.create_image_view(&info, None) })?;
-        Ok(Self { view, image, size, format, _memory: memory })
+        Ok(Self { view, image, size, format, usage, _memory: memory })
     }
 }
 
-fn vk_format(format: Format) -> vk::Format {
-    match format {
-        Format::Rgba8 => vk::Format::R8G8B8A8_UNORM,
-        Format::Rgba16 => vk::Format::R16G16B16A16_UNORM,
-        Format::RgbaF16 => vk::Format::R16G16B16A16_SFLOAT,
-        Format::RgbaF32 => vk::Format::R32G32B32A32_SFLOAT,
-        Format::RF32 => vk::Format::R32_SFLOAT,
-    }
-}
-
-/// A buffer in mapped memory. The allocator makes that coherent, so nothing needs a flush.
+/// A buffer. Mapped memory is coherent, so nothing needs a flush.
 pub(crate) struct Buffer {
     pub raw: Owned<vk::Buffer>,
-    length: usize,
+    pub length: usize,
     memory: Memory,
 }
 
 impl Buffer {
     /// For the host to write and the device to read.
     pub fn upload(device: &Arc<Device>, length: usize) -> Result<Self, Error> {
-        let usage = vk::BufferUsageFlags::TRANSFER_SRC
-            | vk::BufferUsageFlags::UNIFORM_BUFFER
-            | vk::BufferUsageFlags::STORAGE_BUFFER;
-        Self::new(device, length, usage, MemoryLocation::CpuToGpu)
+        Self::new(device, length, MemoryKind::Upload)
     }
 
     /// For the device to write and the host to read.
     pub fn download(device: &Arc<Device>, length: usize) -> Result<Self, Error> {
-        Self::new(device, length, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
+        Self::new(device, length, MemoryKind::Download)
     }
 
-    fn new(
-        device: &Arc<Device>,
-        length: usize,
-        usage: vk::BufferUsageFlags,
-        location: MemoryLocation,
-    ) -> Result<Self, Error> {
+    pub fn new(device: &Arc<Device>, length: usize, kind: MemoryKind) -> Result<Self, Error> {
+        use vk::BufferUsageFlags as Use;
+        let read = Use::TRANSFER_SRC | Use::UNIFORM_BUFFER | Use::STORAGE_BUFFER;
+        let usage = match kind {
+            MemoryKind::Upload => read,
+            MemoryKind::Download => Use::TRANSFER_DST,
+            MemoryKind::Device => {
+                let texels = Use::UNIFORM_TEXEL_BUFFER | Use::STORAGE_TEXEL_BUFFER;
+                read | texels
+                    | Use::TRANSFER_DST
+                    | Use::VERTEX_BUFFER
+                    | Use::INDEX_BUFFER
+                    | Use::INDIRECT_BUFFER
+            }
+        };
         let info = vk::BufferCreateInfo::default().size(length as u64).usage(usage);
         // SAFETY: no caller asks for an empty buffer.
         let raw = Owned::new(device, |raw| unsafe { raw.create_buffer(&info, None) })?;
         // SAFETY: the buffer is new, and gets memory that meets its own requirements.
         let memory = unsafe {
-            let memory =
-                Memory::new(device, device.raw.get_buffer_memory_requirements(*raw), location)?;
-            let allocation = &memory.allocation;
-            device.raw.bind_buffer_memory(*raw, allocation.memory(), allocation.offset())?;
+            let requirements = device.raw.get_buffer_memory_requirements(*raw);
+            let memory = Memory::new(device, MemoryRequest { requirements, kind, linear: true })?;
+            device.raw.bind_buffer_memory(*raw, memory.range.memory, memory.range.offset)?;
             memory
         };
         Ok(Self { raw, length, memory })
     }
 
+    /// Empty unless it is mapped.
     pub fn bytes(&self) -> &[u8] {
-        &self.memory.allocation.mapped_slice().expect("host-visible memory is mapped")
-            [..self.length]
+        // SAFETY: the allocator vouches for the mapping, which is at least this long.
+        self.memory
+            .range
+            .mapped
+            .map_or(&[], |start| unsafe { slice::from_raw_parts(start.as_ptr(), self.length) })
     }
 
+    /// Empty unless it is mapped.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        let mapped = self.memory.allocation.mapped_slice_mut();
-        &mut mapped.expect("host-visible memory is mapped")[..self.length]
+        // SAFETY: as for `bytes`, and `self` is borrowed uniquely.
+        self.memory.range.mapped.map_or(&mut [], |start| unsafe {
+            slice::from_raw_parts_mut(start.as_ptr(), self.length)
+        })
     }
 }

@@ -1,17 +1,20 @@
 //! Vulkan objects, each owned by a type that destroys it.
 
+mod allocator;
 mod commands;
 mod descriptors;
 mod device;
+mod draw;
 mod memory;
 mod owned;
 mod pipelines;
 mod queries;
 
-pub(crate) use commands::{Commands, ImageBarrier};
-pub(crate) use descriptors::{Bindings, DescriptorLayout, DescriptorPools};
+pub use allocator::{Allocation, Allocator, MemoryKind, MemoryRequest};
+pub(crate) use commands::{Attachment, Commands, Target, Transition};
+pub(crate) use descriptors::{Bindings, DescriptorLayout, DescriptorPools, Sampled};
 pub(crate) use device::Device;
-pub use device::HostDevice;
+pub use device::{Features, HostDevice};
 #[cfg(feature = "window")]
 pub(crate) use memory::COLOR_RANGE;
 pub(crate) use memory::{Buffer, Texture};

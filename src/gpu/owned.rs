@@ -56,12 +56,22 @@ impl<T: Destroy> Owned<T> {
         create: impl FnOnce(&ash::Device) -> VkResult<T>,
     ) -> Result<Self, Error> {
         let handle = create(&device.raw)?;
-        device.created.fetch_add(1, Ordering::Relaxed);
+        device.created.fetch_add(1, Ordering::SeqCst);
         Ok(Self { handle, device: device.clone() })
     }
 
     pub fn device(&self) -> &Arc<Device> {
         &self.device
+    }
+}
+
+impl Owned<vk::ShaderModule> {
+    /// # Safety
+    /// `code` is valid SPIR-V for the device.
+    pub unsafe fn shader(device: &Arc<Device>, code: &[u32]) -> Result<Self, Error> {
+        let info = vk::ShaderModuleCreateInfo::default().code(code);
+        // SAFETY: as the caller promises.
+        Self::new(device, |raw| unsafe { raw.create_shader_module(&info, None) })
     }
 }
 
@@ -77,6 +87,6 @@ impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
         // SAFETY: it was made on this device, and its users kept it until their work had run.
         unsafe { self.handle.destroy(&self.device.raw) };
-        self.device.destroyed.fetch_add(1, Ordering::Relaxed);
+        self.device.destroyed.fetch_add(1, Ordering::SeqCst);
     }
 }

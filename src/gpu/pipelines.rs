@@ -1,70 +1,85 @@
-//! Links, specialises and keeps compute pipelines.
+//! Links, specialises and keeps pipelines.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::panic::resume_unwind;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{iter, thread};
 
 use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkfx_param::abi::{self, constant};
 
-use super::{DescriptorLayout, Device, Owned};
+use super::{DescriptorLayout, Device, Owned, draw};
 use crate::Error;
 use crate::plan::PipelineKey;
 
+/// Locks are never held while a pipeline is built, so no thread stalls another.
 pub(crate) struct Pipelines {
-    built: FxHashMap<PipelineKey, Owned<vk::Pipeline>>,
+    built: Mutex<FxHashMap<PipelineKey, Owned<vk::Pipeline>>>,
+    draws: Mutex<FxHashMap<vk::Format, Owned<vk::Pipeline>>>,
     pub layout: DescriptorLayout,
 }
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self, Error> {
-        Ok(Self { built: FxHashMap::default(), layout: DescriptorLayout::new(device)? })
+        Ok(Self {
+            built: Mutex::default(),
+            draws: Mutex::default(),
+            layout: DescriptorLayout::new(device)?,
+        })
     }
 
     pub fn count(&self) -> usize {
-        self.built.len()
+        lock(&self.built).len() + lock(&self.draws).len()
     }
 
     /// One that [`build_all`](Self::build_all) has been given.
     pub fn get(&self, key: &PipelineKey) -> vk::Pipeline {
-        *self.built[key]
+        *lock(&self.built)[key]
+    }
+
+    /// The one that draws into this format, built if it is missing.
+    pub fn draw(&self, format: vk::Format) -> Result<vk::Pipeline, Error> {
+        if let Some(pipeline) = lock(&self.draws).get(&format) {
+            return Ok(**pipeline);
+        }
+        let pipeline = draw::pipeline(&self.layout, format)?;
+        Ok(**lock(&self.draws).entry(format).or_insert(pipeline))
     }
 
     /// Builds those that are missing, on all cores, and says how many that was.
-    pub fn build_all(&mut self, keys: impl Iterator<Item = PipelineKey>) -> Result<usize, Error> {
-        let missing: FxHashSet<_> = keys.filter(|key| !self.built.contains_key(key)).collect();
+    pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<usize, Error> {
+        let missing: FxHashSet<_> =
+            keys.filter(|key| !lock(&self.built).contains_key(key)).collect();
         let count = missing.len();
         if count == 0 {
             return Ok(0);
         }
-        let (queue, built) = (Mutex::new(missing.into_iter()), Mutex::new(Vec::new()));
-        let next = || queue.lock().ok()?.next();
+        let queue = Mutex::new(missing.into_iter());
         let work = || {
-            while let Some(key) = next() {
-                let pipeline = self.build(&key).map(|pipeline| (key, pipeline));
-                built.lock().unwrap_or_else(PoisonError::into_inner).push(pipeline);
-            }
+            iter::from_fn(|| lock(&queue).next()).try_for_each(|key| {
+                let pipeline = self.build(&key)?;
+                lock(&self.built).entry(key).or_insert(pipeline);
+                Ok::<_, Error>(())
+            })
         };
         thread::scope(|scope| {
-            for _ in 1..thread::available_parallelism().map_or(1, |cores| cores.get().min(count)) {
-                // Where no thread can be had, this one does its share too.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        for pipeline in built.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            self.built.extend([pipeline?]);
-        }
+            let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(count));
+            // Where no thread can be had, this one does its share too.
+            let others: Vec<_> = (1..threads)
+                .flat_map(|_| thread::Builder::new().spawn_scoped(scope, work))
+                .collect();
+            work()?;
+            others
+                .into_iter()
+                .try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
         Ok(count)
     }
 
     fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {
         let device = self.layout.pipeline.device();
-        let code = link(key);
-        let info = vk::ShaderModuleCreateInfo::default().code(&code);
-        // SAFETY: `Call` vouches for the module, and linking swaps functions of one signature.
-        let module = Owned::new(device, |raw| unsafe { raw.create_shader_module(&info, None) })?;
-
+        // SAFETY: `Call` vouches for the code, and linking swaps functions of one signature.
+        let module = unsafe { Owned::shader(device, &link(key)) }?;
         let values = specialization(key, device);
         let entries: [_; constant::COUNT] = std::array::from_fn(|id| vk::SpecializationMapEntry {
             constant_id: id as u32,
@@ -83,11 +98,14 @@ impl Pipelines {
             [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*self.layout.pipeline)];
         Owned::new(device, |raw| {
             // SAFETY: the module was written for this layout.
-            let built =
-                unsafe { raw.create_compute_pipelines(vk::PipelineCache::null(), &info, None) };
+            let built = unsafe { raw.create_compute_pipelines(device.pipeline_cache, &info, None) };
             built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
         })
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The kernel's module, with each slot calling its step.
@@ -106,7 +124,7 @@ fn link(key: &PipelineKey) -> Vec<u32> {
 /// Parameters and images lie in the order of the shaders, so the key says where each starts.
 fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] {
     let mut values = [0; constant::COUNT];
-    values[constant::HIDES_PARAMS] = device.is_software().into();
+    values[constant::HIDES_PARAMS] = device.is_software.into();
     values[..key.constants.len()].copy_from_slice(&key.constants);
     values[constant::HALF_OUTPUT] = key.half_output.into();
     values[constant::HAS_INPUT] = key.has_input.into();

@@ -111,8 +111,15 @@ impl Graph {
     }
 
     /// Applies an effect with a blend mode, an opacity or a mask.
-    pub fn apply_mixed(&mut self, effect: &dyn Effect, mix: Mix, input: Picture) -> Picture {
+    pub fn apply_mixed(
+        &mut self,
+        effect: &dyn Effect,
+        mut mix: Mix,
+        mut input: Picture,
+    ) -> Picture {
         self.require_size("depth", input.scene.depth, input.size());
+        input.scene.depth = input.scene.depth.map(|depth| self.at_corner(depth));
+        mix.mask = mix.mask.map(|mask| self.at_corner(mask));
         // An effect may rely on a valid picture.
         if self.error.is_some() {
             return input;

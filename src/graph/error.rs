@@ -1,5 +1,6 @@
 //! Mistakes in what was asked of a graph.
 
+use ash::vk;
 use glam::UVec2;
 use vkfx_param::ValueError;
 
@@ -22,9 +23,29 @@ pub enum GraphError {
     Time(f64),
     #[error("a loop must last a positive, finite number of seconds, not {0}")]
     LoopPeriod(f64),
-    #[error("an image handle belongs to another graph")]
+    #[error("white must be 1 to 10,000 nits, not {0}")]
+    White(f32),
+    #[error("a host's image cannot be used: {0}")]
+    HostImage(&'static str),
+    #[error("a host's buffer is null, or was lent already")]
+    HostBuffer,
+    #[error("a history is named twice in one graph")]
+    HistoryTwice,
+    #[error("the format {0:?} is not supported there")]
+    Format(vk::Format),
+    #[error("`{pass}` needs an image with {missing:?} usage")]
+    Usage { pass: String, missing: vk::ImageUsageFlags },
+    #[error(
+        "the target needs STORAGE (in a format that is not sRGB), TRANSFER_DST or COLOR_ATTACHMENT usage"
+    )]
+    Unwritable,
+    #[error("`{0}` binds a region that does not start at its image's corner; import it first")]
+    Offset(String),
+    #[error("the pass `{0}` {1}")]
+    Pass(&'static str, &'static str),
+    #[error("a handle belongs to another graph")]
     ForeignImage,
-    #[error("`{0}` reads an image that nothing has written")]
+    #[error("`{0}` reads what nothing has written")]
     Unwritten(String),
     #[error("`{0}` writes an image that already has contents; give each result its own image")]
     Overwritten(String),

@@ -3,25 +3,38 @@
 mod convert;
 mod effect;
 mod error;
+mod host;
+mod host_pass;
 mod image;
+mod item;
 mod layer;
 mod node;
 mod settings;
 pub mod shader;
+mod state;
+pub(crate) mod texel;
+mod uses;
 
-use glam::UVec2;
+use ash::vk;
+use glam::{UVec2, Vec2};
 
 pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
 pub use error::{EffectError, GraphError};
-pub use image::{HostImage, Image, ImageState, Picture, Scene};
-pub(crate) use image::{ImageInfo, Origin};
+pub use host::{History, HostBuffer, HostImage, ImageDesc, Region};
+pub(crate) use host_pass::Handles;
+pub use host_pass::{HostPass, PassContext};
+pub use image::{Buffer, Image, Picture, Scene};
+pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
-pub(crate) use node::{KernelCall, Node, StepCall};
+pub(crate) use node::{Command, KernelCall, Node, StepCall};
 pub use settings::{Precision, Settings, Space};
+pub use state::{BufferState, ImageState};
+pub use texel::ColorSpace;
 
 use crate::{Bitmap, Layout};
 use node::Label;
 use shader::{Arguments, Call, Data, Kernel, Step, Variant};
+use texel::Texel;
 
 /// The work of one frame, as passes that declare what they read and write.
 ///
@@ -29,11 +42,14 @@ use shader::{Arguments, Call, Data, Kernel, Step, Variant};
 #[derive(Debug)]
 pub struct Graph {
     settings: Settings,
-    pub(crate) images: Vec<ImageInfo>,
+    pub(crate) items: Vec<Item>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) data: Data,
     /// Pipelines that other parameter values would need.
     pub(crate) standby: Vec<Variant>,
+    /// Whether sizes follow a host's region, and how much larger that may become.
+    pub(crate) resizes: bool,
+    pub(crate) headroom: Vec2,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (&'static str, u32),
@@ -53,10 +69,12 @@ impl Graph {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,
-            images: Vec::with_capacity(32),
+            items: Vec::with_capacity(32),
             nodes: Vec::with_capacity(32),
             data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
             standby: Vec::new(),
+            resizes: false,
+            headroom: Vec2::ONE,
             error: settings.check().err(),
             scope: ("", 0),
         }
@@ -92,9 +110,9 @@ impl Graph {
 
     /// Every image that a shader has written so far, in order, with the name of the work that wrote
     /// it. To look at one, [`import`](Self::import) and [`export`](Self::export) it.
-    pub fn written_images(&self) -> impl Iterator<Item = (String, Image, Layout)> {
+    pub fn written_images(&self) -> impl Iterator<Item = (String, Image, vk::Format)> {
         let describe = |node: &Node, image: Image| {
-            (node.label.to_string(), image, self.images[image.index].layout)
+            (node.label.to_string(), image, self.items[image.index].texel.format)
         };
         let working = self.nodes.iter().filter(|node| !node.is_idle());
         working.flat_map(move |node| node.writes().map(move |i| describe(node, i)))
@@ -112,12 +130,12 @@ impl Graph {
 
     /// An image to write, which comes back in [`Report::downloads`](crate::Report::downloads).
     pub fn readback_image(&mut self, size: UVec2, layout: Layout) -> Image {
-        self.add_image(size, layout, Origin::Readback)
+        self.add_image(size, layout, Origin::Readback(layout))
     }
 
     /// The stored values of a bitmap. An engine uploads it once, and keeps it while it has clones.
     pub fn bitmap(&mut self, bitmap: &Bitmap) -> Image {
-        let known = self.images.iter().position(|info| {
+        let known = self.items.iter().position(|info| {
             matches!(&info.origin, Origin::Bitmap(other) if other.identity() == bitmap.identity())
         });
         match known {
@@ -126,9 +144,15 @@ impl Graph {
         }
     }
 
-    /// A host's image, to read or to write.
-    pub fn host_image(&mut self, image: HostImage) -> Image {
-        self.add_image(image.size, image.layout, Origin::Host(image))
+    /// A working image of any format, with the usage that its passes need. Its colours are as in
+    /// [`ImageDesc::new`].
+    pub fn raw_image(&mut self, size: UVec2, format: vk::Format) -> Image {
+        self.add_image(size, Texel::usual(format), Origin::Working)
+    }
+
+    /// A working buffer for a host's passes, good for any usage without an extension.
+    pub fn buffer(&mut self, bytes: u64) -> Buffer {
+        self.add_buffer(bytes.max(1), Origin::Working)
     }
 
     /// Runs a plain kernel. `part` names the pass within the effect being applied.
@@ -169,44 +193,24 @@ impl Graph {
         StepCall { step: C::shader(), arguments }
     }
 
-    fn add_image(&mut self, size: UVec2, layout: Layout, origin: Origin) -> Image {
-        if let Err(error) = Self::check_size(size) {
-            self.fail(error);
-        }
-        let written = matches!(origin, Origin::Bitmap(_));
-        self.images.push(ImageInfo { size, layout, origin, written, read: false });
-        Image { index: self.images.len() - 1, size }
+    fn add_image(&mut self, size: UVec2, texel: impl Into<Texel>, origin: Origin) -> Image {
+        self.note(Self::check_size(size));
+        let texel = texel.into();
+        self.items.push(Item::new(Shape::Image { size, format: texel.format }, texel, origin));
+        Image { index: self.items.len() - 1, size }
     }
 
-    fn add_node(&mut self, node: Node) {
-        match self.record_uses(&node) {
-            Ok(()) => self.nodes.push(node),
-            Err(error) => self.fail(error),
-        }
+    fn add_buffer(&mut self, bytes: u64, origin: Origin) -> Buffer {
+        self.items.push(Item::new(
+            Shape::Buffer { bytes },
+            Texel::usual(vk::Format::UNDEFINED),
+            origin,
+        ));
+        Buffer { index: self.items.len() - 1, bytes }
     }
 
-    /// Holds every image to one write before any read, which frees the planner to move passes.
-    fn record_uses(&mut self, node: &Node) -> Result<(), GraphError> {
-        for image in node.reads() {
-            let info = self.info(image)?;
-            if !info.written && !matches!(info.origin, Origin::Host(_)) {
-                return Err(GraphError::Unwritten(node.label.to_string()));
-            }
-            info.read = true;
-        }
-        for image in node.writes() {
-            let info = self.info(image)?;
-            if info.written || info.read {
-                return Err(GraphError::Overwritten(node.label.to_string()));
-            }
-            info.written = true;
-        }
-        Ok(())
-    }
-
-    fn info(&mut self, image: Image) -> Result<&mut ImageInfo, GraphError> {
-        let info = self.images.get_mut(image.index);
-        info.filter(|info| info.size == image.size).ok_or(GraphError::ForeignImage)
+    fn note(&mut self, result: Result<(), GraphError>) {
+        self.error = self.error.take().or(result.err());
     }
 
     fn require_size(&mut self, what: &'static str, image: Option<Image>, picture: UVec2) {

@@ -5,8 +5,9 @@ use std::fmt;
 use glam::UVec2;
 use smallvec::SmallVec;
 
-use super::Image;
+use super::host_pass::Recorder;
 use super::shader::{Bound, Kernel, Step, Variant};
+use super::{HostPass, Image, ImageState};
 
 /// Prints as `effect/part`, or as the one of them that it has.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,10 +36,23 @@ pub(crate) struct StepCall {
     pub arguments: Bound,
 }
 
-/// A kernel, some per-pixel steps, or a kernel with steps fused onto its end.
+/// Work that is not a dispatch of vkfx's.
+#[derive(Debug)]
+pub(crate) enum Command {
+    /// From the first image to the second.
+    Copy(Image, Image),
+    /// The same, by a fragment shader.
+    Draw(Image, Image),
+    Host(HostPass, Recorder),
+}
+
+/// A kernel, some per-pixel steps, a kernel with steps fused onto its end, or else a command.
 #[derive(Debug, Default)]
 pub(crate) struct Node {
     pub label: Label,
+    pub command: Option<Box<Command>>,
+    /// Whether it may write what earlier nodes use, so that none of them can move past it.
+    pub overwrites: bool,
     pub kernel: Option<KernelCall>,
     pub steps: SmallVec<[StepCall; 2]>,
     /// The picture under the steps. Without one they start from transparent.
@@ -53,7 +67,27 @@ pub(crate) struct Node {
 
 impl Node {
     pub fn is_idle(&self) -> bool {
-        self.kernel.is_none() && self.steps.is_empty()
+        self.command.is_none() && self.kernel.is_none() && self.steps.is_empty()
+    }
+
+    /// The index of every image and buffer that it touches, with the state that it needs.
+    pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
+        self.reads().for_each(|image| visit(image.index, ImageState::SAMPLED));
+        self.writes().for_each(|image| visit(image.index, ImageState::STORED));
+        match self.command.as_deref() {
+            None => {}
+            Some(Command::Copy(from, to)) => {
+                visit(from.index, ImageState::COPIED_FROM);
+                visit(to.index, ImageState::COPIED_TO);
+            }
+            Some(Command::Draw(from, to)) => {
+                visit(from.index, ImageState::DRAWN_FROM);
+                visit(to.index, ImageState::COLOR_ATTACHMENT);
+            }
+            Some(Command::Host(pass, _)) => {
+                pass.uses().for_each(|(index, state)| visit(index, state))
+            }
+        }
     }
 
     /// The images that its shaders bind by name, which leaves out `input`.

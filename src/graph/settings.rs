@@ -53,7 +53,9 @@ pub struct Settings {
     pub space: Space,
     /// The working floats.
     pub precision: Precision,
-    /// Whether 8-bit output is dithered.
+    /// The brightness that 1 stands for in scRGB and HDR10 images.
+    pub white_nits: f32,
+    /// Whether 8- and 10-bit output is dithered.
     pub dither: bool,
     /// Whether neighbouring effects may share a dispatch.
     pub fusion: bool,
@@ -62,7 +64,15 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (space, precision) = Default::default();
-        Self { time: 0.0, loop_period: None, space, precision, dither: true, fusion: true }
+        Self {
+            time: 0.0,
+            loop_period: None,
+            space,
+            precision,
+            white_nits: 203.0,
+            dither: true,
+            fusion: true,
+        }
     }
 }
 
@@ -87,6 +97,9 @@ impl Settings {
     pub(super) fn check(&self) -> Result<(), GraphError> {
         match self.loop_period {
             _ if !self.time.is_finite() => Err(GraphError::Time(self.time)),
+            _ if !(1.0..=10_000.0).contains(&self.white_nits) => {
+                Err(GraphError::White(self.white_nits))
+            }
             Some(period) if !(period.is_normal() && period > 0.0) => {
                 Err(GraphError::LoopPeriod(period))
             }

@@ -9,11 +9,11 @@ mod schedule;
 mod tests;
 
 pub(crate) use barriers::Barrier;
-pub(crate) use memory::{Resource, ResourceId};
+pub(crate) use memory::{Class, Resource, ResourceId};
 pub(crate) use pass::{Dispatch, Pass, PipelineKey, Work};
 
 use crate::graph::Origin;
-use crate::{Graph, GraphError, Image};
+use crate::{Graph, GraphError};
 
 /// A graph with its dead work culled, its steps fused, its images placed and its barriers derived.
 ///
@@ -21,10 +21,10 @@ use crate::{Graph, GraphError, Image};
 #[derive(Debug)]
 pub struct Plan<'g> {
     pub(crate) graph: &'g Graph,
-    /// The dispatches, then the downloads.
+    /// Downloads come last.
     pub(crate) passes: Vec<Pass<'g>>,
     pub(crate) resources: Vec<Resource<'g>>,
-    /// For each of the graph's images, unless it was culled or fused away.
+    /// For each of the graph's items, unless it was culled or fused away.
     placement: Vec<Option<ResourceId>>,
     /// Before the first pass: against earlier frames and the host's work.
     pub(crate) opening: Vec<Barrier>,
@@ -49,14 +49,14 @@ impl<'g> Plan<'g> {
         self.passes.iter().map(Pass::name)
     }
 
-    /// The memory of the working images, which leaves out bitmaps and a host's images.
+    /// The memory of the working images and buffers.
     pub fn working_bytes(&self) -> u64 {
         let working = self.resources.iter().filter(|r| matches!(r.origin, Origin::Working));
-        working.map(Resource::bytes).sum()
+        working.map(|resource| resource.shape.bytes()).sum()
     }
 
-    pub(crate) fn resource_of(&self, image: Image) -> ResourceId {
-        self.placement[image.index].expect("every image that a pass uses is placed")
+    pub(crate) fn resource_of(&self, item: usize) -> ResourceId {
+        self.placement[item].expect("every item that a pass uses is placed")
     }
 
     /// The pipelines that the same graph would need for other parameter values.

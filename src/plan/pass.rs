@@ -1,4 +1,4 @@
-//! One dispatch or copy of a plan.
+//! One pass of a plan.
 
 use std::hash::{Hash, Hasher};
 
@@ -8,7 +8,7 @@ use vkfx_param::abi;
 
 use super::Barrier;
 use crate::generated::calls;
-use crate::graph::{KernelCall, Node, StepCall};
+use crate::graph::{Command, KernelCall, Node, StepCall};
 use crate::shader::{Bound, Constants, Kernel, Step, Variant};
 use crate::{Image, ImageState};
 
@@ -25,6 +25,7 @@ pub(crate) struct Pass<'g> {
 #[derive(Debug)]
 pub(crate) enum Work<'g> {
     Dispatch(Dispatch<'g>),
+    Command(&'g Node, &'g Command),
     Download(Image),
 }
 
@@ -32,29 +33,34 @@ impl<'g> Pass<'g> {
     pub fn dispatch(&self) -> Option<&Dispatch<'g>> {
         match &self.work {
             Work::Dispatch(dispatch) => Some(dispatch),
-            Work::Download(_) => None,
+            _ => None,
         }
     }
 
     pub fn download(&self) -> Option<Image> {
         match self.work {
-            Work::Dispatch(_) => None,
             Work::Download(image) => Some(image),
+            _ => None,
         }
     }
 
     pub fn name(&self) -> String {
-        self.dispatch().map_or("download".into(), Dispatch::name)
+        match &self.work {
+            Work::Dispatch(dispatch) => dispatch.name(),
+            Work::Command(node, _) => node.label.to_string(),
+            Work::Download(_) => "download".into(),
+        }
     }
 
-    /// Every image that it touches, with the state that it needs. An image may be read twice.
-    pub fn for_each_use(&self, mut visit: impl FnMut(Image, ImageState)) {
+    /// The index of every item that it touches, with the state that it needs. An image may be read twice.
+    pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
         match &self.work {
             Work::Dispatch(dispatch) => {
-                dispatch.reads().for_each(|image| visit(image, ImageState::SAMPLED));
-                dispatch.writes().for_each(|image| visit(image, ImageState::STORED));
+                dispatch.reads().for_each(|image| visit(image.index, ImageState::SAMPLED));
+                dispatch.writes().for_each(|image| visit(image.index, ImageState::STORED));
             }
-            Work::Download(image) => visit(*image, ImageState::COPIED_FROM),
+            Work::Command(node, _) => node.for_each_use(visit),
+            Work::Download(image) => visit(image.index, ImageState::COPIED_FROM),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Barrier, Pass, Plan, ResourceId};
-use crate::graph::Origin;
-use crate::{Image, ImageState};
+use crate::ImageState;
+use crate::graph::{Origin, Shape};
 
 fn mebibytes(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
@@ -16,13 +16,12 @@ impl Plan<'_> {
         let mut lines = Vec::new();
         for (index, pass) in self.passes.iter().enumerate() {
             lines.push(format!("pass{index} [shape=box, label={:?}]", pass.name()));
-            pass.for_each_use(|image, state| {
-                let (node, label) =
-                    (format!("image{}", image.index), self.describe(self.resource_of(image)));
+            pass.for_each_use(|item, state| {
+                let (node, label) = (format!("item{item}"), self.describe(self.resource_of(item)));
                 lines.push(format!("{node} [label={label:?}]"));
-                lines.push(match state {
-                    ImageState::STORED => format!("pass{index} -> {node}"),
-                    _ => format!("{node} -> pass{index}"),
+                lines.push(match state.writes() {
+                    true => format!("pass{index} -> {node}"),
+                    false => format!("{node} -> pass{index}"),
                 });
             });
         }
@@ -32,18 +31,30 @@ impl Plan<'_> {
     fn describe(&self, id: ResourceId) -> String {
         let resource = &self.resources[id];
         let origin = match resource.origin {
-            Origin::Working | Origin::Readback => "working",
+            Origin::Working | Origin::Readback(_) => "working",
             Origin::Bitmap(_) => "bitmap",
-            Origin::Host(_) => "host",
+            Origin::History(..) => "history",
+            Origin::HostImage(_) | Origin::HostBuffer(..) => "host",
         };
-        format!("#{id} {origin} {}x{} {:?}", resource.size.x, resource.size.y, resource.format)
+        match (resource.shape, resource.origin) {
+            (_, Origin::HostBuffer(..)) => format!("#{id} {origin} buffer"),
+            (Shape::Buffer { bytes }, _) => format!("#{id} {origin} buffer, {bytes} bytes"),
+            (shape @ Shape::Image { size, format }, _) => {
+                format!(
+                    "#{id} {origin} {}x{} {format:?}, {:.1} MiB",
+                    size.x,
+                    size.y,
+                    mebibytes(shape.bytes())
+                )
+            }
+        }
     }
 
     fn write_pass(&self, f: &mut fmt::Formatter<'_>, pass: &Pass) -> fmt::Result {
         let (mut reads, mut writes) = (Vec::new(), Vec::new());
-        pass.for_each_use(|image: Image, state| {
-            let list = if state == ImageState::STORED { &mut writes } else { &mut reads };
-            let name = format!("#{}", self.resource_of(image));
+        pass.for_each_use(|item, state| {
+            let list = if state.writes() { &mut writes } else { &mut reads };
+            let name = format!("#{}", self.resource_of(item));
             if !list.contains(&name) {
                 list.push(name);
             }
@@ -59,9 +70,7 @@ impl Plan<'_> {
 impl fmt::Display for Plan<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "images, with {:.1} MiB of working memory:", mebibytes(self.working_bytes()))?;
-        for (id, resource) in self.resources.iter().enumerate() {
-            writeln!(f, "  {}, {:.1} MiB", self.describe(id), mebibytes(resource.bytes()))?;
-        }
+        (0..self.resources.len()).try_for_each(|id| writeln!(f, "  {}", self.describe(id)))?;
         writeln!(f, "passes:")?;
         write_barriers(f, &self.opening)?;
         for pass in &self.passes {

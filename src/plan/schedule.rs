@@ -4,58 +4,95 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Dispatch, Pass, Work};
 use crate::generated::calls;
-use crate::graph::{Node, Origin};
+use crate::graph::{Node, Origin, Shape};
 use crate::{Format, Graph, GraphError, Image};
 
 pub(super) fn passes(graph: &Graph) -> Result<Vec<Pass<'_>>, GraphError> {
     let (live, readers) = cull(graph);
-    let mut dispatches: Vec<Dispatch> = Vec::with_capacity(live.len());
+    let mut work: Vec<Work> = Vec::with_capacity(live.len());
+    // Passes before this one cannot move, because something since has overwritten an image.
+    let mut movable = 0;
     for node in live.into_iter().rev() {
-        let host = fusable_input(graph, node, &readers)
-            .and_then(|input| dispatches.iter().rposition(|d| d.output() == Some(input)))
-            .filter(|&index| can_join(graph, &dispatches[index], node));
-        // The fused pass runs in the later node's place, when that one's images are ready too.
-        let mut nodes = host.map_or(smallvec![], |index| dispatches.remove(index).nodes);
-        nodes.push(node);
-        let output = node.writes().next().map(|image| graph.images[image.index].layout.format);
-        dispatches.push(Dispatch { nodes, half_output: output == Some(Format::RgbaF16) });
+        let next = match node.command.as_deref() {
+            Some(command) => Work::Command(node, command),
+            None => Work::Dispatch(fuse(graph, node, &readers, &mut work, movable)),
+        };
+        work.push(next);
+        if node.overwrites {
+            movable = work.len();
+        }
     }
-    let work = dispatches.into_iter().map(|d| check_links(&d).map(|()| Work::Dispatch(d)));
-    let work = work.chain(downloads(graph));
-    work.map(|work| Ok(Pass { work: work?, barriers: SmallVec::new() })).collect()
+    let passes = work.into_iter().map(Ok).chain(downloads(graph));
+    let passes = passes.map(|work| Ok(Pass { work: work?, barriers: SmallVec::new() }));
+    let passes: Vec<Pass> = passes.collect::<Result<_, _>>()?;
+    passes.iter().filter_map(Pass::dispatch).try_for_each(check_links)?;
+    Ok(passes)
 }
 
-/// The nodes whose results leave the graph, last first, and how often they read each image.
+/// The nodes whose results leave the graph, last first, and how often they need each item.
 fn cull(graph: &Graph) -> (Vec<&Node>, Vec<u32>) {
-    let mut readers = vec![0; graph.images.len()];
+    let mut readers = vec![0; graph.items.len()];
     let mut live = Vec::with_capacity(graph.nodes.len());
     for node in graph.nodes.iter().rev() {
-        if node.writes().any(|image| readers[image.index] > 0 || !is_working(graph, image)) {
-            node.reads().for_each(|image| readers[image.index] += 1);
+        let (mut writes, mut needed) = (false, false);
+        node.for_each_use(|index, state| {
+            writes |= state.writes();
+            needed |= state.writes() && (readers[index] > 0 || !is_working(graph, index));
+        });
+        // A host's pass that writes nothing here is there for what it does elsewhere.
+        if needed || !writes {
+            // What is overwritten may be overwritten only in part.
+            node.for_each_use(|index, state| {
+                readers[index] += u32::from(!state.writes() || node.overwrites)
+            });
             live.push(node);
         }
     }
     (live, readers)
 }
 
-/// The node's input, if that need never be stored because nothing else looks at it.
-fn fusable_input(graph: &Graph, node: &Node, readers: &[u32]) -> Option<Image> {
-    let private = |input: &Image| readers[input.index] == 1 && is_working(graph, *input);
-    node.input.filter(private).filter(|_| node.kernel.is_none())
+/// The node's dispatch. If it can, that takes in the pass that makes its input, which so moves to
+/// the node's place, where the node's other images are ready too.
+fn fuse<'g>(
+    graph: &Graph,
+    node: &'g Node,
+    readers: &[u32],
+    work: &mut Vec<Work<'g>>,
+    movable: usize,
+) -> Dispatch<'g> {
+    let private = |input: &Image| readers[input.index] == 1 && is_working(graph, input.index);
+    let host = node.input.filter(private).filter(|_| node.kernel.is_none()).and_then(|input| {
+        work[movable..].iter().rposition(|work| {
+            matches!(work, Work::Dispatch(host) if host.output() == Some(input) && can_join(graph, host, node))
+        })
+    });
+    let mut nodes = match host.map(|index| work.remove(movable + index)) {
+        Some(Work::Dispatch(host)) => host.nodes,
+        _ => smallvec![],
+    };
+    nodes.push(node);
+    let output = node.writes().next().map(|image| graph.items[image.index].texel.format);
+    Dispatch { nodes, half_output: output == Some(Format::RgbaF16.into()) }
 }
 
 fn can_join<'g>(graph: &Graph, host: &Dispatch<'g>, node: &'g Node) -> bool {
     let allowed =
         graph.settings().fusion || node.is_idle() || host.nodes.iter().all(|n| n.is_idle());
     // A second output may have readers before this node, and so pins its pass in place.
-    allowed && host.writes().count() == 1 && host.has_room_for(node)
+    let can_move = host.writes().count() == 1;
+    let reads_own_output = node.overwrites && host.reads().any(|image| Some(image) == node.output);
+    allowed && can_move && !reads_own_output && host.has_room_for(node)
 }
 
 fn downloads(graph: &Graph) -> impl Iterator<Item = Result<Work<'_>, GraphError>> {
-    let images = graph.images.iter().enumerate();
-    images.filter(|(_, info)| matches!(info.origin, Origin::Readback)).map(|(index, info)| {
-        let download = Work::Download(Image { index, size: info.size });
-        info.written.then_some(download).ok_or_else(|| GraphError::Unwritten("download".into()))
+    graph.items.iter().enumerate().filter_map(|(index, item)| match (&item.origin, item.shape) {
+        (Origin::Readback(_), _) if !item.written => {
+            Some(Err(GraphError::Unwritten("download".into())))
+        }
+        (Origin::Readback(_), Shape::Image { size, .. }) => {
+            Some(Ok(Work::Download(Image { index, size })))
+        }
+        _ => None,
     })
 }
 
@@ -68,6 +105,6 @@ fn check_links(dispatch: &Dispatch) -> Result<(), GraphError> {
     }
 }
 
-fn is_working(graph: &Graph, image: Image) -> bool {
-    matches!(graph.images[image.index].origin, Origin::Working)
+fn is_working(graph: &Graph, index: usize) -> bool {
+    matches!(graph.items[index].origin, Origin::Working)
 }

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 use glam::{UVec2, Vec4, uvec2};
 
-use super::barriers::EARLIER_FRAME;
-use super::{Barrier, Plan};
+use super::{Barrier, Plan, Work};
 use crate::effects::{Bloom, Blur, Fill, LightRays};
 use crate::generated::calls;
-use crate::graph::Origin;
+use crate::graph::{Node, Origin, Shape};
 use crate::param::Length;
 use crate::{
-    Bitmap, Graph, GraphError, HostImage, Image, ImageState, Layout, Mix, Picture, Settings,
+    Bitmap, Graph, GraphError, HostImage, HostPass, Image, ImageDesc, ImageState, Layout, Mix,
+    Picture, Settings,
 };
 
 const SIZE: UVec2 = uvec2(64, 48);
@@ -22,13 +22,24 @@ const ATTACHED: ImageState = ImageState {
     access: vk::AccessFlags2::COLOR_ATTACHMENT_WRITE,
     layout: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
 };
-const DRAWN_FROM: ImageState =
-    ImageState { stages: vk::PipelineStageFlags2::FRAGMENT_SHADER, ..ImageState::SAMPLED };
+const DRAWN_FROM: ImageState = ImageState::DRAWN_FROM;
+const READ_TWICE: ImageState = ImageState {
+    stages: vk::PipelineStageFlags2::from_raw(
+        DRAWN_FROM.stages.as_raw() | ImageState::SAMPLED.stages.as_raw(),
+    ),
+    ..DRAWN_FROM
+};
 
 fn host_image(g: &mut Graph, states: [ImageState; 2]) -> Image {
-    let (image, view) = Default::default();
+    lend(g, vk::ImageUsageFlags::from_raw(!0), states)
+}
+
+fn lend(g: &mut Graph, usage: vk::ImageUsageFlags, states: [ImageState; 2]) -> Image {
+    let unique = g.items.len() as u64 + 1;
+    let (image, view) = (vk::Image::from_raw(unique), vk::ImageView::from_raw(unique));
+    let description = ImageDesc::new(image, view, Layout::HALF.format.into(), SIZE, usage, states);
     // SAFETY: no graph in these tests is recorded.
-    g.host_image(unsafe { HostImage::new(image, view, SIZE, Layout::HALF, states) })
+    g.host_image(unsafe { HostImage::new(description) })
 }
 
 fn bitmap(layout: Layout) -> Bitmap {
@@ -102,8 +113,10 @@ fn a_linear_chain_needs_two_full_size_images() {
         })
     });
     let plan = Plan::new(&g).unwrap();
-    let full_size =
-        plan.resources.iter().filter(|r| (r.size, r.format) == (SIZE, Layout::HALF.format));
+    let full_size = plan
+        .resources
+        .iter()
+        .filter(|r| r.shape == Shape::Image { size: SIZE, format: Layout::HALF.format.into() });
     assert_eq!(full_size.count(), 2);
 }
 
@@ -128,7 +141,7 @@ fn a_write_waits_for_the_last_write() {
     let target = host_image(&mut g, [ImageState::STORED; 2]);
     copy(&mut g, source, target);
     let plan = Plan::new(&g).unwrap();
-    let (resource, stored) = (plan.resource_of(target), ImageState::STORED);
+    let (resource, stored) = (plan.resource_of(target.index), ImageState::STORED);
     assert_eq!(plan.opening, [Barrier { resource, from: stored, to: stored }]);
     assert_eq!(plan.closing, plan.opening);
 }
@@ -156,8 +169,14 @@ fn mistakes_are_reported_by_name() {
 
 /// Branches, dead ends, masks, and images of every origin.
 fn random_graph(random: &mut fastrand::Rng) -> Graph {
-    let states =
-        [ImageState::SAMPLED, ImageState::STORED, ImageState::COPIED_FROM, ATTACHED, DRAWN_FROM];
+    let states = [
+        ImageState::SAMPLED,
+        ImageState::STORED,
+        ImageState::COPIED_FROM,
+        ATTACHED,
+        DRAWN_FROM,
+        READ_TWICE,
+    ];
     let mut g = Graph::new(Settings { fusion: random.u8(..4) > 0, ..Default::default() });
     let mut pictures = vec![g.canvas(SIZE)];
     for _ in 0..random.usize(1..30) {
@@ -165,7 +184,7 @@ fn random_graph(random: &mut fastrand::Rng) -> Graph {
             .map(|()| pictures[random.usize(pictures.len().saturating_sub(5)..pictures.len())]);
         let mix = Mix { mask: (random.u8(..4) == 0).then_some(other.color), ..Mix::default() };
         let lent = [(); 2].map(|()| states[random.usize(..states.len())]);
-        match random.u8(..10) {
+        match random.u8(..13) {
             0 => pictures.push(g.load(&bitmap(if random.bool() {
                 Layout::HALF
             } else {
@@ -181,8 +200,24 @@ fn random_graph(random: &mut fastrand::Rng) -> Graph {
                 pictures.push(target.into());
             }
             8 => {
-                let target = host_image(&mut g, lent);
+                use vk::ImageUsageFlags as Usage;
+                let way_in = [Usage::STORAGE, Usage::TRANSFER_DST, Usage::COLOR_ATTACHMENT]
+                    [random.usize(..3)];
+                let target = lend(&mut g, way_in | Usage::SAMPLED, lent);
                 g.export(picture, target);
+                pictures.push(target.into());
+            }
+            9 if !matches!(g.items[other.color.index].origin, Origin::Bitmap(_)) => {
+                g.export(picture, other.color)
+            }
+            10 | 11 => {
+                let (target, load) = (g.raw_image(SIZE, Layout::HALF.format.into()), random.bool());
+                for clear in [Some([0.0; 4])].into_iter().chain(load.then_some(None)) {
+                    let pass =
+                        HostPass::new("draw").image(picture.color, DRAWN_FROM).color(target, clear);
+                    // SAFETY: it records nothing.
+                    unsafe { g.pass(pass, |_| ()) };
+                }
                 pictures.push(target.into());
             }
             _ => g.download(picture, Layout::SRGB8),
@@ -206,7 +241,11 @@ struct Tracked {
 }
 
 fn writes_of(state: ImageState) -> vk::AccessFlags2 {
-    state.access & (ImageState::STORED.access | ATTACHED.access)
+    state.access
+        & (ImageState::STORED.access
+            | vk::AccessFlags2::MEMORY_WRITE
+            | ATTACHED.access
+            | ImageState::COPIED_TO.access)
 }
 
 impl Tracked {
@@ -239,7 +278,11 @@ impl Tracked {
         let discards = from.layout == vk::ImageLayout::UNDEFINED;
         assert!(discards || from.layout == self.layout, "a wrong old layout");
         assert!(self.has_hazard(to), "a barrier without a hazard");
+        // What a barrier has made visible stays so until the next write or layout change.
+        let stays_safe =
+            self.unflushed.is_empty() && from.layout == to.layout && self.safe.1 == to.access;
         *self = Self {
+            safe: (if stays_safe { self.safe.0 | to.stages } else { to.stages }, to.access),
             unfinished: vk::PipelineStageFlags2::NONE,
             unflushed: vk::AccessFlags2::NONE,
             last_barrier: Some(to),
@@ -259,19 +302,45 @@ impl Tracked {
     }
 }
 
+/// Moving and fusing must not change which write each read sees.
+fn check_order(plan: &Plan) {
+    let position =
+        |node: &Node| plan.graph.nodes.iter().position(|other| std::ptr::eq(node, other)).unwrap();
+    let mut last_writes = HashMap::new();
+    for pass in &plan.passes {
+        let nodes = match &pass.work {
+            Work::Dispatch(dispatch) => dispatch.nodes.to_vec(),
+            Work::Command(node, _) => vec![*node],
+            Work::Download(_) => continue,
+        };
+        for node in nodes {
+            node.for_each_use(|item, state| {
+                let last_write = last_writes.get(&item).copied();
+                assert!(
+                    last_write.is_none_or(|then| then < position(node)),
+                    "a use moved past a write"
+                );
+                if state.writes() {
+                    last_writes.insert(item, position(node));
+                }
+            });
+        }
+    }
+}
+
 fn simulate(plan: &Plan) {
+    check_order(plan);
     let mut images = HashMap::new();
-    for (index, info) in plan.graph.images.iter().enumerate() {
+    for (index, info) in plan.graph.items.iter().enumerate() {
         let Some(id) = plan.placement[index] else { continue };
         let start = match info.origin {
-            Origin::Working | Origin::Readback => Tracked::after(EARLIER_FRAME, None),
-            Origin::Bitmap(_) => Tracked::after(ImageState::SAMPLED, Some(index)),
-            Origin::Host(host) => Tracked::after(host.before, Some(index)),
+            Origin::Working | Origin::Readback(_) => {
+                Tracked::after(plan.resources[id].class.earlier, None)
+            }
+            Origin::HostImage(host) => Tracked::after(host.before, Some(index)),
+            _ => Tracked::after(ImageState::SAMPLED, Some(index)),
         };
-        assert_eq!(
-            (info.size, info.layout.format),
-            (plan.resources[id].size, plan.resources[id].format)
-        );
+        assert_eq!(info.shape, plan.resources[id].shape);
         images.insert(id, start);
     }
     let apply = |images: &mut HashMap<_, Tracked>, barriers: &[Barrier]| {
@@ -282,13 +351,13 @@ fn simulate(plan: &Plan) {
     apply(&mut images, &plan.opening);
     for pass in &plan.passes {
         apply(&mut images, &pass.barriers);
-        pass.for_each_use(|image, state| {
-            images.get_mut(&plan.resource_of(image)).unwrap().use_as(state, image.index);
+        pass.for_each_use(|item, state| {
+            images.get_mut(&plan.resource_of(item)).unwrap().use_as(state, item);
         });
     }
     apply(&mut images, &plan.closing);
-    for (index, info) in plan.graph.images.iter().enumerate() {
-        if let Origin::Host(host) = info.origin {
+    for (index, info) in plan.graph.items.iter().enumerate() {
+        if let Origin::HostImage(host) = info.origin {
             let image = images.get_mut(&plan.placement[index].unwrap()).unwrap();
             assert_eq!(image.holds, Some(index), "a host's image lost its contents");
             image.use_as(host.after, index);

@@ -4,7 +4,7 @@ use ash::{khr, vk};
 
 use super::instance::{Instance, offers};
 use super::select::{DeviceInfo, choose};
-use crate::{Error, HostDevice};
+use crate::{Error, Features, HostDevice};
 
 pub(crate) struct Context {
     pub device: ash::Device,
@@ -35,7 +35,7 @@ impl Context {
             vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
         let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
             .synchronization2(true)
-            .dynamic_rendering(swapchain.is_some());
+            .dynamic_rendering(true);
         let create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -56,6 +56,8 @@ impl Context {
             physical_device: self.info.physical,
             device: &self.device,
             queue_family: self.info.queue_family,
+            enabled: Features::ALL,
+            pipeline_cache: vk::PipelineCache::null(),
         }
     }
 }

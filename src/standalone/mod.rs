@@ -148,6 +148,6 @@ impl Standalone {
         self.submissions[slot].wait()?;
         // SAFETY: the slot's frame has just been waited for.
         self.finished.extend(unsafe { self.engine.collect(slot) }?);
-        Ok(())
+        self.context.instance.check()
     }
 }

@@ -141,13 +141,12 @@ impl<'a> Profiler<'a> {
         let Self { gpu, copies, busy_until, settings, runs } = self;
         let graph = |(input, output): &(Bitmap, Texture)| {
             let mut g = Graph::new(*settings);
-            let states = [ImageState::STORED.discarded(), ImageState::STORED];
-            // SAFETY: the texture is ours, only ever stored to, and outlives every submission.
-            let output = unsafe {
-                HostImage::new(*output.image, *output.view, output.size, Layout::HALF, states)
-            };
-            let (source, target) = (g.bitmap(input), g.host_image(output));
+            let (source, target) = (g.bitmap(input), g.image(output.size, Layout::HALF));
             work(&mut g, source, target);
+            let output = output.describe([ImageState::STORED.discarded(), ImageState::STORED]);
+            // SAFETY: the texture is ours, and outlives every submission. Its handles go in last,
+            // so that `work` cannot keep them.
+            g.redirect(target, unsafe { HostImage::new(output) });
             g
         };
         let software = gpu.device().is_software();

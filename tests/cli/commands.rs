@@ -86,7 +86,11 @@ fn graph_prints_the_plan_without_a_device() {
         succeed(command.env("VK_DRIVER_FILES", "none").env("VK_ICD_FILENAMES", "none"))
     };
     let text = print("");
-    for part in ["3840x2160 RgbaF16, 63.3 MiB", "blur/gaussian+encode", "GENERAL (COMPUTE_SHADER"] {
+    for part in [
+        "3840x2160 R16G16B16A16_SFLOAT, 63.3 MiB",
+        "blur/gaussian+encode",
+        "GENERAL (COMPUTE_SHADER",
+    ] {
         assert!(text.contains(part), "{text}");
     }
     assert!(!print("--no-fusion").contains('+'));

@@ -9,6 +9,7 @@ mod engine;
 mod faults;
 mod fusion;
 mod glow;
+mod host;
 mod light_rays;
 #[path = "../model/mod.rs"]
 mod model;

@@ -16,13 +16,16 @@ layout(binding = VKFX_BINDING_FUSED_OUTPUT) uniform restrict writeonly image2D v
 
 vec4 vkfx_run_steps(vec4 color, Pixel pixel);
 
+// Where the picture starts in the input and in the output, which may be regions of larger images.
+ivec4 vkfx_origins() { return vkfx_load_ivec4(1); }
+
 // Threads past the border work on the last pixel and store nothing. No step reads out of bounds,
 // and no branch keeps a thread's pixels from overlapping.
 ivec2 vkfx_clamped(ivec2 index) { return min(index, output_size() - 1); }
 
 // The picture under the pass, as stored. Transparent if the pass does not need it.
 vec4 fetch_input(ivec2 index) {
-    return VKFX_HAS_INPUT ? fetch(vkfx_input, vkfx_clamped(index)) : vec4(0.0);
+    return VKFX_HAS_INPUT ? fetch(vkfx_input, vkfx_clamped(index) + vkfx_origins().xy) : vec4(0.0);
 }
 
 // Runs the steps on `color`, which lies over `under`, and stores the result.
@@ -31,7 +34,7 @@ void emit(ivec2 index, vec4 color, vec4 under) {
     vec2 position = vec2(vkfx_clamped(index)) + 0.5;
     color = vkfx_run_steps(color, Pixel(vkfx_clamped(index), position, position / size, size, under));
     color = storable(color);
-    if (is_inside(index, output_size())) imageStore(vkfx_output, index, color);
+    if (is_inside(index, output_size())) imageStore(vkfx_output, index + vkfx_origins().zw, color);
 }
 
 // Blends a kernel's layer with the picture under it, and runs the steps that follow.

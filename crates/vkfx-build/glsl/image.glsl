@@ -31,7 +31,8 @@ vec4 fetch(sampler2D image, ivec2 index) { return texelFetch(image, index, 0); }
 vec4 sample_inside(sampler2D image, vec2 position) { return textureLod(image, position, 0.0); }
 
 vec4 sample_clamped(sampler2D image, vec2 position, vec2 size) {
-    return sample_inside(image, min(position, size - 0.5));
+    // Just short of the last centre, so that no filter takes in what lies beyond, even at no weight.
+    return sample_inside(image, min(position, (size - 0.5) * 0.9999999));
 }
 
 // As `sample_clamped`, for an image that may hold NaN and infinity. The filter would spread them,

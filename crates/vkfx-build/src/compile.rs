@@ -23,6 +23,18 @@ const LIBRARY: [(&str, &str); 6] = [
     ("vkfx/fused.glsl", include_str!("../glsl/fused.glsl")),
 ];
 
+/// The vertex and fragment shaders under a folder, which are compiled as they are.
+pub fn raster_files(folder: &Path) -> impl Iterator<Item = (PathBuf, ShaderKind)> {
+    walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter_map(|entry| {
+        let stage = match entry.path().extension()?.to_str()? {
+            "vert" => ShaderKind::Vertex,
+            "frag" => ShaderKind::Fragment,
+            _ => return None,
+        };
+        Some((entry.into_path(), stage))
+    })
+}
+
 pub struct Compiler {
     shaderc: shaderc::Compiler,
     root: PathBuf,
@@ -36,6 +48,17 @@ impl Compiler {
 
     /// Leaves optimising to the driver, which would do it again anyway: linking needs the calls.
     pub fn compile(&self, kernel: &Path, source: &str) -> Result<CompilationArtifact, Error> {
+        self.compile_as(ShaderKind::Compute, kernel, GENERATED, source)
+    }
+
+    /// `name` is what messages call the source itself.
+    pub fn compile_as(
+        &self,
+        stage: ShaderKind,
+        file: &Path,
+        name: &str,
+        source: &str,
+    ) -> Result<CompilationArtifact, Error> {
         let included = RefCell::new(HashSet::new());
         let mut options = CompileOptions::new()?;
         // Vulkan 1.2 means SPIR-V 1.5, which needs no `maintenance4`.
@@ -51,8 +74,8 @@ impl Compiler {
             Ok(include)
         });
         self.shaderc
-            .compile_into_spirv(source, ShaderKind::Compute, GENERATED, "main", Some(&options))
-            .map_err(|error| Error::Glsl(format!("in {}: {error}", kernel.display())))
+            .compile_into_spirv(source, stage, name, "main", Some(&options))
+            .map_err(|error| Error::Glsl(format!("in {}: {error}", file.display())))
     }
 
     fn resolve(&self, name: &str, from: &str) -> Result<ResolvedInclude, String> {

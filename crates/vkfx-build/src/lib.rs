@@ -6,7 +6,8 @@
 //! ```
 //!
 //! The crate then includes `shaders.rs` from `OUT_DIR`. That has two modules: `effects`, with a
-//! public struct for each effect, and `calls`, with a struct that binds each shader.
+//! public struct for each effect, and `calls`, with a struct that binds each shader. A plain
+//! `sky.vert` or `sky.frag`, for a raster pass, becomes the SPIR-V `calls::SKY_VERT` or `SKY_FRAG`.
 
 mod compile;
 mod field;
@@ -68,6 +69,16 @@ fn build_into(folder: &Path, out: &Path) -> Result<(), Error> {
         write(&path, spirv.as_binary_u8())?;
         let slots = kernel.header.fused.then(|| link::Slots::find(spirv.as_binary(), &shaders));
         code.add_kernel(kernel, &path, slots);
+    }
+    for (path, stage) in compile::raster_files(folder) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let source = fs::read_to_string(&path).map_err(Error::io(&path))?;
+        let module = out.join(format!("{name}.spv"));
+        write(
+            &module,
+            compiler.compile_as(stage, &path, &path.to_string_lossy(), &source)?.as_binary_u8(),
+        )?;
+        code.add_module(&name, &module);
     }
     write(&out.with_extension("rs"), code.finish().as_bytes())
 }

@@ -5,7 +5,7 @@ pub const MAX_VECTORS: usize = 1024;
 /// Vectors of parameters in one shader, small enough that any fused pass fits.
 pub const MAX_SHADER_VECTORS: usize = (MAX_VECTORS - HEADER_VECTORS) / (STEP_SLOTS + 1);
 /// Vectors that describe the pass itself, ahead of its shaders' parameters.
-pub const HEADER_VECTORS: usize = 1;
+pub const HEADER_VECTORS: usize = 2;
 
 /// Steps in one fused pass. An effect takes two: its own and its blend.
 pub const STEP_SLOTS: usize = 24;
@@ -47,13 +47,13 @@ pub mod constant {
     /// Whether the device's `packHalf2x16` is known to round to nearest.
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
     /// How many IDs there are.
-    pub const COUNT: usize = HIDES_PARAMS + 1;
+    pub const COUNT: usize = first_vector(super::STEP_SLOTS);
     /// Whether to keep the driver from compiling the parameters' values into the shader.
-    pub const HIDES_PARAMS: usize = first_vector(super::STEP_SLOTS);
+    pub const HIDES_PARAMS: usize = HALF_OUTPUT + 3;
 
     /// Where the parameters of a slot's step start.
     pub const fn first_vector(slot: usize) -> usize {
-        PACKING_ROUNDS + 1 + 2 * slot
+        HIDES_PARAMS + 1 + 2 * slot
     }
 
     /// Where the images of a slot's step start.

@@ -7,7 +7,8 @@ use glam::{UVec2, Vec2};
 use super::painter::Painter;
 use crate::generated::calls;
 use crate::{
-    DeviceInfo, Error, Frame, Graph, HostImage, Image, ImageState, Layout, Picture, Report,
+    Alpha, DeviceInfo, Error, Frame, Graph, HostImage, Image, ImageDesc, ImageState, Picture,
+    Report,
 };
 
 /// The pixels that one group of `magnify.comp` covers.
@@ -155,11 +156,9 @@ impl Canvas<'_> {
         states: [ImageState; 2],
     ) -> Result<Image, Error> {
         let texture = &self.painter.target(name, size)?.texture;
-        // SAFETY: the texture is 8-bit, for storage and sampling, and the painter keeps it until
-        // this frame has run. No graph is lent the same name twice.
-        let lent =
-            unsafe { HostImage::new(*texture.image, *texture.view, size, Layout::SRGB8, states) };
-        Ok(g.host_image(lent))
+        let lent = ImageDesc { alpha: Alpha::Straight, ..texture.describe(states) };
+        // SAFETY: the painter keeps the texture until this frame has run.
+        Ok(g.host_image(unsafe { HostImage::new(lent) }))
     }
 }
 

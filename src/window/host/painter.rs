@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::FRAMES_IN_FLIGHT;
 use super::swapchain::SwapchainImage;
-use crate::gpu::{Commands, Device, ImageBarrier, Owned, Texture};
+use crate::gpu::{Attachment, Commands, Device, Owned, Texture, Transition};
 use crate::standalone::context::Context;
 use crate::{Error, Format, ImageState};
 
@@ -26,20 +26,8 @@ const VERTEX_GAMMA: f32 = 2.2;
 /// The stage that waits for a swapchain image.
 pub(super) const DRAW_STAGE: vk::PipelineStageFlags2 =
     vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
-const DRAWN_TO: ImageState = ImageState {
-    stages: DRAW_STAGE,
-    access: vk::AccessFlags2::from_raw(
-        vk::AccessFlags2::COLOR_ATTACHMENT_READ.as_raw()
-            | vk::AccessFlags2::COLOR_ATTACHMENT_WRITE.as_raw(),
-    ),
-    layout: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
-};
 /// Semaphores order the display's accesses; the stage chains the barriers to them.
-const PRESENTED: ImageState = ImageState {
-    stages: DRAW_STAGE,
-    access: vk::AccessFlags2::NONE,
-    layout: vk::ImageLayout::PRESENT_SRC_KHR,
-};
+const PRESENTED: ImageState = ImageState { stages: DRAW_STAGE, ..ImageState::PRESENTED };
 
 /// An 8-bit image that graphs can write and egui can draw.
 pub(super) struct Target {
@@ -172,26 +160,15 @@ impl Painter {
         }
         let extent = vk::Extent2D { width: size.x, height: size.y };
         let black = vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] };
-        let attachments = [vk::RenderingAttachmentInfo::default()
-            .image_view(*image.view)
-            .image_layout(DRAWN_TO.layout)
-            .load_op(vk::AttachmentLoadOp::CLEAR)
-            .clear_value(vk::ClearValue { color: black })
-            .store_op(vk::AttachmentStoreOp::STORE)];
-        let rendering = vk::RenderingInfo::default()
-            .render_area(extent.into())
-            .layer_count(1)
-            .color_attachments(&attachments);
-        let (raw, image) = (&self.device.raw, image.image);
+        let target =
+            [Attachment { view: *image.view, clear: Some(vk::ClearValue { color: black }) }];
+        let drawn_to = ImageState::COLOR_ATTACHMENT;
         // SAFETY: as the caller promises.
-        unsafe {
-            let recorder = Commands::new(raw, commands);
-            recorder.barriers([ImageBarrier { image, from: PRESENTED.discarded(), to: DRAWN_TO }]);
-            raw.cmd_begin_rendering(commands, &rendering);
-            self.renderer.cmd_draw(commands, extent, pixels_per_point, &primitives)?;
-            raw.cmd_end_rendering(commands);
-            recorder.barriers([ImageBarrier { image, from: DRAWN_TO, to: PRESENTED }]);
-        }
+        let recorder = unsafe { Commands::new(&self.device.raw, commands) };
+        recorder.transitions([Transition::color(image.image, PRESENTED.discarded(), drawn_to)]);
+        let draw = || self.renderer.cmd_draw(commands, extent, pixels_per_point, &primitives);
+        recorder.render(&target, None, UVec2::ZERO, size, draw)?;
+        recorder.transitions([Transition::color(image.image, drawn_to, PRESENTED)]);
         Ok(())
     }
 }

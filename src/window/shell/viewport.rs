@@ -160,15 +160,16 @@ impl Viewport {
         let result = shown.picture.color;
         let images: Vec<_> =
             shown.graph.written_images().filter(|(_, image, _)| *image != result).collect();
-        let name = |(index, (label, image, layout)): (usize, &(String, crate::Image, Layout))| {
-            let [width, height] = image.size().to_array();
-            format!("{}. {label}, {width} × {height} {:?}", index + 1, layout.format)
-        };
+        let name =
+            |(index, (label, image, format)): (usize, &(String, crate::Image, ash::vk::Format))| {
+                let [width, height] = image.size().to_array();
+                format!("{}. {label}, {width} × {height} {format:?}", index + 1)
+            };
         self.images = images.iter().enumerate().map(name).collect();
         self.inspected.take_if(|index| *index >= images.len());
-        if let Some(&(_, image, layout)) = self.inspected.map(|index| &images[index]) {
+        if let Some(&(_, image, format)) = self.inspected.map(|index| &images[index]) {
             shown.picture = shown.graph.import(image);
-            shown.grey = layout.format == Format::RF32;
+            shown.grey = format == Format::RF32.into();
         }
         shown
     }

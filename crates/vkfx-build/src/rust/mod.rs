@@ -5,6 +5,8 @@ mod effect;
 
 use std::path::Path;
 
+use heck::ToShoutySnakeCase;
+
 use crate::link::Slots;
 use crate::shader::Shader;
 
@@ -25,6 +27,11 @@ impl Code {
     pub fn add_kernel(&mut self, kernel: &Shader, spirv: &Path, slots: Option<Slots>) {
         self.calls += &call::kernel(kernel, spirv, slots);
         self.add_effect(kernel);
+    }
+
+    pub fn add_module(&mut self, file_name: &str, spirv: &Path) {
+        let name = file_name.to_shouty_snake_case();
+        self.calls += &format!("pub(crate) static {name}: &[u8] = include_bytes!({spirv:?});\n");
     }
 
     fn add_effect(&mut self, shader: &Shader) {

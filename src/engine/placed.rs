@@ -1,0 +1,79 @@
+//! A plan with its resources on the device.
+
+use glam::UVec2;
+use vkfx_param::abi::{self, binding};
+
+use crate::gpu::{Bindings, Sampled, Target, Transition};
+use crate::graph::texel::aspects;
+use crate::graph::{Handles, Shape};
+use crate::plan::{Barrier, Dispatch};
+use crate::{Image, Plan, Space};
+
+pub(super) struct Placed<'p, 'g> {
+    pub plan: &'p Plan<'g>,
+    /// For each of the plan's resources.
+    pub resources: Vec<Handles>,
+    /// Stands in every binding that a pass leaves empty.
+    pub blank: Handles,
+}
+
+impl Placed<'_, '_> {
+    pub fn item(&self, index: usize) -> Handles {
+        self.resources[self.plan.resource_of(index)]
+    }
+
+    pub fn image(&self, image: impl Into<Option<Image>>) -> Handles {
+        image.into().map_or(self.blank, |image| self.item(image.index))
+    }
+
+    /// Where an image's picture starts.
+    pub fn offset(&self, image: impl Into<Option<Image>>) -> UVec2 {
+        image.into().map_or(UVec2::ZERO, |image| self.plan.graph.items[image.index].offset())
+    }
+
+    pub fn transitions(&self, barriers: &[Barrier]) -> impl Iterator<Item = Transition> {
+        barriers.iter().map(|&Barrier { resource, from, to }| {
+            let Handles { image, buffer, .. } = self.resources[resource];
+            let target = match self.plan.resources[resource].shape {
+                Shape::Image { format, .. } => Target::Image(image, aspects(format)),
+                Shape::Buffer { .. } => Target::Buffer(buffer),
+            };
+            Transition { target, from, to }
+        })
+    }
+
+    /// The first vectors of a pass's parameters, as `params.glsl` and `fused.glsl` read them.
+    /// The last word of the first must be 0.
+    pub fn header(&self, dispatch: &Dispatch) -> [[u32; 4]; abi::HEADER_VECTORS] {
+        let linear = u32::from(self.plan.graph.settings().space == Space::Linear);
+        let (size, from, to) =
+            (dispatch.size(), self.offset(dispatch.input()), self.offset(dispatch.output()));
+        [[size.x, size.y, linear, 0], [from.x, from.y, to.x, to.y]]
+    }
+
+    pub fn sampled(&self, image: Option<Image>) -> Sampled {
+        let is_depth =
+            image.is_some_and(|image| self.plan.graph.items[image.index].texel.is_depth());
+        Sampled { view: self.image(image).view, filtered: !is_depth }
+    }
+
+    /// Fills in the images of a dispatch.
+    pub fn bind(&self, dispatch: &Dispatch, bindings: &mut Bindings) {
+        let fill = |slots: &mut [Sampled], images: &mut dyn Iterator<Item = &Option<Image>>| {
+            slots.iter_mut().zip(images).for_each(|(slot, &image)| *slot = self.sampled(image));
+        };
+        if let Some(output) = dispatch.output() {
+            bindings.fused_input = self.sampled(dispatch.input());
+            fill(
+                &mut bindings.fused_images,
+                &mut dispatch.steps().flat_map(|call| &call.arguments.images),
+            );
+            bindings.storage.push((binding::FUSED_OUTPUT, self.image(output).view));
+        }
+        if let Some(call) = dispatch.kernel() {
+            fill(&mut bindings.kernel_images, &mut call.arguments.images.iter());
+            let outputs = call.arguments.outputs.iter().map(|&image| self.image(image).view);
+            bindings.storage.extend((binding::KERNEL_OUTPUTS..).zip(outputs));
+        }
+    }
+}

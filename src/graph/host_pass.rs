@@ -1,0 +1,167 @@
+//! Passes that a host records itself, and for which the graph supplies barriers, memory and timings.
+
+use std::fmt;
+
+use ash::vk;
+use glam::UVec2;
+
+use super::node::{Command, Label};
+use super::{Buffer, BufferState, Graph, GraphError, Image, ImageState, Node, Shape};
+
+/// What a host's pass uses. With attachments it is a raster pass.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a pass runs only when it is given to `Graph::pass`"]
+pub struct HostPass {
+    name: &'static str,
+    images: Vec<(Image, ImageState)>,
+    buffers: Vec<(Buffer, BufferState)>,
+    pub(crate) colors: Vec<(Image, Option<[f32; 4]>)>,
+    pub(crate) depth: Option<(Image, Option<f32>)>,
+}
+
+impl HostPass {
+    /// A pass that uses nothing yet. The name shows in plans and timings.
+    pub fn new(name: &'static str) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    /// Uses an image in this state. Its usage follows from the access.
+    pub fn image(mut self, image: Image, state: ImageState) -> Self {
+        self.images.push((image, state));
+        self
+    }
+
+    /// Uses a buffer.
+    pub fn buffer(
+        mut self,
+        buffer: Buffer,
+        stages: vk::PipelineStageFlags2,
+        access: vk::AccessFlags2,
+    ) -> Self {
+        self.buffers.push((buffer, BufferState { stages, access }));
+        self
+    }
+
+    /// Adds a colour attachment, which is cleared to this, or else loaded.
+    pub fn color(mut self, image: Image, clear: Option<[f32; 4]>) -> Self {
+        self.colors.push((image, clear));
+        self.image(image, ImageState::COLOR_ATTACHMENT)
+    }
+
+    /// Sets the depth attachment, which is cleared to this, or else loaded.
+    pub fn depth(mut self, image: Image, clear: Option<f32>) -> Self {
+        self.depth = Some((image, clear));
+        self.image(image, ImageState::DEPTH_ATTACHMENT)
+    }
+
+    pub(crate) fn attachments(&self) -> impl Iterator<Item = Image> {
+        self.colors.iter().map(|(image, _)| *image).chain(self.depth.map(|(image, _)| image))
+    }
+
+    pub(super) fn uses(&self) -> impl Iterator<Item = (usize, ImageState)> {
+        let images = self.images.iter().map(|&(image, state)| (image.index, state));
+        images.chain(self.buffers.iter().map(|&(buffer, state)| (buffer.index, state.into())))
+    }
+}
+
+/// The Vulkan objects behind an image or a buffer.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Handles {
+    pub image: vk::Image,
+    pub view: vk::ImageView,
+    pub buffer: vk::Buffer,
+}
+
+/// What a host's pass records with. The handles that it gives are good for this frame only, and
+/// are null for what the pass did not declare.
+pub struct PassContext<'a> {
+    /// The engine's device.
+    pub device: &'a ash::Device,
+    /// The command buffer, with the pass's barriers recorded, and its rendering begun if it has
+    /// attachments.
+    pub commands: vk::CommandBuffer,
+    pub(crate) pass: &'a HostPass,
+    pub(crate) handles: &'a dyn Fn(usize) -> Handles,
+}
+
+impl PassContext<'_> {
+    /// The Vulkan image behind a handle.
+    pub fn image(&self, image: Image) -> vk::Image {
+        self.declared(image.index).image
+    }
+
+    /// A view of all of it.
+    pub fn view(&self, image: Image) -> vk::ImageView {
+        self.declared(image.index).view
+    }
+
+    /// The Vulkan buffer behind a handle.
+    pub fn buffer(&self, buffer: Buffer) -> vk::Buffer {
+        self.declared(buffer.index).buffer
+    }
+
+    fn declared(&self, index: usize) -> Handles {
+        let declared = self.pass.uses().any(|(used, _)| used == index);
+        if declared { (self.handles)(index) } else { Handles::default() }
+    }
+}
+
+pub(crate) struct Recorder(pub Box<dyn Fn(&PassContext) + Send + Sync>);
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Recorder")
+    }
+}
+
+impl Graph {
+    /// Adds a compute, raster or transfer pass of the host's own. It is culled if it writes only
+    /// what nothing needs. For a raster pass, the engine sets the viewport and the scissor.
+    ///
+    /// # Safety
+    /// `record` records valid commands for the engine's queue, and uses the graph's images and
+    /// buffers only as `pass` declares.
+    pub unsafe fn pass(
+        &mut self,
+        pass: HostPass,
+        record: impl Fn(&PassContext) + Send + Sync + 'static,
+    ) {
+        let checked = self.check_pass(&pass);
+        let label = Label { part: pass.name, ..self.label("") };
+        match checked {
+            Ok(()) => self.add_command(label, Command::Host(pass, Recorder(Box::new(record)))),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    fn check_pass(&self, pass: &HostPass) -> Result<(), GraphError> {
+        pass.images.iter().try_for_each(|(image, _)| self.item(*image).map(drop))?;
+        let is_ours = |Buffer { index, bytes }| {
+            self.items.get(index).is_some_and(|item| item.shape == Shape::Buffer { bytes })
+        };
+        let area = |image: Image| -> [UVec2; 2] { [self.items[image.index].offset(), image.size] };
+        let used: Vec<usize> = pass.uses().map(|(index, _)| index).collect();
+        if !pass.buffers.iter().all(|(buffer, _)| is_ours(*buffer)) {
+            Err(GraphError::ForeignImage)
+        } else if (1..used.len()).any(|count| used[..count].contains(&used[count])) {
+            Err(GraphError::Pass(pass.name, "declares an image or a buffer twice"))
+        } else if pass
+            .attachments()
+            .zip(pass.attachments().skip(1))
+            .any(|(a, b)| area(a) != area(b))
+        {
+            Err(GraphError::Pass(pass.name, "has attachments of different sizes or origins"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn add_command(&mut self, label: Label, command: Command) {
+        self.add_node(Node {
+            label,
+            command: Some(Box::new(command)),
+            overwrites: true,
+            ..Node::default()
+        });
+    }
+}

@@ -1,0 +1,6 @@
+//! The engine inside a renderer that is not ours.
+
+mod frames;
+mod images;
+mod passes;
+mod rig;
