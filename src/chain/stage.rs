@@ -6,7 +6,7 @@ use std::fmt;
 use vkfx_param::{Kind, Param, ParamType, Value, ValueError, find_name};
 
 use super::{ChainError, Keyframe, Keyframes, Mask, Motion, MotionError};
-use crate::{Blend, Effect, EffectInfo, Graph, Mix, Picture, Settings, effects};
+use crate::{Blend, Effect, EffectInfo, Graph, Image, Mix, Picture, Settings, effects};
 
 /// An effect, with how it is blended and how its parameters move.
 #[derive(Clone)]
@@ -68,6 +68,16 @@ impl Stage {
         self.info().params.iter().chain(&Self::COMMON)
     }
 
+    /// The declaration of a parameter.
+    pub fn param(&self, name: &str) -> Result<&'static Param<'static>, ChainError> {
+        Ok(self.find(name)?.1)
+    }
+
+    /// The text that [`set`](Self::set) reads as a parameter's value or motion, unless it is unset.
+    pub fn text(&self, name: &str) -> Result<Option<String>, ChainError> {
+        Ok(self.entries().nth(self.find(name)?.0).and_then(|entry| entry.text()))
+    }
+
     /// The value of a parameter. For one with keyframes, that of the first.
     pub fn get(&self, name: &str) -> Result<Value, ChainError> {
         Ok(self.value(self.find(name)?.0))
@@ -102,18 +112,23 @@ impl Stage {
 
     /// Applies the effect as it is at the graph's time, if it is enabled.
     pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
+        self.apply_masked(g, input, None)
+    }
+
+    /// As [`apply`](Self::apply). An image given here, such as a host's, replaces the stage's mask.
+    pub fn apply_masked(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
         if !self.enabled {
             return input;
         }
         if self.motions.is_empty() {
-            return self.apply_still(g, input);
+            return self.apply_still(g, input, mask);
         }
         let (still, settings) = self.at(g.settings(), input.size().y);
-        g.with_settings(settings, |g| still.apply_still(g, input))
+        g.with_settings(settings, |g| still.apply_still(g, input, mask))
     }
 
-    fn apply_still(&self, g: &mut Graph, input: Picture) -> Picture {
-        let mask = self.mask.as_ref().map(|mask| g.bitmap(&mask.bitmap));
+    fn apply_still(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
+        let mask = mask.or_else(|| self.mask.as_ref().map(|mask| g.bitmap(&mask.bitmap)));
         g.apply_mixed(&*self.effect, Mix { blend: self.blend, opacity: self.opacity, mask }, input)
     }
 

@@ -24,7 +24,7 @@ pub struct Region {
 }
 
 /// A host's image, described whole.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageDesc {
     /// The image.
     pub image: vk::Image,
