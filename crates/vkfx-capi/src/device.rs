@@ -1,0 +1,118 @@
+//! What the library needs of a device, and how a host lends one.
+
+use std::ffi::CStr;
+
+use vkfx::ash::{self, vk};
+use vkfx::{Engine, Features, HostDevice};
+
+use crate::arguments::{handle, required};
+use crate::error::{Result, VkfxResult};
+
+/// Nullable, as it is in C.
+type GetInstanceProcAddr = Option<vk::PFN_vkGetInstanceProcAddr>;
+
+/// Device features, named as in Vulkan's structures.
+#[repr(C)]
+#[derive(Clone, Copy)]
+#[expect(non_snake_case, reason = "Vulkan's names")]
+pub struct VkfxFeatures {
+    /// In VkPhysicalDeviceVulkan13Features.
+    pub synchronization2: bool,
+    /// In VkPhysicalDeviceFeatures.
+    pub shaderStorageImageWriteWithoutFormat: bool,
+    /// In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
+    pub dynamicRendering: bool,
+}
+
+/// What the library needs of a device. It needs no extension.
+#[repr(C)]
+pub struct VkfxRequirements {
+    /// The least Vulkan version, of the device and in the instance's VkApplicationInfo.
+    pub api_version: u32,
+    /// The features that must be enabled.
+    pub required: VkfxFeatures,
+    /// Those, and all others that it uses if they are enabled.
+    pub usable: VkfxFeatures,
+}
+
+/// A device that the host lends. Its objects must outlive the engine.
+#[repr(C)]
+pub struct VkfxDevice {
+    /// The library loads no Vulkan of its own: it gets every function from this one.
+    pub get_instance_proc_addr: GetInstanceProcAddr,
+    /// The instance that the device belongs to.
+    pub instance: vk::Instance,
+    /// The physical device behind it.
+    pub physical_device: vk::PhysicalDevice,
+    /// The device.
+    pub device: vk::Device,
+    /// The family of the queue that runs the frames. It must support compute.
+    pub queue_family: u32,
+    /// What the host enabled on the device. Supported does not mean enabled.
+    pub enabled: VkfxFeatures,
+    /// May be VK_NULL_HANDLE.
+    pub pipeline_cache: vk::PipelineCache,
+}
+
+/// Says what to enable on a device.
+#[unsafe(no_mangle)]
+pub extern "C" fn vkfx_requirements() -> VkfxRequirements {
+    let describe = |features: Features| VkfxFeatures {
+        synchronization2: features.synchronization2,
+        shaderStorageImageWriteWithoutFormat: features.storage_write_without_format,
+        dynamicRendering: features.dynamic_rendering,
+    };
+    let [required, usable] = [Features::REQUIRED, Features::ALL].map(describe);
+    VkfxRequirements { api_version: Engine::API_VERSION, required, usable }
+}
+
+impl VkfxDevice {
+    /// # Safety
+    /// Its handles are null or valid, and outlive the engine.
+    pub(crate) unsafe fn engine(&self, frames_in_flight: usize) -> Result<Engine> {
+        let loader = required("get_instance_proc_addr", self.get_instance_proc_addr)?;
+        let raw_instance = handle("instance", self.instance)?;
+        let physical_device = handle("physical_device", self.physical_device)?;
+        let raw_device = handle("device", self.device)?;
+        // ash puts a stand-in that aborts where a function is missing, so one of each kind is
+        // looked up first.
+        // SAFETY: as the caller promises.
+        unsafe {
+            offered(c"vkGetDeviceProcAddr", |name| loader(raw_instance, name.as_ptr()))?;
+            let functions = ash::StaticFn { get_instance_proc_addr: loader };
+            let instance = &ash::Instance::load(&functions, raw_instance);
+            offered(c"vkCmdPipelineBarrier2", |name| {
+                instance.get_device_proc_addr(raw_device, name.as_ptr())
+            })?;
+            let host = HostDevice {
+                instance,
+                physical_device,
+                device: &ash::Device::load(instance.fp_v1_0(), raw_device),
+                queue_family: self.queue_family,
+                enabled: self.enabled.into(),
+                pipeline_cache: self.pipeline_cache,
+            };
+            Ok(Engine::new(&host, frames_in_flight)?)
+        }
+    }
+}
+
+fn offered(name: &CStr, look_up: impl FnOnce(&CStr) -> vk::PFN_vkVoidFunction) -> Result {
+    look_up(name).map(drop).ok_or_else(|| {
+        VkfxResult::ErrorUnsupported.because(format_args!(
+            "`get_instance_proc_addr` leads to no {}; the device, and `apiVersion` in the \
+             instance's VkApplicationInfo, must be Vulkan 1.3 or later",
+            name.to_string_lossy()
+        ))
+    })
+}
+
+impl From<VkfxFeatures> for Features {
+    fn from(features: VkfxFeatures) -> Self {
+        Self {
+            synchronization2: features.synchronization2,
+            storage_write_without_format: features.shaderStorageImageWriteWithoutFormat,
+            dynamic_rendering: features.dynamicRendering,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The images that a host lends.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use vkfx::ash::vk::{self, Handle};
+use vkfx::glam::{UVec2, ivec2, uvec2};
+use vkfx::{Alpha, ColorSpace, ImageDesc, ImageState, Region};
+
+use crate::arguments::{choice, handle};
+use crate::error::{Result, VkfxResult};
+
+/// How an image's values relate to light.
+#[repr(C)]
+pub enum VkfxColorSpace {
+    /// sRGB for 8- and 10-bit formats, and otherwise linear.
+    Auto,
+    /// Proportional to light, with sRGB primaries.
+    Linear,
+    /// Through the sRGB curve.
+    Srgb,
+    /// Linear, where 1.0 is 80 nits.
+    Scrgb,
+    /// BT.2020 primaries, through the PQ curve.
+    Hdr10,
+}
+
+/// What the fourth channel means.
+#[repr(C)]
+pub enum VkfxAlpha {
+    /// Colour is already multiplied by alpha.
+    Premultiplied,
+    /// Colour is independent of alpha.
+    Straight,
+    /// Read as 1. Written as 1, with the picture over black.
+    Ignored,
+}
+
+/// One side of a barrier: how an image was, or will be, used.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct VkfxImageState {
+    /// The stages that use it.
+    pub stages: vk::PipelineStageFlags2,
+    /// How they use it.
+    pub access: vk::AccessFlags2,
+    /// Its layout.
+    pub layout: vk::ImageLayout,
+}
+
+/// An image that the host lends. It must outlive the frame. Fields after `after` may be left 0.
+#[repr(C)]
+pub struct VkfxImage {
+    /// The image.
+    pub image: vk::Image,
+    /// A 2D view of its first level and layer; for depth, of the depth aspect alone.
+    pub view: vk::ImageView,
+    /// The view's format.
+    pub format: vk::Format,
+    /// The size of the whole image.
+    pub extent: vk::Extent2D,
+    /// The usage that it was created with. What is read needs SAMPLED. What is written needs
+    /// STORAGE, TRANSFER_DST or, with `dynamicRendering`, COLOR_ATTACHMENT.
+    pub usage: vk::ImageUsageFlags,
+    /// Its last use before the chain. All 0 for an image that has never been used.
+    pub before: VkfxImageState,
+    /// Its first use after the chain.
+    pub after: VkfxImageState,
+    /// 0 counts as 1. A multisampled image is refused.
+    pub samples: vk::SampleCountFlags,
+    /// The part that holds the picture, or all 0 for the whole image.
+    pub region: vk::Rect2D,
+    /// The largest that `region` gets, up to which it changes without any allocation.
+    /// All 0 stands for `extent`.
+    pub max_region: vk::Extent2D,
+    /// How its values relate to light.
+    pub color_space: MaybeUninit<VkfxColorSpace>,
+    /// What its fourth channel means.
+    pub alpha: MaybeUninit<VkfxAlpha>,
+}
+
+/// What a graph is built for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Record,
+    /// Only its pipelines are wanted, so its images need no handles.
+    Prepare,
+}
+
+impl VkfxImage {
+    /// # Safety
+    /// C has filled it in.
+    pub(crate) unsafe fn describe(&self, purpose: Purpose) -> Result<ImageDesc> {
+        use {VkfxAlpha as A, VkfxColorSpace as C};
+        let (image, view) = self.handles(purpose)?;
+        let states = [self.before, self.after].map(ImageState::from);
+        let plain = ImageDesc::new(image, view, self.format, size(self.extent), self.usage, states);
+        let color_spaces = [
+            (C::Auto, plain.color_space),
+            (C::Linear, ColorSpace::Linear),
+            (C::Srgb, ColorSpace::Srgb),
+            (C::Scrgb, ColorSpace::ScRgb),
+            (C::Hdr10, ColorSpace::Hdr10),
+        ];
+        let alphas = [
+            (A::Premultiplied, Alpha::Premultiplied),
+            (A::Straight, Alpha::Straight),
+            (A::Ignored, Alpha::Ignored),
+        ];
+        Ok(ImageDesc {
+            samples: if self.samples.is_empty() { plain.samples } else { self.samples },
+            region: self.region()?,
+            // SAFETY: as the caller promises.
+            color_space: unsafe { choice("color_space", &self.color_space, &color_spaces) }?,
+            // SAFETY: likewise.
+            alpha: unsafe { choice("alpha", &self.alpha, &alphas) }?,
+            ..plain
+        })
+    }
+
+    fn handles(&self, purpose: Purpose) -> Result<(vk::Image, vk::ImageView)> {
+        match purpose {
+            Purpose::Prepare if self.image.is_null() || self.view.is_null() => {
+                // A graph that is not recorded needs handles only to tell its images apart.
+                let stand_in = ptr::from_ref(self).addr() as u64;
+                Ok((Handle::from_raw(stand_in), Handle::from_raw(stand_in)))
+            }
+            _ => Ok((handle("image", self.image)?, handle("view", self.view)?)),
+        }
+    }
+
+    fn region(&self) -> Result<Option<Region>> {
+        if self.region == vk::Rect2D::default() {
+            return Ok(None);
+        }
+        let offset = ivec2(self.region.offset.x, self.region.offset.y);
+        let origin = offset.try_into().map_err(|_| {
+            VkfxResult::ErrorInvalid
+                .because(format_args!("`region` has the negative offset {offset}"))
+        })?;
+        let unset = self.max_region == vk::Extent2D::default();
+        let max_size = size(if unset { self.extent } else { self.max_region });
+        Ok(Some(Region { origin, size: size(self.region.extent), max_size }))
+    }
+}
+
+fn size(extent: vk::Extent2D) -> UVec2 {
+    uvec2(extent.width, extent.height)
+}
+
+impl From<VkfxImageState> for ImageState {
+    fn from(VkfxImageState { stages, access, layout }: VkfxImageState) -> Self {
+        Self { stages, access, layout }
+    }
+}

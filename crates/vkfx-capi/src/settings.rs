@@ -1,0 +1,100 @@
+//! What holds for a whole chain.
+
+use std::mem::MaybeUninit;
+
+use vkfx::{Graph, Precision, Settings, Space};
+
+use crate::arguments::{choice, required};
+use crate::chain::VkfxChain;
+use crate::error::{VkfxError, VkfxResult, guard};
+
+/// The values on which effects work.
+#[repr(C)]
+pub enum VkfxSpace {
+    /// Linear light: decoded once on the way in, and encoded once on the way out.
+    Linear,
+    /// The stored values, as in most 2D engines.
+    Gamma,
+}
+
+/// The floats in working images.
+#[repr(C)]
+pub enum VkfxPrecision {
+    /// 16 bits.
+    Half,
+    /// 32 bits.
+    Full,
+}
+
+/// What holds for a whole chain. Get it, change it and set it.
+#[repr(C)]
+pub struct VkfxSettings {
+    /// Linear, unless a preset says otherwise.
+    pub space: MaybeUninit<VkfxSpace>,
+    /// Half, unless a preset says otherwise.
+    pub precision: MaybeUninit<VkfxPrecision>,
+    /// Whether 8-bit output is dithered. On, unless a preset says otherwise.
+    pub dither: bool,
+    /// Whether neighbouring effects may share a dispatch. On; turn it off to time them singly.
+    pub fusion: bool,
+    /// The brightness of 1.0 in scRGB and HDR10 images. 203.
+    pub white_nits: f32,
+    /// The seconds after which the picture repeats, or 0 for never.
+    pub loop_period: f64,
+}
+
+/// Gets a chain's settings.
+#[unsafe(no_mangle)]
+pub extern "C" fn vkfx_chain_get_settings(
+    chain: Option<&VkfxChain>,
+    settings: Option<&mut MaybeUninit<VkfxSettings>>,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        let own = &required("chain", chain)?.settings;
+        required("settings", settings)?.write(VkfxSettings {
+            space: MaybeUninit::new(match own.space {
+                Space::Linear => VkfxSpace::Linear,
+                Space::Gamma => VkfxSpace::Gamma,
+            }),
+            precision: MaybeUninit::new(match own.precision {
+                Precision::Half => VkfxPrecision::Half,
+                Precision::Full => VkfxPrecision::Full,
+            }),
+            dither: own.dither,
+            fusion: own.fusion,
+            white_nits: own.white_nits,
+            loop_period: own.loop_period.unwrap_or(0.0),
+        });
+        Ok(())
+    })
+}
+
+/// Sets a chain's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkfx_chain_set_settings(
+    chain: Option<&mut VkfxChain>,
+    settings: Option<&VkfxSettings>,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    use {VkfxPrecision as P, VkfxSpace as S};
+    guard(error, || {
+        let (chain, given) = (required("chain", chain)?, required("settings", settings)?);
+        let spaces = [(S::Linear, Space::Linear), (S::Gamma, Space::Gamma)];
+        let precisions = [(P::Half, Precision::Half), (P::Full, Precision::Full)];
+        let settings = Settings {
+            // SAFETY: C has filled it in.
+            space: unsafe { choice("space", &given.space, &spaces) }?,
+            // SAFETY: likewise.
+            precision: unsafe { choice("precision", &given.precision, &precisions) }?,
+            dither: given.dither,
+            fusion: given.fusion,
+            white_nits: given.white_nits,
+            loop_period: Some(given.loop_period).filter(|&period| period != 0.0),
+            ..chain.settings
+        };
+        Graph::new(settings).check()?;
+        chain.settings = settings;
+        Ok(())
+    })
+}

@@ -1,0 +1,190 @@
+//! From a chain and a host's images to a graph.
+
+use std::mem::MaybeUninit;
+
+use vkfx::glam::{Mat4, Vec3};
+use vkfx::{Camera, ClipY, ClipZ, Graph, HostImage, Image, ImageDesc, Scene, Settings};
+
+use crate::arguments::{array, choice, required};
+use crate::chain::VkfxChain;
+use crate::error::{Result, VkfxResult};
+use crate::image::{Purpose, VkfxImage};
+
+/// Where clip-space y points in the picture.
+#[repr(C)]
+pub enum VkfxClipY {
+    /// To the bottom, as in Vulkan.
+    Down,
+    /// To the top, as in OpenGL, or in Vulkan with a negative viewport height.
+    Up,
+}
+
+/// The range of clip-space z that the depth buffer's 0 to 1 stands for.
+#[repr(C)]
+pub enum VkfxClipZ {
+    /// As in Vulkan.
+    ZeroToOne,
+    /// As in OpenGL.
+    MinusOneToOne,
+}
+
+/// The camera that saw a picture: perspective or orthographic, with standard, reversed or infinite
+/// depth. Matrices go column after column.
+#[repr(C)]
+pub struct VkfxCamera {
+    /// From view space to clip space.
+    pub projection: [f32; 16],
+    /// From view space to the world: the inverse of the view matrix.
+    pub camera_to_world: [f32; 16],
+    /// The projection's convention for y.
+    pub clip_y: MaybeUninit<VkfxClipY>,
+    /// The projection's convention for z.
+    pub clip_z: MaybeUninit<VkfxClipZ>,
+}
+
+/// An image that limits one stage, in place of its `mask` parameter.
+#[repr(C)]
+pub struct VkfxMask<'a> {
+    /// The stage's position in the chain.
+    pub stage: usize,
+    /// It is stretched to fit. Its stored luminance times its alpha scales the opacity.
+    /// One channel needs a view that swizzles it to grey.
+    pub image: Option<&'a VkfxImage>,
+}
+
+/// What a chain is applied to, and when. All but `color` or `target` may be left 0.
+/// An image that appears twice must be described the same both times.
+#[repr(C)]
+pub struct VkfxView<'a> {
+    /// In seconds.
+    pub time: f64,
+    /// The picture. If NULL, the chain starts from a transparent one.
+    pub color: Option<&'a VkfxImage>,
+    /// Where the result goes, at the picture's size. If NULL, it goes back into `color`.
+    pub target: Option<&'a VkfxImage>,
+    /// The depth buffer, at the picture's size, or NULL.
+    pub depth: Option<&'a VkfxImage>,
+    /// The camera, or NULL.
+    pub camera: Option<&'a VkfxCamera>,
+    /// The direction towards the sun in the world, or all 0.
+    pub sun: [f32; 3],
+    /// At most one for each stage.
+    pub masks: *const VkfxMask<'a>,
+    /// How many.
+    pub mask_count: usize,
+}
+
+impl VkfxView<'_> {
+    /// # Safety
+    /// C has filled it in. If the graph is recorded, its images are as they are described.
+    pub(crate) unsafe fn graph(&self, chain: &VkfxChain, purpose: Purpose) -> Result<Graph> {
+        let mut g = Graph::new(Settings { time: self.time, ..chain.settings });
+        g.check()?;
+        let mut loans = Loans { graph: &mut g, purpose, lent: Vec::new() };
+        // SAFETY: as the caller promises.
+        let (color, target, depth, masks, camera) = unsafe {
+            let mut lend = |name, image: Option<_>| image.map(|i| loans.lend(name, i)).transpose();
+            (
+                lend("color", self.color)?,
+                lend("target", self.target)?,
+                lend("depth", self.depth)?,
+                loans.lend_masks(chain, array("masks", self.masks, self.mask_count)?)?,
+                self.camera.map(|camera| camera.describe()).transpose()?,
+            )
+        };
+        let neither = || VkfxResult::ErrorNull.because("`color` and `target` are both NULL");
+        let target = target.or(color).ok_or_else(neither)?;
+
+        let mut picture = match color {
+            Some(color) => g.import(color),
+            None => g.canvas(target.size()),
+        };
+        picture.scene = Scene { depth, camera, sun: self.sun()? };
+        for (stage, mask) in chain.stages().zip(masks) {
+            picture = stage.apply_masked(&mut g, picture, mask);
+        }
+        g.export(picture, target);
+        Ok(g)
+    }
+
+    fn sun(&self) -> Result<Option<Vec3>> {
+        let sun = Vec3::from(self.sun);
+        if !sun.is_finite() {
+            return Err(VkfxResult::ErrorInvalid.because(format_args!("`sun` {sun} is not finite")));
+        }
+        Ok(sun.try_normalize())
+    }
+}
+
+impl VkfxCamera {
+    /// # Safety
+    /// C has filled it in.
+    unsafe fn describe(&self) -> Result<Camera> {
+        use {VkfxClipY as Y, VkfxClipZ as Z};
+        let ys = [(Y::Down, ClipY::Down), (Y::Up, ClipY::Up)];
+        let zs = [(Z::ZeroToOne, ClipZ::ZeroToOne), (Z::MinusOneToOne, ClipZ::MinusOneToOne)];
+        // SAFETY: as the caller promises.
+        let (y, z) =
+            unsafe { (choice("clip_y", &self.clip_y, &ys)?, choice("clip_z", &self.clip_z, &zs)?) };
+        let [projection, to_world] =
+            [&self.projection, &self.camera_to_world].map(Mat4::from_cols_array);
+        Camera::new(projection, to_world, y, z).map_err(|e| VkfxResult::ErrorInvalid.because(e))
+    }
+}
+
+/// Lends each image to a graph once, however many roles it has.
+struct Loans<'g> {
+    graph: &'g mut Graph,
+    purpose: Purpose,
+    lent: Vec<(ImageDesc, Image)>,
+}
+
+impl Loans<'_> {
+    /// # Safety
+    /// As for [`VkfxView::graph`].
+    unsafe fn lend(&mut self, name: &str, image: &VkfxImage) -> Result<Image> {
+        // SAFETY: as the caller promises.
+        unsafe { image.describe(self.purpose).and_then(|desc| self.lend_described(desc)) }
+            .map_err(|failure| failure.about(name))
+    }
+
+    /// # Safety
+    /// As for [`VkfxView::graph`].
+    unsafe fn lend_described(&mut self, desc: ImageDesc) -> Result<Image> {
+        match self.lent.iter().find(|(known, _)| known.image == desc.image) {
+            Some(&(known, lent)) if known == desc => return Ok(lent),
+            Some(_) => {
+                return Err(VkfxResult::ErrorInvalid
+                    .because("the view has this image already, described differently"));
+            }
+            None => {}
+        }
+        // SAFETY: as the caller promises.
+        let lent = self.graph.host_image(unsafe { HostImage::new(desc) });
+        self.graph.check()?;
+        self.lent.push((desc, lent));
+        Ok(lent)
+    }
+
+    /// The mask of each stage.
+    ///
+    /// # Safety
+    /// As for [`VkfxView::graph`].
+    unsafe fn lend_masks(
+        &mut self,
+        chain: &VkfxChain,
+        masks: &[VkfxMask],
+    ) -> Result<Vec<Option<Image>>> {
+        let mut by_stage = vec![None; chain.stages().count()];
+        for &VkfxMask { stage, image } in masks {
+            chain.stage(stage).map_err(|failure| failure.about("masks"))?;
+            // SAFETY: as the caller promises.
+            let image = unsafe { self.lend("masks", required("masks[].image", image)?) }?;
+            if by_stage[stage].replace(image).is_some() {
+                return Err(VkfxResult::ErrorInvalid
+                    .because(format_args!("`masks` names stage {stage} twice")));
+            }
+        }
+        Ok(by_stage)
+    }
+}

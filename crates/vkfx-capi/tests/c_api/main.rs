@@ -1,0 +1,6 @@
+//! Uses the libraries as a C programmer does: installed, and found through pkg-config.
+#![cfg(target_os = "linux")]
+
+mod header;
+mod programs;
+mod support;

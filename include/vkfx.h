@@ -1,0 +1,577 @@
+/* vkfx: a Vulkan-native effects engine. docs/c-api.md is the manual.
+ *
+ * A function that can fail returns a VkfxResult. If that is not VKFX_SUCCESS, the function has
+ * recorded nothing, and has said why in `error`, which may be NULL. No other pointer may be NULL
+ * unless its description says so. Text is UTF-8. The library keeps no pointer that it is given.
+ *
+ * Generated from crates/vkfx-capi. To update it: VKFX_BLESS=1 cargo test --workspace header_is
+ * SPDX-License-Identifier: MIT OR Apache-2.0 */
+
+#ifndef VKFX_H
+#define VKFX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan.h>
+
+// The header's version.
+#define VKFX_VERSION "0.1.0"
+
+// The most slots that an engine has.
+#define VKFX_MAX_FRAMES_IN_FLIGHT 1024
+
+// The size of an error's message, with its final 0. A longer one is cut short.
+#define VKFX_MESSAGE_SIZE 1024
+
+// How a call went.
+typedef enum {
+    // It did what was asked.
+    VKFX_SUCCESS = 0,
+    // A pointer is NULL, or a handle is VK_NULL_HANDLE.
+    VKFX_ERROR_NULL = 1,
+    // An argument, a parameter's value or the description of an image is wrong.
+    VKFX_ERROR_INVALID = 2,
+    // No effect, parameter or built-in preset has this name.
+    VKFX_ERROR_UNKNOWN_NAME = 3,
+    // The call is out of order.
+    VKFX_ERROR_STATE = 4,
+    // The caller's buffer is too small.
+    VKFX_ERROR_TOO_SMALL = 5,
+    // A file cannot be read, or a preset has a mistake in it.
+    VKFX_ERROR_FILE = 6,
+    // The device cannot do it, or a feature was not enabled.
+    VKFX_ERROR_UNSUPPORTED = 7,
+    // Device or host memory ran out.
+    VKFX_ERROR_OUT_OF_MEMORY = 8,
+    // The device was lost. Destroy the engine.
+    VKFX_ERROR_DEVICE_LOST = 9,
+    // Another Vulkan call failed.
+    VKFX_ERROR_VULKAN = 10,
+    // A bug in vkfx. Destroy the objects that were passed, and do not submit the command buffer.
+    VKFX_ERROR_INTERNAL = 11,
+} VkfxResult;
+
+// The type of a parameter, with how it is written as text.
+typedef enum {
+    // `true` or `false`. As a float, 1 or 0.
+    VKFX_TYPE_BOOL,
+    // A whole number.
+    VKFX_TYPE_INT,
+    // A number.
+    VKFX_TYPE_FLOAT,
+    // A change per second.
+    VKFX_TYPE_RATE,
+    // `4`, `4px`, or `0.5%` of the picture's height. As a float, pixels.
+    VKFX_TYPE_LENGTH,
+    // `x,y`
+    VKFX_TYPE_VEC2,
+    // `x,y,z`
+    VKFX_TYPE_VEC3,
+    // `x,y,z,w`
+    VKFX_TYPE_VEC4,
+    // `#rrggbb`, `#rrggbbaa`, `r,g,b` or `r,g,b,a`: sRGB with straight alpha. It may exceed 1.
+    VKFX_TYPE_COLOR,
+    // One of the parameter's `choices`. As a float, its position among them.
+    VKFX_TYPE_CHOICE,
+    // Any number of numbers, with commas between them.
+    VKFX_TYPE_LIST,
+    // A path.
+    VKFX_TYPE_FILE,
+} VkfxType;
+
+// How an image's values relate to light.
+typedef enum {
+    // sRGB for 8- and 10-bit formats, and otherwise linear.
+    VKFX_COLOR_SPACE_AUTO,
+    // Proportional to light, with sRGB primaries.
+    VKFX_COLOR_SPACE_LINEAR,
+    // Through the sRGB curve.
+    VKFX_COLOR_SPACE_SRGB,
+    // Linear, where 1.0 is 80 nits.
+    VKFX_COLOR_SPACE_SCRGB,
+    // BT.2020 primaries, through the PQ curve.
+    VKFX_COLOR_SPACE_HDR10,
+} VkfxColorSpace;
+
+// What the fourth channel means.
+typedef enum {
+    // Colour is already multiplied by alpha.
+    VKFX_ALPHA_PREMULTIPLIED,
+    // Colour is independent of alpha.
+    VKFX_ALPHA_STRAIGHT,
+    // Read as 1. Written as 1, with the picture over black.
+    VKFX_ALPHA_IGNORED,
+} VkfxAlpha;
+
+// Where clip-space y points in the picture.
+typedef enum {
+    // To the bottom, as in Vulkan.
+    VKFX_CLIP_Y_DOWN,
+    // To the top, as in OpenGL, or in Vulkan with a negative viewport height.
+    VKFX_CLIP_Y_UP,
+} VkfxClipY;
+
+// The range of clip-space z that the depth buffer's 0 to 1 stands for.
+typedef enum {
+    // As in Vulkan.
+    VKFX_CLIP_Z_ZERO_TO_ONE,
+    // As in OpenGL.
+    VKFX_CLIP_Z_MINUS_ONE_TO_ONE,
+} VkfxClipZ;
+
+// What an engine times.
+typedef enum {
+    // Nothing. This is the default.
+    VKFX_TIMING_OFF,
+    // Each view, between two timestamps.
+    VKFX_TIMING_TOTAL,
+    // Each pass too. That adds about a microsecond a pass, and stops passes from overlapping.
+    VKFX_TIMING_PASSES,
+} VkfxTiming;
+
+// The values on which effects work.
+typedef enum {
+    // Linear light: decoded once on the way in, and encoded once on the way out.
+    VKFX_SPACE_LINEAR,
+    // The stored values, as in most 2D engines.
+    VKFX_SPACE_GAMMA,
+} VkfxSpace;
+
+// The floats in working images.
+typedef enum {
+    // 16 bits.
+    VKFX_PRECISION_HALF,
+    // 32 bits.
+    VKFX_PRECISION_FULL,
+} VkfxPrecision;
+
+// Effects to apply one after another, with their parameters and settings. Each is a stage,
+// counted from 0. A chain belongs to no engine. Any number of threads may read one, while none
+// changes it.
+typedef struct VkfxChain VkfxChain;
+
+// Records chains on a device that the host owns. It never submits and never waits. Any thread
+// may call it; calls take turns, except that vkfx_engine_prepare runs beside the others.
+typedef struct VkfxEngine VkfxEngine;
+
+// The declaration of a parameter.
+typedef struct {
+    // Its name.
+    const char *name;
+    // What it means.
+    const char *about;
+    // Its type.
+    VkfxType type;
+    // Its default as text, or NULL if it is optional and starts unset.
+    const char *default_value;
+    // The least value of each of its numbers, in pixels for a length; or minus infinity.
+    double min;
+    // The greatest, or infinity.
+    double max;
+    // The names that a choice takes.
+    const char *const *choices;
+    // How many. 0 for other types.
+    size_t choice_count;
+} VkfxParamInfo;
+
+// The declaration of an effect.
+typedef struct {
+    // Its name.
+    const char *name;
+    // What it does.
+    const char *about;
+    // The mode that it blends with while its `blend` is unset.
+    const char *default_blend;
+    // Its own parameters, then `blend`, `opacity` and `mask`.
+    const VkfxParamInfo *params;
+    // How many.
+    size_t param_count;
+} VkfxEffectInfo;
+
+// A built-in preset.
+typedef struct {
+    // Its name.
+    const char *name;
+    // What it is for.
+    const char *about;
+} VkfxPresetInfo;
+
+// All that is built into the library.
+typedef struct {
+    // The effects.
+    const VkfxEffectInfo *effects;
+    // How many.
+    size_t effect_count;
+    // The presets.
+    const VkfxPresetInfo *presets;
+    // How many.
+    size_t preset_count;
+} VkfxCatalog;
+
+// Why a call failed. A call that succeeds leaves it as it is.
+typedef struct {
+    // What the call returned.
+    VkfxResult code;
+    // The cause, for a person to read.
+    char message[VKFX_MESSAGE_SIZE];
+} VkfxError;
+
+// One effect of a chain.
+typedef struct {
+    // Its declaration. The pointers in it last until the stage is removed or the chain destroyed.
+    VkfxEffectInfo effect;
+    // Whether it is applied.
+    bool enabled;
+} VkfxStage;
+
+// Device features, named as in Vulkan's structures.
+typedef struct {
+    // In VkPhysicalDeviceVulkan13Features.
+    bool synchronization2;
+    // In VkPhysicalDeviceFeatures.
+    bool shaderStorageImageWriteWithoutFormat;
+    // In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
+    bool dynamicRendering;
+} VkfxFeatures;
+
+// What the library needs of a device. It needs no extension.
+typedef struct {
+    // The least Vulkan version, of the device and in the instance's VkApplicationInfo.
+    uint32_t api_version;
+    // The features that must be enabled.
+    VkfxFeatures required;
+    // Those, and all others that it uses if they are enabled.
+    VkfxFeatures usable;
+} VkfxRequirements;
+
+// A device that the host lends. Its objects must outlive the engine.
+typedef struct {
+    // The library loads no Vulkan of its own: it gets every function from this one.
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    // The instance that the device belongs to.
+    VkInstance instance;
+    // The physical device behind it.
+    VkPhysicalDevice physical_device;
+    // The device.
+    VkDevice device;
+    // The family of the queue that runs the frames. It must support compute.
+    uint32_t queue_family;
+    // What the host enabled on the device. Supported does not mean enabled.
+    VkfxFeatures enabled;
+    // May be VK_NULL_HANDLE.
+    VkPipelineCache pipeline_cache;
+} VkfxDevice;
+
+// One side of a barrier: how an image was, or will be, used.
+typedef struct {
+    // The stages that use it.
+    VkPipelineStageFlags2 stages;
+    // How they use it.
+    VkAccessFlags2 access;
+    // Its layout.
+    VkImageLayout layout;
+} VkfxImageState;
+
+// An image that the host lends. It must outlive the frame. Fields after `after` may be left 0.
+typedef struct {
+    // The image.
+    VkImage image;
+    // A 2D view of its first level and layer; for depth, of the depth aspect alone.
+    VkImageView view;
+    // The view's format.
+    VkFormat format;
+    // The size of the whole image.
+    VkExtent2D extent;
+    // The usage that it was created with. What is read needs SAMPLED. What is written needs
+    // STORAGE, TRANSFER_DST or, with `dynamicRendering`, COLOR_ATTACHMENT.
+    VkImageUsageFlags usage;
+    // Its last use before the chain. All 0 for an image that has never been used.
+    VkfxImageState before;
+    // Its first use after the chain.
+    VkfxImageState after;
+    // 0 counts as 1. A multisampled image is refused.
+    VkSampleCountFlagBits samples;
+    // The part that holds the picture, or all 0 for the whole image.
+    VkRect2D region;
+    // The largest that `region` gets, up to which it changes without any allocation.
+    // All 0 stands for `extent`.
+    VkExtent2D max_region;
+    // How its values relate to light.
+    VkfxColorSpace color_space;
+    // What its fourth channel means.
+    VkfxAlpha alpha;
+} VkfxImage;
+
+// The camera that saw a picture: perspective or orthographic, with standard, reversed or infinite
+// depth. Matrices go column after column.
+typedef struct {
+    // From view space to clip space.
+    float projection[16];
+    // From view space to the world: the inverse of the view matrix.
+    float camera_to_world[16];
+    // The projection's convention for y.
+    VkfxClipY clip_y;
+    // The projection's convention for z.
+    VkfxClipZ clip_z;
+} VkfxCamera;
+
+// An image that limits one stage, in place of its `mask` parameter.
+typedef struct {
+    // The stage's position in the chain.
+    size_t stage;
+    // It is stretched to fit. Its stored luminance times its alpha scales the opacity.
+    // One channel needs a view that swizzles it to grey.
+    const VkfxImage *image;
+} VkfxMask;
+
+// What a chain is applied to, and when. All but `color` or `target` may be left 0.
+// An image that appears twice must be described the same both times.
+typedef struct {
+    // In seconds.
+    double time;
+    // The picture. If NULL, the chain starts from a transparent one.
+    const VkfxImage *color;
+    // Where the result goes, at the picture's size. If NULL, it goes back into `color`.
+    const VkfxImage *target;
+    // The depth buffer, at the picture's size, or NULL.
+    const VkfxImage *depth;
+    // The camera, or NULL.
+    const VkfxCamera *camera;
+    // The direction towards the sun in the world, or all 0.
+    float sun[3];
+    // At most one for each stage.
+    const VkfxMask *masks;
+    // How many.
+    size_t mask_count;
+} VkfxView;
+
+// The GPU time of one pass.
+typedef struct {
+    // Its name. Effects that share a pass are joined with `+`.
+    const char *name;
+    // In microseconds, with the barrier before it.
+    double time_us;
+} VkfxPassTiming;
+
+// The GPU time of one recorded view.
+typedef struct {
+    // How many frames the engine began before this view's.
+    uint64_t frame;
+    // In microseconds.
+    double total_us;
+    // Its passes, under VKFX_TIMING_PASSES.
+    const VkfxPassTiming *passes;
+    // How many.
+    size_t pass_count;
+} VkfxTimings;
+
+// What an engine holds at present.
+typedef struct {
+    // Memory in images and buffers.
+    uint64_t bytes;
+    // Live Vulkan objects.
+    size_t objects;
+    // Vulkan objects created so far. It stands still in a steady frame.
+    size_t objects_created;
+    // Pipelines, which are among the objects and last as long as the engine.
+    size_t pipelines;
+} VkfxUsage;
+
+// What holds for a whole chain. Get it, change it and set it.
+typedef struct {
+    // Linear, unless a preset says otherwise.
+    VkfxSpace space;
+    // Half, unless a preset says otherwise.
+    VkfxPrecision precision;
+    // Whether 8-bit output is dithered. On, unless a preset says otherwise.
+    bool dither;
+    // Whether neighbouring effects may share a dispatch. On; turn it off to time them singly.
+    bool fusion;
+    // The brightness of 1.0 in scRGB and HDR10 images. 203.
+    float white_nits;
+    // The seconds after which the picture repeats, or 0 for never.
+    double loop_period;
+} VkfxSettings;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version. VKFX_VERSION is the header's.
+const char *vkfx_version(void);
+
+// Lists the built-in effects and presets. It needs no device. `*catalog` is NULL on failure.
+VkfxResult vkfx_catalog_create(VkfxCatalog **catalog, VkfxError *error);
+
+// Frees a catalog and all that it points to. `catalog` may be NULL.
+void vkfx_catalog_destroy(VkfxCatalog *catalog);
+
+// Makes an empty chain. Here and below, `*chain` is NULL on failure.
+VkfxResult vkfx_chain_create(VkfxChain **chain, VkfxError *error);
+
+// Makes a chain from a preset: a TOML file if `preset` has a folder or an extension, and
+// otherwise a built-in one.
+VkfxResult vkfx_chain_open_preset(const char *preset, VkfxChain **chain, VkfxError *error);
+
+// Makes a chain from the text of a preset. `path` need not exist: it names the text in errors,
+// and the paths in the text are relative to it.
+VkfxResult vkfx_chain_parse_preset(const char *toml,
+                                   const char *path,
+                                   VkfxChain **chain,
+                                   VkfxError *error);
+
+// Makes a copy, which changes independently.
+VkfxResult vkfx_chain_clone(const VkfxChain *original, VkfxChain **chain, VkfxError *error);
+
+// Frees a chain. Frames that were recorded with it may still be in flight. `chain` may be NULL.
+void vkfx_chain_destroy(VkfxChain *chain);
+
+// Appends the effect of this name, with its defaults. Its position goes to `stage`, which may be
+// NULL.
+VkfxResult vkfx_chain_append(VkfxChain *chain, const char *effect, size_t *stage, VkfxError *error);
+
+// Removes a stage. Later ones move up.
+VkfxResult vkfx_chain_remove(VkfxChain *chain, size_t stage, VkfxError *error);
+
+// Moves a stage to the position `to`. The others keep their order.
+VkfxResult vkfx_chain_move(VkfxChain *chain, size_t stage, size_t to, VkfxError *error);
+
+// Switches a stage on or off. While off it keeps its parameters, and costs nothing.
+VkfxResult vkfx_chain_set_enabled(VkfxChain *chain, size_t stage, bool enabled, VkfxError *error);
+
+// Counts the stages.
+VkfxResult vkfx_chain_count(const VkfxChain *chain, size_t *count, VkfxError *error);
+
+// Finds the first stage with the effect of this name.
+VkfxResult vkfx_chain_find(const VkfxChain *chain,
+                           const char *effect,
+                           size_t *stage,
+                           VkfxError *error);
+
+// Describes a stage.
+VkfxResult vkfx_chain_describe(const VkfxChain *chain,
+                               size_t stage,
+                               VkfxStage *description,
+                               VkfxError *error);
+
+// Says what to enable on a device.
+VkfxRequirements vkfx_requirements(void);
+
+// Makes an engine, with a slot for each frame that the host keeps in flight.
+// `*engine` is NULL on failure.
+VkfxResult vkfx_engine_create(const VkfxDevice *device,
+                              uint32_t frames_in_flight,
+                              VkfxEngine **engine,
+                              VkfxError *error);
+
+// Frees an engine. Every submitted frame must have finished, and every other call on it must have
+// returned. `engine` may be NULL.
+void vkfx_engine_destroy(VkfxEngine *engine);
+
+// Builds the pipelines that recording this chain for this view will need, so that no frame waits
+// for them. Another thread may record meanwhile. The images need not exist yet: their `image` and
+// `view` may be VK_NULL_HANDLE.
+VkfxResult vkfx_engine_prepare(VkfxEngine *engine,
+                               const VkfxChain *chain,
+                               const VkfxView *view,
+                               VkfxError *error);
+
+// Opens a frame in a slot. The slot's last frame must have finished on the device, or have been
+// discarded.
+VkfxResult vkfx_frame_begin(VkfxEngine *engine, uint32_t slot, VkfxError *error);
+
+// Records a chain for one view. A frame may hold several, in one command buffer or more.
+//
+// `commands` must be recording, outside any render pass, for the engine's queue, and each image
+// must be in its `before` state at this point. Afterwards set your pipelines, descriptor
+// set 0, push constants, viewport and scissor again. On failure the frame stays open.
+VkfxResult vkfx_frame_record(VkfxEngine *engine,
+                             VkCommandBuffer commands,
+                             const VkfxChain *chain,
+                             const VkfxView *view,
+                             VkfxError *error);
+
+// Closes the frame. Submit what was recorded in that order, after all earlier frames, to one
+// queue; or discard it.
+VkfxResult vkfx_frame_end(VkfxEngine *engine, VkfxError *error);
+
+// Forgets the latest frame, open or closed, which will not be submitted.
+VkfxResult vkfx_frame_discard(VkfxEngine *engine, VkfxError *error);
+
+// Sets a parameter from text, as on the command line: `0.5`, `2%`, `#ff8000`, `0.6,0.3`, or
+// keyframes such as `0s:0/2s:8:ease`. A file is read at once. On failure it keeps its value.
+VkfxResult vkfx_chain_set(VkfxChain *chain,
+                          size_t stage,
+                          const char *name,
+                          const char *value,
+                          VkfxError *error);
+
+// Sets a parameter from as many floats as its VkfxType has. A colour takes three or four.
+VkfxResult vkfx_chain_set_floats(VkfxChain *chain,
+                                 size_t stage,
+                                 const char *name,
+                                 const float *values,
+                                 size_t count,
+                                 VkfxError *error);
+
+// Gives a parameter its default again, or unsets it if it is optional.
+VkfxResult vkfx_chain_reset(VkfxChain *chain, size_t stage, const char *name, VkfxError *error);
+
+// Gets a parameter as the text that vkfx_chain_set reads. It is empty if the parameter is unset.
+//
+// The bytes needed, with the final 0, go to `size`, which may be NULL. To learn only that, pass
+// a NULL `value` and a `capacity` of 0.
+VkfxResult vkfx_chain_get(const VkfxChain *chain,
+                          size_t stage,
+                          const char *name,
+                          char *value,
+                          size_t capacity,
+                          size_t *size,
+                          VkfxError *error);
+
+// Gets a parameter as floats: none if it is unset, four for a colour, and those of the first
+// keyframe if it moves. A file, and a length in percent, can only be had as text.
+//
+// Their number goes to `count`, which may be NULL. To learn only that, pass NULL `values` and a
+// `capacity` of 0.
+VkfxResult vkfx_chain_get_floats(const VkfxChain *chain,
+                                 size_t stage,
+                                 const char *name,
+                                 float *values,
+                                 size_t capacity,
+                                 size_t *count,
+                                 VkfxError *error);
+
+// Chooses what to time from the next frame on. Call it between frames.
+VkfxResult vkfx_engine_set_timing(VkfxEngine *engine, VkfxTiming timing, VkfxError *error);
+
+// Takes the timings of each view in the slot's last frame, in the order recorded. There are none
+// if timing was off, the queue has no timestamps, or the frame was discarded or collected before.
+//
+// Call it between frames, once that frame has finished on the device, and before the slot's next
+// begins. It never waits. The array lasts until the next call of this function on the engine.
+VkfxResult vkfx_engine_collect(VkfxEngine *engine,
+                               uint32_t slot,
+                               const VkfxTimings **timings,
+                               size_t *count,
+                               VkfxError *error);
+
+// Gets the memory and objects that the engine holds. Call it between frames.
+VkfxResult vkfx_engine_usage(VkfxEngine *engine, VkfxUsage *usage, VkfxError *error);
+
+// Gets a chain's settings.
+VkfxResult vkfx_chain_get_settings(const VkfxChain *chain,
+                                   VkfxSettings *settings,
+                                   VkfxError *error);
+
+// Sets a chain's settings.
+VkfxResult vkfx_chain_set_settings(VkfxChain *chain,
+                                   const VkfxSettings *settings,
+                                   VkfxError *error);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* VKFX_H */
