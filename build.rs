@@ -1,6 +1,8 @@
 //! Compiles the GLSL to SPIR-V and generates the Rust types that go with it.
 
 fn main() {
-    vkfx_build::build("shaders", "shaders");
-    vkfx_build::build("benches/shaders", "baselines");
+    let shaders = std::path::absolute("shaders").expect("Cargo runs this in the crate's folder");
+    println!("cargo::metadata=shaders={}", shaders.display());
+    vkfx_build::build_on(None, "shaders".as_ref(), "shaders");
+    vkfx_build::build_on(Some(&shaders), "benches/shaders".as_ref(), "baselines");
 }

@@ -110,7 +110,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// The kernel's module, with each slot calling its step.
 fn link(key: &PipelineKey) -> Vec<u32> {
-    let kernel = key.kernel.0;
+    let kernel = key.kernel.0.holding(key.steps.iter().map(|step| step.0)).unwrap_or(key.kernel.0);
     let mut code: Vec<u32> = bytemuck::pod_collect_to_vec(kernel.spirv);
     if let Some(slots) = &kernel.slots {
         for (slot, &word) in slots.callees.iter().enumerate() {

@@ -51,7 +51,9 @@ pub enum GraphError {
     Overwritten(String),
     #[error("`{0}` is a fused kernel where a plain one is needed, or the reverse")]
     KernelKind(&'static str),
-    #[error("the step `{0}` was not built into any kernel that could run it")]
+    #[error(
+        "the step `{0}` cannot refine a layer that has a kernel or a step from another crate; draw the layer first"
+    )]
     ForeignStep(&'static str),
 }
 

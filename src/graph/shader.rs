@@ -1,6 +1,7 @@
 //! What generated code uses to describe a shader and bind its arguments.
 
 use std::ops::Range;
+use std::{fmt, ptr};
 
 use glam::{IVec2, IVec4, Mat4, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
@@ -23,20 +24,49 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// The build of this kernel that holds all of `steps`, if there is one.
+    pub(crate) fn holding<'s>(
+        &self,
+        mut steps: impl Iterator<Item = &'s Step> + Clone,
+    ) -> Option<&Self> {
+        let is_built_in = self.slots.as_ref().is_some_and(|slots| slots.extension.is_none());
+        let build = match steps.clone().find_map(|step| step.extension).filter(|_| is_built_in) {
+            Some(extension) => extension.kernels.iter().find(|kernel| kernel.name == self.name)?,
+            None => self,
+        };
+        steps.all(|step| build.function_of(step).is_some()).then_some(build)
+    }
+
     /// The ID of a step's function in this kernel's module, if they were built together.
     pub(crate) fn function_of(&self, step: &Step) -> Option<u32> {
-        let &(known, function) = self.slots.as_ref()?.steps.get(step.index)?;
-        std::ptr::eq(known, step).then_some(function)
+        let slots = self.slots.as_ref()?;
+        let is_here = |home: &Extension| slots.extension.is_some_and(|own| ptr::eq(own, home));
+        slots.steps.get(step.index).copied().filter(|_| step.extension.is_none_or(is_here))
+    }
+}
+
+/// Another crate's folder of shaders. Its fused kernels hold vkfx's steps, and then its own.
+pub struct Extension {
+    /// vkfx's fused kernels, built again with those steps.
+    pub kernels: &'static [Kernel],
+}
+
+// Its kernels point back at it.
+impl fmt::Debug for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extension").finish_non_exhaustive()
     }
 }
 
 /// How to link steps into a fused kernel.
 #[derive(Debug)]
 pub struct Slots {
+    /// Whose steps it holds beside vkfx's own.
+    pub extension: Option<&'static Extension>,
     /// For each slot, the position in the module of the word that names the function to call.
     pub callees: &'static [usize],
-    /// Each step with its function, by the step's index.
-    pub steps: &'static [(&'static Step, u32)],
+    /// Each step's function, by the step's index.
+    pub steps: &'static [u32],
     /// The function that does nothing.
     pub skip: u32,
 }
@@ -46,6 +76,8 @@ pub struct Slots {
 pub struct Step {
     /// The stem of its file.
     pub name: &'static str,
+    /// Where it comes from, unless it is one of vkfx's own.
+    pub extension: Option<&'static Extension>,
     /// Its position among the steps that it was built with.
     pub index: usize,
     /// How many four-word vectors its parameters fill.

@@ -122,6 +122,12 @@ impl<'g> Dispatch<'g> {
         self.kernel().map_or_else(per_pixel, |call| call.groups)
     }
 
+    /// Whether some build of its kernel holds all of `steps`.
+    pub fn can_link(&self, steps: impl Iterator<Item = &'g StepCall> + Clone) -> bool {
+        let kernel = self.kernel().map_or(&calls::PER_PIXEL, |call| call.kernel);
+        kernel.holding(steps.map(|call| call.step)).is_some()
+    }
+
     /// Whether a node's steps would fit in the slots that are left.
     pub fn has_room_for(&self, node: &'g Node) -> bool {
         let steps = self.steps().chain(&node.steps);

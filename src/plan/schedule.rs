@@ -3,7 +3,6 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Dispatch, Pass, Work};
-use crate::generated::calls;
 use crate::graph::{Node, Origin, Shape};
 use crate::{Format, Graph, GraphError, Image};
 
@@ -78,10 +77,11 @@ fn fuse<'g>(
 fn can_join<'g>(graph: &Graph, host: &Dispatch<'g>, node: &'g Node) -> bool {
     let allowed =
         graph.settings().fusion || node.is_idle() || host.nodes.iter().all(|n| n.is_idle());
+    let links = host.can_link(host.steps().chain(&node.steps));
     // A second output may have readers before this node, and so pins its pass in place.
     let can_move = host.writes().count() == 1;
     let reads_own_output = node.overwrites && host.reads().any(|image| Some(image) == node.output);
-    allowed && can_move && !reads_own_output && host.has_room_for(node)
+    allowed && links && can_move && !reads_own_output && host.has_room_for(node)
 }
 
 fn downloads(graph: &Graph) -> impl Iterator<Item = Result<Work<'_>, GraphError>> {
@@ -96,13 +96,14 @@ fn downloads(graph: &Graph) -> impl Iterator<Item = Result<Work<'_>, GraphError>
     })
 }
 
-/// A step can be linked only into a kernel that it was built with.
+/// Passes are split between two crates' steps, but one node cannot be.
 fn check_links(dispatch: &Dispatch) -> Result<(), GraphError> {
-    let kernel = dispatch.kernel().map_or(&calls::PER_PIXEL, |call| call.kernel);
-    match dispatch.steps().find(|call| kernel.function_of(call.step).is_none()) {
-        Some(call) => Err(GraphError::ForeignStep(call.step.name)),
-        None => Ok(()),
+    if dispatch.can_link(dispatch.steps()) {
+        return Ok(());
     }
+    let mut steps = dispatch.steps().enumerate();
+    let stranger = steps.find(|(index, _)| !dispatch.can_link(dispatch.steps().take(index + 1)));
+    stranger.map_or(Ok(()), |(_, call)| Err(GraphError::ForeignStep(call.step.name)))
 }
 
 fn is_working(graph: &Graph, index: usize) -> bool {

@@ -10,6 +10,7 @@ use shaderc::{
 };
 
 use crate::Error;
+use crate::shader::read_source;
 
 /// The name of the generated source, which includes the shaders' own files by their paths.
 const GENERATED: &str = "<generated>";
@@ -22,6 +23,10 @@ const LIBRARY: [(&str, &str); 6] = [
     ("vkfx/camera.glsl", include_str!("../glsl/camera.glsl")),
     ("vkfx/fused.glsl", include_str!("../glsl/fused.glsl")),
 ];
+
+/// How glslang says that a name is taken.
+const CLASHES: [&str; 4] =
+    ["redefinition", "redeclaration", "already has a body", "overloaded functions"];
 
 /// The vertex and fragment shaders under a folder, which are compiled as they are.
 pub fn raster_files(folder: &Path) -> impl Iterator<Item = (PathBuf, ShaderKind)> {
@@ -37,13 +42,18 @@ pub fn raster_files(folder: &Path) -> impl Iterator<Item = (PathBuf, ShaderKind)
 
 pub struct Compiler {
     shaderc: shaderc::Compiler,
+    base: Option<PathBuf>,
     root: PathBuf,
 }
 
 impl Compiler {
-    /// Includes are looked for beside the including file, then under `root`.
-    pub fn new(root: &Path) -> Result<Self, Error> {
-        Ok(Self { shaderc: shaderc::Compiler::new()?, root: root.into() })
+    /// Includes are looked for beside the including file, then under `root`, then under `base`.
+    pub fn new(base: Option<&Path>, root: &Path) -> Result<Self, Error> {
+        Ok(Self {
+            shaderc: shaderc::Compiler::new()?,
+            base: base.map(Into::into),
+            root: root.into(),
+        })
     }
 
     /// Leaves optimising to the driver, which would do it again anyway: linking needs the calls.
@@ -73,18 +83,25 @@ impl Compiler {
             }
             Ok(include)
         });
-        self.shaderc
-            .compile_into_spirv(source, stage, name, "main", Some(&options))
-            .map_err(|error| Error::Glsl(format!("in {}: {error}", file.display())))
+        self.shaderc.compile_into_spirv(source, stage, name, "main", Some(&options)).map_err(
+            |error| {
+                let message = format!("in {}: {}", file.display(), error.to_string().trim_end());
+                let clash = CLASHES.iter().any(|words| message.contains(words));
+                if clash { Error::NameClash(message) } else { Error::Glsl(message) }
+            },
+        )
     }
 
     fn resolve(&self, name: &str, from: &str) -> Result<ResolvedInclude, String> {
         if let Some((_, text)) = LIBRARY.iter().find(|(known, _)| *known == name) {
             return Ok(ResolvedInclude { resolved_name: name.into(), content: (*text).into() });
         }
-        let beside = Path::new(from).with_file_name(name);
-        let path = if beside.exists() { beside } else { self.root.join(name) };
-        let content = fs::read_to_string(&path).map_err(|error| format!("{name}: {error}"))?;
+        let (from, base) = (Path::new(from), self.base.as_deref());
+        // The base's files never get a newcomer's file of the same name.
+        let root = base.filter(|base| from.starts_with(base)).unwrap_or(&self.root);
+        let mut paths = from.parent().into_iter().chain([root]).chain(base).map(|at| at.join(name));
+        let path = paths.find(|path| path.exists()).ok_or(format!("{name}: no such file"))?;
+        let content = read_source(&path).map_err(|error| format!("{name}: {error}"))?;
         Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
     }
 }

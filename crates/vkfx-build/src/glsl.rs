@@ -17,7 +17,7 @@ const _: () = assert!(abi::MAX_STEP_IMAGES == 3);
 
 /// The function that runs a step in a slot.
 pub fn slot_function(step: &Shader) -> String {
-    format!("vkfx_step_{}", step.name)
+    format!("vkfx_step_{}", step.symbol())
 }
 
 /// The whole source of a kernel, given all the shaders that it is built with.
@@ -38,12 +38,25 @@ pub fn kernel(kernel: &Shader, shaders: &[Shader]) -> String {
         format!("#define VKFX_CONSTANT_PACKING_ROUNDS {}", constant::PACKING_ROUNDS),
         "#include <vkfx/prelude.glsl>".into(),
     ];
-    lines.extend(shaders.iter().flat_map(choices));
-    if kernel.header.fused {
-        lines.push("#include <vkfx/fused.glsl>".into());
-        lines.extend(steps(shaders).map(step));
-        lines.push(slots(shaders));
+    let fused = kernel.header.fused;
+    lines.extend(fused.then(|| "#include <vkfx/fused.glsl>".into()));
+    // All that is inherited comes first, so that nothing in a newcomer's files can change its
+    // meaning, and a name that is taken is reported in the file that can give it up.
+    for inherited in [true, false].into_iter().filter(|&inherited| fused || !inherited) {
+        let group = shaders.iter().filter(|shader| shader.inherited == inherited);
+        lines.extend(group.flat_map(choices));
+        lines.extend(steps(shaders).filter(|s| fused && s.inherited == inherited).map(step));
+        if kernel.inherited == inherited {
+            lines.extend(body(kernel));
+        }
     }
+    lines.extend(fused.then(|| slots(shaders)));
+    lines.join("\n") + "\n"
+}
+
+/// A kernel's file, after all that it binds.
+fn body(kernel: &Shader) -> Vec<String> {
+    let mut lines = Vec::new();
     lines.extend(
         (binding::KERNEL_IMAGES..)
             .zip(kernel.images())
@@ -58,19 +71,19 @@ pub fn kernel(kernel: &Shader, shaders: &[Shader]) -> String {
     lines.push(params(kernel, "Params"));
     lines.push(format!("Params p = vkfx_load_Params({});", abi::HEADER_VECTORS));
     lines.push(include(kernel));
-    lines.join("\n") + "\n"
+    lines
 }
 
 fn include(shader: &Shader) -> String {
     format!("#include \"{}\"", shader.path.display().to_string().replace('\\', "/"))
 }
 
-/// A constant for each choice, such as `BLUR_EDGE_MIRROR`.
+/// A constant for each choice, such as `BLUR_EDGE_MIRROR`, in place of any inherited one.
 fn choices(shader: &Shader) -> impl Iterator<Item = String> {
     shader.header.params.iter().flat_map(move |(param, declaration)| {
         declaration.choices.iter().enumerate().map(move |(index, choice)| {
             let name = format!("{} {param} {choice}", shader.name).to_shouty_snake_case();
-            format!("const int {name} = {index};")
+            format!("#undef {name}\n#define {name} {index}")
         })
     })
 }
@@ -99,7 +112,7 @@ fn params(shader: &Shader, name: &str) -> String {
 
 /// A step's file, with its two fixed names made unique, and the function that runs it in a slot.
 fn step(step: &Shader) -> String {
-    let (type_name, effect) = (format!("{}_Params", step.name), format!("{}_effect", step.name));
+    let (type_name, effect) = (step.symbol() + "_Params", step.symbol() + "_effect");
     let images: String = (0..step.header.images.len()).map(|i| format!(", i{i}")).collect();
     format!(
         "{params}\n\

@@ -18,8 +18,8 @@ const CALLEE: usize = 3;
 pub struct Slots {
     /// For each slot, the position of the word that names its callee.
     pub callees: Vec<usize>,
-    /// Each step's name, and the ID of its function.
-    pub steps: Vec<(String, u32)>,
+    /// The ID of each step's function.
+    pub steps: Vec<u32>,
     /// The ID of the function that does nothing.
     pub skip: u32,
 }
@@ -34,7 +34,7 @@ impl Slots {
             .map(|(position, _)| position + CALLEE)
             .collect();
         assert!(callees.is_empty() || callees.len() == abi::STEP_SLOTS);
-        let steps = steps(shaders).map(|s| (s.name.clone(), function(spirv, &slot_function(s))));
+        let steps = steps(shaders).map(|step| function(spirv, &slot_function(step)));
         Self { callees, steps: steps.collect(), skip: function(spirv, SKIP) }
     }
 }

@@ -1,9 +1,9 @@
 //! A shader file with its header read and checked.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use heck::ToUpperCamelCase;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 use vkfx_param::abi;
 
 use crate::Error;
@@ -21,6 +21,13 @@ pub struct Shader {
     params: Vec<Field>,
     /// The members that the effect's Rust code supplies.
     pub data: Vec<Field>,
+    /// Whether it is one of vkfx's, compiled again beside another crate's shaders.
+    pub inherited: bool,
+}
+
+/// A file's text, without the byte-order mark that some editors add.
+pub fn read_source(path: &Path) -> io::Result<String> {
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').into())
 }
 
 /// The steps among `shaders`, in the order that gives them their indices.
@@ -31,17 +38,32 @@ pub fn steps(shaders: &[Shader]) -> impl Iterator<Item = &Shader> {
 impl Shader {
     /// Every file under `folder` that has a header, in order of path.
     pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
-        let mut shaders = Vec::new();
+        let mut shaders: Vec<Self> = Vec::new();
         for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
             let path = entry.map_err(|error| Error::io(folder)(error.into()))?.into_path();
             if path.extension().is_some_and(|extension| extension == "glsl" || extension == "comp")
             {
-                let source = fs::read_to_string(&path).map_err(Error::io(&path))?;
+                let source = read_source(&path).map_err(Error::io(&path))?;
                 let shader = Self::parse(&path, &source);
                 shaders.extend(shader.map_err(|message| Error::Header { path, message })?);
             }
         }
+        for (index, shader) in shaders.iter().enumerate() {
+            if let Some(first) = shaders[..index].iter().find(|s| s.symbol() == shader.symbol()) {
+                let message = format!("{} has the same name", first.path.display());
+                return Err(Error::Header { path: shader.path.clone(), message });
+            }
+        }
         Ok(shaders)
+    }
+
+    /// What `own` needs from the shaders under `base`, to fuse with them: their steps and, if it
+    /// has steps to run, their fused kernels.
+    pub fn inherit(base: &Path, own: &[Self]) -> Result<Vec<Self>, Error> {
+        let has_steps = steps(own).next().is_some();
+        let needed = |shader: &Self| !shader.is_kernel() || (has_steps && shader.header.fused);
+        let shaders = Self::read_folder(base)?.into_iter().filter(needed);
+        Ok(shaders.map(|shader| Self { inherited: true, ..shader }).collect())
     }
 
     fn parse(path: &Path, source: &str) -> Result<Option<Self>, String> {
@@ -60,7 +82,7 @@ impl Shader {
         let data = header.data.iter().map(|(name, glsl)| Field::new(name, glsl));
         let data = data.collect::<Result<_, _>>()?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shader = Self { path: path.into(), name, header, params, data };
+        let shader = Self { path: path.into(), name, header, params, data, inherited: false };
         shader.check().map(|()| Some(shader))
     }
 
@@ -84,6 +106,11 @@ impl Shader {
             Some((what, count, most)) => Err(format!("{count} {what}; the limit here is {most}")),
             None => Ok(()),
         }
+    }
+
+    /// Its name in generated GLSL, where another crate's shader may have the same stem.
+    pub fn symbol(&self) -> String {
+        format!("{}{}", if self.inherited { "vkfx_" } else { "" }, self.name.to_snake_case())
     }
 
     /// The Rust name of its effect.

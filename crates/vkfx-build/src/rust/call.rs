@@ -7,10 +7,11 @@ use heck::{ToKebabCase, ToShoutySnakeCase};
 use crate::link::Slots;
 use crate::shader::Shader;
 
-pub fn step(step: &Shader, index: usize) -> String {
+/// `extension` is an expression for the `Option<&Extension>` that the shader is built into.
+pub fn step(step: &Shader, index: usize, extension: &str) -> String {
     let description = format!(
-        "vkfx::shader::Step {{ name: {:?}, index: {index}, vectors: {}, images: {}, \
-         ignores_color: {} }}",
+        "vkfx::shader::Step {{ name: {:?}, extension: {extension}, index: {index}, vectors: {}, \
+         images: {}, ignores_color: {} }}",
         step.name.to_kebab_case(),
         step.vectors(),
         step.header.images.len(),
@@ -19,22 +20,29 @@ pub fn step(step: &Shader, index: usize) -> String {
     call(step, "Step", &description)
 }
 
-pub fn kernel(kernel: &Shader, spirv: &Path, slots: Option<Slots>) -> String {
+/// An expression for the `Kernel`.
+pub fn describe_kernel(
+    kernel: &Shader,
+    spirv: &Path,
+    slots: Option<Slots>,
+    extension: &str,
+) -> String {
     let slots = slots.map_or("None".into(), |Slots { callees, steps, skip }| {
-        let entry =
-            |(name, id): &(String, u32)| format!("(&{}, {id}), ", name.to_shouty_snake_case());
-        let steps: String = steps.iter().map(entry).collect();
         format!(
-            "Some(vkfx::shader::Slots {{ callees: &{callees:?}, steps: &[{steps}], skip: {skip} }})"
+            "Some(vkfx::shader::Slots {{ extension: {extension}, callees: &{callees:?}, \
+             steps: &{steps:?}, skip: {skip} }})"
         )
     });
-    let description = format!(
+    format!(
         "vkfx::shader::Kernel {{ name: {:?}, spirv: include_bytes!({spirv:?}), vectors: {}, \
          slots: {slots} }}",
         kernel.name.to_kebab_case(),
         kernel.vectors(),
-    );
-    call(kernel, "Kernel", &description)
+    )
+}
+
+pub fn kernel(kernel: &Shader, description: &str) -> String {
+    call(kernel, "Kernel", description)
 }
 
 fn call(shader: &Shader, kind: &str, description: &str) -> String {

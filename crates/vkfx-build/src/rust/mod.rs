@@ -12,6 +12,10 @@ use crate::shader::Shader;
 
 #[derive(Default)]
 pub struct Code {
+    /// Whether the shaders are built on vkfx's own.
+    extends: bool,
+    /// An expression for each inherited kernel.
+    inherited: Vec<String>,
     effects: String,
     calls: String,
     /// An expression that makes each effect with its defaults.
@@ -19,14 +23,27 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn new(extends: bool) -> Self {
+        Self { extends, ..Self::default() }
+    }
+
     pub fn add_step(&mut self, step: &Shader, index: usize) {
-        self.calls += &call::step(step, index);
+        self.calls += &call::step(step, index, self.extension());
         self.add_effect(step);
     }
 
     pub fn add_kernel(&mut self, kernel: &Shader, spirv: &Path, slots: Option<Slots>) {
-        self.calls += &call::kernel(kernel, spirv, slots);
-        self.add_effect(kernel);
+        let description = call::describe_kernel(kernel, spirv, slots, self.extension());
+        if kernel.inherited {
+            self.inherited.push(description);
+        } else {
+            self.calls += &call::kernel(kernel, &description);
+            self.add_effect(kernel);
+        }
+    }
+
+    fn extension(&self) -> &'static str {
+        if self.extends { "Some(&VKFX_EXTENSION)" } else { "None" }
     }
 
     pub fn add_module(&mut self, file_name: &str, spirv: &Path) {
@@ -43,6 +60,13 @@ impl Code {
 
     pub fn finish(mut self) -> String {
         self.constructors.sort();
+        if self.extends {
+            self.calls += &format!(
+                "static VKFX_EXTENSION: vkfx::shader::Extension = \
+                 vkfx::shader::Extension {{ kernels: &[{}] }};\n",
+                self.inherited.join(",\n"),
+            );
+        }
         format!(
             "/// The effects, with their parameters as fields.\n\
              #[allow(dead_code, clippy::all, reason = \"generated\")]\n\

@@ -1,0 +1,129 @@
+//! What a folder of shaders builds to, alone and on a base.
+
+use tempfile::TempDir;
+
+use super::*;
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+const BASE: Files = &[
+    (
+        "run.comp",
+        "/* vkfx\nfused = true\n*/\nconst int TILE = 4;\n\
+                  void main() { emit(ivec2(TILE), vec4(0.0)); }\n",
+    ),
+    (
+        "steps/tint.glsl",
+        "/* vkfx\nabout = 'A'\n[params]\n\
+                         way = { type = 'choice', choices = ['warm', 'cool'], about = 'W' }\n*/\n\
+                         #include \"gain.glsl\"\n\
+                         vec4 effect(Params p, vec4 color, Pixel pixel) {\n\
+                         return gain(color) * TINT_WAY_COOL; }\n",
+    ),
+    ("gain.glsl", "vec4 gain(vec4 color) { return 2.0 * color; }\n"),
+];
+
+fn folder_of(files: Files) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// The generated Rust, or the error's message.
+fn built(base: Option<Files>, files: Files) -> Result<String, String> {
+    let (base, folder) = (base.map(folder_of), folder_of(files));
+    let out = folder.path().join("out");
+    build_into(base.as_ref().map(TempDir::path), folder.path(), &out).map_err(|e| e.to_string())?;
+    Ok(fs::read_to_string(out.with_extension("rs")).unwrap())
+}
+
+fn error_for(files: Files) -> String {
+    built(None, files).unwrap_err()
+}
+
+/// A step with this line of its own, which is the file's third.
+fn step_with(line: &str) -> String {
+    format!(
+        "/* vkfx\n*/\n{line}\nvec4 effect(Params p, vec4 color, Pixel pixel) {{ return color; }}\n"
+    )
+}
+
+#[test]
+fn a_glsl_error_names_its_file_and_line() {
+    let kernel = ("run.comp", "/* vkfx\nfused = true\n*/\nvoid main() {}\n");
+    let step = "/* vkfx\n*/\n#include \"part.glsl\"\n\
+                    vec4 effect(Params p, vec4 color, Pixel pixel) { return missing; }\n";
+    let message = error_for(&[kernel, ("step.glsl", step), ("part.glsl", "")]);
+    assert!(message.contains("step.glsl:4: error: 'missing'"), "{message}");
+    let message = error_for(&[kernel, ("step.glsl", step), ("part.glsl", "\nnonsense x;\n")]);
+    assert!(message.contains("part.glsl:2: error"), "{message}");
+}
+
+#[test]
+fn a_header_error_names_its_file_and_cause() {
+    let param = |fields| format!("/* vkfx\nabout = 'A'\n[params]\nx = {{ {fields} }}\n*/");
+    let cases = [
+        ("/* vkfx\n\nfuzed = true\n*/".to_owned(), "line 3"),
+        ("/* vkfx\nfused = true".to_owned(), "never closed"),
+        (param("type = 'flaot', about = 'X'"), "did you mean `float`?"),
+        (param("type = 'float', default = 2, range = [0, 1], about = 'X'"), "out of range"),
+    ];
+    for (text, cause) in cases {
+        let message = error_for(&[("bad.glsl", &text)]);
+        assert!(message.contains("bad.glsl") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_name_that_the_base_has_is_reported_in_the_newcomers_file() {
+    let lines = [
+        "vec4 gain(vec4 color) { return color; }",
+        "float gain(vec4 color) { return 1.0; }",
+        "const float gain = 1.0;",
+        "const int TILE = 8;",
+        "float TILE(float x) { return x; }",
+        "const float PI = 3.0;",
+    ];
+    for line in lines {
+        let message = built(Some(BASE), &[("mine.glsl", &step_with(line))]).unwrap_err();
+        let clear = message.contains("mine.glsl:3: error") && message.contains("declared twice");
+        assert!(clear, "{line}: {message}");
+    }
+}
+
+#[test]
+fn files_choices_and_macros_do_not_disturb_the_base() {
+    let tint = "/* vkfx\nabout = 'B'\n[params]\n\
+                way = { type = 'choice', choices = ['cool'], about = 'W' }\n*/\n\
+                #include \"gain.glsl\"\n#define TILE nonsense\n\
+                const float only_if_cool_is_first[1 - TINT_WAY_COOL] = float[](OWN_GAIN);\n\
+                vec4 effect(Params p, vec4 color, Pixel pixel) { return color; }\n";
+    let files = [("tint.glsl", tint), ("gain.glsl", "const float OWN_GAIN = 3.0;\n")];
+    let code = built(Some(BASE), &files).unwrap();
+    assert_eq!(code.matches("pub struct Tint ").count(), 1);
+}
+
+#[test]
+fn the_bases_includes_are_at_hand() {
+    let step = step_with("#include \"gain.glsl\"\nvec4 twice(vec4 c) { return gain(gain(c)); }");
+    built(Some(BASE), &[("mine.glsl", &step)]).unwrap();
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let (step, part) = (saved(&step_with("#include \"part.glsl\"")), saved("// Empty.\n"));
+    let code = built(Some(BASE), &[("my-step.glsl", &step), ("part.glsl", &part)]).unwrap();
+    assert!(code.contains("struct MyStep "), "{code}");
+}
+
+#[test]
+fn two_shaders_of_one_name_are_refused() {
+    let step = step_with("");
+    let message = error_for(&[("a/same.glsl", &step), ("b/same.glsl", &step)]);
+    assert_eq!(message.matches("same.glsl").count(), 2, "{message}");
+}

@@ -1,0 +1,7 @@
+//! Compiles the GLSL to SPIR-V and generates the Rust types that go with it.
+
+fn main() {
+    vkfx_build::build("shaders", "shaders");
+    // The tests' stand-in for somebody else's crate.
+    vkfx_build::build("tests/shaders", "neighbour");
+}

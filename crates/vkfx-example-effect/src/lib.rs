@@ -1,0 +1,30 @@
+//! Two effects for vkfx: [`Duotone`] is a per-pixel step, and [`Mosaic`] is a pair of kernels.
+
+use vkfx::glam::UVec2;
+use vkfx::{Blend, Effect, EffectError, Graph, Layer, Picture};
+
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+use generated::calls;
+pub use generated::effects::*;
+
+/// The group size of both kernels.
+const GROUP: UVec2 = UVec2::new(16, 8);
+
+impl Effect for Mosaic {
+    fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let (source, size) = (input.color, input.size());
+        let count = covering(size, UVec2::splat(self.side as u32));
+        let means = g.color_image(count);
+        let average = calls::MosaicMeans { side: self.side, size: size.as_ivec2(), source, means };
+        g.dispatch("means", average, covering(count, GROUP));
+        Ok(g.kernel_layer("", calls::MosaicShader { params: self, means }, covering(size, GROUP)))
+    }
+}
+
+/// How many tiles it takes to cover `size`.
+fn covering(size: UVec2, tile: UVec2) -> UVec2 {
+    (size + tile - 1) / tile
+}
