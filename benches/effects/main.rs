@@ -11,6 +11,7 @@ mod light_rays;
 mod model;
 mod plain_march;
 mod ray_march;
+mod recording;
 mod table;
 
 mod baselines {
@@ -26,7 +27,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 10] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -36,6 +37,7 @@ const GROUPS: [(&str, Group); 9] = [
     ("scanner-pulse", drawings::scanner),
     ("glow", glow::glow),
     ("bloom", glow::bloom),
+    ("recording", recording::rows),
 ];
 
 /// Times each effect beside its baseline and the copy floor.

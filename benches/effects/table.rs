@@ -76,6 +76,16 @@ impl<'a> Table<'a> {
         self.print_row(name, ours, baseline.map(|work| (work, checks)), checks)
     }
 
+    /// Prints the time that the work takes on the host, and the Vulkan objects that it creates.
+    pub fn host_row(&mut self, name: &str, work: Work) -> Result<()> {
+        self.profiler.recording(work)?;
+        let before = self.profiler.gpu().usage().objects_created;
+        let time = self.profiler.recording(work)?.median_us;
+        let created = self.profiler.gpu().usage().objects_created - before;
+        println!("| {name}, creating {created} objects | {time:.1} | | | | | | |");
+        Ok(())
+    }
+
     /// For a baseline that does the same job by another formula, and so is not checked.
     pub fn row_beside_another_look(
         &mut self,

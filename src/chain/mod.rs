@@ -35,6 +35,8 @@ pub enum ChainError {
     NoEffect(String),
     #[error("write `{0}=VALUE`, with no spaces")]
     NoValue(String),
+    #[error("`{0}` is a value with no parameter; write `NAME={0}`")]
+    NoName(String),
 }
 
 /// Effects to apply one after another.
@@ -66,6 +68,9 @@ impl Chain {
             (Some(_), None) => Err(ChainError::NoEffect(word.into())),
             (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
                 Err(ChainError::NoValue(word.into()))
+            }
+            (None, Some(_)) if word.starts_with(|c: char| c.is_ascii_digit() || c == '#') => {
+                Err(ChainError::NoName(word.into()))
             }
             (None, _) => Stage::named(word).map(|stage| self.stages.push(stage)),
         }

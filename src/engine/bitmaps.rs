@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::copy::copy;
 use super::slot::Slot;
 use super::spares::Spares;
 use crate::gpu::{Buffer, Commands, Device, Texture};
@@ -59,7 +60,7 @@ impl Bitmaps {
             Entry::Vacant(entry) => {
                 let texture = spares.texture(device, bitmap.size(), bitmap.layout().format)?;
                 let mut staging = spares.upload(device, bitmap.bytes().len())?;
-                staging.bytes_mut().copy_from_slice(bitmap.bytes());
+                copy(bitmap.bytes(), staging.bytes_mut());
                 entry.insert(Resident { texture, staging: Some(staging), bitmap: bitmap.watch() })
             }
         };

@@ -90,7 +90,7 @@ impl<'e> Frame<'e> {
             handles
         };
         let blank = keep(bitmaps.blank(device)?);
-        pool.begin_graph();
+        pool.begin_graph(plan.graph);
         let resources = plan.resources.iter().map(|&Resource { shape, class, origin, .. }| {
             Ok(match (origin, shape) {
                 (&Origin::HostImage(ImageDesc { image, view, .. }), _) => {

@@ -2,6 +2,7 @@
 
 mod bitmaps;
 mod builder;
+mod copy;
 mod frame;
 mod histories;
 mod placed;

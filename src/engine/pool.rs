@@ -15,31 +15,45 @@ use crate::{Error, Graph, MemoryKind};
 /// Frames for which a resource outlasts its last use, in case an effect comes back.
 const IDLE_FRAMES: u64 = 8;
 
+/// Spare rows and columns for images that follow a region, whose reductions vary by a few cells.
+const SLACK: u32 = 16;
+
+#[derive(Clone, Copy, Default)]
+struct Use {
+    frame: u64,
+    graph: u64,
+    region: Option<UVec2>,
+}
+
 struct Entry<T> {
     resource: Arc<T>,
     class: Class,
-    last_frame: u64,
-    last_graph: u64,
+    last: Use,
 }
 
 #[derive(Default)]
 pub(super) struct Pool {
     images: Vec<Entry<Texture>>,
     buffers: Vec<Entry<Buffer>>,
-    frame: u64,
-    graph: u64,
+    now: Use,
 }
 
 impl Pool {
     pub fn begin_frame(&mut self, frame: u64) {
-        self.frame = frame;
-        self.images.retain(|entry| entry.last_frame + IDLE_FRAMES >= frame);
-        self.buffers.retain(|entry| entry.last_frame + IDLE_FRAMES >= frame);
+        self.now.frame = frame;
+        self.images.retain(|entry| entry.last.frame + IDLE_FRAMES >= frame);
+        self.buffers.retain(|entry| entry.last.frame + IDLE_FRAMES >= frame);
     }
 
     /// Makes every resource available again.
-    pub fn begin_graph(&mut self) {
-        self.graph += 1;
+    pub fn begin_graph(&mut self, graph: &Graph) {
+        self.now.graph += 1;
+        self.now.region = graph.largest_region;
+        // What one size of a region needed, another may need again at any time.
+        let kept = self.images.iter_mut().filter(|entry| entry.last.region.is_some());
+        for entry in kept.filter(|entry| entry.last.region == self.now.region) {
+            entry.last.frame = self.now.frame;
+        }
     }
 
     /// An image that the present graph does not hold yet. Where its sizes follow a host's region,
@@ -52,10 +66,10 @@ impl Pool {
         format: vk::Format,
         class: Class,
     ) -> Result<Arc<Texture>, Error> {
-        let elastic = graph.resizes && class.may_be_larger;
+        let elastic = graph.largest_region.is_some() && class.may_be_larger;
         let largest = UVec2::splat(device.limits.max_image_dimension2_d).max(size);
         let room = if elastic {
-            (size.as_vec2() * graph.headroom).ceil().as_uvec2().min(largest)
+            ((size.as_vec2() * graph.headroom).as_uvec2() + SLACK).min(largest)
         } else {
             size
         };
@@ -65,7 +79,7 @@ impl Pool {
             (fits && texture.format == format).then(|| area(texture.size) - area(size))
         };
         let create = || Texture::new(device, room, format, class.usage);
-        acquire(&mut self.images, class, [self.frame, self.graph], waste, create)
+        acquire(&mut self.images, class, self.now, waste, create)
     }
 
     /// A buffer that the present graph does not hold yet.
@@ -78,7 +92,7 @@ impl Pool {
         let length = usize::try_from(bytes).map_err(|_| Error::OutOfMemory)?;
         let waste = |buffer: &Buffer| (buffer.length == length).then_some(0);
         let create = || Buffer::new(device, length, MemoryKind::Device);
-        acquire(&mut self.buffers, class, [self.frame, self.graph], waste, create)
+        acquire(&mut self.buffers, class, self.now, waste, create)
     }
 }
 
@@ -86,19 +100,20 @@ impl Pool {
 fn acquire<T>(
     entries: &mut Vec<Entry<T>>,
     class: Class,
-    [frame, graph]: [u64; 2],
+    now: Use,
     waste: impl Fn(&T) -> Option<u64>,
     create: impl FnOnce() -> Result<T, Error>,
 ) -> Result<Arc<T>, Error> {
-    let free = entries.iter_mut().filter(|entry| entry.last_graph != graph && entry.class == class);
+    let free =
+        entries.iter_mut().filter(|entry| entry.last.graph != now.graph && entry.class == class);
     let fitting = free.filter_map(|entry| Some((waste(&entry.resource)?, entry)));
     if let Some((_, entry)) = fitting.min_by_key(|(waste, _)| *waste) {
-        (entry.last_frame, entry.last_graph) = (frame, graph);
+        entry.last = now;
         return Ok(entry.resource.clone());
     }
     // Sizes are changing, so idle resources are unlikely to be wanted again.
-    entries.retain(|entry| entry.last_frame + 1 >= frame);
+    entries.retain(|entry| entry.last.frame + 1 >= now.frame);
     let resource = Arc::new(create()?);
-    entries.push(Entry { resource: resource.clone(), class, last_frame: frame, last_graph: graph });
+    entries.push(Entry { resource: resource.clone(), class, last: now });
     Ok(resource)
 }

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use super::copy::copy;
 use crate::gpu::{Buffer, Device, QueryRange};
 use crate::{Bitmap, Error, Layout};
 
@@ -80,7 +81,8 @@ impl PendingReport {
         let downloads =
             self.downloads.into_iter().map(|PendingDownload { buffer, size, layout }| {
                 // Words, so that the samples of every format are aligned.
-                let words: Vec<u32> = bytemuck::pod_collect_to_vec(buffer.bytes());
+                let mut words = vec![0_u32; buffer.length / size_of::<u32>()];
+                copy(buffer.bytes(), bytemuck::cast_slice_mut(&mut words));
                 spent.push(buffer);
                 Bitmap::new(size, layout, words).expect("the buffer was sized for this picture")
             });

@@ -166,7 +166,7 @@ impl Graph {
             self.headroom = self
                 .headroom
                 .max(max_size.min(image.size).as_vec2() / size.max(UVec2::ONE).as_vec2());
-            self.resizes = true;
+            self.largest_region = Some(self.largest_region.unwrap_or_default().max(max_size));
         }
         let ImageDesc { format, color_space, alpha, .. } = image;
         let size = image.region.map_or(image.size, |region| region.size);

@@ -47,8 +47,8 @@ pub struct Graph {
     pub(crate) data: Data,
     /// Pipelines that other parameter values would need.
     pub(crate) standby: Vec<Variant>,
-    /// Whether sizes follow a host's region, and how much larger that may become.
-    pub(crate) resizes: bool,
+    /// If sizes follow a host's region: the largest that it may become, and how much larger that is.
+    pub(crate) largest_region: Option<UVec2>,
     pub(crate) headroom: Vec2,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
@@ -73,7 +73,7 @@ impl Graph {
             nodes: Vec::with_capacity(32),
             data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
             standby: Vec::new(),
-            resizes: false,
+            largest_region: None,
             headroom: Vec2::ONE,
             error: settings.check().err(),
             scope: ("", 0),

@@ -8,6 +8,8 @@ pub(crate) mod submission;
 #[cfg(test)]
 mod tests;
 
+use std::time::{Duration, Instant};
+
 use glam::UVec2;
 
 pub use profile::{Profile, Profiler, Summary};
@@ -119,23 +121,26 @@ impl Standalone {
         Ok(std::mem::take(&mut self.finished))
     }
 
-    fn start(&mut self, plans: &[Plan]) -> Result<(), Error> {
-        let slot = self.next_slot;
+    /// Submits a frame, and says how long recording it took.
+    fn start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
+        let (slot, mut recording) = (self.next_slot, Duration::ZERO);
         self.collect(slot)?;
-        // SAFETY: the slot's last frame has just been waited for.
-        let mut frame = unsafe { self.engine.begin_frame(slot) }?;
-        // SAFETY: frames go to our one queue in order, and one that fails is discarded. Whoever
-        // made a graph's host images vouched for them.
+        // SAFETY: the slot's last frame has just been waited for. Frames go to our one queue in
+        // order, and one that fails is discarded. Whoever made a graph's host images vouched for them.
         let submitted = unsafe {
             self.submissions[slot].run(self.context.queue, |commands| {
-                plans.iter().try_for_each(|plan| frame.record_plan(commands, plan))
+                let start = Instant::now();
+                let mut frame = self.engine.begin_frame(slot)?;
+                plans.iter().try_for_each(|plan| frame.record_plan(commands, plan))?;
+                recording = start.elapsed();
+                Ok(())
             })
         };
         match submitted {
             Ok(()) => self.next_slot = (slot + 1) % FRAMES_IN_FLIGHT,
             Err(_) => self.engine.discard(slot)?,
         }
-        submitted
+        submitted.map(|()| recording)
     }
 
     fn collect_all(&mut self) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use super::Standalone;
 use crate::generated::calls;
 use crate::gpu::Texture;
 use crate::{
-    Bitmap, Error, Graph, HostImage, Image, ImageState, Layout, Settings, Timing, Timings,
+    Bitmap, Error, Graph, HostImage, Image, ImageState, Layout, Plan, Settings, Timing, Timings,
 };
 
 /// An idle GPU drops its clocks severalfold, and needs about this long under load to raise them.
@@ -118,6 +118,25 @@ impl<'a> Profiler<'a> {
         Ok(Summary::of(self.sample(Timing::Total, &work)?.iter().map(|run| run.total_us)))
     }
 
+    /// The host's time to declare, plan and record the work in a steady frame, without submitting.
+    pub fn recording(&mut self, work: impl Fn(&mut Graph, Image, Image)) -> Result<Summary, Error> {
+        /// Enough for every frame slot to have made its pools.
+        const WARM_UP_FRAMES: usize = 8;
+        let frame = |_| {
+            let start = Instant::now();
+            let g = graph(self.settings, &self.copies[0], &work);
+            let plan = Plan::new(&g)?;
+            let planning = start.elapsed();
+            let recording = self.gpu.start(&[plan])?;
+            self.gpu.finished.clear();
+            Ok((planning + recording).as_secs_f64() * 1e6)
+        };
+        let times: Vec<f64> =
+            (0..WARM_UP_FRAMES + self.runs.max(1)).map(frame).collect::<Result<_, Error>>()?;
+        self.gpu.finish()?;
+        Ok(Summary::of(times.into_iter().skip(WARM_UP_FRAMES)))
+    }
+
     /// F: the median time, in microseconds, of the fastest plain copy of noise at this size.
     pub fn copy_floor(&mut self) -> Result<f64, Error> {
         let size = self.copies[0].0.size();
@@ -139,19 +158,10 @@ impl<'a> Profiler<'a> {
         work: &dyn Fn(&mut Graph, Image, Image),
     ) -> Result<Vec<Timings>, Error> {
         let Self { gpu, copies, busy_until, settings, runs } = self;
-        let graph = |(input, output): &(Bitmap, Texture)| {
-            let mut g = Graph::new(*settings);
-            let (source, target) = (g.bitmap(input), g.image(output.size, Layout::HALF));
-            work(&mut g, source, target);
-            let output = output.describe([ImageState::STORED.discarded(), ImageState::STORED]);
-            // SAFETY: the texture is ours, and outlives every submission. Its handles go in last,
-            // so that `work` cannot keep them.
-            g.redirect(target, unsafe { HostImage::new(output) });
-            g
-        };
         let software = gpu.device().is_software();
         let batch = if software { 1 } else { RUNS_PER_SUBMISSION };
-        let graphs: Vec<Graph> = copies.iter().cycle().take(batch).map(graph).collect();
+        let graphs: Vec<Graph> =
+            copies.iter().cycle().take(batch).map(|copy| graph(*settings, copy, work)).collect();
 
         let before = std::mem::replace(&mut gpu.engine.timing, timing);
         let reports = (|| {
@@ -175,6 +185,21 @@ impl<'a> Profiler<'a> {
         let timed = reports?.into_iter().rev().take((*runs).max(1));
         timed.map(|report| report.timings.ok_or(Error::NoTimestamps)).collect()
     }
+}
+
+fn graph(
+    settings: Settings,
+    (input, output): &(Bitmap, Texture),
+    work: &dyn Fn(&mut Graph, Image, Image),
+) -> Graph {
+    let mut g = Graph::new(settings);
+    let (source, target) = (g.bitmap(input), g.image(output.size, Layout::HALF));
+    work(&mut g, source, target);
+    let output = output.describe([ImageState::STORED.discarded(), ImageState::STORED]);
+    // SAFETY: the texture is the profiler's, and outlives every submission. Its handles go in last,
+    // so that `work` cannot keep them.
+    g.redirect(target, unsafe { HostImage::new(output) });
+    g
 }
 
 impl Drop for Profiler<'_> {

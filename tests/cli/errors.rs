@@ -32,6 +32,7 @@ fn wrong_calls() {
         ("-e blur sigma=wide", "`wide` is not a length"),
         ("-e blur sigma=nan", "not a finite number"),
         ("-e blur sigma 3", "write `sigma=VALUE`"),
+        ("-e blur 8", "write `NAME=8`"),
         ("-e sigma=3", "name an effect before"),
         ("-e fill opacity=1.5", "1.5 is out of range; give 0 to 1"),
         ("--size 640x0", "640x0"),
@@ -73,6 +74,16 @@ fn bad_files() {
     }
     let mut unwritable = folder.command("render -i good.png -o nowhere/out.png");
     assert_fails(&folder, &mut unwritable, FAILURE, "nowhere/out.png");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_standard_error_changes_no_status() {
+    let folder = Folder::new();
+    for (words, status) in [("render --size 2x2 -o out.png", 0), ("list blurr", WRONG_CALL)] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        assert_eq!(folder.command(words).stderr(full).status().unwrap().code(), Some(status));
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         match Preset::open(file) {
             Ok(preset) => writeln!(out, "{}: ok: {}", file.display(), preset.command_line())?,
             Err(error) => {
-                eprintln!("{error}");
+                crate::failure::say(error);
                 failed += 1;
             }
         }

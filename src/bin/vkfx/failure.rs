@@ -1,6 +1,7 @@
 //! Turns an error into a message and an exit status.
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use vkfx::media::Problem;
@@ -15,14 +16,19 @@ const WRONG_CALL: u8 = 2;
 #[error("{0}")]
 pub struct WrongCall(pub String);
 
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if nobody is listening.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 pub fn report(error: anyhow::Error) -> ExitCode {
     // A reader such as `head` has seen all that it wants.
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error}");
+    say(format_args!("error: {error}"));
     if let Some(hint) = graph_error(&error).and_then(hint) {
-        eprintln!("hint: {hint}");
+        say(format_args!("hint: {hint}"));
     }
     if is_wrong_call(&error) { WRONG_CALL.into() } else { ExitCode::FAILURE }
 }

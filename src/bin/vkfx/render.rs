@@ -11,7 +11,7 @@ use vkfx::render::{self, Animation, Job, Render};
 use vkfx::{Preset, Timing, Timings};
 
 use crate::device::DeviceArgs;
-use crate::failure::WrongCall;
+use crate::failure::{WrongCall, say};
 use crate::job::JobArgs;
 
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let outcome = job.run(gpu, |_| bar.inc(1))?;
     drop(bar);
     outcome.timings.map_or(Ok(()), |timings| print_timings(&device, &timings, out))?;
-    outcome.skipped.iter().for_each(|reason| eprintln!("skipped: {reason}"));
+    outcome.skipped.iter().for_each(|reason| say(format_args!("skipped: {reason}")));
     let (written, skipped) = (outcome.written, outcome.skipped.len());
     ensure!(skipped == 0, "{written} written, {skipped} skipped");
     Ok(())

@@ -84,6 +84,7 @@ fn resizing_gives_its_memory_back_to_either_allocator() {
 fn a_region_can_change_on_every_frame_without_a_new_object() {
     let host = Host::new(Memory::GpuAllocator);
     let mut engine = host.engine(1);
+    engine.build_ahead = true;
     let max_size = uvec2(201, 113);
     let whole = image(&host, &patterns::traps(max_size, Layout::HALF, 1.0));
     let mut created_after = |percent: u32| {
