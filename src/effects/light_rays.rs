@@ -350,6 +350,8 @@ impl Grid {
         const MIN_LINES: f32 = 256.0;
         /// How many times more lines come with more than one round of cells.
         const REFINEMENT: f32 = 1.6;
+        /// Up to here, it is cheap to have cells under a pixel long, as slits across the rays need.
+        const FEW_PIXELS: u32 = 400_000;
         /// The image size that every device allows.
         const SAFE_WIDTH: u32 = 4096;
 
@@ -369,7 +371,8 @@ impl Grid {
         let lines = Self::lines(light, size.as_vec2(), density * (1.0 + entry));
         // Rays near the light span few cells, and in a strip those are much of the picture.
         let is_strip = longest > 8 * size.min_element();
-        let cells = (rounds + u32::from(is_strip)) * SWEEP_GROUP.y;
+        let extra = if size.element_product() <= FEW_PIXELS { 2 } else { u32::from(is_strip) };
+        let cells = (rounds + extra) * SWEEP_GROUP.y;
         let nodes = Self::nodes(cells, entry.into(), tail);
         Self { light, lines: lines.min(Vec4::splat(width as f32)), cells, nodes, width }
     }

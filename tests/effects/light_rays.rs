@@ -145,6 +145,16 @@ fn fast_is_the_integral_for_random_parameters() {
 
 #[cfg(feature = "media")]
 #[test]
+fn fast_is_the_integral_through_slits_across_the_rays() {
+    let blinds = Bitmap::from_fn(uvec2(60, 200), Layout::HALF, |at| {
+        Vec4::splat(f32::from(at.y % 20 == 10)).with_w(1.0)
+    });
+    for light in [vec2(0.5, -1.0), vec2(0.3, -10.0)] {
+        assert_integral(&LightRays { decay: 0.99, ..rays_from(light) }, &blinds);
+    }
+}
+
+#[test]
 fn fast_is_the_integral_on_photographs() {
     for path in crate::model::public::public_files("photos", "png") {
         let stored = vkfx::media::read(path).unwrap().bitmap;

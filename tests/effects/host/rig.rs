@@ -220,8 +220,8 @@ impl Host {
         graph: &Graph,
     ) -> Result<vk::CommandBuffer, Error> {
         let mut result = Ok(());
-        // SAFETY: tests submit or discard their frames in order.
         let commands = self.record(|commands| {
+            // SAFETY: tests submit or discard their frames in order.
             result = unsafe {
                 engine.begin_frame(slot).and_then(|mut frame| frame.record(commands, graph))
             }
