@@ -1,5 +1,6 @@
 //! The real window, on an X server of its own.
 
+#[path = "../../support/desktop.rs"]
 mod desktop;
 mod examples;
 mod panel;

@@ -2,30 +2,12 @@
 
 use std::fs::{self, File};
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use vkfx::Bitmap;
 use vkfx::glam::{UVec2, uvec2};
 
-use super::desktop::{Desktop, Process};
+use super::desktop::{Desktop, Process, eventually};
 use crate::support::{Folder, succeed};
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// The first answer of `probe`.
-#[track_caller]
-pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(answer) = probe() {
-            return answer;
-        }
-        assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
-        thread::sleep(Duration::from_millis(25));
-    }
-}
 
 /// Opaque 8-bit pixels, from a window or a file.
 #[derive(PartialEq)]

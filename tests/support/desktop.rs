@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use vkfx::glam::UVec2;
 use x11rb::connection::Connection;
@@ -11,8 +13,21 @@ use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, EventMask, PropMode
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::support::eventually;
-use crate::support::succeed;
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The first answer of `probe`.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = probe() {
+            return answer;
+        }
+        assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
+        thread::sleep(Duration::from_millis(25));
+    }
+}
 
 /// A process that ends with its owner, even when a test fails.
 pub struct Process(pub Child);
@@ -68,7 +83,9 @@ impl Desktop {
     }
 
     pub fn xdotool<'a>(&self, words: impl IntoIterator<Item = &'a str>) {
-        succeed(Command::new("xdotool").env("DISPLAY", &self.display).args(words));
+        let mut command = Command::new("xdotool");
+        let output = command.env("DISPLAY", &self.display).args(words).output().unwrap();
+        assert!(output.status.success(), "{command:?}: {output:?}");
     }
 
     pub fn visible_window(&self) -> Option<Window> {
