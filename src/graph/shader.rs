@@ -10,6 +10,19 @@ use vkfx_param::{Kind, Value, abi};
 use super::{Image, Params, Settings};
 use crate::Camera;
 
+/// Keeps safe code from describing a [`Kernel`] or a [`Step`], and so from reaching the driver
+/// with any bytes it likes.
+#[derive(Debug)]
+pub struct Vouched(());
+
+impl Vouched {
+    /// # Safety
+    /// The description that it goes into is true of valid SPIR-V for vkfx's descriptor layout.
+    pub const unsafe fn for_description() -> Self {
+        Self(())
+    }
+}
+
 /// A compute shader.
 #[derive(Debug)]
 pub struct Kernel {
@@ -21,6 +34,8 @@ pub struct Kernel {
     pub vectors: usize,
     /// Present if per-pixel steps can be fused onto its end.
     pub slots: Option<Slots>,
+    /// That all this is true.
+    pub vouched: Vouched,
 }
 
 impl Kernel {
@@ -86,6 +101,8 @@ pub struct Step {
     pub images: usize,
     /// Whether its result is the same whatever colour it is given.
     pub ignores_color: bool,
+    /// That all this is true.
+    pub vouched: Vouched,
 }
 
 /// The values of a kernel's specialization constants, in the order of its header, then zeros.

@@ -7,11 +7,14 @@ use heck::{ToKebabCase, ToShoutySnakeCase};
 use crate::link::Slots;
 use crate::shader::Shader;
 
+const VOUCHED: &str = "vouched:\n// SAFETY: the SPIR-V and this description come from one header.\n\
+    unsafe { vkfx::shader::Vouched::for_description() }";
+
 /// `extension` is an expression for the `Option<&Extension>` that the shader is built into.
 pub fn step(step: &Shader, index: usize, extension: &str) -> String {
     let description = format!(
         "vkfx::shader::Step {{ name: {:?}, extension: {extension}, index: {index}, vectors: {}, \
-         images: {}, ignores_color: {} }}",
+         images: {}, ignores_color: {}, {VOUCHED} }}",
         step.name.to_kebab_case(),
         step.vectors(),
         step.header.images.len(),
@@ -35,7 +38,7 @@ pub fn describe_kernel(
     });
     format!(
         "vkfx::shader::Kernel {{ name: {:?}, spirv: include_bytes!({spirv:?}), vectors: {}, \
-         slots: {slots} }}",
+         slots: {slots}, {VOUCHED} }}",
         kernel.name.to_kebab_case(),
         kernel.vectors(),
     )
