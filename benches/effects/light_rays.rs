@@ -3,7 +3,7 @@
 use anyhow::Result;
 use vkfx::effects::LightRays;
 use vkfx::glam::camera::rh::proj::vulkan;
-use vkfx::glam::{Mat4, UVec2, Vec2, Vec4, vec2};
+use vkfx::glam::{Mat4, Vec2, Vec4, vec2};
 use vkfx::{Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Image, Layout, Mix, Picture, Scene};
 
 use crate::baselines::calls::HundredTaps;
@@ -64,7 +64,7 @@ fn occluded_row(table: &mut Table) -> Result<()> {
 pub fn hundred_taps(g: &mut Graph, source: Image, target: Image, rays: &LightRays) {
     let &LightRays { light, density, decay, threshold, .. } = rays;
     let (light, gain) = (light.unwrap(), rays.exposure * rays.weight);
-    let groups = (source.size() + UVec2::new(15, 7)) / UVec2::new(16, 8);
+    let groups = table::groups(source);
     g.dispatch(
         "taps",
         HundredTaps { light, density, decay, threshold, gain, source, target },

@@ -31,7 +31,7 @@ pub use pending::remove_unfinished_files;
 pub use pixels::MAX_PIXELS;
 pub use sound::Sound;
 pub use spectrum::Spectrum;
-pub use still::{FileFormat, Picture, read, read_depth, read_stored, write};
+pub use still::{FileFormat, Still, read, read_depth, read_stored, write};
 pub use svg::read_svg;
 pub(crate) use text::{read_text, write_text};
 pub use timeline::{FrameRange, FrameRate, MAX_FRAMES, Seconds, Timeline, TimelineError};

@@ -15,7 +15,7 @@ pub enum Input {
     /// A transparent picture of this size.
     Canvas(UVec2),
     /// The same picture on every frame.
-    Picture(media::Picture),
+    Picture(media::Still),
     /// A video or a GIF.
     Video(Video),
 }
@@ -28,8 +28,8 @@ pub(super) struct Start {
     pub stored: Format,
 }
 
-impl From<media::Picture> for Start {
-    fn from(media::Picture { bitmap, stored }: media::Picture) -> Self {
+impl From<media::Still> for Start {
+    fn from(media::Still { bitmap, stored }: media::Still) -> Self {
         Self { size: bitmap.size(), bitmap: Some(bitmap), stored }
     }
 }
@@ -61,11 +61,11 @@ impl Input {
     }
 
     /// The picture, or a video's first frame.
-    pub fn first_picture(self) -> Result<Option<media::Picture>, media::Error> {
+    pub fn first_picture(self) -> Result<Option<media::Still>, media::Error> {
         let rate = self.video().map(Video::rate).unwrap_or_default();
         let start = self.starts(rate, 0)?.next().transpose()?;
         Ok(start.and_then(|Start { bitmap, stored, .. }| {
-            Some(media::Picture { bitmap: bitmap?, stored })
+            Some(media::Still { bitmap: bitmap?, stored })
         }))
     }
 
@@ -80,7 +80,7 @@ impl Input {
             Self::Picture(picture) => picture.into(),
             Self::Video(video) => {
                 let stored = video.stored();
-                let start = move |bitmap| media::Picture { bitmap, stored }.into();
+                let start = move |bitmap| media::Still { bitmap, stored }.into();
                 return Ok(Box::new(video.frames(rate, first)?.map(move |f| f.map(start))));
             }
         };

@@ -3,7 +3,7 @@
 use glam::{Mat3, UVec2, Vec3, vec3};
 use jpeg_encoder::Encoder;
 use png::ColorType;
-use vkfx::media::{self, Picture};
+use vkfx::media::{self, Still};
 use vkfx::{Encoding, Format, Layout};
 
 use crate::support::*;
@@ -59,14 +59,14 @@ fn adobe_profile() -> Vec<u8> {
     rgb_profile(ADOBE_RGB, b"curv\0\0\0\0\0\0\0\x01\x02\x33\0\0")
 }
 
-fn read_png(bits: u8, profile: Option<Vec<u8>>, chunks: &[(&[u8; 4], &[u8])]) -> Picture {
+fn read_png(bits: u8, profile: Option<Vec<u8>>, chunks: &[(&[u8; 4], &[u8])]) -> Still {
     let mut info = png_info(COLORS.len() as u32, 1, ColorType::Rgb, bits);
     info.icc_profile = profile.map(Into::into);
     let samples = COLORS.as_flattened().iter().flat_map(|&code| vec![code; bits as usize / 8]);
     media::read(Scratch::new().png(info, chunks, &samples.collect::<Vec<_>>())).unwrap()
 }
 
-fn read_jpeg(color: &[u8], channels: jpeg_encoder::ColorType, profile: Option<Vec<u8>>) -> Picture {
+fn read_jpeg(color: &[u8], channels: jpeg_encoder::ColorType, profile: Option<Vec<u8>>) -> Still {
     let scratch = Scratch::new();
     let mut encoder = Encoder::new_file(scratch.path("a.jpg"), 100).unwrap();
     profile.inspect(|profile| encoder.add_icc_profile(profile).unwrap());
@@ -76,7 +76,7 @@ fn read_jpeg(color: &[u8], channels: jpeg_encoder::ColorType, profile: Option<Ve
 
 /// Checks the light of each of [`COLORS`], to within the rounding of half floats.
 #[track_caller]
-fn assert_light(picture: &Picture, expected: impl Fn(Vec3) -> Vec3) {
+fn assert_light(picture: &Still, expected: impl Fn(Vec3) -> Vec3) {
     assert_eq!(picture.bitmap.layout().encoding, Encoding::Srgb);
     for (codes, value) in COLORS.iter().zip(picture.bitmap.values()) {
         let expected = expected(Vec3::from(codes.map(f32::from)) / 255.0);

@@ -56,7 +56,7 @@ impl FileFormat {
     }
 
     /// The layout to render for this format, given the samples that are worth keeping: an input's
-    /// [`stored`](super::Picture::stored) format, say.
+    /// [`stored`](super::Still::stored) format, say.
     ///
     /// PNG has 16 bits for [`Format::Rgba16`]. OpenEXR has full floats where halves would not do.
     pub fn layout(self, keep: Format) -> Layout {

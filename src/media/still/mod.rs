@@ -28,7 +28,7 @@ const BUFFER_BYTES: usize = 1 << 18;
 
 /// A picture from a file: upright, with sRGB primaries.
 #[derive(Clone, Debug)]
-pub struct Picture {
+pub struct Still {
     /// The pixels.
     pub bitmap: Bitmap,
     /// The format closest to the file's own samples. A colour conversion widens the bitmap's format
@@ -36,7 +36,7 @@ pub struct Picture {
     pub stored: Format,
 }
 
-impl Picture {
+impl Still {
     /// Whether half floats would lose some of the file's precision.
     pub fn needs_full_precision(&self) -> bool {
         matches!(self.stored, Format::Rgba16 | Format::RgbaF32)
@@ -80,11 +80,11 @@ fn open(path: &Path) -> Result<(Option<FileFormat>, Source), Problem> {
 /// Reads a picture of any [`FileFormat`], whatever its name.
 ///
 /// The samples of an sRGB picture are exactly those of the file. Other colour spaces are converted.
-pub fn read(path: impl AsRef<Path>) -> Result<Picture, Error> {
+pub fn read(path: impl AsRef<Path>) -> Result<Still, Error> {
     let path = path.as_ref();
     reading(path, || {
         let Decoded { bitmap, stored, color, .. } = Decoded::from_file(path)?;
-        Ok(Picture { bitmap: Conversion::new(&color)?.apply(bitmap)?, stored })
+        Ok(Still { bitmap: Conversion::new(&color)?.apply(bitmap)?, stored })
     })
 }
 

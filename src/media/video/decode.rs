@@ -56,7 +56,7 @@ impl Video {
         self.stream.rate
     }
 
-    /// The format closest to the video's samples, as in [`Picture`](crate::media::Picture).
+    /// The format closest to the video's samples, as in [`Picture`](crate::media::Still).
     pub fn stored(&self) -> Format {
         self.stream.layout.format
     }
