@@ -12,7 +12,7 @@ use vkfx::{Bitmap, Effect, Graph, Image, Mix, Picture, Scene, Space};
 use crate::baselines::calls::{PlainBars, PlainScanner, PlainSky};
 use crate::model::scene::{Lens, View};
 use crate::model::{Accuracy, drawings};
-use crate::table::{self, Check, Table, Work};
+use crate::table::{self, Check, Table, Work, groups};
 
 /// Across and down a pixel with smooth edges.
 const SAMPLES: u32 = 6;
@@ -110,10 +110,6 @@ impl World {
             g.export(result, target);
         }
     }
-}
-
-fn groups(image: Image) -> UVec2 {
-    (image.size() + UVec2::new(15, 7)) / UVec2::new(16, 8)
 }
 
 fn row(

@@ -17,7 +17,7 @@ const PYRAMID_LEVELS: usize = 7;
 pub fn glow(table: &mut Table) -> Result<()> {
     let rows = table.sample_rows();
     for sigma in [1.6, 3.0, 3.5, 6.0, 16.0, 64.0] {
-        let glow = Glow { sigma: Length::Pixels(sigma), ..Default::default() };
+        let glow = Glow { sigma: Length::Pixels(sigma), intensity: 1.0, ..Default::default() };
         let input = patterns::traps(table.size(), Layout::HALF, sigma);
         let expected = glow_rows(&Plane::of(&input), &glow, &rows);
         let check =

@@ -1,6 +1,7 @@
 /* vkfx
 fused = true
 images = ["source"]
+constants = ["full_precision"]
 
 [data]
 scale = "vec2"  # a position in the output lies at `position * scale + offset` in the source
@@ -8,49 +9,49 @@ offset = "vec2"
 */
 // Enlarges a picture under a cubic B-spline. The source reaches two cells past the output.
 //
-// Four bilinear taps a pixel would cost more than storing it. So each thread slides down a column:
-// two taps filter a source row across, and four such rows serve every pixel until the next.
-// Pairs of threads take turns down one column, because storing single lines is half as fast.
+// Four bilinear taps a pixel would cost more than storing it. So the group filters each source row
+// across only once, into shared memory, and a pixel weighs four of those rows. The tile is tall, for
+// few rows to be filtered twice, and narrow, for many groups to fit at once.
 
-const int LANES = 2;
-const int ROWS = 32;
+const ivec2 TILE = ivec2(16, 32);
+const int PIXELS = 4;
+// The scale is at most 1.
+const int TILE_PIXELS = TILE.x * (TILE.y + 4);
 
-layout(local_size_x = 16, local_size_y = LANES, local_size_z = 4) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
+#include "tile.glsl"
 #include "include/spline.glsl"
 
+ivec2 local_pixel(int i) {
+    return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
+}
+
 void main() {
-    uvec3 local = gl_LocalInvocationID;
-    uint column = (gl_WorkGroupID.x * gl_WorkGroupSize.z + local.z) * gl_WorkGroupSize.x + local.x;
-    int first_row = int(gl_WorkGroupID.y) * ROWS;
-    int end = min(first_row + ROWS, output_size().y);
-    ivec2 index = ivec2(column, first_row + local.y);
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE;
+    vec4 under[PIXELS];
+    [[unroll]] for (int i = 0; i < PIXELS; i++) under[i] = fetch_input(corner + local_pixel(i));
 
-    vec2 position = (vec2(index) + 0.5) * p.scale + p.offset;
-    SplineTaps across = spline_taps(position.x);
-    float y = floor(position.y - 0.5) + 0.5;
-    float t = position.y - y;
-    vec4 a = sample_spline_row(source, across, y - 1.0);
-    vec4 b = sample_spline_row(source, across, y);
-    vec4 c = sample_spline_row(source, across, y + 1.0);
-    vec4 d = sample_spline_row(source, across, y + 2.0);
-    // Each load is asked for a turn before it is needed.
-    vec4 left = sample_inside(source, vec2(across.positions[0], y + 3.0));
-    vec4 right = sample_inside(source, vec2(across.positions[1], y + 3.0));
-    vec4 under = fetch_input(index);
+    // The tile's first row of pixels lies `start` of the way from its second source row to its third.
+    vec2 position = (vec2(corner) + 0.5) * p.scale + p.offset;
+    float second_row = floor(position.y - 0.5) + 0.5;
+    float start = position.y - second_row;
+    int rows = int(start + float(TILE.y - 1) * p.scale.y) + 4;
 
-    [[dont_unroll]] for (; index.y < end; index.y += LANES) {
-        vec4 next_under = fetch_input(index + ivec2(0, LANES));
-        emit(index, mat4(a, b, c, d) * spline_weights(t), finite(under));
-        under = next_under;
-        [[dont_unroll]] for (t += LANES * p.scale.y; t >= 1.0; t -= 1.0) {
-            a = b;
-            b = c;
-            c = d;
-            d = across.weights[0] * left + across.weights[1] * right;
-            y += 1.0;
-            left = sample_inside(source, vec2(across.positions[0], y + 3.0));
-            right = sample_inside(source, vec2(across.positions[1], y + 3.0));
-        }
+    const uint THREADS = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+    uint column = gl_LocalInvocationIndex % TILE.x;
+    SplineTaps across = spline_taps(position.x + float(column) * p.scale.x);
+    for (uint at = gl_LocalInvocationIndex; at < rows * TILE.x; at += THREADS) {
+        tile_store(int(at), sample_spline_row(source, across, second_row - 1.0 + float(at / TILE.x)));
+    }
+    barrier();
+
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        ivec2 local = local_pixel(i);
+        float down = start + float(local.y) * p.scale.y;
+        int first = int(down) * TILE.x + local.x;
+        mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),
+                          tile_load(first + 2 * TILE.x), tile_load(first + 3 * TILE.x));
+        emit(corner + local, cells * spline_weights(fract(down)), finite(under[i]));
     }
 }

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::Blur;
-use super::grid::{ENLARGE, Grid, MAX_DIRECT_SIGMA, SPLINE_REACH, Selection};
+use super::grid::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma, in cells of a reduced picture, at which aliasing stays below −60 dB.
@@ -35,6 +35,6 @@ impl Blur {
         g.standby(&selection.reductions(g));
         g.standby(&Selection::All.reductions(g));
         g.standby(&Selection::All.gaussians(g));
-        layer.with_variants(&selection.gaussians(g)).with_variants(&[ENLARGE])
+        layer.with_variants(&selection.gaussians(g)).with_variants(&[Placement::enlargement(g)])
     }
 }

@@ -33,8 +33,7 @@ pub const SPLINE_REACH: u32 = 2;
 /// The threads in a group of `blur.comp` or `reduce.comp`.
 const THREADS: u32 = 128;
 /// The pixels of one group of `enlarge.comp`.
-const ENLARGE_TILE: UVec2 = UVec2::new(64, 32);
-pub const ENLARGE: Variant = Variant::Kernel(&calls::ENLARGE, [0; 4]);
+const ENLARGE_TILE: UVec2 = UVec2::new(16, 32);
 
 /// The part of a picture that is blurred. `source.glsl` reads it.
 #[derive(Clone, Copy)]
@@ -94,6 +93,11 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// The pipeline of [`enlarge`](Self::enlarge).
+    pub fn enlargement(g: &Graph) -> Variant {
+        Variant::Kernel(&calls::ENLARGE, [full_precision(g), 0, 0, 0])
+    }
+
     /// The variance that enlarging from here adds, in pixels squared.
     pub fn spline_variance(self) -> Vec2 {
         SPLINE_VARIANCE / (self.scale * self.scale)
@@ -104,7 +108,7 @@ impl Placement {
         let Self { scale, offset } = self;
         g.kernel_layer(
             "enlarge",
-            calls::Enlarge { scale, offset, source },
+            calls::Enlarge { scale, offset, source, full_precision: full_precision(g) },
             groups(size, ENLARGE_TILE),
         )
     }

@@ -51,20 +51,21 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     return value;
 }
 
-uvec2 vkfx_pack(vec4 value) { return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba)); }
-
 vec4 unpack_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }
 
 // The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
 vec4 round_to_half(vec4 value) {
-    if (VKFX_PACKING_ROUNDS) return unpack_halves(vkfx_pack(value));
-    // Veltkamp's split pushes the 13 bits that do not fit off the end of the mantissa.
+    // Veltkamp's split pushes the 13 bits that do not fit off the end of the mantissa. Packing and
+    // unpacking would be shorter, but compilers fold that away.
     precise vec4 shifted = value * 8193.0;
     precise vec4 rounded = shifted - (shifted - value);
     return rounded;
 }
 
-uvec2 pack_halves(vec4 value) { return vkfx_pack(VKFX_PACKING_ROUNDS ? value : round_to_half(value)); }
+uvec2 pack_halves(vec4 value) {
+    if (!VKFX_PACKING_ROUNDS) value = round_to_half(value);
+    return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba));
+}
 
 // A colour as the pass's first output can hold it: finite, in range and rounded.
 vec4 storable(vec4 color) {

@@ -51,23 +51,11 @@ impl Yuv420 {
         let (width, count) = (size.x as usize, size.element_product() as usize);
         let (luma, chroma) = planes.split_at(count);
         let (blue_plane, red_plane) = chroma.split_at(chroma.len() / 2);
-        let green = 1.0 - self.red - self.blue;
-        let (blue_gain, red_gain) = self.chroma_gains();
-        let (luma_gain, blue_in_green, red_in_green) =
-            (self.luma_scale.recip(), self.blue / green, self.red / green);
-
         let mut rgba = bytemuck::zeroed_vec::<[u8; 4]>(count);
         let rows = rgba.par_chunks_mut(width).zip(luma.par_chunks(width)).enumerate();
         rows.for_each(|(y, (row, luma))| {
             let [blue, red] = [blue_plane, red_plane].map(|plane| upsample(plane, width, y));
-            let samples = luma.iter().zip(blue.as_flattened()).zip(red.as_flattened());
-            for (pixel, ((&luma, blue), red)) in row.iter_mut().zip(samples) {
-                let luma = (f32::from(luma) - self.black) * luma_gain;
-                let (blue, red) = ((blue - NEUTRAL) * blue_gain, (red - NEUTRAL) * red_gain);
-                let green = -(blue * blue_in_green + red * red_in_green);
-                let packed = code(luma + red) | code(luma + green) << 8 | code(luma + blue) << 16;
-                *pixel = (packed | 0xff << 24).to_le_bytes();
-            }
+            self.decode_row(luma, blue.as_flattened(), red.as_flattened(), row);
         });
         rgba
     }
@@ -77,9 +65,6 @@ impl Yuv420 {
         let (pixels, _) = frame.bytes().as_chunks::<4>();
         let size = frame.size() + frame.size() % 2;
         let (width, source_width) = (size.x as usize, frame.size().x as usize);
-        let (blue_gain, red_gain) = self.chroma_gains();
-        let luma_of = |[r, g, b]: [f32; 3]| g + self.red * (r - g) + self.blue * (b - g);
-
         let mut planes = vec![0; Self::frame_bytes(size)];
         let (luma, chroma) = planes.split_at_mut(size.element_product() as usize);
         let (blue, red) = chroma.split_at_mut(chroma.len() / 2);
@@ -93,19 +78,61 @@ impl Yuv420 {
             let rows = [&source[..source_width], &source[source.len() - source_width..]];
             let padding = width - source_width;
             let [upper, lower] = rows.map(|row| [row, &row[source_width - padding..]].concat());
-            for (luma, row) in luma.chunks_mut(width).zip([&upper, &lower]) {
-                for (luma, &pixel) in luma.iter_mut().zip(row) {
-                    *luma = code(luma_of(sum([pixel])) * self.luma_scale + self.black) as u8;
-                }
-            }
-            let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
-            for ((blue, red), (&[a, b], &[c, d])) in blue.iter_mut().zip(red).zip(squares) {
-                let total = sum([a, b, c, d]);
-                *blue = code((total[2] - luma_of(total)) * (0.25 / blue_gain) + NEUTRAL) as u8;
-                *red = code((total[0] - luma_of(total)) * (0.25 / red_gain) + NEUTRAL) as u8;
-            }
+            let (upper_luma, lower_luma) = luma.split_at_mut(width);
+            self.encode_luma(&upper, upper_luma);
+            self.encode_luma(&lower, lower_luma);
+            self.encode_chroma(&upper, &lower, blue, red);
         });
         planes
+    }
+
+    // Functions of their own, so that the compiler knows that the slices do not overlap.
+    fn decode_row(self, luma: &[u8], blue: &[f32], red: &[f32], row: &mut [[u8; 4]]) {
+        let green = 1.0 - self.red - self.blue;
+        let (blue_gain, red_gain) = self.chroma_gains();
+        let (luma_gain, blue_in_green, red_in_green) =
+            (self.luma_scale.recip(), self.blue / green, self.red / green);
+
+        let samples = luma.iter().zip(blue).zip(red);
+        for (pixel, ((&luma, blue), red)) in row.iter_mut().zip(samples) {
+            let luma = (f32::from(luma) - self.black) * luma_gain;
+            let (blue, red) = ((blue - NEUTRAL) * blue_gain, (red - NEUTRAL) * red_gain);
+            let green = -(blue * blue_in_green + red * red_in_green);
+            let packed = code(luma + red) | code(luma + green) << 8 | code(luma + blue) << 16;
+            *pixel = (packed | 0xff << 24).to_le_bytes();
+        }
+    }
+
+    fn encode_luma(self, pixels: &[[u8; 4]], luma: &mut [u8]) {
+        for (luma, &pixel) in luma.iter_mut().zip(pixels) {
+            let pixel = u32::from_le_bytes(pixel);
+            let rgb = [pixel & 0xff, pixel >> 8 & 0xff, pixel >> 16 & 0xff];
+            *luma = code(self.luma_of(rgb) * self.luma_scale + self.black) as u8;
+        }
+    }
+
+    fn encode_chroma(self, upper: &[[u8; 4]], lower: &[[u8; 4]], blue: &mut [u8], red: &mut [u8]) {
+        /// Red and blue, with room to add four of each.
+        const OUTER: u32 = 0x00ff_00ff;
+        let (blue_gain, red_gain) = self.chroma_gains();
+        let (to_blue, to_red) = (0.25 / blue_gain, 0.25 / red_gain);
+        let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+        for ((blue, red), (upper, lower)) in blue.iter_mut().zip(red).zip(squares) {
+            let (mut outer, mut inner) = (0, 0);
+            for pixel in [upper[0], upper[1], lower[0], lower[1]] {
+                outer += u32::from_le_bytes(pixel) & OUTER;
+                inner += u32::from_le_bytes(pixel) >> 8 & 0xff;
+            }
+            let total = [outer & 0xffff, inner, outer >> 16];
+            let luma = self.luma_of(total);
+            *blue = code((total[2] as i32 as f32 - luma) * to_blue + NEUTRAL) as u8;
+            *red = code((total[0] as i32 as f32 - luma) * to_red + NEUTRAL) as u8;
+        }
+    }
+
+    fn luma_of(self, [r, g, b]: [u32; 3]) -> f32 {
+        let (r, g, b) = (r as i32 as f32, g as i32 as f32, b as i32 as f32);
+        g + self.red * (r - g) + self.blue * (b - g)
     }
 
     /// From chroma codes to blue less luma, and red less luma.
@@ -127,13 +154,6 @@ fn upsample(plane: &[u8], width: usize, y: usize) -> Vec<[f32; 2]> {
     line[0] = line[1];
     line.push(line[width]);
     line.array_windows().map(|&[left, own, right]| [mix(own, left), mix(own, right)]).collect()
-}
-
-fn sum<const N: usize>(pixels: [[u8; 4]; N]) -> [f32; 3] {
-    let channel = |shift: u32| {
-        pixels.iter().map(|&pixel| (u32::from_le_bytes(pixel) >> shift & 0xff) as i32).sum::<i32>()
-    };
-    [channel(0) as f32, channel(8) as f32, channel(16) as f32]
 }
 
 /// The nearest code. Adding 2²³ leaves it in the lowest bits, and unlike a cast it vectorises.
