@@ -155,7 +155,9 @@ impl<'e> Frame<'e> {
                 Work::Download(_) => break,
             };
             // SAFETY: the ranges were just written, and the views are the slot's or the host's.
-            let set = unsafe { slot.descriptors.create_set(&pipelines.layout, &bindings) }?;
+            let set = unsafe {
+                slot.sets.get(&pipelines.layout, bindings, placed.uses_host_image(pass))
+            }?;
             bound.push(Bound { pipeline, layout: *pipelines.layout.pipeline, set });
         }
         Ok(bound)

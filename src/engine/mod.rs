@@ -10,6 +10,7 @@ mod pool;
 mod record;
 mod report;
 mod ring;
+mod sets;
 mod slot;
 mod spares;
 

@@ -5,8 +5,8 @@ use vkfx_param::abi::{self, binding};
 
 use crate::gpu::{Bindings, Sampled, Target, Transition};
 use crate::graph::texel::aspects;
-use crate::graph::{Handles, Shape};
-use crate::plan::{Barrier, Dispatch};
+use crate::graph::{Handles, Origin, Shape};
+use crate::plan::{Barrier, Dispatch, Pass};
 use crate::{Image, Plan, Space};
 
 pub(super) struct Placed<'p, 'g> {
@@ -49,6 +49,14 @@ impl Placed<'_, '_> {
         let (size, from, to) =
             (dispatch.size(), self.offset(dispatch.input()), self.offset(dispatch.output()));
         [[size.x, size.y, linear, 0], [from.x, from.y, to.x, to.y]]
+    }
+
+    pub fn uses_host_image(&self, pass: &Pass) -> bool {
+        let mut found = false;
+        pass.for_each_use(|item, _| {
+            found |= matches!(self.plan.graph.items[item].origin, Origin::HostImage(_))
+        });
+        found
     }
 
     pub fn sampled(&self, image: Option<Image>) -> Sampled {

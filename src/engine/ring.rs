@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use ash::vk;
-
 use crate::Error;
-use crate::gpu::{Buffer, Device};
+use crate::gpu::{Buffer, BufferRange, Device};
 
 const MIN_CHUNK: usize = 64 << 10;
 /// The largest offset alignment that a device may ask for.
@@ -30,7 +28,7 @@ impl Ring {
         device: &Arc<Device>,
         parts: impl Iterator<Item = &'a [u8]> + Clone,
         min_range: usize,
-    ) -> Result<vk::DescriptorBufferInfo, Error> {
+    ) -> Result<BufferRange, Error> {
         let range = parts.clone().map(<[u8]>::len).sum::<usize>().max(min_range);
         while self.chunks.get(self.current).is_some_and(|c| self.used + range > c.bytes().len()) {
             (self.current, self.used) = (self.current + 1, 0);
@@ -45,10 +43,6 @@ impl Ring {
             self.used += part.len();
         }
         self.used = self.used.next_multiple_of(ALIGNMENT);
-        Ok(vk::DescriptorBufferInfo {
-            buffer: *chunk.raw,
-            offset: offset as u64,
-            range: range as u64,
-        })
+        Ok(BufferRange { buffer: *chunk.raw, offset: offset as u64, range: range as u64 })
     }
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::histories::Undo;
 use super::report::PendingReport;
 use super::ring::Ring;
+use super::sets::Sets;
 use crate::Error;
-use crate::gpu::{Buffer, DescriptorPools, QueryPools, Texture};
+use crate::gpu::{Buffer, QueryPools, Texture};
 
 #[derive(Default)]
 pub(super) struct Slot {
-    pub descriptors: DescriptorPools,
+    pub sets: Sets,
     pub ring: Ring,
     pub queries: QueryPools,
     pub pending: Vec<PendingReport>,
@@ -37,6 +38,6 @@ impl Slot {
         self.buffers.clear();
         self.history_changes.clear();
         // SAFETY: as the caller promises.
-        unsafe { self.descriptors.reset() }
+        unsafe { self.sets.begin_frame() }
     }
 }

@@ -1,4 +1,4 @@
-//! The one descriptor set layout, and the sets of a frame.
+//! The one descriptor set layout, and pools of its sets.
 
 use std::slice;
 use std::sync::Arc;
@@ -77,17 +77,25 @@ impl DescriptorLayout {
 }
 
 /// An image to sample.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Sampled {
     pub view: vk::ImageView,
     /// False for depth, which not every device can filter.
     pub filtered: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct BufferRange {
+    pub buffer: vk::Buffer,
+    pub offset: u64,
+    pub range: u64,
+}
+
 /// What one pass binds.
+#[derive(PartialEq)]
 pub(crate) struct Bindings {
-    pub params: vk::DescriptorBufferInfo,
-    pub lists: vk::DescriptorBufferInfo,
+    pub params: BufferRange,
+    pub lists: BufferRange,
     pub fused_input: Sampled,
     pub fused_images: [Sampled; abi::MAX_FUSED_IMAGES],
     pub kernel_images: [Sampled; abi::MAX_KERNEL_IMAGES],
@@ -97,9 +105,9 @@ pub(crate) struct Bindings {
 
 impl Bindings {
     /// Lavapipe 22 reads even the samplers that a shader leaves alone, so each has a stand-in.
-    pub fn blank(buffer: vk::DescriptorBufferInfo, image: Sampled) -> Self {
+    pub fn blank(buffer: BufferRange, image: Sampled) -> Self {
         Self {
-            params: vk::DescriptorBufferInfo { range: size_of::<f32>() as u64, ..buffer },
+            params: BufferRange { range: size_of::<f32>() as u64, ..buffer },
             lists: buffer,
             fused_input: image,
             fused_images: [image; _],
@@ -109,7 +117,7 @@ impl Bindings {
     }
 }
 
-/// The sets of one frame slot.
+/// Sets that are all freed at once.
 #[derive(Default)]
 pub(crate) struct DescriptorPools {
     pools: Vec<Owned<vk::DescriptorPool>>,
@@ -152,7 +160,10 @@ impl DescriptorPools {
                     .image_layout(ImageState::STORED.layout)],
             )
         };
-        let (params, lists) = ([bindings.params], [bindings.lists]);
+        let buffer = |BufferRange { buffer, offset, range }| {
+            [vk::DescriptorBufferInfo { buffer, offset, range }]
+        };
+        let (params, lists) = (buffer(bindings.params), buffer(bindings.lists));
         let (input, fused) = ([sampled(bindings.fused_input)], bindings.fused_images.map(sampled));
         let kernel = bindings.kernel_images.map(sampled);
         let storage: SmallVec<[_; 4]> = bindings.storage.iter().map(stored).collect();

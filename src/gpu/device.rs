@@ -133,10 +133,14 @@ impl Device {
         self.bytes.load(Ordering::Relaxed)
     }
 
+    pub fn destroyed_objects(&self) -> usize {
+        self.destroyed.load(Ordering::SeqCst)
+    }
+
     /// How many objects have been created, and how many of them are alive.
     pub fn objects(&self) -> (usize, usize) {
         // In this order, the difference is never negative while another thread builds pipelines.
-        let destroyed = self.destroyed.load(Ordering::SeqCst);
+        let destroyed = self.destroyed_objects();
         let created = self.created.load(Ordering::SeqCst);
         (created, created - destroyed)
     }

@@ -12,7 +12,7 @@ mod queries;
 
 pub use allocator::{Allocation, Allocator, MemoryKind, MemoryRequest};
 pub(crate) use commands::{Attachment, Commands, Target, Transition};
-pub(crate) use descriptors::{Bindings, DescriptorLayout, DescriptorPools, Sampled};
+pub(crate) use descriptors::{Bindings, BufferRange, DescriptorLayout, DescriptorPools, Sampled};
 pub(crate) use device::Device;
 pub use device::{Features, HostDevice};
 #[cfg(feature = "window")]
