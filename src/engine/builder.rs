@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use ash::vk;
+use smallvec::SmallVec;
+
 use crate::gpu::Pipelines;
 use crate::graph::Command;
 use crate::plan::{Dispatch, Pass, Work};
@@ -16,12 +19,28 @@ impl PipelineBuilder {
     /// None of its images is touched.
     pub fn prepare(&self, graph: &Graph) -> Result<(), Error> {
         let plan = Plan::new(graph)?;
-        self.build(&plan)?;
-        self.0.build_all(plan.standby()).map(drop)
+        self.pipelines(&plan, false)?;
+        self.0.build_all(plan.standby())
     }
 
-    /// Builds what the plan itself needs, and says whether any dispatch's pipeline was missing.
-    pub(super) fn build(&self, plan: &Plan) -> Result<bool, Error> {
+    /// The pipeline of each of the plan's dispatches. If one has to be built, `ahead` builds those
+    /// for other values too.
+    pub(super) fn pipelines(
+        &self,
+        plan: &Plan,
+        ahead: bool,
+    ) -> Result<SmallVec<[vk::Pipeline; 32]>, Error> {
+        self.prepare_draws(plan)?;
+        let keys = plan.passes.iter().filter_map(Pass::dispatch).map(Dispatch::pipeline);
+        loop {
+            if let Some(pipelines) = self.0.get_all(keys.clone()) {
+                return Ok(pipelines);
+            }
+            self.0.build_all(keys.clone().chain(plan.standby().filter(|_| ahead)))?;
+        }
+    }
+
+    fn prepare_draws(&self, plan: &Plan) -> Result<(), Error> {
         let cannot_draw = self.0.layout.pipeline.device().cannot_draw;
         for pass in &plan.passes {
             match (&pass.work, cannot_draw) {
@@ -39,7 +58,6 @@ impl PipelineBuilder {
                 _ => {}
             }
         }
-        let keys = plan.passes.iter().filter_map(Pass::dispatch).map(Dispatch::pipeline);
-        Ok(self.0.build_all(keys)? > 0)
+        Ok(())
     }
 }

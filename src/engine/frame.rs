@@ -60,12 +60,9 @@ impl<'e> Frame<'e> {
         commands: vk::CommandBuffer,
         plan: &Plan,
     ) -> Result<(), Error> {
-        let Engine { pipelines, build_ahead, .. } = &*self.engine;
-        if pipelines.build(plan)? && *build_ahead {
-            pipelines.0.build_all(plan.standby())?;
-        }
+        let pipelines = self.engine.pipelines.pipelines(plan, self.engine.build_ahead)?;
         let placed = self.place(plan)?;
-        let bound = self.bind(&placed)?;
+        let bound = self.bind(&placed, &pipelines)?;
         let report = self.prepare_report(plan, bound.len())?;
 
         let Engine { device, bitmaps, histories, slots, .. } = &mut *self.engine;
@@ -117,7 +114,7 @@ impl<'e> Frame<'e> {
     }
 
     /// Writes the parameters and the descriptors of each pass before the downloads.
-    fn bind(&mut self, placed: &Placed) -> Result<Vec<Bound>, Error> {
+    fn bind(&mut self, placed: &Placed, dispatches: &[vk::Pipeline]) -> Result<Vec<Bound>, Error> {
         let Engine { device, pipelines: PipelineBuilder(pipelines), slots, .. } = &mut *self.engine;
         let (slot, data) = (&mut slots[self.slot], &placed.plan.graph.data);
         let lists = slot.ring.write(
@@ -126,6 +123,7 @@ impl<'e> Frame<'e> {
             size_of::<f32>(),
         )?;
 
+        let mut dispatches = dispatches.iter();
         let mut bound = Vec::with_capacity(placed.plan.passes.len());
         for pass in &placed.plan.passes {
             let mut bindings = Bindings::blank(lists, placed.sampled(None));
@@ -142,7 +140,7 @@ impl<'e> Frame<'e> {
                     let range = abi::MAX_VECTORS * size_of_val(&header[0]);
                     bindings.params = slot.ring.write(device, vectors, range)?;
                     placed.bind(dispatch, &mut bindings);
-                    pipelines.get(&dispatch.pipeline())
+                    *dispatches.next().expect("each dispatch has a pipeline")
                 }
                 Work::Command(_, Command::Draw(from, to)) => {
                     bindings.fused_input = placed.sampled(Some(*from));
@@ -160,6 +158,7 @@ impl<'e> Frame<'e> {
             }?;
             bound.push(Bound { pipeline, layout: *pipelines.layout.pipeline, set });
         }
+        slot.ring.flush();
         Ok(bound)
     }
 

@@ -13,16 +13,20 @@ const ALIGNMENT: usize = 256;
 pub(super) struct Ring {
     chunks: Vec<Buffer>,
     current: usize,
-    used: usize,
+    /// How much of the current chunk has been written.
+    flushed: usize,
+    /// What follows that. Mapped memory may lie across a bus, which takes one long write best.
+    waiting: Vec<u8>,
 }
 
 impl Ring {
     pub fn reset(&mut self) {
-        (self.current, self.used) = (0, 0);
+        (self.current, self.flushed) = (0, 0);
+        self.waiting.clear();
     }
 
-    /// Writes `parts` end to end. The range that it returns is at least `min_range` bytes, to
-    /// cover all that a shader declares, and so may overlap later ones.
+    /// Places `parts` end to end, by the next [`flush`](Self::flush). The range that it returns is
+    /// at least `min_range` bytes, to cover all that a shader declares, and so may overlap later ones.
     pub fn write<'a>(
         &mut self,
         device: &Arc<Device>,
@@ -30,19 +34,29 @@ impl Ring {
         min_range: usize,
     ) -> Result<BufferRange, Error> {
         let range = parts.clone().map(<[u8]>::len).sum::<usize>().max(min_range);
-        while self.chunks.get(self.current).is_some_and(|c| self.used + range > c.bytes().len()) {
-            (self.current, self.used) = (self.current + 1, 0);
+        while self.chunks.get(self.current).is_some_and(|chunk| self.used() + range > chunk.length)
+        {
+            self.flush();
+            (self.current, self.flushed) = (self.current + 1, 0);
         }
         if self.current == self.chunks.len() {
             self.chunks.push(Buffer::upload(device, range.next_power_of_two().max(MIN_CHUNK))?);
         }
-        let (chunk, offset) = (&mut self.chunks[self.current], self.used);
-        let bytes = chunk.bytes_mut();
-        for part in parts {
-            bytes[self.used..][..part.len()].copy_from_slice(part);
-            self.used += part.len();
+        let offset = self.used() as u64;
+        parts.for_each(|part| self.waiting.extend_from_slice(part));
+        self.waiting.resize(self.waiting.len().next_multiple_of(ALIGNMENT), 0);
+        Ok(BufferRange { buffer: *self.chunks[self.current].raw, offset, range: range as u64 })
+    }
+
+    pub fn flush(&mut self) {
+        if let Some(chunk) = self.chunks.get_mut(self.current) {
+            chunk.bytes_mut()[self.flushed..][..self.waiting.len()].copy_from_slice(&self.waiting);
+            self.flushed += self.waiting.len();
+            self.waiting.clear();
         }
-        self.used = self.used.next_multiple_of(ALIGNMENT);
-        Ok(BufferRange { buffer: *chunk.raw, offset: offset as u64, range: range as u64 })
+    }
+
+    fn used(&self) -> usize {
+        self.flushed + self.waiting.len()
     }
 }

@@ -54,7 +54,7 @@ impl<'a> Commands<'a> {
 
     /// One barrier call for all of them, and none for none.
     pub fn transitions(&self, transitions: impl IntoIterator<Item = Transition>) {
-        let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 2]>::new());
+        let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), Vec::new());
         for Transition { target, from, to } in transitions {
             match target {
                 Target::Image(image, aspect_mask) => images.push(vk::ImageMemoryBarrier2 {

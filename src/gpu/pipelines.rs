@@ -6,6 +6,7 @@ use std::{iter, thread};
 
 use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
 use super::{DescriptorLayout, Device, Owned, draw};
@@ -32,9 +33,13 @@ impl Pipelines {
         lock(&self.built).len() + lock(&self.draws).len()
     }
 
-    /// One that [`build_all`](Self::build_all) has been given.
-    pub fn get(&self, key: &PipelineKey) -> vk::Pipeline {
-        *lock(&self.built)[key]
+    /// All of them, unless one is missing.
+    pub fn get_all(
+        &self,
+        keys: impl Iterator<Item = PipelineKey>,
+    ) -> Option<SmallVec<[vk::Pipeline; 32]>> {
+        let built = lock(&self.built);
+        keys.map(|key| built.get(&key).map(|pipeline| **pipeline)).collect()
     }
 
     /// The one that draws into this format, built if it is missing.
@@ -46,14 +51,11 @@ impl Pipelines {
         Ok(**lock(&self.draws).entry(format).or_insert(pipeline))
     }
 
-    /// Builds those that are missing, on all cores, and says how many that was.
-    pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<usize, Error> {
+    /// Builds those that are missing, on all cores.
+    pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<(), Error> {
         let missing: FxHashSet<_> =
             keys.filter(|key| !lock(&self.built).contains_key(key)).collect();
         let count = missing.len();
-        if count == 0 {
-            return Ok(0);
-        }
         let queue = Mutex::new(missing.into_iter());
         let work = || {
             iter::from_fn(|| lock(&queue).next()).try_for_each(|key| {
@@ -72,8 +74,7 @@ impl Pipelines {
             others
                 .into_iter()
                 .try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        })?;
-        Ok(count)
+        })
     }
 
     fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {

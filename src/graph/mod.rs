@@ -26,7 +26,7 @@ pub use host_pass::{HostPass, PassContext};
 pub use image::{Buffer, Image, Picture, Scene};
 pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
-pub(crate) use node::{Command, KernelCall, Node, StepCall};
+pub(crate) use node::{Command, KernelCall, Node, Role, StepCall};
 pub use settings::{Precision, Settings, Space};
 pub use state::{BufferState, ImageState};
 pub use texel::ColorSpace;
@@ -210,7 +210,9 @@ impl Graph {
     }
 
     fn note(&mut self, result: Result<(), GraphError>) {
-        self.error = self.error.take().or(result.err());
+        if let Err(error) = result {
+            self.fail(error);
+        }
     }
 
     fn require_size(&mut self, what: &'static str, image: Option<Image>, picture: UVec2) {

@@ -36,6 +36,26 @@ pub(crate) struct StepCall {
     pub arguments: Bound,
 }
 
+/// What an image is to a node's shaders.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Input,
+    /// Bound by name.
+    Sampled,
+    /// Bound by name.
+    Stored,
+    Output,
+}
+
+impl Role {
+    pub fn state(self) -> ImageState {
+        match self {
+            Self::Input | Self::Sampled => ImageState::SAMPLED,
+            Self::Stored | Self::Output => ImageState::STORED,
+        }
+    }
+}
+
 /// Work that is not a dispatch of vkfx's.
 #[derive(Debug)]
 pub(crate) enum Command {
@@ -60,7 +80,7 @@ pub(crate) struct Node {
     /// Where the steps end. A plain kernel has only the outputs that it binds itself.
     pub output: Option<Image>,
     /// What could stand in place of the kernel, or else of the first step, for other values.
-    pub variants: SmallVec<[Variant; 6]>,
+    pub variants: Vec<Variant>,
     /// Whether its layer is the same over any picture, so that it needs no `input` where it covers.
     pub ignores_color: bool,
 }
@@ -72,8 +92,7 @@ impl Node {
 
     /// The index of every image and buffer that it touches, with the state that it needs.
     pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
-        self.reads().for_each(|image| visit(image.index, ImageState::SAMPLED));
-        self.writes().for_each(|image| visit(image.index, ImageState::STORED));
+        self.for_each_image(|image, role| visit(image.index, role.state()));
         match self.command.as_deref() {
             None => {}
             Some(Command::Copy(from, to)) => {
@@ -90,15 +109,21 @@ impl Node {
         }
     }
 
-    /// The images that its shaders bind by name, which leaves out `input`.
-    pub fn samples(&self) -> impl Iterator<Item = Image> {
-        let kernel = self.kernel.iter().map(|call| &call.arguments);
-        let steps = self.steps.iter().map(|call| &call.arguments);
-        kernel.chain(steps).flat_map(|arguments| &arguments.images).flatten().copied()
-    }
-
-    pub fn reads(&self) -> impl Iterator<Item = Image> {
-        self.input.into_iter().chain(self.samples())
+    /// The images of its shaders: all that they read, then all that they write.
+    pub fn for_each_image(&self, mut visit: impl FnMut(Image, Role)) {
+        let mut visit_all = |images: &[Option<Image>], role| {
+            images.iter().flatten().for_each(|&image| visit(image, role));
+        };
+        visit_all(&[self.input], Role::Input);
+        self.steps.iter().for_each(|call| visit_all(&call.arguments.images, Role::Sampled));
+        if let Some(call) = &self.kernel {
+            visit_all(&call.arguments.images, Role::Sampled);
+            call.arguments
+                .outputs
+                .iter()
+                .for_each(|&image| visit_all(&[Some(image)], Role::Stored));
+        }
+        visit_all(&[self.output], Role::Output);
     }
 
     pub fn writes(&self) -> impl Iterator<Item = Image> {

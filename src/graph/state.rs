@@ -111,6 +111,7 @@ impl ImageState {
         !self.written().is_empty()
     }
 
+    #[inline]
     pub(crate) fn usage(self) -> ImageUsageFlags {
         let needed = USAGES.into_iter().filter(|(access, _)| self.access.intersects(*access));
         needed.fold(ImageUsageFlags::empty(), |all, (_, usage)| all | usage)

@@ -1,10 +1,11 @@
 //! Checks each node's uses as it is added, and gathers what they need of images and buffers.
 
 use ash::vk;
+use glam::UVec2;
 
 use super::node::Command;
 use super::texel::channels;
-use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, Shape};
+use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, Role, Shape};
 
 impl Graph {
     pub(super) fn add_node(&mut self, node: Node) {
@@ -15,23 +16,30 @@ impl Graph {
     }
 
     pub(super) fn item(&self, image: Image) -> Result<&Item, GraphError> {
-        let fits =
-            |item: &&Item| matches!(item.shape, Shape::Image { size, .. } if size == image.size);
-        self.items.get(image.index).filter(fits).ok_or(GraphError::ForeignImage)
+        match self.items.get(image.index) {
+            Some(item @ &Item { shape: Shape::Image { size, .. }, .. }) if size == image.size => {
+                Ok(item)
+            }
+            _ => Err(GraphError::ForeignImage),
+        }
     }
 
     fn check_shader_uses(&self, node: &Node) -> Result<(), GraphError> {
-        for image in node.reads().chain(node.writes()) {
-            let format = self.item(image)?.texel.format;
-            channels(format).ok_or(GraphError::Format(format))?;
-        }
-        // Only the picture under a fused pass, and its output, can lie anywhere in an image.
-        let mut bound =
-            node.samples().chain(node.writes().filter(|&image| Some(image) != node.output));
-        if bound.any(|image| self.items[image.index].offset() != glam::UVec2::ZERO) {
-            return Err(GraphError::Offset(node.label.to_string()));
-        }
-        Ok(())
+        let mut result = Ok(());
+        node.for_each_image(|image, role| match self.item(image) {
+            Err(error) => result = Err(error),
+            Ok(item) if channels(item.texel.format).is_none() => {
+                result = Err(GraphError::Format(item.texel.format))
+            }
+            // Only the picture under a fused pass, and its output, can lie anywhere in an image.
+            Ok(item)
+                if matches!(role, Role::Sampled | Role::Stored) && item.offset() != UVec2::ZERO =>
+            {
+                result = Err(GraphError::Offset(node.label.to_string()));
+            }
+            Ok(_) => {}
+        });
+        result
     }
 
     /// An image is written once, before any read, except by a node that says that it `overwrites`.

@@ -8,7 +8,7 @@ use vkfx_param::abi;
 
 use super::Barrier;
 use crate::generated::calls;
-use crate::graph::{Command, KernelCall, Node, StepCall};
+use crate::graph::{Command, KernelCall, Node, Role, StepCall};
 use crate::shader::{Bound, Constants, Kernel, Step, Variant};
 use crate::{Image, ImageState};
 
@@ -56,8 +56,7 @@ impl<'g> Pass<'g> {
     pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
         match &self.work {
             Work::Dispatch(dispatch) => {
-                dispatch.reads().for_each(|image| visit(image.index, ImageState::SAMPLED));
-                dispatch.writes().for_each(|image| visit(image.index, ImageState::STORED));
+                dispatch.for_each_image(|image, role| visit(image.index, role.state()))
             }
             Work::Command(node, _) => node.for_each_use(visit),
             Work::Download(image) => visit(image.index, ImageState::COPIED_FROM),
@@ -104,8 +103,21 @@ impl<'g> Dispatch<'g> {
         self.last().output
     }
 
-    pub fn reads(&self) -> impl Iterator<Item = Image> {
-        self.input().into_iter().chain(self.nodes.iter().flat_map(|node| node.samples()))
+    /// The images of its nodes, less those that pass between them in registers.
+    pub fn for_each_image(&self, mut visit: impl FnMut(Image, Role)) {
+        for (index, node) in self.nodes.iter().enumerate() {
+            node.for_each_image(|image, role| match role {
+                Role::Input if index > 0 => {}
+                Role::Output if index + 1 < self.nodes.len() => {}
+                _ => visit(image, role),
+            });
+        }
+    }
+
+    pub fn uses(&self, wanted: Image) -> bool {
+        let mut found = false;
+        self.for_each_image(|image, _| found |= image == wanted);
+        found
     }
 
     pub fn writes(&self) -> impl Iterator<Item = Image> {

@@ -80,7 +80,7 @@ fn can_join<'g>(graph: &Graph, host: &Dispatch<'g>, node: &'g Node) -> bool {
     let links = host.can_link(host.steps().chain(&node.steps));
     // A second output may have readers before this node, and so pins its pass in place.
     let can_move = host.writes().count() == 1;
-    let reads_own_output = node.overwrites && host.reads().any(|image| Some(image) == node.output);
+    let reads_own_output = node.overwrites && node.output.is_some_and(|output| host.uses(output));
     allowed && links && can_move && !reads_own_output && host.has_room_for(node)
 }
 
