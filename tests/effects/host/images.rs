@@ -28,6 +28,16 @@ fn blur(sigma: f32) -> Blur {
     Blur { sigma: Length::Pixels(sigma), ..Default::default() }
 }
 
+/// Exports a picture to the host's image, imports it again and downloads that.
+fn round_trip(picture: &Bitmap, image: ImageDesc) -> Graph {
+    let mut g = Graph::default();
+    let (source, target) = (g.load(picture), lend(&mut g, image));
+    g.export(source, target);
+    let again = g.import(target);
+    g.download(again, Layout::HALF);
+    g
+}
+
 fn half_image(host: &Host, picture: &Bitmap, usage: Usage) -> ImageDesc {
     host.image(HALF, picture.size(), usage, REST, picture.bytes())
 }
@@ -72,12 +82,11 @@ fn every_format_is_written_by_every_usage_and_read_back() {
             for usage in WAYS_IN.into_iter().filter(|&usage| usage != Usage::STORAGE || storable) {
                 let image =
                     host.image(format, picture.size(), usage | Usage::SAMPLED, REST, &[0x55; 8]);
-                let mut g = Graph::default();
-                let (source, target) = (g.load(&picture), lend(&mut g, image));
-                g.export(source, target);
-                let again = g.import(target);
-                g.download(again, Layout::HALF);
-                let again = host.run(&mut engine, &g).unwrap().downloads.remove(0);
+                let again = host
+                    .run(&mut engine, &round_trip(&picture, image))
+                    .unwrap()
+                    .downloads
+                    .remove(0);
 
                 let case = format!("{format:?} by {usage:?} with {memory:?}");
                 for (texel, expected) in host.read(&image, 4).chunks(4).zip(expected) {
@@ -122,12 +131,8 @@ fn hdr_outputs_put_white_at_203_nits() {
             color_space,
             ..half_image(&host, &picture, Usage::STORAGE | Usage::SAMPLED)
         };
-        let mut g = Graph::default();
-        let (source, target) = (g.load(&picture), lend(&mut g, image));
-        g.export(source, target);
-        let again = g.import(target);
-        g.download(again, Layout::HALF);
-        let again = host.run(&mut engine, &g).unwrap().downloads.remove(0);
+        let again =
+            host.run(&mut engine, &round_trip(&picture, image)).unwrap().downloads.remove(0);
         let stored = read_half(&host, &image);
         assert!(
             difference(&stored, &flat(&expected)) <= tolerance,
