@@ -24,6 +24,7 @@ mod bitmap;
 mod camera;
 mod chain;
 mod curves;
+mod effect_file;
 pub mod effects;
 mod engine;
 mod error;
@@ -48,13 +49,14 @@ pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
 pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Mask, Motion, MotionError, Stage};
 pub use curves::{Curve, Curves, CurvesError};
+pub use effect_file::{EffectFile, OpenError};
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
 pub use error::Error;
 pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
 pub use graph::{
-    Blend, Buffer, BufferState, ColorSpace, Effect, EffectError, EffectInfo, Graph, GraphError,
-    History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix, Params,
-    PassContext, Picture, Precision, Region, Scene, Settings, Space, shader,
+    Blend, Buffer, BufferState, ColorSpace, DynamicParams, Effect, EffectError, EffectInfo, Graph,
+    GraphError, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix,
+    Params, PassContext, Picture, Precision, Region, Scene, Settings, Space, shader,
 };
 pub use plan::Plan;
 #[cfg(feature = "media")]

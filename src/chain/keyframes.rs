@@ -22,7 +22,8 @@ pub struct Keyframe {
 /// The keyframes of one parameter. It holds still before the first and after the last.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keyframes {
-    param: Param<'static>,
+    /// The parameter's.
+    range: Option<[f64; 2]>,
     /// At least one, in order of time.
     keys: Arc<[Keyframe]>,
 }
@@ -30,7 +31,7 @@ pub struct Keyframes {
 impl Keyframes {
     pub(super) const MAX_TIME: f64 = 1e12;
 
-    pub(super) fn new(param: &Param<'static>, keys: Vec<Keyframe>) -> Result<Self, MotionError> {
+    pub(super) fn new(param: &Param, keys: Vec<Keyframe>) -> Result<Self, MotionError> {
         if matches!(param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::File) {
             return Err(MotionError::Kind(param.kind.name()));
         }
@@ -48,11 +49,11 @@ impl Keyframes {
             previous = time;
         }
         (!keys.is_empty())
-            .then(|| Self { param: *param, keys: keys.into() })
+            .then(|| Self { range: param.range, keys: keys.into() })
             .ok_or(MotionError::Empty)
     }
 
-    pub(super) fn parse(param: &Param<'static>, text: &str) -> Result<Self, MotionError> {
+    pub(super) fn parse(param: &Param, text: &str) -> Result<Self, MotionError> {
         let parse_key = |text: &str| {
             let misspelt = || MotionError::Spelling(text.into());
             let (time, value, easing) = match text.split(':').collect::<Vec<_>>()[..] {
@@ -105,7 +106,7 @@ impl Keyframes {
             }
             (Value::Length(a), Value::Length(b)) => {
                 // A percentage may come to more pixels than the parameter takes.
-                let [min, max] = self.param.range.unwrap_or([f64::MIN, f64::MAX]);
+                let [min, max] = self.range.unwrap_or([f64::MIN, f64::MAX]);
                 let pixels = number(a.pixels(height), b.pixels(height));
                 Value::Length(Length::Pixels(pixels.clamp(min as f32, max as f32)))
             }
@@ -167,9 +168,11 @@ fn lerp_each<const N: usize>(from: [f32; N], to: [f32; N], progress: f64) -> [f3
 
 impl fmt::Display for Keyframes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Only a choice needs its declaration to be written, and no choice has keyframes.
+        let any = Param { name: "", about: "", kind: Kind::Float, default: None, range: None };
         for (index, Keyframe { time, value, easing }) in self.keys.iter().enumerate() {
             let separator = if index == 0 { "" } else { "/" };
-            write!(f, "{separator}{time}s:{}", self.param.format(value).unwrap_or_default())?;
+            write!(f, "{separator}{time}s:{}", any.format(value).unwrap_or_default())?;
             if *easing != Easing::default() {
                 write!(f, ":{}", easing.name())?;
             }

@@ -16,7 +16,7 @@ pub use motion::{Motion, MotionError};
 pub(crate) use stage::Entry;
 pub use stage::Stage;
 
-use crate::{Graph, Picture};
+use crate::{Graph, OpenError, Picture};
 
 /// Why a stage cannot be made or changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -25,12 +25,14 @@ use crate::{Graph, Picture};
 pub enum ChainError {
     #[error(transparent)]
     UnknownEffect(#[from] UnknownName),
+    #[error(transparent)]
+    File(#[from] OpenError),
     #[error("{effect}: {error}")]
-    UnknownParam { effect: &'static str, error: UnknownName },
+    UnknownParam { effect: String, error: UnknownName },
     #[error("{effect}: parameter `{name}`: {error}")]
-    Value { effect: &'static str, name: &'static str, error: ValueError },
+    Value { effect: String, name: String, error: ValueError },
     #[error("{effect}: parameter `{name}`: {error}")]
-    Motion { effect: &'static str, name: &'static str, error: MotionError },
+    Motion { effect: String, name: String, error: MotionError },
     #[error("name an effect before `{0}`")]
     NoEffect(String),
     #[error("write `{0}=VALUE`, with no spaces")]
@@ -60,14 +62,17 @@ impl Chain {
         Ok(chain)
     }
 
-    /// Takes one word as it follows `-e` on the command line: the name of an effect to append, or
-    /// `name=value` for the last one.
+    /// Takes one word as it follows `-e` on the command line: the name or the file of an effect to
+    /// append, or `name=value` for the last one.
     pub fn push_word(&mut self, word: &str) -> Result<(), ChainError> {
         match (word.split_once('='), self.stages.last_mut()) {
             (Some((name, value)), Some(stage)) => stage.set(name.trim(), value),
             (Some(_), None) => Err(ChainError::NoEffect(word.into())),
             (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
                 Err(ChainError::NoValue(word.into()))
+            }
+            (None, _) if Stage::names_a_file(word) => {
+                Stage::open(word).map(|s| self.stages.push(s))
             }
             (None, Some(_)) if word.starts_with(|c: char| c.is_ascii_digit() || c == '#') => {
                 Err(ChainError::NoName(word.into()))

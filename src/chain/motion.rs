@@ -49,7 +49,7 @@ impl Motion {
     pub(super) const DEFAULT_BANDS: usize = 64;
 
     /// `None` if the text is meant as a plain value.
-    pub(super) fn parse(param: &Param<'static>, text: &str) -> Option<Result<Self, MotionError>> {
+    pub(super) fn parse(param: &Param, text: &str) -> Option<Result<Self, MotionError>> {
         let text = text.trim();
         match (param.kind, text.strip_prefix("spectrum")) {
             (Kind::File, _) => None,

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use vkfx_param::{Kind, Param, ParamType, Value, ValueError, find_name};
 
 use super::{ChainError, Keyframe, Keyframes, Mask, Motion, MotionError};
-use crate::{Blend, Effect, EffectInfo, Graph, Image, Mix, Picture, Settings, effects};
+use crate::{Blend, Effect, EffectFile, EffectInfo, Graph, Image, Mix, Picture, Settings, effects};
 
 /// An effect, with how it is blended and how its parameters move.
 #[derive(Clone)]
@@ -23,6 +25,8 @@ pub struct Stage {
     pub mask: Option<Mask>,
     /// By position in [`params`](Self::params).
     motions: BTreeMap<usize, Motion>,
+    /// As in [`EffectFile::files`].
+    files: Option<Arc<[PathBuf]>>,
 }
 
 impl Stage {
@@ -48,7 +52,7 @@ impl Stage {
     /// A stage with the effect's own blend mode, at full opacity.
     pub fn new(effect: Box<dyn Effect>) -> Self {
         let motions = BTreeMap::new();
-        Self { effect, enabled: true, blend: None, opacity: 1.0, mask: None, motions }
+        Self { effect, enabled: true, blend: None, opacity: 1.0, mask: None, motions, files: None }
     }
 
     /// The built-in effect of this name, with its defaults.
@@ -58,18 +62,47 @@ impl Stage {
         Ok(Self::new(all.swap_remove(index)))
     }
 
+    /// The effect in a shader file, with its defaults. See [`EffectFile::open`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ChainError> {
+        let EffectFile { effect, files } = EffectFile::open(path)?;
+        Ok(Self { files: Some(files.into()), ..Self::new(effect) })
+    }
+
+    /// A shader file if the word has a folder or an extension, and otherwise a built-in effect.
+    pub fn open(name_or_file: &str) -> Result<Self, ChainError> {
+        Self::open_in(Path::new(""), name_or_file)
+    }
+
+    pub(crate) fn open_in(folder: &Path, word: &str) -> Result<Self, ChainError> {
+        if Self::names_a_file(word) { Self::load(folder.join(word)) } else { Self::named(word) }
+    }
+
+    /// A number such as `0.5px` does not.
+    pub(crate) fn names_a_file(word: &str) -> bool {
+        let extension = word.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_keyframes = word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':');
+        !is_keyframes
+            && (word.contains(std::path::is_separator)
+                || extension.starts_with(char::is_alphabetic))
+    }
+
+    /// The shader file that the effect was loaded from, if any, then all the others that it read.
+    pub fn files(&self) -> &[PathBuf] {
+        self.files.as_deref().unwrap_or_default()
+    }
+
     /// What the effect's header declares.
-    pub fn info(&self) -> &'static EffectInfo {
+    pub fn info(&self) -> EffectInfo<'_> {
         self.effect.info()
     }
 
     /// The effect's own parameters, then the [common](Self::COMMON) ones.
-    pub fn params(&self) -> impl Iterator<Item = &'static Param<'static>> + Clone + use<> {
+    pub fn params(&self) -> impl Iterator<Item = &Param<'_>> + Clone {
         self.info().params.iter().chain(&Self::COMMON)
     }
 
     /// The declaration of a parameter.
-    pub fn param(&self, name: &str) -> Result<&'static Param<'static>, ChainError> {
+    pub fn param(&self, name: &str) -> Result<&Param<'_>, ChainError> {
         Ok(self.find(name)?.1)
     }
 
@@ -93,21 +126,21 @@ impl Stage {
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), ChainError> {
         let (index, param) = self.find(name)?;
         match Motion::parse(param, text) {
-            Some(motion) => self.animate(index, param, motion),
-            None => self.fix(index, param, param.parse(text)),
+            Some(motion) => self.animate(index, motion),
+            None => self.fix(index, param.parse(text)),
         }
     }
 
     /// Sets a parameter to a value of its type and in its range. It no longer moves.
     pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), ChainError> {
         let (index, param) = self.find(name)?;
-        self.fix(index, param, param.check(&value).map(|()| value))
+        self.fix(index, param.check(&value).map(|()| value))
     }
 
     /// Makes a number, length, vector or colour move through keyframes, in order of time.
     pub fn set_keyframes(&mut self, name: &str, keys: Vec<Keyframe>) -> Result<(), ChainError> {
         let (index, param) = self.find(name)?;
-        self.animate(index, param, Keyframes::new(param, keys).map(Motion::Keyframes))
+        self.animate(index, Keyframes::new(param, keys).map(Motion::Keyframes))
     }
 
     /// Applies the effect as it is at the graph's time, if it is enabled.
@@ -203,15 +236,11 @@ impl Stage {
         }
     }
 
-    fn fix(
-        &mut self,
-        index: usize,
-        param: &Param<'static>,
-        value: Result<Value, ValueError>,
-    ) -> Result<(), ChainError> {
-        let (effect, name) = (self.info().name, param.name);
-        let stored = value.and_then(|value| self.store(index, value));
-        stored.map_err(|error| ChainError::Value { effect, name, error })?;
+    fn fix(&mut self, index: usize, value: Result<Value, ValueError>) -> Result<(), ChainError> {
+        value.and_then(|value| self.store(index, value)).map_err(|error| {
+            let (effect, name) = self.names(index);
+            ChainError::Value { effect, name, error }
+        })?;
         self.motions.remove(&index);
         Ok(())
     }
@@ -219,16 +248,22 @@ impl Stage {
     fn animate(
         &mut self,
         index: usize,
-        param: &Param<'static>,
         motion: Result<Motion, MotionError>,
     ) -> Result<(), ChainError> {
-        let (effect, name) = (self.info().name, param.name);
-        let motion = motion.map_err(|error| ChainError::Motion { effect, name, error })?;
+        let motion = motion.map_err(|error| {
+            let (effect, name) = self.names(index);
+            ChainError::Motion { effect, name, error }
+        })?;
         if let Motion::Keyframes(keyframes) = &motion {
-            self.fix(index, param, Ok(keyframes.keys()[0].value.clone()))?;
+            self.fix(index, Ok(keyframes.keys()[0].value.clone()))?;
         }
         self.motions.insert(index, motion);
         Ok(())
+    }
+
+    /// Of the effect and of a parameter, for an error.
+    fn names(&self, index: usize) -> (String, String) {
+        (self.info().name.into(), self.params().nth(index).map_or("", |param| param.name).into())
     }
 
     fn store(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
@@ -242,12 +277,12 @@ impl Stage {
     }
 
     /// An effect's own parameter wins over a common one, which `fx.` before its name still reaches.
-    pub(crate) fn find(&self, name: &str) -> Result<(usize, &'static Param<'static>), ChainError> {
+    pub(crate) fn find(&self, name: &str) -> Result<(usize, &Param<'_>), ChainError> {
         let info = self.info();
         let (name, skipped) =
             name.strip_prefix("fx.").map_or((name, 0), |n| (n, info.params.len()));
         let index = find_name("parameter", name, self.params().skip(skipped).map(|p| p.name))
-            .map_err(|error| ChainError::UnknownParam { effect: info.name, error })?;
+            .map_err(|error| ChainError::UnknownParam { effect: info.name.into(), error })?;
         Ok(self.params().enumerate().nth(skipped + index).expect("it was found among them"))
     }
 }
@@ -268,7 +303,7 @@ impl fmt::Debug for Stage {
 
 /// A parameter of a stage, as it stands.
 pub(crate) struct Entry<'a> {
-    pub param: &'static Param<'static>,
+    pub param: &'a Param<'a>,
     pub value: Value,
     pub motion: Option<&'a Motion>,
     shadowed: bool,
@@ -285,7 +320,6 @@ impl Entry<'_> {
     }
 
     pub fn is_default(&self) -> bool {
-        let default = self.param.default.map_or(Ok(Value::Unset), |text| self.param.parse(text));
-        self.motion.is_none() && default.as_ref() == Ok(&self.value)
+        self.motion.is_none() && self.param.default_value().as_ref() == Ok(&self.value)
     }
 }

@@ -71,22 +71,22 @@ impl Default for Mix {
 }
 
 /// What an effect's header declares.
-#[derive(Debug)]
-pub struct EffectInfo {
+#[derive(Clone, Copy, Debug)]
+pub struct EffectInfo<'a> {
     /// Its name in every interface.
-    pub name: &'static str,
+    pub name: &'a str,
     /// What it does, in a sentence.
-    pub about: &'static str,
+    pub about: &'a str,
     /// Its default blend mode.
     pub blend: Blend,
     /// Its parameters.
-    pub params: &'static [Param<'static>],
+    pub params: &'a [Param<'a>],
 }
 
 /// An effect's parameters by position. `vkfx-build` implements it from the header.
 pub trait Params {
     /// The declarations.
-    fn info(&self) -> &'static EffectInfo;
+    fn info(&self) -> EffectInfo<'_>;
 
     /// The value of the parameter at this position in [`EffectInfo::params`].
     fn get(&self, index: usize) -> Value;
@@ -126,13 +126,13 @@ impl Graph {
         }
         let info = effect.info();
         let blend = mix.blend.unwrap_or(info.blend);
-        let outer = std::mem::replace(&mut self.scope, (info.name, input.size().y));
+        let outer = std::mem::replace(&mut self.scope, (info.name.into(), input.size().y));
         let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
         self.scope = outer;
         match layer {
             Ok(layer) => self.blend(layer, blend, mix, input),
             Err(error) => {
-                self.fail(GraphError::Effect { effect: info.name, error });
+                self.fail(GraphError::Effect { effect: info.name.into(), error });
                 input
             }
         }
@@ -159,6 +159,6 @@ impl Graph {
 fn check(effect: &dyn Effect, mix: &Mix) -> Result<(), EffectError> {
     let own = effect.info().params.iter().enumerate().map(|(i, param)| (param, effect.get(i)));
     own.chain([(&Mix::OPACITY, Value::Float(mix.opacity))]).try_for_each(|(param, value)| {
-        param.check(&value).map_err(|error| EffectError::Param { name: param.name, error })
+        param.check(&value).map_err(|error| EffectError::Param { name: param.name.into(), error })
     })
 }

@@ -12,7 +12,7 @@ use super::Graph;
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum GraphError {
     #[error("{effect}: {error}")]
-    Effect { effect: &'static str, error: EffectError },
+    Effect { effect: String, error: EffectError },
     #[error(
         "a picture cannot be {}x{}: each side must be 1 to {} pixels", .0.x, .0.y, Graph::MAX_SIDE
     )]
@@ -63,7 +63,7 @@ pub enum GraphError {
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum EffectError {
     #[error("parameter `{name}`: {error}")]
-    Param { name: &'static str, error: ValueError },
+    Param { name: String, error: ValueError },
     #[error("it needs depth, and the picture has none")]
     NeedsDepth,
     #[error("it needs a camera, and the picture has none")]

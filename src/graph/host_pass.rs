@@ -127,7 +127,7 @@ impl Graph {
         record: impl Fn(&PassContext) + Send + Sync + 'static,
     ) {
         let checked = self.check_pass(&pass);
-        let label = Label { part: pass.name, ..self.label("") };
+        let label = self.label(pass.name);
         match checked {
             Ok(()) => self.add_command(label, Command::Host(pass, Recorder(Box::new(record)))),
             Err(error) => self.fail(error),

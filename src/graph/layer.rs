@@ -33,7 +33,7 @@ impl Layer {
 
 impl Graph {
     /// A layer that a per-pixel step computes. `part` names it within the effect being applied.
-    pub fn step_layer(&mut self, part: &'static str, call: impl Call<Shader = Step>) -> Layer {
+    pub fn step_layer(&mut self, part: &str, call: impl Call<Shader = Step>) -> Layer {
         let node = Node { label: self.label(part), ..Node::default() };
         self.refine(Layer { node, scene: None }, call)
     }
@@ -41,7 +41,7 @@ impl Graph {
     /// A layer that a fused kernel computes, by calling `emit` for every pixel.
     pub fn kernel_layer(
         &mut self,
-        part: &'static str,
+        part: &str,
         call: impl Call<Shader = Kernel>,
         groups: UVec2,
     ) -> Layer {

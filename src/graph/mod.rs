@@ -1,6 +1,7 @@
 //! Image handles and pass declarations. Nothing here touches a device.
 
 mod convert;
+mod dynamic;
 mod effect;
 mod error;
 mod host;
@@ -17,7 +18,9 @@ mod uses;
 
 use ash::vk;
 use glam::{UVec2, Vec2};
+use smol_str::SmolStr;
 
+pub use dynamic::DynamicParams;
 pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
 pub use error::{EffectError, GraphError};
 pub use host::{History, HostBuffer, HostImage, ImageDesc, Region};
@@ -52,7 +55,7 @@ pub struct Graph {
     pub(crate) headroom: Vec2,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
-    scope: (&'static str, u32),
+    scope: (SmolStr, u32),
 }
 
 impl Default for Graph {
@@ -76,7 +79,7 @@ impl Graph {
             largest_region: None,
             headroom: Vec2::ONE,
             error: settings.check().err(),
-            scope: ("", 0),
+            scope: Default::default(),
         }
     }
 
@@ -156,12 +159,7 @@ impl Graph {
     }
 
     /// Runs a plain kernel. `part` names the pass within the effect being applied.
-    pub fn dispatch<C: Call<Shader = Kernel>>(
-        &mut self,
-        part: &'static str,
-        call: C,
-        groups: UVec2,
-    ) {
+    pub fn dispatch<C: Call<Shader = Kernel>>(&mut self, part: &str, call: C, groups: UVec2) {
         let kernel = Some(self.kernel_call(call, groups, false));
         self.add_node(Node { label: self.label(part), kernel, ..Node::default() });
     }
@@ -172,8 +170,8 @@ impl Graph {
         self.standby.extend(variants);
     }
 
-    fn label(&self, part: &'static str) -> Label {
-        Label { effect: self.scope.0, part }
+    fn label(&self, part: &str) -> Label {
+        Label { effect: self.scope.0.clone(), part: part.into() }
     }
 
     fn kernel_call<C>(&mut self, call: C, groups: UVec2, fused: bool) -> KernelCall

@@ -4,16 +4,17 @@ use std::fmt;
 
 use glam::UVec2;
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 use super::host_pass::Recorder;
 use super::shader::{Bound, Kernel, Step, Variant};
 use super::{HostPass, Image, ImageState};
 
 /// Prints as `effect/part`, or as the one of them that it has.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Label {
-    pub effect: &'static str,
-    pub part: &'static str,
+    pub effect: SmolStr,
+    pub part: SmolStr,
 }
 
 impl fmt::Display for Label {

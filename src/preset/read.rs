@@ -78,7 +78,8 @@ fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
 
 fn stage(table: Item, folder: &Path) -> Result<Stage, Fault> {
     let effect = table.require("effect", "a stage needs an effect, such as `effect = \"blur\"`")?;
-    let mut stage = Stage::named(effect.text()?.trim()).map_err(|error| effect.fault(error))?;
+    let mut stage =
+        Stage::open_in(folder, effect.text()?.trim()).map_err(|error| effect.fault(error))?;
     let params = stage.params().map(|param| -> &str { param.name });
     table.check_keys("parameter", ["fx"].into_iter().chain(STAGE_KEYS).chain(params))?;
     for item in table.entries()? {
@@ -102,7 +103,8 @@ fn set(stage: &mut Stage, name: &str, item: Item, folder: &Path) -> Result<(), F
     let result = match item.tables() {
         Some(keys) if keys.len() > 0 => {
             let keys = keys.map(|key| keyframe(key, stage.info().name, param));
-            stage.set_keyframes(name, keys.collect::<Result<_, _>>()?)
+            let keys = keys.collect::<Result<_, _>>()?;
+            stage.set_keyframes(name, keys)
         }
         _ if param.kind == Kind::File => {
             stage.set_value(name, Value::File(folder.join(item.text()?)))
@@ -112,11 +114,12 @@ fn set(stage: &mut Stage, name: &str, item: Item, folder: &Path) -> Result<(), F
     result.map_err(|error| item.fault(error))
 }
 
-fn keyframe(table: Item, effect: &'static str, param: &Param<'static>) -> Result<Keyframe, Fault> {
+fn keyframe(table: Item, effect: &str, param: &Param) -> Result<Keyframe, Fault> {
     const NEEDS: &str = "a keyframe needs a `time` and a `value`";
     table.check_keys("key", KEYFRAME_KEYS.into_iter())?;
-    let fault =
-        |item: Item, error| item.fault(ChainError::Motion { effect, name: param.name, error });
+    let fault = |item: Item, error| {
+        item.fault(ChainError::Motion { effect: effect.into(), name: param.name.into(), error })
+    };
 
     let (time, value) = (table.require("time", NEEDS)?, table.require("value", NEEDS)?);
     let time = Keyframes::parse_time(&time.text()?).ok_or_else(|| time.must_be("in seconds"))?;

@@ -39,7 +39,8 @@ impl Preset {
         words.retain(|option| option != "--space linear");
         words.extend((self.look.dither == Some(false)).then(|| "--dither off".into()));
         for stage in self.chain.enabled() {
-            words.push(format!("-e {}", quote(stage.info().name)));
+            let effect = effect_word(stage, |file| file.to_string_lossy().into());
+            words.push(format!("-e {}", quote(&effect)));
             let changed = stage.entries().filter(|entry| !entry.is_default());
             words.extend(
                 changed.filter_map(|e| Some(format!("{}={}", e.name(), quote(&e.text()?)))),
@@ -62,8 +63,18 @@ pub(crate) fn quote(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).expect("only NUL is ever refused").into()
 }
 
+/// What [`Stage::open`] reads as the stage's effect.
+fn effect_word(stage: &Stage, spell: impl FnOnce(&Path) -> String) -> String {
+    match stage.files().first().map(|file| spell(file)) {
+        None => stage.info().name.into(),
+        Some(file) if Stage::names_a_file(&file) && !file.starts_with('-') => file,
+        Some(file) => format!("./{file}"),
+    }
+}
+
 fn stage_lines(stage: &Stage, folder: &Path) -> Vec<String> {
-    let mut lines = vec![format!("\n[[stage]]\neffect = {}", stage.info().name.to_toml_value())];
+    let effect = effect_word(stage, |file| relative(file, folder));
+    let mut lines = vec![format!("\n[[stage]]\neffect = {}", effect.to_toml_value())];
     lines.extend((!stage.enabled).then(|| "enabled = false".into()));
     for entry in stage.entries() {
         let value = match (entry.motion, &entry.value) {

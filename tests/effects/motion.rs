@@ -66,11 +66,11 @@ struct Dials {
 }
 
 impl Params for Dials {
-    fn info(&self) -> &'static EffectInfo {
+    fn info(&self) -> EffectInfo<'_> {
         const KIND: Kind = Kind::Rate(Cycle::Turns);
         const A: Param =
             Param { name: "a", about: "", kind: KIND, default: Some("0"), range: None };
-        &EffectInfo {
+        EffectInfo {
             name: "dials",
             about: "",
             blend: Blend::Replace,

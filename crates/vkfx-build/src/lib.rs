@@ -19,6 +19,7 @@ mod header;
 mod link;
 mod rust;
 mod shader;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use std::{env, fs, io};
 
 use compile::Compiler;
 use shader::Shader;
+pub use sources::{SourceError, Sources};
 
 /// Why a folder of shaders did not build.
 #[derive(Debug, thiserror::Error)]

@@ -144,7 +144,7 @@ pub unsafe extern "C" fn vkfx_chain_append(
     guard(error, || {
         let links = &mut required("chain", chain)?.links;
         // SAFETY: C passes a string.
-        links.push(Stage::named(unsafe { text("effect", effect) }?)?.into());
+        links.push(Stage::open(unsafe { text("effect", effect) }?)?.into());
         if let Some(stage) = stage {
             stage.write(links.len() - 1);
         }

@@ -137,7 +137,9 @@ impl From<ChainError> for Failure {
             ChainError::UnknownEffect(_) | ChainError::UnknownParam { .. } => {
                 VkfxResult::ErrorUnknownName
             }
-            ChainError::Value { error: ValueError::File(_), .. } => VkfxResult::ErrorFile,
+            ChainError::File(_) | ChainError::Value { error: ValueError::File(_), .. } => {
+                VkfxResult::ErrorFile
+            }
             _ => VkfxResult::ErrorInvalid,
         }
         .because(error)

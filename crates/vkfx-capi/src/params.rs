@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use vkfx::param::{Color, Kind, Length, Param, Value};
+use vkfx::param::{Color, Kind, Length, Value};
 use vkfx::{Stage, glam};
 
 use crate::arena::c_string;
@@ -63,9 +63,9 @@ pub unsafe extern "C" fn vkfx_chain_reset(
         let stage = required("chain", chain)?.stage_mut(stage)?;
         // SAFETY: C passes a string.
         let name = unsafe { text("name", name) }?;
-        Ok(match stage.param(name)? {
-            Param { default: Some(default), .. } => stage.set(name, default),
-            _ => stage.set_value(name, Value::Unset),
+        Ok(match stage.param(name)?.default.map(str::to_owned) {
+            Some(default) => stage.set(name, &default),
+            None => stage.set_value(name, Value::Unset),
         }?)
     })
 }

@@ -156,6 +156,11 @@ impl Param<'_> {
         self.check(&value).map(|()| value)
     }
 
+    /// The default, read and checked. That of an optional parameter is [`Value::Unset`].
+    pub fn default_value(&self) -> Result<Value, ValueError> {
+        self.default.map_or(Ok(Value::Unset), |text| self.parse(text))
+    }
+
     /// Checks a value's type and range.
     pub fn check(&self, value: &Value) -> Result<(), ValueError> {
         let range = self.range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);

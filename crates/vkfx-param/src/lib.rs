@@ -8,10 +8,12 @@ mod color;
 mod declaration;
 mod length;
 mod names;
+mod owned;
 mod value;
 
 pub use color::Color;
 pub use declaration::{Cycle, Kind, Param, ValueError};
 pub use length::Length;
 pub use names::{UnknownName, find_name};
+pub use owned::OwnedParam;
 pub use value::{List, ParamType, Value};

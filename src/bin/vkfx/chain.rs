@@ -8,7 +8,7 @@ use crate::failure::WrongCall;
 
 #[derive(Args)]
 struct Unordered {
-    /// Append an effect, followed by its parameters; `vkfx list` shows them. A value may be
+    /// Append a built-in effect or a shader file, followed by its parameters; `vkfx list` shows them. A value may be
     /// keyframes, as in sigma=0s:0/2s:8:ease
     #[arg(short, long = "effect", value_names = ["EFFECT", "NAME=VALUE"], num_args = 1..)]
     effects: Vec<String>,

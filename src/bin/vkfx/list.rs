@@ -9,7 +9,7 @@ use vkfx::{Blend, Preset, Stage, effects};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The effect whose parameters to show
+    /// The built-in effect or the shader file whose parameters to show
     effect: Option<String>,
     /// Print JSON, with every parameter
     #[arg(long)]
@@ -24,7 +24,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         return print_presets(out);
     }
     let all = || effects::all().into_iter().map(Stage::new);
-    match (args.effect.as_deref().map(Stage::named).transpose()?, args.json) {
+    match (args.effect.as_deref().map(Stage::open).transpose()?, args.json) {
         (Some(stage), true) => writeln!(out, "{:#}", describe(&stage))?,
         (None, true) => {
             writeln!(out, "{:#}", all().map(|stage| describe(&stage)).collect::<Value>())?
@@ -32,7 +32,8 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         (Some(stage), false) => print_params(&stage, out)?,
         (None, false) => {
             let width = all().map(|stage| stage.info().name.len()).max().unwrap_or_default();
-            for info in all().map(|stage| stage.info()) {
+            for stage in all() {
+                let info = stage.info();
                 writeln!(out, "{:width$}  {}", info.name, info.about)?;
             }
         }
@@ -49,7 +50,7 @@ fn print_presets(out: &mut impl Write) -> Result<()> {
 }
 
 /// The parameters, with the effect's own mode as the default of `blend`.
-fn params(stage: &Stage) -> impl Iterator<Item = Param<'static>> {
+fn params(stage: &Stage) -> impl Iterator<Item = Param<'_>> {
     let default = Some(Blend::NAMES[stage.info().blend as usize]);
     stage.params().map(
         move |&param| if param == Stage::COMMON[0] { Param { default, ..param } } else { param },

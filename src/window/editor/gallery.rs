@@ -37,7 +37,7 @@ const SHOWCASES: [(&str, &str); 11] = [
 ];
 
 struct Tile {
-    name: &'static str,
+    name: String,
     about: String,
     render: Render,
     /// Whether it is drawn on the user's input.
@@ -55,8 +55,8 @@ pub struct Gallery {
 impl Gallery {
     pub fn new(input: Option<&Bitmap>) -> Self {
         let thumbnail = input.map(thumbnail);
-        let tile = |name, about: &str, preset| Tile {
-            name,
+        let tile = |name: &str, about: &str, preset| Tile {
+            name: name.into(),
             about: about.into(),
             render: Render::new(preset),
             takes_input: true,
@@ -67,7 +67,7 @@ impl Gallery {
         stages.sort_by_key(|stage| rank(stage).unwrap_or(usize::MAX));
         let effects = stages.into_iter().map(|stage| {
             let (name, about) = (stage.info().name, stage.info().about);
-            let alone = tile(name, about, Chain { stages: vec![stage] }.into());
+            let alone = tile(name, about, Chain { stages: vec![stage.clone()] }.into());
             // One that needs depth cannot work on a plain picture, and a scene hides it.
             let works = |input| alone.graph(Some(input), UVec2::ONE, 0.0).graph.check().is_ok();
             if name != SCENE && thumbnail.as_ref().is_some_and(works) {
@@ -103,7 +103,7 @@ impl Gallery {
                         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
                         let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
                         if ui.is_rect_visible(rect) {
-                            let name = self.name.with((heading, tile.name));
+                            let name = self.name.with((heading, &tile.name));
                             let area = tile.card(ui, rect, response.hovered());
                             // In software, only the tile under the pointer moves.
                             let live = response.hovered() || !canvas.device.is_software();
@@ -137,7 +137,7 @@ impl Gallery {
             if let Err(error) = canvas.show(ui, state.name, shown, placement) {
                 *state.may_start = true;
                 let text = RichText::new(error.to_string()).color(theme::ERROR);
-                banner(ui, tile.name, text, area, Align2::CENTER_CENTER);
+                banner(ui, &tile.name, text, area, Align2::CENTER_CENTER);
             }
         }
     }
@@ -167,7 +167,7 @@ impl Tile {
             painter.rect_stroke(rect, 2, (2.0, theme::ACCENT), egui::StrokeKind::Outside);
         }
         let font = FontId::proportional(15.0);
-        let name = painter.text(caption.min, Align2::LEFT_TOP, self.name, font, Color32::WHITE);
+        let name = painter.text(caption.min, Align2::LEFT_TOP, &self.name, font, Color32::WHITE);
         let (font, color) = (FontId::proportional(12.0), Color32::from_gray(165));
         let mut about =
             egui::text::LayoutJob::simple(self.about.clone(), font, color, caption.width());

@@ -92,7 +92,8 @@ fn effects_are_moved_switched_off_removed_added_and_brought_back() {
     let [x, y] = header(2, TITLE);
     viewer.click([x, y - 4]);
     viewer.click([x, y + 26]);
-    let first = vkfx::effects::all()[0].info().name;
+    let all = vkfx::effects::all();
+    let first = all[0].info().name;
     assert_eq!(chain(&mut viewer), format!(" fill {first}"));
     viewer.keys("ctrl+z");
     viewer.keys("ctrl+z");

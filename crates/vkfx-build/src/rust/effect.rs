@@ -34,7 +34,7 @@ pub fn effect(shader: &Shader, about: &str) -> String {
         "{enums}#[doc = {about:?}]\n#[derive(Clone, Debug)]\npub struct {name} {{\n{members}}}\n\
          impl Default for {name} {{ fn default() -> Self {{ Self {{\n{defaults}}} }} }}\n\
          impl vkfx::Params for {name} {{\n\
-         fn info(&self) -> &'static vkfx::EffectInfo {{ &vkfx::EffectInfo {{\n\
+         fn info(&self) -> vkfx::EffectInfo<'_> {{ vkfx::EffectInfo {{\n\
          name: {label:?}, about: {about:?}, blend: vkfx::Blend::{blend:?}, params: &[\n{params}] }} }}\n\
          fn get(&self, index: usize) -> vkfx::param::Value {{\n\
          match index {{\n{getters}_ => vkfx::param::Value::Unset }} }}\n\

@@ -1,0 +1,42 @@
+//! Effects that come from a user's files while the program runs.
+
+#[cfg(feature = "shader")]
+mod recognise;
+
+use std::path::{Path, PathBuf};
+
+use crate::Effect;
+
+/// An effect, with the files that it was made from.
+#[derive(Clone)]
+pub struct EffectFile {
+    /// The effect, with its defaults. It is named after the file.
+    pub effect: Box<dyn Effect>,
+    /// The file that was opened, then its includes and whatever else it names.
+    pub files: Vec<PathBuf>,
+}
+
+/// Why a file is no effect.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct OpenError {
+    /// It names the user's own file and, where there is one, the line.
+    pub message: String,
+    /// The files that were read or missed. A change to one of them may put it right.
+    pub files: Vec<PathBuf>,
+}
+
+impl EffectFile {
+    /// Compiles a shader, whose kind is told by its contents. It needs no device, writes no file and
+    /// runs no program. Without the `shader` feature it always fails.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        #[cfg(feature = "shader")]
+        return recognise::open(path);
+        #[cfg(not(feature = "shader"))]
+        Err(OpenError {
+            message: format!("{}: compiling a shader needs the `shader` feature", path.display()),
+            files: vec![path.into()],
+        })
+    }
+}

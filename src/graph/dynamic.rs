@@ -1,0 +1,81 @@
+//! The parameters of an effect that is declared at run time.
+
+use std::sync::Arc;
+
+use self_cell::self_cell;
+use vkfx_param::{OwnedParam, Param, Value, ValueError};
+
+use super::{Blend, EffectError, EffectInfo, Params};
+
+type Choices<'a> = Vec<Vec<&'a str>>;
+type Borrowed<'a> = Vec<Param<'a>>;
+
+// A `Param` borrows its list of choices, which borrows their text.
+self_cell!(
+    struct Texts {
+        owner: Vec<OwnedParam>,
+        #[covariant]
+        dependent: Choices,
+    }
+);
+self_cell!(
+    struct Declarations {
+        owner: Texts,
+        #[covariant]
+        dependent: Borrowed,
+    }
+);
+
+struct Declared {
+    name: String,
+    about: String,
+    blend: Blend,
+    params: Declarations,
+}
+
+/// [`Params`] for an effect that has no struct of its own. Clones share the declarations.
+#[derive(Clone)]
+pub struct DynamicParams {
+    declared: Arc<Declared>,
+    values: Vec<Value>,
+}
+
+impl DynamicParams {
+    /// Each parameter starts at its default, which must be a legal value.
+    pub fn new(
+        name: &str,
+        about: &str,
+        blend: Blend,
+        params: Vec<OwnedParam>,
+    ) -> Result<Self, EffectError> {
+        let texts = Texts::new(params, |all| all.iter().map(OwnedParam::choice_names).collect());
+        let params = Declarations::new(texts, |texts| {
+            let pairs = texts.borrow_owner().iter().zip(texts.borrow_dependent());
+            pairs.map(|(param, choices)| param.borrowed(choices)).collect()
+        });
+        let defaults = params.borrow_dependent().iter().map(|param| {
+            param
+                .default_value()
+                .map_err(|error| EffectError::Param { name: param.name.into(), error })
+        });
+        let values = defaults.collect::<Result<_, _>>()?;
+        let declared = Declared { name: name.into(), about: about.into(), blend, params };
+        Ok(Self { declared: Arc::new(declared), values })
+    }
+}
+
+impl Params for DynamicParams {
+    fn info(&self) -> EffectInfo<'_> {
+        let Declared { name, about, blend, params } = &*self.declared;
+        EffectInfo { name, about, blend: *blend, params: params.borrow_dependent() }
+    }
+
+    fn get(&self, index: usize) -> Value {
+        self.values.get(index).cloned().unwrap_or(Value::Unset)
+    }
+
+    fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
+        *self.values.get_mut(index).ok_or(ValueError::WrongType)? = value;
+        Ok(())
+    }
+}
