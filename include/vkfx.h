@@ -78,6 +78,10 @@ typedef enum {
     VKFX_TYPE_LIST,
     // A path.
     VKFX_TYPE_FILE,
+    // A path, or `@` and the name of an earlier picture of the chain.
+    VKFX_TYPE_PICTURE,
+    // A name to give to a picture.
+    VKFX_TYPE_NAME,
 } VkfxType;
 
 // How an image's values relate to light.

@@ -47,7 +47,7 @@ mod generated {
 
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
-pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Mask, Motion, MotionError, Stage};
+pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Motion, MotionError, Stage};
 pub use curves::{Curve, Curves, CurvesError};
 pub use effect_file::{EffectFile, OpenError};
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
@@ -56,7 +56,8 @@ pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryReq
 pub use graph::{
     Blend, Buffer, BufferState, ColorSpace, DynamicParams, Effect, EffectError, EffectInfo, Graph,
     GraphError, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix,
-    Params, PassContext, Picture, Precision, Region, Scene, Settings, Space, shader,
+    NameError, Params, PassContext, Picture, Precision, Region, Scene, Settings, Source, Space,
+    shader,
 };
 pub use plan::Plan;
 #[cfg(feature = "media")]

@@ -2,7 +2,6 @@
 
 mod easing;
 mod keyframes;
-mod mask;
 mod motion;
 mod stage;
 
@@ -10,7 +9,6 @@ use vkfx_param::{UnknownName, ValueError};
 
 pub use easing::Easing;
 pub use keyframes::{Keyframe, Keyframes};
-pub use mask::Mask;
 pub use motion::{Motion, MotionError};
 #[cfg(feature = "window")]
 pub(crate) use stage::Entry;

@@ -5,10 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use vkfx_param::{Kind, Param, ParamType, Value, ValueError, find_name};
+use vkfx_param::{Kind, Param, ParamType, Reading, Value, ValueError, find_name};
 
-use super::{ChainError, Keyframe, Keyframes, Mask, Motion, MotionError};
-use crate::{Blend, Effect, EffectFile, EffectInfo, Graph, Image, Mix, Picture, Settings, effects};
+use super::{ChainError, Keyframe, Keyframes, Motion, MotionError};
+use crate::{
+    Blend, Effect, EffectFile, EffectInfo, Graph, Image, Mix, Picture, Settings, Source, effects,
+};
 
 /// An effect, with how it is blended and how its parameters move.
 #[derive(Clone)]
@@ -22,7 +24,7 @@ pub struct Stage {
     /// From 0 to 1.
     pub opacity: f32,
     /// Where the effect shows.
-    pub mask: Option<Mask>,
+    pub mask: Option<Source>,
     /// By position in [`params`](Self::params).
     motions: BTreeMap<usize, Motion>,
     /// As in [`EffectFile::files`].
@@ -43,7 +45,7 @@ impl Stage {
         Param {
             name: "mask",
             about: "A picture, stretched to fit, whose luminance times alpha scales the opacity.",
-            kind: Kind::File,
+            kind: Kind::Picture(Reading::Stored),
             default: None,
             range: None,
         },
@@ -161,7 +163,7 @@ impl Stage {
     }
 
     fn apply_still(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
-        let mask = mask.or_else(|| self.mask.as_ref().map(|mask| g.bitmap(&mask.bitmap)));
+        let mask = mask.or_else(|| self.mask.as_ref().map(|mask| g.stored_values_of(mask)));
         g.apply_mixed(&*self.effect, Mix { blend: self.blend, opacity: self.opacity, mask }, input)
     }
 
@@ -232,7 +234,7 @@ impl Stage {
             None => self.effect.get(index),
             Some(0) => self.blend.map(|blend| blend as usize).to_value(),
             Some(1) => self.opacity.to_value(),
-            Some(_) => self.mask.to_value(),
+            Some(_) => Source::to_value(self.mask.as_ref()),
         }
     }
 
@@ -271,7 +273,7 @@ impl Stage {
             None => self.effect.set(index, value)?,
             Some(0) => self.blend = Option::<usize>::from_value(value)?.map(|i| Blend::ALL[i]),
             Some(1) => self.opacity = ParamType::from_value(value)?,
-            Some(_) => self.mask = ParamType::from_value(value)?,
+            Some(_) => self.mask = Source::from_value(value, Reading::Stored)?,
         }
         Ok(())
     }

@@ -194,6 +194,15 @@ impl Graph {
         }
     }
 
+    /// A working picture's values as a PNG would hold them, but neither rounded nor clipped.
+    pub(super) fn as_in_png(&mut self, color: Image) -> Image {
+        let stored = self.color_image(color.size);
+        let mut steps = self.steps();
+        steps.encode(Layout::SRGB16.into());
+        steps.run("to-map", color, stored);
+        stored
+    }
+
     fn copy_of(&mut self, image: Image, texel: Texel) -> Image {
         let layout =
             if texel.is_depth() { Layout::DEPTH } else { self.settings.precision.layout() };

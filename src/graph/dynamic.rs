@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use self_cell::self_cell;
-use vkfx_param::{OwnedParam, Param, Value, ValueError};
+use vkfx_param::{Kind, OwnedParam, Param, Value, ValueError};
 
-use super::{Blend, EffectError, EffectInfo, Params};
+use super::{Blend, EffectError, EffectInfo, Params, Source};
 
 type Choices<'a> = Vec<Vec<&'a str>>;
 type Borrowed<'a> = Vec<Param<'a>>;
@@ -38,6 +38,8 @@ struct Declared {
 pub struct DynamicParams {
     declared: Arc<Declared>,
     values: Vec<Value>,
+    /// In place of the value, for each parameter that is a picture.
+    pictures: Vec<Option<Source>>,
 }
 
 impl DynamicParams {
@@ -59,8 +61,9 @@ impl DynamicParams {
                 .map_err(|error| EffectError::Param { name: param.name.into(), error })
         });
         let values = defaults.collect::<Result<_, _>>()?;
+        let pictures = vec![None; params.borrow_dependent().len()];
         let declared = Declared { name: name.into(), about: about.into(), blend, params };
-        Ok(Self { declared: Arc::new(declared), values })
+        Ok(Self { declared: Arc::new(declared), values, pictures })
     }
 }
 
@@ -71,11 +74,26 @@ impl Params for DynamicParams {
     }
 
     fn get(&self, index: usize) -> Value {
-        self.values.get(index).cloned().unwrap_or(Value::Unset)
+        match self.picture(index) {
+            None => self.values.get(index).cloned().unwrap_or(Value::Unset),
+            picture => Source::to_value(picture),
+        }
     }
 
     fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
-        *self.values.get_mut(index).ok_or(ValueError::WrongType)? = value;
+        match self.info().params.get(index).ok_or(ValueError::WrongType)?.kind {
+            Kind::Picture(reading) => self.pictures[index] = Source::from_value(value, reading)?,
+            _ => self.values[index] = value,
+        }
         Ok(())
+    }
+
+    fn picture(&self, index: usize) -> Option<&Source> {
+        self.pictures.get(index)?.as_ref()
+    }
+
+    fn picture_mut(&mut self, index: usize) -> Option<&mut Option<Source>> {
+        let is_picture = matches!(self.info().params.get(index)?.kind, Kind::Picture(_));
+        is_picture.then(|| &mut self.pictures[index])
     }
 }

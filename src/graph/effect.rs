@@ -4,7 +4,7 @@ use dyn_clone::DynClone;
 use glam::Vec3;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
-use super::{EffectError, Graph, GraphError, Image, Layer, Node, Picture};
+use super::{EffectError, Graph, GraphError, Image, Layer, Node, Picture, Source};
 use crate::generated::calls;
 
 /// How an effect's layer E is combined with its input I.
@@ -93,6 +93,16 @@ pub trait Params {
 
     /// Sets it. Its range is checked when the effect is applied.
     fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError>;
+
+    /// The source of a picture parameter that is set. Not every source has a [`Value`].
+    fn picture(&self, _index: usize) -> Option<&Source> {
+        None
+    }
+
+    /// Where the source is kept, if the parameter is a picture.
+    fn picture_mut(&mut self, _index: usize) -> Option<&mut Option<Source>> {
+        None
+    }
 }
 
 /// Parameters in, passes out. An effect is [`Clone`], so that chains are.

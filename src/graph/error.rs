@@ -4,7 +4,7 @@ use ash::vk;
 use glam::UVec2;
 use vkfx_param::ValueError;
 
-use super::Graph;
+use super::{Graph, NameError};
 
 /// Why a graph cannot be planned.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,6 +19,9 @@ pub enum GraphError {
     Size(UVec2),
     #[error("the {what} is {}x{}, but the picture is {}x{}", size.x, size.y, picture.x, picture.y)]
     SizeMismatch { what: &'static str, size: UVec2, picture: UVec2 },
+    /// `place` is empty, or ends in a colon and a space.
+    #[error("{place}{error}")]
+    Name { place: String, error: NameError },
     #[error("the time must be a finite number of seconds, not {0}")]
     Time(f64),
     #[error("a loop must last a positive, finite number of seconds, not {0}")]

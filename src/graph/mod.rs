@@ -12,6 +12,7 @@ mod layer;
 mod node;
 mod settings;
 pub mod shader;
+mod source;
 mod state;
 pub(crate) mod texel;
 mod uses;
@@ -31,6 +32,7 @@ pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
 pub(crate) use node::{Command, KernelCall, Node, Role, StepCall};
 pub use settings::{Precision, Settings, Space};
+pub use source::{NameError, Source};
 pub use state::{BufferState, ImageState};
 pub use texel::ColorSpace;
 
@@ -53,6 +55,8 @@ pub struct Graph {
     /// If sizes follow a host's region: the largest that it may become, and how much larger that is.
     pub(crate) largest_region: Option<UVec2>,
     pub(crate) headroom: Vec2,
+    /// The pictures that have names, oldest first.
+    pub(crate) names: Vec<(String, Picture)>,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (SmolStr, u32),
@@ -78,6 +82,7 @@ impl Graph {
             standby: Vec::new(),
             largest_region: None,
             headroom: Vec2::ONE,
+            names: Vec::new(),
             error: settings.check().err(),
             scope: Default::default(),
         }
@@ -182,12 +187,12 @@ impl Graph {
         if kernel.slots.is_some() != fused {
             self.fail(GraphError::KernelKind(kernel.name));
         }
-        let arguments = Arguments::collect(call, &mut self.data, &self.settings, self.scope.1);
+        let arguments = Arguments::collect(call, self);
         KernelCall { kernel, groups, arguments }
     }
 
     fn step_call<C: Call<Shader = Step>>(&mut self, call: C) -> StepCall {
-        let arguments = Arguments::collect(call, &mut self.data, &self.settings, self.scope.1);
+        let arguments = Arguments::collect(call, self);
         StepCall { step: C::shader(), arguments }
     }
 
@@ -219,7 +224,7 @@ impl Graph {
         }
     }
 
-    fn fail(&mut self, error: GraphError) {
+    pub(crate) fn fail(&mut self, error: GraphError) {
         self.error.get_or_insert(error);
     }
 }

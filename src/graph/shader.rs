@@ -5,9 +5,9 @@ use std::{fmt, ptr};
 
 use glam::{IVec2, IVec4, Mat4, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
-use vkfx_param::{Kind, Value, abi};
+use vkfx_param::{Kind, Reading, Value, abi};
 
-use super::{Image, Params, Settings};
+use super::{Graph, Image, Params, Source};
 use crate::Camera;
 
 /// Keeps safe code from describing a [`Kernel`] or a [`Step`], and so from reaching the driver
@@ -152,31 +152,27 @@ pub(crate) struct Bound {
 
 /// Takes the arguments of a [`Call`].
 pub struct Arguments<'a> {
-    data: &'a mut Data,
-    settings: &'a Settings,
-    /// What lengths in percent refer to.
-    height: u32,
+    g: &'a mut Graph,
     bound: Bound,
     constants: usize,
 }
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn collect(
-        call: impl Call,
-        data: &'a mut Data,
-        settings: &'a Settings,
-        height: u32,
-    ) -> Bound {
-        let start = data.vectors.len();
-        let mut arguments = Self { data, settings, height, bound: Bound::default(), constants: 0 };
+    pub(crate) fn collect(call: impl Call, g: &'a mut Graph) -> Bound {
+        let mut arguments = Self { g, bound: Bound::default(), constants: 0 };
+        arguments.bound.vectors.start = arguments.g.data.vectors.len();
         call.bind(&mut arguments);
-        Bound { vectors: start..arguments.data.vectors.len(), ..arguments.bound }
+        arguments.bound.vectors.end = arguments.g.data.vectors.len();
+        arguments.bound
     }
 
     /// An effect's parameters, each in the form that its [`Kind`] promises the shader.
     pub fn params(&mut self, effect: &impl Params) {
         for (index, param) in effect.info().params.iter().enumerate() {
-            if param.kind == Kind::File {
+            if let Kind::Picture(reading) = param.kind {
+                self.picture(effect.picture(index), reading);
+            }
+            if param.kind.is_text() {
                 continue;
             }
             let value = effect.get(index);
@@ -185,11 +181,11 @@ impl<'a> Arguments<'a> {
             }
             match (param.kind, value) {
                 (Kind::Rate(cycle), Value::Rate(rate)) => {
-                    self.data(self.settings.phase(rate, cycle));
+                    self.data(self.g.settings.phase(rate, cycle));
                 }
                 (Kind::Srgb, Value::Color(color)) => self.data(color.0),
-                (_, Value::Color(color)) => self.data(self.settings.space.working_color(color)),
-                (_, Value::Length(length)) => self.data(length.pixels(self.height)),
+                (_, Value::Color(color)) => self.data(self.g.settings.space.working_color(color)),
+                (_, Value::Length(length)) => self.data(length.pixels(self.g.scope.1)),
                 (_, Value::Bool(bool)) => self.data(bool),
                 (_, Value::Int(int)) => self.data(int),
                 (_, Value::Float(float)) => self.data(float),
@@ -198,7 +194,9 @@ impl<'a> Arguments<'a> {
                 (_, Value::Vec4(vector)) => self.data(vector),
                 (_, Value::Choice(index)) => self.data(index as i32),
                 (_, Value::List(list)) => self.list(list.iter().map(|&number| number as f32)),
-                (_, Value::Unset | Value::Rate(_) | Value::File(_)) => self.data(0),
+                (_, Value::Unset | Value::Rate(_) | Value::File(_) | Value::Name(_)) => {
+                    self.data(0)
+                }
             }
         }
     }
@@ -224,9 +222,27 @@ impl<'a> Arguments<'a> {
         self.constants += 1;
     }
 
+    /// Whether it is set, its size and its image.
+    fn picture(&mut self, source: Option<&Source>, reading: Reading) {
+        let image = source.map(|source| {
+            // Converting it takes steps, whose data must not land in the middle of this call's.
+            let own = self.g.data.vectors.split_off(self.bound.vectors.start);
+            let image = match reading {
+                Reading::Color => self.g.color_of(source).color,
+                Reading::Stored => self.g.stored_values_of(source),
+            };
+            self.bound.vectors.start = self.g.data.vectors.len();
+            self.g.data.vectors.extend(own);
+            image
+        });
+        self.data(image.is_some());
+        self.data(image.map_or(Vec2::ONE, |image| image.size.as_vec2()));
+        self.image(image);
+    }
+
     fn list(&mut self, numbers: impl ExactSizeIterator<Item = f32>) {
-        self.data(IVec2::new(self.data.lists.len() as i32, numbers.len() as i32));
-        self.data.lists.extend(numbers);
+        self.data(IVec2::new(self.g.data.lists.len() as i32, numbers.len() as i32));
+        self.g.data.lists.extend(numbers);
     }
 }
 
@@ -238,13 +254,13 @@ pub trait Pack {
 
 impl Pack for IVec4 {
     fn pack(self, to: &mut Arguments) {
-        to.data.vectors.push(bytemuck::cast(self.to_array()));
+        to.g.data.vectors.push(bytemuck::cast(self.to_array()));
     }
 }
 
 impl Pack for Vec4 {
     fn pack(self, to: &mut Arguments) {
-        to.data.vectors.push(bytemuck::cast(self.to_array()));
+        to.g.data.vectors.push(bytemuck::cast(self.to_array()));
     }
 }
 

@@ -106,9 +106,10 @@ fn set(stage: &mut Stage, name: &str, item: Item, folder: &Path) -> Result<(), F
             let keys = keys.collect::<Result<_, _>>()?;
             stage.set_keyframes(name, keys)
         }
-        _ if param.kind == Kind::File => {
-            stage.set_value(name, Value::File(folder.join(item.text()?)))
-        }
+        _ if param.kind.is_text() => match param.parse(&item.text()?) {
+            Ok(Value::File(path)) => stage.set_value(name, Value::File(folder.join(path))),
+            _ => stage.set(name, &item.text()?),
+        },
         _ => stage.set(name, &item.text()?),
     };
     result.map_err(|error| item.fault(error))

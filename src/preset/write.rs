@@ -84,7 +84,9 @@ fn stage_lines(stage: &Stage, folder: &Path) -> Vec<String> {
             }
             (Some(motion), _) => motion.to_string().to_toml_value(),
             (None, Value::Unset) => continue,
-            (None, Value::File(file)) => relative(file, folder).to_toml_value(),
+            (None, Value::File(file)) => {
+                literal(entry.param, &Value::File(relative(file, folder).into()))
+            }
             (None, value) => literal(entry.param, value),
         };
         lines.push(format!("{} = {value}", entry.name().to_toml_key()));

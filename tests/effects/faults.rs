@@ -197,7 +197,7 @@ fn extremes(param: &Param) -> Vec<Value> {
         Kind::List => {
             [each(|end| Value::List([end; 12].into())), vec![Value::List([].into())]].concat()
         }
-        Kind::File => Vec::new(),
+        Kind::File | Kind::Picture(_) | Kind::Name => Vec::new(),
     }
 }
 

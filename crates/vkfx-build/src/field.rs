@@ -50,14 +50,16 @@ impl Field {
         Ok(Self { name: name.into(), element: &TYPES[index.map_err(|e| fail(&e))?], length })
     }
 
-    /// The GLSL type in which a shader receives a parameter. It does not receive files.
+    /// The GLSL type in which a shader receives a parameter. It does not receive files, and
+    /// this is a picture's size.
     pub fn glsl_type(kind: Kind) -> Option<&'static str> {
         Some(match kind {
             Kind::Rate(_) | Kind::Length => "float",
             Kind::Color | Kind::Srgb => "vec4",
             Kind::Choice(_) => "int",
             Kind::List => "List",
-            Kind::File => return None,
+            Kind::Picture(_) => "vec2",
+            Kind::File | Kind::Name => return None,
             plain => plain.name(),
         })
     }

@@ -59,8 +59,8 @@ fn body(kernel: &Shader) -> Vec<String> {
     let mut lines = Vec::new();
     lines.extend(
         (binding::KERNEL_IMAGES..)
-            .zip(kernel.images())
-            .map(|(at, (name, _))| format!("layout(binding = {at}) uniform sampler2D {name};")),
+            .zip(kernel.samplers())
+            .map(|(at, name)| format!("layout(binding = {at}) uniform sampler2D {name};")),
     );
     lines.extend((binding::KERNEL_OUTPUTS..).zip(&kernel.header.outputs).map(|(at, name)| {
         format!("layout(binding = {at}) uniform restrict writeonly image2D {name};")
@@ -113,7 +113,7 @@ fn params(shader: &Shader, name: &str) -> String {
 /// A step's file, with its two fixed names made unique, and the function that runs it in a slot.
 fn step(step: &Shader) -> String {
     let (type_name, effect) = (step.symbol() + "_Params", step.symbol() + "_effect");
-    let images: String = (0..step.header.images.len()).map(|i| format!(", i{i}")).collect();
+    let images: String = (0..step.samplers().count()).map(|i| format!(", i{i}")).collect();
     format!(
         "{params}\n\
          #define Params {type_name}\n#define effect {effect}\n{include}\n#undef Params\n#undef effect\n\

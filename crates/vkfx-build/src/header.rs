@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use vkfx_param::{Cycle, Kind, Param, Value, find_name};
+use vkfx_param::{Cycle, Kind, Param, Reading, Value, find_name};
 
 const OPENING: &str = "/* vkfx";
 
-const KINDS: [(&str, Kind); 14] = [
+const KINDS: [(&str, Kind); 16] = [
     ("bool", Kind::Bool),
     ("int", Kind::Int),
     ("float", Kind::Float),
@@ -21,6 +21,8 @@ const KINDS: [(&str, Kind); 14] = [
     ("choice", Kind::Choice(&[])),
     ("list", Kind::List),
     ("file", Kind::File),
+    ("picture", Kind::Picture(Reading::Color)),
+    ("map", Kind::Picture(Reading::Stored)),
 ];
 
 /// `docs/writing-effects.md` says what each key means.
@@ -89,6 +91,9 @@ impl Declaration {
             Kind::Choice(_) => Kind::Choice(&choices),
             kind => kind,
         };
+        if matches!(kind, Kind::Picture(_)) && self.default.is_some() {
+            return Err(format!("parameter `{name}`: a picture has no default"));
+        }
         let text = self.default.as_ref().map(as_typed);
         let param =
             Param { name, about: &self.about, kind, default: text.as_deref(), range: self.range };

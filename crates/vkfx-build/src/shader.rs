@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
-use vkfx_param::abi;
+use vkfx_param::{Kind, abi};
 
 use crate::Error;
 use crate::field::Field;
@@ -19,6 +19,8 @@ pub struct Shader {
     pub header: Header,
     /// The members of `Params` that come from the user's parameters.
     params: Vec<Field>,
+    /// The names of the parameters that are pictures.
+    pictures: Vec<String>,
     /// The members that the effect's Rust code supplies.
     pub data: Vec<Field>,
     /// Whether it is one of vkfx's, compiled again beside another crate's shaders.
@@ -68,21 +70,25 @@ impl Shader {
 
     fn parse(path: &Path, source: &str) -> Result<Option<Self>, String> {
         let Some(header) = Header::parse(source)? else { return Ok(None) };
-        let mut params = Vec::new();
+        let (mut params, mut pictures) = (Vec::new(), Vec::new());
         for (name, declaration) in &header.params {
-            let (glsl, optional) = declaration.with_param(name, |param, _| {
-                (Field::glsl_type(param.kind), param.default.is_none())
+            let (glsl, optional, is_picture) = declaration.with_param(name, |param, _| {
+                let is_picture = matches!(param.kind, Kind::Picture(_));
+                (Field::glsl_type(param.kind), param.default.is_none(), is_picture)
             })?;
             let Some(glsl) = glsl else { continue };
             if optional {
                 params.push(Field::new(&format!("has_{name}"), "bool")?);
             }
-            params.push(Field::new(name, glsl)?);
+            let member = if is_picture { &format!("{name}_size") } else { name };
+            params.push(Field::new(member, glsl)?);
+            pictures.extend(is_picture.then(|| name.clone()));
         }
         let data = header.data.iter().map(|(name, glsl)| Field::new(name, glsl));
         let data = data.collect::<Result<_, _>>()?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shader = Self { path: path.into(), name, header, params, data, inherited: false };
+        let shader =
+            Self { path: path.into(), name, header, params, pictures, data, inherited: false };
         shader.check().map(|()| Some(shader))
     }
 
@@ -97,7 +103,7 @@ impl Shader {
             [abi::MAX_STEP_IMAGES, 0, 0]
         };
         let limits = [
-            ("images", header.images.len(), images),
+            ("images", self.samplers().count(), images),
             ("outputs", header.outputs.len(), outputs),
             ("constants", header.constants.len(), constants),
             ("vectors of parameters and data", self.vectors(), abi::MAX_SHADER_VECTORS),
@@ -134,6 +140,11 @@ impl Shader {
 
     pub fn vectors(&self) -> usize {
         self.fields().map(Field::vectors).sum()
+    }
+
+    /// The name of all that it samples, in the order of binding: picture parameters, then images.
+    pub fn samplers(&self) -> impl Iterator<Item = &str> {
+        self.pictures.iter().map(String::as_str).chain(self.images().map(|(name, _)| name))
     }
 
     /// The name of each sampled image, and whether it may be left out.

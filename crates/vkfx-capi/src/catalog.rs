@@ -38,6 +38,10 @@ pub enum VkfxType {
     List,
     /// A path.
     File,
+    /// A path, or `@` and the name of an earlier picture of the chain.
+    Picture,
+    /// A name to give to a picture.
+    Name,
 }
 
 /// The declaration of a parameter.
@@ -177,6 +181,8 @@ impl From<Kind<'_>> for VkfxType {
             Kind::Choice(_) => Self::Choice,
             Kind::List => Self::List,
             Kind::File => Self::File,
+            Kind::Picture(_) => Self::Picture,
+            Kind::Name => Self::Name,
         }
     }
 }

@@ -6,8 +6,8 @@ use vkfx::effects::{Blur, Tonemap, TonemapOperator};
 use vkfx::glam::{DVec3, DVec4, UVec2, dvec3, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{
-    Bitmap, Blend, Effect, Graph, GraphError, Layout, Mask, Options, Picture, Plan, Precision,
-    Settings, Stage, Standalone,
+    Bitmap, Blend, Effect, Graph, GraphError, Layout, Options, Picture, Plan, Precision, Settings,
+    Stage, Standalone,
 };
 use vkfx_example_effect::{Duotone, Mosaic};
 
@@ -122,13 +122,13 @@ fn a_step_fuses_onto_a_built_in_kernel() {
 #[test]
 fn stages_take_text_blends_and_masks() {
     let coverage = |at: UVec2| f64::from(at.x) / 36.0;
-    let mask = Mask { bitmap: picture(Layout::FLOAT, |at| DVec3::splat(coverage(at))), path: None };
+    let mask = picture(Layout::FLOAT, |at| DVec3::splat(coverage(at)));
     let check = |effect: Box<dyn Effect>, words: &[[&str; 2]], layer: fn(UVec2) -> DVec3| {
         let mut stage = Stage::new(effect);
         for [name, text] in words.iter().chain(&[["blend", "add"], ["opacity", "0.5"]]) {
             stage.set(name, text).unwrap();
         }
-        stage.mask = Some(mask.clone());
+        stage.mask = Some(mask.clone().into());
         let g = graph(Layout::FLOAT, true, |g, picture| stage.apply(g, picture));
         assert_draws(&g, 1e-4, |at| input(at) + 0.5 * coverage(at) * layer(at));
     };

@@ -8,6 +8,8 @@ use crate::{Color, Length, UnknownName, Value, find_name};
 const MAX_LIST: usize = 1 << 20;
 /// The largest red, green or blue of a colour. In linear light it is near the top of half floats.
 const MAX_COLOR: f32 = 100.0;
+/// The most characters in a picture's name.
+const MAX_NAME: usize = 64;
 
 /// The unit in which a rate counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,15 @@ impl Cycle {
             Self::Radians => TAU,
         }
     }
+}
+
+/// How an effect reads a picture parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Decoded, premultiplied and in the working space.
+    Color,
+    /// As the numbers that are stored, as a mask is.
+    Stored,
 }
 
 /// The type of a parameter.
@@ -57,6 +68,10 @@ pub enum Kind<'a> {
     List,
     /// A path.
     File,
+    /// A path, or `@` and the name of an earlier picture. The shader receives a sampler and a size.
+    Picture(Reading),
+    /// A name to give to a picture.
+    Name,
 }
 
 impl Kind<'_> {
@@ -75,7 +90,14 @@ impl Kind<'_> {
             Self::Choice(_) => "choice",
             Self::List => "list",
             Self::File => "file",
+            Self::Picture(_) => "picture",
+            Self::Name => "name",
         }
+    }
+
+    /// Whether its values are paths or names, in which no character has a special meaning.
+    pub const fn is_text(self) -> bool {
+        matches!(self, Self::File | Self::Picture(_) | Self::Name)
     }
 
     const fn spelling(self) -> &'static str {
@@ -91,6 +113,8 @@ impl Kind<'_> {
             Self::Choice(_) => "a name",
             Self::List => "numbers with commas between them",
             Self::File => "a file name",
+            Self::Picture(_) => "a file name, or @ and the name of a picture",
+            Self::Name => "a name: up to 64 letters, digits, `-` and `_`",
         }
     }
 }
@@ -149,7 +173,9 @@ impl Param<'_> {
                 Some(Value::Choice(find_name("choice", word, names.iter().copied())?))
             }
             Kind::List => parse_list(word).map(|numbers| Value::List(numbers.into())),
-            Kind::File => (!word.is_empty()).then(|| Value::File(text.into())),
+            Kind::Picture(_) if word.starts_with('@') => parse_name(word),
+            Kind::File | Kind::Picture(_) => (!word.is_empty()).then(|| Value::File(text.into())),
+            Kind::Name => parse_name(word),
         };
         let expected = self.kind.spelling();
         let value = value.ok_or_else(|| ValueError::Spelling { text: word.into(), expected })?;
@@ -166,7 +192,12 @@ impl Param<'_> {
         let range = self.range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);
         match (self.kind, value) {
             (_, Value::Unset) if self.default.is_none() => Ok(()),
-            (Kind::Bool, Value::Bool(_)) | (Kind::File, Value::File(_)) => Ok(()),
+            (Kind::Bool, Value::Bool(_)) => Ok(()),
+            (Kind::File | Kind::Picture(_), Value::File(_)) => Ok(()),
+            (Kind::Picture(_) | Kind::Name, Value::Name(name)) if is_name(name) => Ok(()),
+            (Kind::Picture(_) | Kind::Name, Value::Name(name)) => {
+                Err(ValueError::Spelling { text: name.clone(), expected: Kind::Name.spelling() })
+            }
             (Kind::Choice(names), Value::Choice(index)) if *index < names.len() => Ok(()),
             (Kind::Int, Value::Int(int)) => within(&[*int], range, ""),
             (Kind::Float, Value::Float(float)) => within(&[*float], range, ""),
@@ -206,7 +237,12 @@ impl Param<'_> {
             (_, Value::Vec4(vector)) => join(&vector.to_array()),
             (_, Value::Color(color)) => color.to_string(),
             (_, Value::List(list)) => join(list),
+            (Kind::Picture(_), Value::Name(name)) => format!("@{name}"),
+            (Kind::Picture(_), Value::File(path)) if path.to_string_lossy().starts_with('@') => {
+                format!("./{}", path.display())
+            }
             (_, Value::File(path)) => path.display().to_string(),
+            (_, Value::Name(name)) => name.clone(),
         })
     }
 }
@@ -223,6 +259,16 @@ fn within<T: Copy + Into<f64> + ToString>(
         Some(&number) if !number.into().is_finite() => Err(ValueError::NotFinite(number.into())),
         Some(number) => Err(ValueError::Range { value: number.to_string(), min, max, unit }),
     }
+}
+
+fn is_name(text: &str) -> bool {
+    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    (1..=MAX_NAME).contains(&text.chars().count()) && text.chars().all(allowed)
+}
+
+fn parse_name(text: &str) -> Option<Value> {
+    let name = text.strip_prefix('@').unwrap_or(text);
+    is_name(name).then(|| Value::Name(name.into()))
 }
 
 fn parse_bool(text: &str) -> Option<bool> {
@@ -276,6 +322,9 @@ mod tests {
             (Kind::Choice(&["a", "b"]), "b", Value::Choice(1)),
             (Kind::List, "1,2,3", Value::List([1.0, 2.0, 3.0].into())),
             (Kind::File, "a b.png", Value::File("a b.png".into())),
+            (Kind::Picture(Reading::Color), "./@2x.png", Value::File("./@2x.png".into())),
+            (Kind::Picture(Reading::Stored), " @soft ", Value::Name("soft".into())),
+            (Kind::Name, "soft-2", Value::Name("soft-2".into())),
         ];
         for (kind, text, value) in cases {
             let param = param(kind, None);

@@ -12,7 +12,7 @@ mod owned;
 mod value;
 
 pub use color::Color;
-pub use declaration::{Cycle, Kind, Param, ValueError};
+pub use declaration::{Cycle, Kind, Param, Reading, ValueError};
 pub use length::Length;
 pub use names::{UnknownName, find_name};
 pub use owned::OwnedParam;

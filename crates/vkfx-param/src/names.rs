@@ -31,6 +31,7 @@ impl fmt::Display for UnknownName {
         let scored = self.known.iter().map(|known| (strsim::jaro_winkler(&name, known), known));
         match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((MIN_SIMILARITY.., nearest)) => write!(f, "did you mean `{nearest}`?"),
+            None => write!(f, "there is none to choose from"),
             _ => write!(f, "choose from {}", self.known.join(", ")),
         }
     }

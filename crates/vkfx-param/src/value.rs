@@ -27,7 +27,10 @@ pub enum Value {
     /// The position of the choice in its declaration.
     Choice(usize),
     List(List),
+    /// Also a picture's file.
     File(PathBuf),
+    /// Also an earlier picture. It has no `@`.
+    Name(String),
 }
 
 /// The Rust type of a field in an effect's struct.
@@ -58,7 +61,7 @@ macro_rules! param_types {
 
 param_types! {
     Bool: bool, Int: i32, Float: f32, Rate: f64, Length: Length, Vec2: Vec2, Vec3: Vec3,
-    Vec4: Vec4, Color: Color, Choice: usize, List: List, File: PathBuf
+    Vec4: Vec4, Color: Color, Choice: usize, List: List, File: PathBuf, Name: String
 }
 
 impl<T: ParamType> ParamType for Option<T> {

@@ -128,7 +128,8 @@ fn label(ui: &mut Ui, entry: &Entry, value: &Value) -> Option<Action> {
         ui.set_min_size(size);
         ui.add(Label::new(text).truncate().sense(Sense::CLICK))
     });
-    let still = matches!(entry.param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::File);
+    let still = entry.param.kind.is_text()
+        || matches!(entry.param.kind, Kind::Bool | Kind::Choice(_) | Kind::List);
     let label = label.inner.on_hover_text(entry.param.about);
     if still || *value == Value::Unset {
         return None;

@@ -22,8 +22,13 @@ pub fn value(ui: &mut Ui, param: &Param, value: Value, height: u32) -> Option<Ch
         scale.slider(ui, &mut number).then_some(number)
     };
     let new = match (value, start) {
-        (value, _) if matches!(param.kind, Kind::List | Kind::File) => {
-            let hint = if param.kind == Kind::List { "1, 2, 3" } else { "a file" };
+        (value, _) if param.kind == Kind::List || param.kind.is_text() => {
+            let hint = match param.kind {
+                Kind::List => "1, 2, 3",
+                Kind::Picture(_) => "a file, or @name",
+                Kind::Name => "a name for the result",
+                _ => "a file",
+            };
             return text(ui, param.format(&value).unwrap_or_default(), hint);
         }
         (Value::Unset, start) => {
@@ -71,7 +76,7 @@ fn starting_value(param: &Param) -> Value {
         Kind::Vec4 => Value::Vec4(Vec4::splat(half)),
         Kind::Color | Kind::Srgb => Value::Color(Color(Vec4::ONE)),
         Kind::Choice(_) => Value::Choice(0),
-        Kind::List | Kind::File => Value::Unset,
+        Kind::List | Kind::File | Kind::Picture(_) | Kind::Name => Value::Unset,
     })
 }
 

@@ -17,7 +17,7 @@ pub fn step(step: &Shader, index: usize, extension: &str) -> String {
          images: {}, ignores_color: {}, {VOUCHED} }}",
         step.name.to_kebab_case(),
         step.vectors(),
-        step.header.images.len(),
+        step.samplers().count(),
         step.header.ignores_color,
     );
     call(step, "Step", &description)

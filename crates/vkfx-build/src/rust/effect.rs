@@ -14,6 +14,8 @@ struct Parts {
     params: String,
     getters: String,
     setters: String,
+    /// Match arms that lend each picture, and the same for changing it.
+    pictures: [String; 2],
 }
 
 pub fn effect(shader: &Shader, about: &str) -> String {
@@ -27,7 +29,8 @@ pub fn effect(shader: &Shader, about: &str) -> String {
     if let Some(cache) = &shader.header.cache {
         parts.add_cache(cache);
     }
-    let Parts { enums, members, defaults, params, getters, setters } = parts;
+    let Parts { enums, members, defaults, params, getters, setters, pictures } = parts;
+    let [pictures, pictures_mut] = pictures;
     let (label, blend) = (shader.name.to_kebab_case(), &shader.header.blend);
     let layer = if shader.header.custom { String::new() } else { single_step(shader) };
     format!(
@@ -40,7 +43,11 @@ pub fn effect(shader: &Shader, about: &str) -> String {
          match index {{\n{getters}_ => vkfx::param::Value::Unset }} }}\n\
          fn set(&mut self, index: usize, _value: vkfx::param::Value) \
          -> Result<(), vkfx::param::ValueError> {{\n\
-         match index {{\n{setters}_ => Err(vkfx::param::ValueError::WrongType) }} }}\n}}\n{layer}"
+         match index {{\n{setters}_ => Err(vkfx::param::ValueError::WrongType) }} }}\n\
+         fn picture(&self, index: usize) -> Option<&vkfx::Source> {{\n\
+         match index {{\n{pictures}_ => None }} }}\n\
+         fn picture_mut(&mut self, index: usize) -> Option<&mut Option<vkfx::Source>> {{\n\
+         match index {{\n{pictures_mut}_ => None }} }}\n}}\n{layer}"
     )
 }
 
@@ -73,6 +80,8 @@ impl Parts {
             Kind::Color | Kind::Srgb => "vkfx::param::Color".into(),
             Kind::Choice(_) => format!("{effect}{}", name.to_upper_camel_case()),
             Kind::File => from.rust.clone().unwrap_or("std::path::PathBuf".into()),
+            Kind::Picture(_) => "vkfx::Source".into(),
+            Kind::Name => "String".into(),
         };
         let literal = literal(default, &rust);
         let kind = match kind {
@@ -81,6 +90,7 @@ impl Parts {
                 format!("Choice(&{choices:?})")
             }
             Kind::Rate(cycle) => format!("Rate(vkfx::param::Cycle::{cycle:?})"),
+            Kind::Picture(reading) => format!("Picture(vkfx::param::Reading::{reading:?})"),
             plain => format!("{plain:?}"),
         };
         if param.default.is_none() {
@@ -93,10 +103,27 @@ impl Parts {
              kind: vkfx::param::Kind::{kind}, default: {:?}, range: {range:?} }},\n",
             param.default,
         );
-        self.getters += &format!("{index} => vkfx::param::ParamType::to_value(&self.r#{name}),\n");
-        self.setters += &format!(
-            "{index} => vkfx::param::ParamType::from_value(_value).map(|v| self.r#{name} = v),\n"
-        );
+        self.add_access(index, param);
+    }
+
+    fn add_access(&mut self, index: usize, Param { name, kind, .. }: Param) {
+        let field = format!("self.r#{name}");
+        let (get, convert) = if let Kind::Picture(reading) = kind {
+            self.pictures[0] += &format!("{index} => {field}.as_ref(),\n");
+            self.pictures[1] += &format!("{index} => Some(&mut {field}),\n");
+            (
+                format!("vkfx::Source::to_value({field}.as_ref())"),
+                format!("vkfx::Source::from_value(_value, vkfx::param::Reading::{reading:?})"),
+            )
+        } else {
+            let param_type = "vkfx::param::ParamType";
+            (
+                format!("{param_type}::to_value(&{field})"),
+                format!("{param_type}::from_value(_value)"),
+            )
+        };
+        self.getters += &format!("{index} => {get},\n");
+        self.setters += &format!("{index} => {convert}.map(|v| {field} = v),\n");
     }
 }
 
@@ -115,6 +142,7 @@ fn literal(value: &Value, rust: &str) -> String {
         Value::Choice(index) => format!("{rust}::ALL[{index}]"),
         Value::List(list) => format!("{list:?}.into()"),
         Value::File(path) => format!("{path:?}.into()"),
+        Value::Name(name) => format!("{name:?}.into()"),
     }
 }
 

@@ -4,8 +4,8 @@ use std::fs;
 
 use vkfx::glam::{Mat4, UVec2, Vec3, Vec4, ivec2, uvec2, vec3};
 use vkfx::{
-    Alpha, Bitmap, Camera, Chain, ClipY, ClipZ, Encoding, Format, Graph, Layout, Mask, Options,
-    Picture, Preset, Scene, Settings, Standalone,
+    Alpha, Bitmap, Camera, Chain, ClipY, ClipZ, Encoding, Format, Graph, Layout, Options, Picture,
+    Preset, Scene, Settings, Standalone,
 };
 
 use crate::support::{Prefix, SHARED, STATIC, run};
@@ -85,7 +85,7 @@ fn frames_refuse_misuse_and_draw_the_standalone_picture() {
 
     let mut chain = Preset::parse(preset, "scene.toml").unwrap().chain;
     for stage in [0, 2] {
-        chain.stages[stage].mask = Some(Mask { bitmap: mask.clone(), path: None });
+        chain.stages[stage].mask = Some(mask.clone().into());
     }
     let scene = standalone(Settings { time: 2.0, ..Settings::default() }, Layout::SRGB8, |g| {
         let camera = Camera::new(projection, to_world, ClipY::Up, ClipZ::MinusOneToOne).ok();
