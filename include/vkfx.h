@@ -348,6 +348,13 @@ typedef struct {
     const VkfxMask *masks;
     // How many.
     size_t mask_count;
+    // Tells this view from the others that use the chain. Effects keep a history for each, which
+    // moves on when `time` grows, and starts afresh when it goes back.
+    uint32_t id;
+    // The frame's number, for shaders that count. If 0, 60 go by in a second.
+    uint32_t frame;
+    // The seconds since the last frame, for shaders that ask. If 0, 1/60.
+    float frame_seconds;
 } VkfxView;
 
 // The GPU time of one pass.

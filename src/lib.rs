@@ -59,6 +59,7 @@ pub use graph::{
     NameError, Params, PassContext, Picture, Precision, Region, Scene, Settings, Source, Space,
     shader,
 };
+pub use graph::{Pointer, RasterPass, RasterShader, Sampling, Wrap};
 pub use plan::Plan;
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};

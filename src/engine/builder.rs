@@ -55,6 +55,13 @@ impl PipelineBuilder {
                 {
                     return Err(Error::CannotDraw { pass: pass.name(), why });
                 }
+                (Work::Command(_, Command::Raster(_) | Command::Mipmap(..)), Some(why)) => {
+                    return Err(Error::CannotDraw { pass: pass.name(), why });
+                }
+                (Work::Command(_, Command::Raster(pass)), None) => {
+                    let format = plan.graph.items[pass.target.index].texel.format;
+                    self.0.rasters.pipeline(&pass.shader, format)?;
+                }
                 _ => {}
             }
         }

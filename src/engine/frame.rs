@@ -12,7 +12,7 @@ use super::record::{self, Bound};
 use super::report::{PendingDownload, PendingReport};
 use super::slot::Slot;
 use super::spares::Spares;
-use super::{Engine, PipelineBuilder, Timing};
+use super::{Engine, PipelineBuilder, Timing, raster};
 use crate::gpu::{Bindings, Commands, Texture};
 use crate::graph::{Command, Handles, Origin, Shape};
 use crate::plan::{Resource, Work};
@@ -115,7 +115,8 @@ impl<'e> Frame<'e> {
 
     /// Writes the parameters and the descriptors of each pass before the downloads.
     fn bind(&mut self, placed: &Placed, dispatches: &[vk::Pipeline]) -> Result<Vec<Bound>, Error> {
-        let Engine { device, pipelines: PipelineBuilder(pipelines), slots, .. } = &mut *self.engine;
+        let Engine { device, pipelines: PipelineBuilder(pipelines), histories, slots, .. } =
+            &mut *self.engine;
         let (slot, data) = (&mut slots[self.slot], &placed.plan.graph.data);
         let lists = slot.ring.write(
             device,
@@ -145,6 +146,10 @@ impl<'e> Frame<'e> {
                 Work::Command(_, Command::Draw(from, to)) => {
                     bindings.fused_input = placed.sampled(Some(*from));
                     pipelines.draw(placed.plan.graph.items[to.index].texel.format)?
+                }
+                Work::Command(_, Command::Raster(pass)) => {
+                    bound.push(raster::bind(&pipelines.rasters, histories, slot, placed, pass)?);
+                    continue;
                 }
                 Work::Command(..) => {
                     bound.push(Bound::default());

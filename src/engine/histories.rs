@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::slot::Slot;
 use crate::gpu::{Commands, Device, Texture};
-use crate::graph::Origin;
+use crate::graph::{HistoryId, Origin};
 use crate::{Error, Graph, History};
 
 /// The image of the last frame, then the one for this frame.
@@ -16,15 +16,30 @@ use crate::{Error, Graph, History};
 pub(super) struct Pair {
     textures: [Arc<Texture>; 2],
     cleared: bool,
+    /// How many frames have been written, and the time of the last if it follows the clock.
+    frames: u32,
+    time: Option<f64>,
     history: Weak<()>,
+}
+
+impl Pair {
+    /// As a graph finds it. One that draws the last frame again finds it as that frame did.
+    fn before(&self, history: &History) -> Self {
+        let mut pair = self.clone();
+        if pair.time.take_if(|time| Some(*time) == history.time).is_some() {
+            pair.textures.reverse();
+            pair.frames -= 1;
+        }
+        pair
+    }
 }
 
 /// By identity.
 #[derive(Default)]
-pub(super) struct Histories(FxHashMap<usize, Pair>);
+pub(super) struct Histories(FxHashMap<HistoryId, Pair>);
 
 /// How a history stood before a graph was recorded.
-pub(super) struct Undo(usize, Pair);
+pub(super) struct Undo(HistoryId, Pair);
 
 impl Histories {
     pub fn release_dropped(&mut self) {
@@ -48,19 +63,32 @@ impl Histories {
             .fold(Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, |all, item| {
                 all | item.usage
             });
-        let fits = |Pair { textures: [texture, _], .. }: &&Pair| {
-            (texture.size, texture.format) == (size, format) && texture.usage.contains(usage)
+        let fits = |Pair { textures: [texture, _], time, .. }: &&Pair| {
+            (texture.size, texture.format) == (size, format)
+                && texture.usage.contains(usage)
+                && *time <= history.time
         };
         if let Some(pair) = self.0.get(&history.identity()).filter(fits) {
-            return Ok(pair.textures.clone());
+            return Ok(pair.before(history).textures);
         }
         let create = || Texture::new(device, size, format, usage).map(Arc::new);
         let textures = [create()?, create()?];
         self.0.insert(
             history.identity(),
-            Pair { textures: textures.clone(), cleared: false, history: history.watch() },
+            Pair {
+                textures: textures.clone(),
+                cleared: false,
+                frames: 0,
+                time: None,
+                history: history.watch(),
+            },
         );
         Ok(textures)
+    }
+
+    /// How many frames lie behind the one that the present graph draws.
+    pub fn frames_so_far(&self, history: &History) -> u32 {
+        self.0.get(&history.identity()).map_or(0, |pair| pair.before(history).frames)
     }
 
     /// Clears those of the graph's histories that are new, and turns those that it writes.
@@ -73,7 +101,9 @@ impl Histories {
                 pair.textures.iter().for_each(|texture| commands.clear(texture, History::AT_REST));
             }
             if item.written {
+                *pair = Pair { time: history.time, ..pair.before(history) };
                 pair.textures.reverse();
+                pair.frames = pair.frames.saturating_add(1);
             }
         }
     }

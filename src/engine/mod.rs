@@ -7,6 +7,7 @@ mod frame;
 mod histories;
 mod placed;
 mod pool;
+mod raster;
 mod record;
 mod report;
 mod ring;
@@ -38,7 +39,8 @@ pub struct Usage {
     pub objects: usize,
     /// Vulkan objects created so far. It stands still in a steady frame.
     pub objects_created: usize,
-    /// Pipelines, which are among the objects and last as long as the engine.
+    /// Pipelines, which are among the objects. They last as long as the engine, or their
+    /// [`RasterShader`](crate::RasterShader).
     pub pipelines: usize,
 }
 
@@ -113,6 +115,7 @@ impl Engine {
         self.frames_begun += 1;
         self.pool.begin_frame(number);
         self.histories.release_dropped();
+        self.pipelines.0.rasters.release_dropped();
         Ok(Frame::new(self, slot, number, spares))
     }
 

@@ -1,12 +1,13 @@
 //! A plan with its resources on the device.
 
+use ash::vk;
 use glam::UVec2;
 use vkfx_param::abi::{self, binding};
 
 use crate::gpu::{Bindings, Sampled, Target, Transition};
 use crate::graph::texel::aspects;
 use crate::graph::{Handles, Origin, Shape};
-use crate::plan::{Barrier, Dispatch, Pass};
+use crate::plan::{Barrier, Dispatch, Pass, Resource};
 use crate::{Image, Plan, Space};
 
 pub(super) struct Placed<'p, 'g> {
@@ -34,8 +35,10 @@ impl Placed<'_, '_> {
     pub fn transitions(&self, barriers: &[Barrier]) -> impl Iterator<Item = Transition> {
         barriers.iter().map(|&Barrier { resource, from, to }| {
             let Handles { image, buffer, .. } = self.resources[resource];
-            let target = match self.plan.resources[resource].shape {
-                Shape::Image { format, .. } => Target::Image(image, aspects(format)),
+            let Resource { shape, class, .. } = self.plan.resources[resource];
+            let levels = if class.mipmapped { vk::REMAINING_MIP_LEVELS } else { 1 };
+            let target = match shape {
+                Shape::Image { format, .. } => Target::Image(image, aspects(format), levels),
                 Shape::Buffer { .. } => Target::Buffer(buffer),
             };
             Transition { target, from, to }

@@ -78,7 +78,8 @@ impl Pool {
             let fits = if elastic { texture.size.cmpge(size).all() } else { texture.size == size };
             (fits && texture.format == format).then(|| area(texture.size) - area(size))
         };
-        let create = || Texture::new(device, room, format, class.usage);
+        let levels = if class.mipmapped { Texture::all_levels(room) } else { 1 };
+        let create = || Texture::with_levels(device, room, format, class.usage, levels);
         acquire(&mut self.images, class, self.now, waste, create)
     }
 

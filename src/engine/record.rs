@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::placed::Placed;
+use super::raster;
 use super::report::PendingReport;
 use crate::gpu::{Attachment, Commands};
 use crate::graph::Command;
@@ -49,7 +50,8 @@ pub(super) fn passes(
     commands.transitions(placed.transitions(&plan.closing));
 }
 
-fn work(commands: &Commands, placed: &Placed, pass: &Pass, Bound { pipeline, layout, set }: Bound) {
+fn work(commands: &Commands, placed: &Placed, pass: &Pass, bound: Bound) {
+    let Bound { pipeline, layout, set } = bound;
     match &pass.work {
         Work::Dispatch(dispatch) => commands.dispatch(pipeline, layout, set, dispatch.groups()),
         Work::Command(_, Command::Copy(from, to)) => {
@@ -76,6 +78,10 @@ fn work(commands: &Commands, placed: &Placed, pass: &Pass, Bound { pipeline, lay
                 handles: &|index| placed.item(index),
             };
             with_attachments(commands, placed, pass, || (recorder.0)(&context));
+        }
+        Work::Command(_, Command::Raster(pass)) => raster::record(commands, placed, pass, bound),
+        Work::Command(_, Command::Mipmap(from, to)) => {
+            commands.mipmap(placed.image(*from).image, placed.image(*to).image, to.size());
         }
         Work::Download(_) => {}
     }

@@ -7,11 +7,12 @@ use super::report::PendingReport;
 use super::ring::Ring;
 use super::sets::Sets;
 use crate::Error;
-use crate::gpu::{Buffer, QueryPools, Texture};
+use crate::gpu::{Buffer, DescriptorPools, QueryPools, SharedPipeline, Texture};
 
 #[derive(Default)]
 pub(super) struct Slot {
     pub sets: Sets,
+    pub raster_sets: DescriptorPools,
     pub ring: Ring,
     pub queries: QueryPools,
     pub pending: Vec<PendingReport>,
@@ -20,6 +21,7 @@ pub(super) struct Slot {
     /// Kept alive until the frame has run, whatever the pools release meanwhile.
     pub textures: Vec<Arc<Texture>>,
     pub buffers: Vec<Arc<Buffer>>,
+    pub pipelines: Vec<SharedPipeline>,
     pub history_changes: Vec<Undo>,
     pub staging: Vec<Buffer>,
     /// Download buffers that have been read.
@@ -36,7 +38,10 @@ impl Slot {
         self.uploads.clear();
         self.textures.clear();
         self.buffers.clear();
+        self.pipelines.clear();
         self.history_changes.clear();
+        // SAFETY: as the caller promises.
+        unsafe { self.raster_sets.reset() }?;
         // SAFETY: as the caller promises.
         unsafe { self.sets.begin_frame() }
     }

@@ -10,7 +10,8 @@ use crate::ImageState;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
-    Image(vk::Image, vk::ImageAspectFlags),
+    /// With how many of its levels.
+    Image(vk::Image, vk::ImageAspectFlags, u32),
     Buffer(vk::Buffer),
 }
 
@@ -22,7 +23,7 @@ pub(crate) struct Transition {
 
 impl Transition {
     pub fn color(image: vk::Image, from: ImageState, to: ImageState) -> Self {
-        Self { target: Target::Image(image, vk::ImageAspectFlags::COLOR), from, to }
+        Self { target: Target::Image(image, vk::ImageAspectFlags::COLOR, 1), from, to }
     }
 }
 
@@ -57,19 +58,25 @@ impl<'a> Commands<'a> {
         let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), Vec::new());
         for Transition { target, from, to } in transitions {
             match target {
-                Target::Image(image, aspect_mask) => images.push(vk::ImageMemoryBarrier2 {
-                    src_stage_mask: from.stages,
-                    src_access_mask: from.access,
-                    old_layout: from.layout,
-                    dst_stage_mask: to.stages,
-                    dst_access_mask: to.access,
-                    new_layout: to.layout,
-                    image,
-                    subresource_range: vk::ImageSubresourceRange { aspect_mask, ..COLOR_RANGE },
-                    src_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
-                    dst_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
-                    ..Default::default()
-                }),
+                Target::Image(image, aspect_mask, level_count) => {
+                    images.push(vk::ImageMemoryBarrier2 {
+                        src_stage_mask: from.stages,
+                        src_access_mask: from.access,
+                        old_layout: from.layout,
+                        dst_stage_mask: to.stages,
+                        dst_access_mask: to.access,
+                        new_layout: to.layout,
+                        image,
+                        subresource_range: vk::ImageSubresourceRange {
+                            aspect_mask,
+                            level_count,
+                            ..COLOR_RANGE
+                        },
+                        src_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                        dst_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                        ..Default::default()
+                    })
+                }
                 Target::Buffer(buffer) => buffers.push(
                     vk::BufferMemoryBarrier2::default()
                         .src_stage_mask(from.stages)
@@ -157,6 +164,46 @@ impl<'a> Commands<'a> {
                 &origin,
             );
             self.device.cmd_draw(self.buffer, 3, 1, 0, 0);
+        }
+    }
+
+    /// Draws so many vertices within [`render`](Self::render).
+    pub fn draw(
+        &self,
+        pipeline: vk::Pipeline,
+        layout: vk::PipelineLayout,
+        set: vk::DescriptorSet,
+        vertices: u32,
+    ) {
+        self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline, layout, set);
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_draw(self.buffer, vertices, 1, 0, 0) }
+    }
+
+    /// Fills the first level of `to` from an image of its size, and each other from the one above.
+    pub fn mipmap(&self, from: vk::Image, to: vk::Image, size: UVec2) {
+        let level = |mip_level: u32| {
+            let [x, y] = (size >> mip_level).max(UVec2::ONE).as_ivec2().to_array();
+            let layer = vk::ImageSubresourceLayers { mip_level, ..whole(size).image_subresource };
+            (layer, [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }])
+        };
+        let state = ImageState::MIPMAPPING;
+        let blit = |source, layout, above, below, filter| {
+            let ((src_subresource, src_offsets), (dst_subresource, dst_offsets)) =
+                (level(above), level(below));
+            let region =
+                [vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets }];
+            let (buffer, device) = (self.buffer, self.device);
+            // SAFETY: by the contract of `new`.
+            unsafe {
+                device.cmd_blit_image(buffer, source, layout, to, state.layout, &region, filter)
+            }
+        };
+        blit(from, ImageState::BLITTED_FROM.layout, 0, 0, vk::Filter::NEAREST);
+        for below in 1..Texture::all_levels(size) {
+            let target = Target::Image(to, vk::ImageAspectFlags::COLOR, below);
+            self.transitions([Transition { target, from: state, to: state }]);
+            blit(to, state.layout, below - 1, below, vk::Filter::LINEAR);
         }
     }
 

@@ -143,7 +143,7 @@ impl DescriptorPools {
         layout: &DescriptorLayout,
         bindings: &Bindings,
     ) -> Result<vk::DescriptorSet, Error> {
-        let set = self.allocate(layout)?;
+        let set = self.allocate(&layout.set, self::bindings())?;
         let write = |number, kind| {
             vk::WriteDescriptorSet::default().dst_set(set).dst_binding(number).descriptor_type(kind)
         };
@@ -183,15 +183,20 @@ impl DescriptorPools {
         Ok(set)
     }
 
-    fn allocate(&mut self, layout: &DescriptorLayout) -> Result<vk::DescriptorSet, Error> {
-        let device = layout.set.device();
+    /// A set of the one layout that these pools serve, which has these bindings.
+    pub(super) fn allocate(
+        &mut self,
+        layout: &Owned<vk::DescriptorSetLayout>,
+        bindings: impl Iterator<Item = (u32, vk::DescriptorType, usize)>,
+    ) -> Result<vk::DescriptorSet, Error> {
+        let device = layout.device();
         let index = (self.allocated / SETS_PER_POOL) as usize;
         if index == self.pools.len() {
             let size = |(_, ty, count)| vk::DescriptorPoolSize {
                 ty,
                 descriptor_count: count as u32 * SETS_PER_POOL,
             };
-            let sizes: Vec<_> = bindings().map(size).collect();
+            let sizes: Vec<_> = bindings.map(size).collect();
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: every count is positive.
@@ -201,7 +206,7 @@ impl DescriptorPools {
         }
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(*self.pools[index])
-            .set_layouts(slice::from_ref(&layout.set));
+            .set_layouts(slice::from_ref(layout));
         // SAFETY: the pool has room, by the count above.
         let set = unsafe { device.raw.allocate_descriptor_sets(&info) }?[0];
         self.allocated += 1;

@@ -1,4 +1,4 @@
-//! The pipeline that draws a picture into a target which can only be an attachment.
+//! Graphics pipelines.
 
 use ash::vk;
 use vkfx_param::abi::binding;
@@ -9,16 +9,31 @@ use crate::generated::calls::{COPY_FRAG, COVER_VERT};
 
 const _: () = assert!(binding::FUSED_INPUT == 2, "copy.frag reads this binding");
 
+/// The one that draws a picture into a target which can only be an attachment.
 pub(super) fn pipeline(
     layout: &DescriptorLayout,
     format: vk::Format,
 ) -> Result<Owned<vk::Pipeline>, Error> {
-    let device = layout.pipeline.device();
-    // SAFETY: both were compiled by our build script.
-    let module = |spirv| unsafe { Owned::shader(device, &bytemuck::pod_collect_to_vec(spirv)) };
+    let [vertex, fragment] = [COVER_VERT, COPY_FRAG].map(bytemuck::pod_collect_to_vec);
+    // SAFETY: both were compiled by our build script, for this layout.
+    unsafe { triangles_pipeline(&layout.pipeline, [&vertex, &fragment], format) }
+}
+
+/// A pipeline that draws triangles into one attachment, with no vertex buffer or blending.
+///
+/// # Safety
+/// The shaders are valid, and fit each other and the layout.
+pub(super) unsafe fn triangles_pipeline(
+    layout: &Owned<vk::PipelineLayout>,
+    [vertex, fragment]: [&[u32]; 2],
+    format: vk::Format,
+) -> Result<Owned<vk::Pipeline>, Error> {
+    let device = layout.device();
+    // SAFETY: as the caller promises.
+    let module = |spirv| unsafe { Owned::shader(device, spirv) };
     let modules = [
-        (vk::ShaderStageFlags::VERTEX, module(COVER_VERT)?),
-        (vk::ShaderStageFlags::FRAGMENT, module(COPY_FRAG)?),
+        (vk::ShaderStageFlags::VERTEX, module(vertex)?),
+        (vk::ShaderStageFlags::FRAGMENT, module(fragment)?),
     ];
     let stages = modules.each_ref().map(|(stage, module)| {
         vk::PipelineShaderStageCreateInfo::default().stage(*stage).module(**module).name(c"main")
@@ -48,7 +63,7 @@ pub(super) fn pipeline(
         .multisample_state(&samples)
         .color_blend_state(&blend)
         .dynamic_state(&dynamic)
-        .layout(*layout.pipeline)
+        .layout(**layout)
         .push_next(&mut rendering)];
     Owned::new(device, |raw| {
         // SAFETY: the shaders fit the layout, and the format is that of a colour attachment.

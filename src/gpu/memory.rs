@@ -92,11 +92,29 @@ impl Texture {
         format: vk::Format,
         usage: Usage,
     ) -> Result<Self, Error> {
+        Self::with_levels(device, size, format, usage, 1)
+    }
+
+    /// The levels from this size down to one pixel.
+    pub fn all_levels(size: UVec2) -> u32 {
+        size.max_element().ilog2() + 1
+    }
+
+    /// As [`new`](Self::new), with mipmaps. Its view has them all.
+    pub fn with_levels(
+        device: &Arc<Device>,
+        size: UVec2,
+        format: vk::Format,
+        usage: Usage,
+        level_count: u32,
+    ) -> Result<Self, Error> {
         device.check_size(size)?;
         let needed = FEATURES.into_iter().filter(|(wanted, _)| usage.contains(*wanted));
         // Effects filter these, and Vulkan does not promise that they can.
         let filtered = [Format::Rgba16, Format::RgbaF32].map(vk::Format::from).contains(&format);
         let filter = if filtered { Feature::SAMPLED_IMAGE_FILTER_LINEAR } else { Feature::empty() };
+        let blits = Feature::BLIT_SRC | Feature::BLIT_DST | Feature::SAMPLED_IMAGE_FILTER_LINEAR;
+        let filter = if level_count > 1 { blits } else { filter };
         let missing = needed.fold(filter, |all, (_, feature)| all | feature)
             & !device.format_features(format);
         if !missing.is_empty() {
@@ -107,7 +125,7 @@ impl Texture {
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
-            .mip_levels(1)
+            .mip_levels(level_count)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
@@ -132,7 +150,11 @@ impl Texture {
             .image(*image)
             .view_type(vk::ImageViewType::TYPE_2D)
             .format(format)
-            .subresource_range(vk::ImageSubresourceRange { aspect_mask, ..COLOR_RANGE });
+            .subresource_range(vk::ImageSubresourceRange {
+                aspect_mask,
+                level_count,
+                ..COLOR_RANGE
+            });
         // SAFETY: the view covers the image in its own format, and is dropped before it.
         let view = Owned::new(device, |raw| unsafe { raw.create_image_view(&info, None) })?;
         Ok(Self { view, image, size, format, usage, _memory: memory })

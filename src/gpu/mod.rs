@@ -9,6 +9,7 @@ mod memory;
 mod owned;
 mod pipelines;
 mod queries;
+mod raster;
 
 pub use allocator::{Allocation, Allocator, MemoryKind, MemoryRequest};
 pub(crate) use commands::{Attachment, Commands, Target, Transition};
@@ -21,3 +22,4 @@ pub(crate) use memory::{Buffer, Texture};
 pub(crate) use owned::Owned;
 pub(crate) use pipelines::Pipelines;
 pub(crate) use queries::{Clock, QueryPools, QueryRange};
+pub(crate) use raster::{Rasters, SharedPipeline};

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
-use super::{DescriptorLayout, Device, Owned, draw};
+use super::{DescriptorLayout, Device, Owned, Rasters, draw};
 use crate::Error;
 use crate::plan::PipelineKey;
 
@@ -18,6 +18,7 @@ pub(crate) struct Pipelines {
     built: Mutex<FxHashMap<PipelineKey, Owned<vk::Pipeline>>>,
     draws: Mutex<FxHashMap<vk::Format, Owned<vk::Pipeline>>>,
     pub layout: DescriptorLayout,
+    pub rasters: Rasters,
 }
 
 impl Pipelines {
@@ -26,11 +27,12 @@ impl Pipelines {
             built: Mutex::default(),
             draws: Mutex::default(),
             layout: DescriptorLayout::new(device)?,
+            rasters: Rasters::new(device)?,
         })
     }
 
     pub fn count(&self) -> usize {
-        lock(&self.built).len() + lock(&self.draws).len()
+        lock(&self.built).len() + lock(&self.draws).len() + self.rasters.count()
     }
 
     /// All of them, unless one is missing.
@@ -105,7 +107,7 @@ impl Pipelines {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

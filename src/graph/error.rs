@@ -24,6 +24,8 @@ pub enum GraphError {
     Name { place: String, error: NameError },
     #[error("the time must be a finite number of seconds, not {0}")]
     Time(f64),
+    #[error("a frame must last a finite number of seconds, 0 or more, not {0}")]
+    FrameSeconds(f32),
     #[error("a loop must last a positive, finite number of seconds, not {0}")]
     LoopPeriod(f64),
     #[error("white must be 1 to 10,000 nits, not {0}")]
@@ -45,7 +47,7 @@ pub enum GraphError {
     #[error("`{0}` binds a region that does not start at its image's corner; import it first")]
     Offset(String),
     #[error("the pass `{0}` {1}")]
-    Pass(&'static str, &'static str),
+    Pass(String, &'static str),
     #[error("a handle belongs to another graph")]
     ForeignImage,
     #[error("`{0}` reads what nothing has written")]

@@ -1,11 +1,9 @@
-//! What a host lends to a graph, and what it keeps in the engine from frame to frame.
-
-use std::sync::{Arc, Weak};
+//! What a host lends to a graph.
 
 use ash::vk;
 use glam::UVec2;
 
-use super::texel::{Texel, aspects};
+use super::texel::Texel;
 use super::{
     Buffer, BufferState, ColorSpace, Graph, GraphError, Image, ImageState, Item, Origin, Shape,
 };
@@ -132,25 +130,6 @@ impl HostBuffer {
     }
 }
 
-/// Names an image that lasts from one frame to the next. A host keeps one for each view, and the
-/// engine frees the image when the last clone is gone.
-#[derive(Clone, Debug, Default)]
-pub struct History(Arc<()>);
-
-impl History {
-    /// The state of its images between graphs.
-    pub(crate) const AT_REST: ImageState =
-        ImageState { stages: vk::PipelineStageFlags2::ALL_COMMANDS, ..ImageState::SAMPLED };
-
-    pub(crate) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
-
-    pub(crate) fn watch(&self) -> Weak<()> {
-        Arc::downgrade(&self.0)
-    }
-}
-
 impl Graph {
     /// A host's image, to read, to write, or both. Each is lent to a graph once.
     pub fn host_image(&mut self, HostImage(image): HostImage) -> Image {
@@ -181,20 +160,6 @@ impl Graph {
             self.fail(GraphError::HostBuffer);
         }
         self.add_buffer(vk::WHOLE_SIZE, Origin::HostBuffer(buffer, states.map(Into::into)))
-    }
-
-    /// What the last graph with this history wrote, and the image for this one to write.
-    /// The first is zero at the start, and again when the size or the format changes.
-    pub fn history(&mut self, history: &History, size: UVec2, format: vk::Format) -> [Image; 2] {
-        if aspects(format) != vk::ImageAspectFlags::COLOR {
-            self.fail(GraphError::Format(format));
-        }
-        if self.has(|origin| matches!(origin, Origin::History(other, _) if other.identity() == history.identity())) {
-            self.fail(GraphError::HistoryTwice);
-        }
-        [0, 1].map(|age| {
-            self.add_image(size, Texel::usual(format), Origin::History(history.clone(), age))
-        })
     }
 
     /// Makes a working image a host's image of the same shape, after passes have been declared on it.

@@ -144,13 +144,13 @@ impl Graph {
         if !pass.buffers.iter().all(|(buffer, _)| is_ours(*buffer)) {
             Err(GraphError::ForeignImage)
         } else if (1..used.len()).any(|count| used[..count].contains(&used[count])) {
-            Err(GraphError::Pass(pass.name, "declares an image or a buffer twice"))
+            Err(GraphError::Pass(pass.name.into(), "declares an image or a buffer twice"))
         } else if pass
             .attachments()
             .zip(pass.attachments().skip(1))
             .any(|(a, b)| area(a) != area(b))
         {
-            Err(GraphError::Pass(pass.name, "has attachments of different sizes or origins"))
+            Err(GraphError::Pass(pass.name.into(), "has attachments of different sizes or origins"))
         } else {
             Ok(())
         }

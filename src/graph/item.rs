@@ -61,16 +61,17 @@ pub(crate) struct Item {
     pub usage: vk::ImageUsageFlags,
     /// Every stage that uses it.
     pub stages: vk::PipelineStageFlags2,
-    /// Whether a host's pass uses it, which may rely on its exact size.
+    /// Whether a host's pass or a raster pass uses it, which may rely on its exact size.
     pub exposed: bool,
+    pub mipmapped: bool,
     pub written: bool,
     pub read: bool,
 }
 
 impl Item {
     pub fn new(shape: Shape, texel: Texel, origin: Origin) -> Self {
-        let (usage, stages, exposed, written, read) = Default::default();
-        Self { shape, texel, origin, usage, stages, exposed, written, read }
+        let (usage, stages, exposed, mipmapped, written, read) = Default::default();
+        Self { shape, texel, origin, usage, stages, exposed, mipmapped, written, read }
     }
 
     /// Where the picture starts in the Vulkan image.

@@ -1,15 +1,19 @@
 //! Image handles and pass declarations. Nothing here touches a device.
 
+mod bounds;
 mod convert;
 mod dynamic;
 mod effect;
 mod error;
+mod history;
 mod host;
 mod host_pass;
 mod image;
 mod item;
 mod layer;
 mod node;
+mod pointer;
+mod raster;
 mod settings;
 pub mod shader;
 mod source;
@@ -24,13 +28,18 @@ use smol_str::SmolStr;
 pub use dynamic::DynamicParams;
 pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
 pub use error::{EffectError, GraphError};
-pub use host::{History, HostBuffer, HostImage, ImageDesc, Region};
+pub use history::History;
+pub(crate) use history::HistoryId;
+pub use host::{HostBuffer, HostImage, ImageDesc, Region};
 pub(crate) use host_pass::Handles;
 pub use host_pass::{HostPass, PassContext};
 pub use image::{Buffer, Image, Picture, Scene};
 pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
 pub(crate) use node::{Command, KernelCall, Node, Role, StepCall};
+pub use pointer::Pointer;
+pub(crate) use raster::Modules;
+pub use raster::{RasterPass, RasterShader, Sampling, Wrap};
 pub use settings::{Precision, Settings, Space};
 pub use source::{NameError, Source};
 pub use state::{BufferState, ImageState};
@@ -57,6 +66,8 @@ pub struct Graph {
     pub(crate) headroom: Vec2,
     /// The pictures that have names, oldest first.
     pub(crate) names: Vec<(String, Picture)>,
+    pointer: Pointer,
+    follows_pointer: bool,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (SmolStr, u32),
@@ -83,6 +94,8 @@ impl Graph {
             largest_region: None,
             headroom: Vec2::ONE,
             names: Vec::new(),
+            pointer: Pointer::default(),
+            follows_pointer: false,
             error: settings.check().err(),
             scope: Default::default(),
         }

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::host_pass::Recorder;
 use super::shader::{Bound, Kernel, Step, Variant};
-use super::{HostPass, Image, ImageState};
+use super::{HostPass, Image, ImageState, RasterPass};
 
 /// Prints as `effect/part`, or as the one of them that it has.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +65,9 @@ pub(crate) enum Command {
     /// The same, by a fragment shader.
     Draw(Image, Image),
     Host(HostPass, Recorder),
+    Raster(RasterPass),
+    /// From the first image to every level of the second.
+    Mipmap(Image, Image),
 }
 
 /// A kernel, some per-pixel steps, a kernel with steps fused onto its end, or else a command.
@@ -103,6 +106,11 @@ impl Node {
             Some(Command::Draw(from, to)) => {
                 visit(from.index, ImageState::DRAWN_FROM);
                 visit(to.index, ImageState::COLOR_ATTACHMENT);
+            }
+            Some(Command::Raster(pass)) => pass.for_each_use(visit),
+            Some(Command::Mipmap(from, to)) => {
+                visit(from.index, ImageState::BLITTED_FROM);
+                visit(to.index, ImageState::MIPMAPPING);
             }
             Some(Command::Host(pass, _)) => {
                 pass.uses().for_each(|(index, state)| visit(index, state))

@@ -46,6 +46,12 @@ impl Precision {
 pub struct Settings {
     /// The frame's time, in seconds.
     pub time: f64,
+    /// The frame's number, for shaders that count. If left out, 60 go by in a second.
+    pub frame: Option<u32>,
+    /// The seconds from one frame to the next.
+    pub frame_seconds: f32,
+    /// Which of a host's views the graph draws. Effects keep a history for each.
+    pub view: u32,
     /// Makes the picture repeat after so many seconds: rates are [rounded](Self::looped_rate) to
     /// whole cycles in that time, and keyframes start again.
     pub loop_period: Option<f64>,
@@ -66,6 +72,9 @@ impl Default for Settings {
         let (space, precision) = Default::default();
         Self {
             time: 0.0,
+            frame: None,
+            frame_seconds: 1.0 / Self::USUAL_RATE as f32,
+            view: 0,
             loop_period: None,
             space,
             precision,
@@ -77,6 +86,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The frames in a second, for a host that does not say.
+    const USUAL_RATE: f64 = 60.0;
+
+    /// The [`frame`](Self::frame), or the one that stands for the time.
+    pub fn frame_number(&self) -> u32 {
+        self.frame.unwrap_or((self.time * Self::USUAL_RATE).round() as u32)
+    }
+
     /// How far into its cycle something is that moves at `rate`. Reducing it here, in f64, keeps
     /// animation smooth after days.
     pub fn phase(&self, rate: f64, cycle: Cycle) -> f32 {
@@ -99,6 +116,9 @@ impl Settings {
             _ if !self.time.is_finite() => Err(GraphError::Time(self.time)),
             _ if !(1.0..=10_000.0).contains(&self.white_nits) => {
                 Err(GraphError::White(self.white_nits))
+            }
+            _ if !(0.0..=f32::MAX).contains(&self.frame_seconds) => {
+                Err(GraphError::FrameSeconds(self.frame_seconds))
             }
             Some(period) if !(period.is_normal() && period > 0.0) => {
                 Err(GraphError::LoopPeriod(period))

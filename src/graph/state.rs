@@ -93,6 +93,19 @@ impl ImageState {
     pub const PRESENTED: Self =
         Self::new(Stages::ALL_COMMANDS, Access::NONE, ImageLayout::PRESENT_SRC_KHR);
 
+    /// Sampled by either shader of a raster pass.
+    pub(crate) const RASTER_SAMPLED: Self = Self {
+        stages: Stages::from_raw(Stages::VERTEX_SHADER.as_raw() | Stages::FRAGMENT_SHADER.as_raw()),
+        ..Self::SAMPLED
+    };
+    pub(crate) const BLITTED_FROM: Self = Self { stages: Stages::BLIT, ..Self::COPIED_FROM };
+    /// Each level is written and then read. In this layout, they need not be tracked one by one.
+    pub(crate) const MIPMAPPING: Self = Self::new(
+        Stages::BLIT,
+        union(&[Access::TRANSFER_READ, Access::TRANSFER_WRITE]),
+        ImageLayout::GENERAL,
+    );
+
     /// A state from its parts.
     pub const fn new(stages: Stages, access: Access, layout: ImageLayout) -> Self {
         Self { stages, access, layout }

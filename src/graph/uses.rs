@@ -45,7 +45,10 @@ impl Graph {
     /// An image is written once, before any read, except by a node that says that it `overwrites`.
     /// That frees the planner to move all other nodes.
     fn gather_uses(&mut self, node: &Node) -> Result<(), GraphError> {
-        let exposed = matches!(node.command.as_deref(), Some(Command::Host(..)));
+        let exposed = matches!(
+            node.command.as_deref(),
+            Some(Command::Host(..) | Command::Raster(_) | Command::Mipmap(..))
+        );
         let mut result = Ok(());
         node.for_each_use(|index, state: ImageState| {
             let item = &mut self.items[index];

@@ -17,6 +17,7 @@ pub(crate) struct Class {
     pub earlier: ImageState,
     /// Whether an image may be larger than its picture.
     pub may_be_larger: bool,
+    pub mipmapped: bool,
 }
 
 impl Class {
@@ -30,6 +31,7 @@ impl Class {
             ..ImageState::STORED.discarded()
         },
         may_be_larger: true,
+        mipmapped: false,
     };
 
     fn of(item: &Item) -> Self {
@@ -53,6 +55,7 @@ impl Class {
             usage: item.usage | download | Usage::SAMPLED,
             earlier: anything,
             may_be_larger: !item.exposed,
+            mipmapped: item.mipmapped,
         }
     }
 }

@@ -20,7 +20,7 @@ pub struct Animation {
     pub duration: Option<Seconds>,
     /// If left out, that of the input video, or else 30.
     pub rate: Option<FrameRate>,
-    /// Each frame is the same as in a whole run.
+    /// Each frame is the same as in a whole run, so a chain with history runs from frame 0.
     pub frames: FrameRange,
     /// Makes the last frame lead into the first. See [`Settings::loop_period`].
     pub looping: bool,
@@ -75,17 +75,35 @@ impl Render {
             None => Some(end - first),
         };
 
+        let from = if first > 0 && self.has_history(size) { 0 } else { first };
         let format = output.clone();
-        let graph = move |(number, start): (u32, Result<_, _>)| -> Result<_, RenderError> {
-            if let Some(spectrum) = &mut spectrum {
-                let time = sound_start + rate.time_of(number);
-                self.preset.chain.hear(|bands| spectrum.bars(time, bands))?;
-            }
-            let (start, time): (super::Start, _) = (start?, timeline.time_of(number));
-            let settings = Settings { time, loop_period, ..self.settings(start.stored) };
-            Ok((number, self.graph(&start, settings, &format)?))
-        };
-        let mut graphs = (first..end).zip(input.starts(rate, first)?).map(graph);
+        let graph =
+            move |(number, start): (u32, Result<_, RenderError>)| -> Result<_, RenderError> {
+                if let Some(spectrum) = &mut spectrum {
+                    let time = sound_start + rate.time_of(number);
+                    self.preset.chain.hear(|bands| spectrum.bars(time, bands))?;
+                }
+                let (start, time): (super::Start, _) = (start?, timeline.time_of(number));
+                let (frame, frame_seconds) = (Some(number), rate.time_of(1) as f32);
+                let settings = Settings {
+                    time,
+                    frame,
+                    frame_seconds,
+                    loop_period,
+                    ..self.settings(start.stored)
+                };
+                let graph = match number < first {
+                    true => self.declare(&start, settings).0,
+                    false => self.graph(&start, settings, &format)?,
+                };
+                Ok((number, graph))
+            };
+        let starts = input.starts(rate, from)?.map(Some).chain([None]);
+        let starts = (from..end).zip(starts).filter_map(move |(number, start)| match start {
+            Some(start) => Some((number, start.map_err(RenderError::from))),
+            None => (number <= first).then_some((number, Err(RenderError::VideoEnded(first)))),
+        });
+        let mut graphs = starts.map(graph);
         let opening = graphs.next().ok_or(RenderError::VideoEnded(first))??;
 
         let destination = match output {
@@ -100,6 +118,7 @@ impl Render {
             }
         };
         let task = move |(number, graph)| match &output {
+            _ if number < first => Task::LeadIn(graph),
             Output::Sequence(_, sequence) => Task::Draw(graph, sequence.path(number)),
             _ => Task::Draw(graph, path.clone()),
         };

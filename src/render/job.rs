@@ -25,6 +25,8 @@ const MAX_PICTURE_WRITERS: usize = 8;
 pub(super) enum Task {
     /// A graph with one download, and the file that it goes to.
     Draw(Graph, PathBuf),
+    /// A graph with no download, for the history that it leaves.
+    LeadIn(Graph),
     Skip(RenderError),
 }
 
@@ -141,19 +143,25 @@ fn draw_all(
     let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<PathBuf>| {
         reports.into_iter().all(|mut report| {
             outcome.timings = report.timings;
-            report.downloads.pop().zip(paths.pop_front()).is_some_and(&mut deliver)
+            let drawn = report.downloads.pop();
+            drawn.is_none_or(|picture| paths.pop_front().is_some_and(|to| deliver((picture, to))))
         })
     };
     let submit_all = || -> Result<bool, RenderError> {
         for task in tasks {
-            match task? {
-                Task::Skip(reason) => outcome.skipped.push(reason),
+            let graph = match task? {
+                Task::Skip(reason) => {
+                    outcome.skipped.push(reason);
+                    continue;
+                }
                 Task::Draw(graph, path) => {
                     paths.push_back(path);
-                    if !hand_over(gpu.submit(&[graph])?, &mut paths) {
-                        return Ok(false);
-                    }
+                    graph
                 }
+                Task::LeadIn(graph) => graph,
+            };
+            if !hand_over(gpu.submit(&[graph])?, &mut paths) {
+                return Ok(false);
             }
         }
         Ok(true)

@@ -28,7 +28,9 @@ pub use frames::Animation;
 pub use input::Input;
 pub use job::{Job, Outcome};
 
-use crate::media::{Output, Sound};
+use glam::UVec2;
+
+use crate::media::{FrameRate, Output, Sound};
 use crate::{Bitmap, Camera, Format, Graph, GraphError, Motion, Picture, Preset, Scene, Settings};
 use input::Start;
 
@@ -70,7 +72,9 @@ impl Render {
 
     /// The settings of frame 0, for an input with `stored` samples.
     pub fn settings(&self, stored: Format) -> Settings {
-        Settings { time: self.time, fusion: self.fusion, ..self.preset.look.settings(stored) }
+        let (frame, frame_seconds) = (Some(0), FrameRate::default().time_of(1) as f32);
+        let look = self.preset.look.settings(stored);
+        Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
     }
 
     /// The graph that draws one frame and downloads it for `output`.
@@ -80,10 +84,21 @@ impl Render {
         settings: Settings,
         output: &Output,
     ) -> Result<Graph, GraphError> {
+        let (mut g, result) = self.declare(start, settings);
+        g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
+        g.check().map(|()| g)
+    }
+
+    fn declare(&self, start: &Start, settings: Settings) -> (Graph, Picture) {
         let mut g = Graph::new(settings);
         let picture = g.load_or_canvas(start.bitmap.as_ref(), start.size);
         let result = self.apply(&mut g, picture);
-        g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
-        g.check().map(|()| g)
+        (g, result)
+    }
+
+    /// Whether a frame of this size depends on the frames before it.
+    fn has_history(&self, size: UVec2) -> bool {
+        let start = Start { bitmap: None, size, stored: Format::Rgba8 };
+        self.declare(&start, self.settings(start.stored)).0.has_history()
     }
 }

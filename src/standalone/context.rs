@@ -35,7 +35,9 @@ impl Context {
             vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
         let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
             .synchronization2(true)
-            .dynamic_rendering(true);
+            .dynamic_rendering(true)
+            // Every Vulkan 1.3 device has it. Users' shaders count on zero beyond an image.
+            .robust_image_access(true);
         let create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)

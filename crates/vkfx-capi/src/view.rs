@@ -72,13 +72,24 @@ pub struct VkfxView<'a> {
     pub masks: *const VkfxMask<'a>,
     /// How many.
     pub mask_count: usize,
+    /// Tells this view from the others that use the chain. Effects keep a history for each, which
+    /// moves on when `time` grows, and starts afresh when it goes back.
+    pub id: u32,
+    /// The frame's number, for shaders that count. If 0, 60 go by in a second.
+    pub frame: u32,
+    /// The seconds since the last frame, for shaders that ask. If 0, 1/60.
+    pub frame_seconds: f32,
 }
 
 impl VkfxView<'_> {
     /// # Safety
     /// C has filled it in. If the graph is recorded, its images are as they are described.
     pub(crate) unsafe fn graph(&self, chain: &VkfxChain, purpose: Purpose) -> Result<Graph> {
-        let mut g = Graph::new(Settings { time: self.time, ..chain.settings });
+        let Self { time, id: view, frame, frame_seconds, .. } = *self;
+        let frame = (frame != 0).then_some(frame);
+        let frame_seconds =
+            if frame_seconds == 0.0 { chain.settings.frame_seconds } else { frame_seconds };
+        let mut g = Graph::new(Settings { time, frame, frame_seconds, view, ..chain.settings });
         g.check()?;
         let mut loans = Loans { graph: &mut g, purpose, lent: Vec::new() };
         // SAFETY: as the caller promises.

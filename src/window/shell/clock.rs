@@ -15,6 +15,9 @@ pub struct Clock {
     /// The time of frame 0.
     pub start: f64,
     pub playing: bool,
+    /// The frames played since the start, and how long the last one took. `None` once the clock
+    /// has been set, until it plays again.
+    played: Option<(u32, f32)>,
     /// A video's rate, and its duration if that is known. Playing starts over at its end.
     pub video: Option<(FrameRate, Option<f64>)>,
     /// The length of the scrub bar. It only grows, so that it never shifts under a drag.
@@ -23,11 +26,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(time: f64, playing: bool) -> Self {
-        Self { time, start: time, playing, video: None, span: FIRST_SPAN }
+        Self { time, start: time, playing, played: None, video: None, span: FIRST_SPAN }
     }
 
     pub fn advance(&mut self, seconds: f32) {
         if self.playing {
+            self.played = Some((self.frame().0.saturating_add(1), seconds));
             self.time += f64::from(seconds);
             if self.duration().is_some_and(|duration| self.time >= self.start + duration) {
                 self.rewind();
@@ -36,12 +40,25 @@ impl Clock {
     }
 
     pub fn rewind(&mut self) {
-        self.time = self.start;
+        (self.time, self.played) = (self.start, None);
+    }
+
+    /// The frame's number and its length. Where the clock was set, those of `vkfx render`.
+    pub fn frame(&self) -> (u32, f32) {
+        let rate = self.rate();
+        let number = ((self.time - self.start) * rate.per_second()).round();
+        self.played.unwrap_or((number as u32, rate.time_of(1) as f32))
+    }
+
+    fn rate(&self) -> FrameRate {
+        self.video.map(|(rate, _)| rate).unwrap_or_default()
     }
 
     pub fn pause(&mut self) {
         if std::mem::take(&mut self.playing) {
-            self.time = egui::emath::round_to_decimals(self.time, DECIMALS);
+            // Upwards, because going back in time would clear the effects' histories.
+            let scale = 10_f64.powi(DECIMALS as i32);
+            self.time = (self.time * scale).ceil() / scale;
         }
     }
 
@@ -55,11 +72,12 @@ impl Clock {
 
     /// Pauses on a whole frame, one that `vkfx render` would write.
     fn step(&mut self, frames: f64) {
-        let rate = self.video.map(|(rate, _)| rate).unwrap_or_default();
+        let rate = self.rate();
         let frame = |seconds: f64| (seconds * rate.per_second()).round();
         let last = self.duration().map_or(f64::MAX, |duration| frame(duration) - 1.0);
         let next = (frame(self.time - self.start) + frames).min(last);
         (self.time, self.playing) = (self.start + rate.time_of(next as u32), false);
+        self.played = None;
     }
 
     pub fn take_keys(&mut self, input: &mut Input) {
@@ -104,7 +122,7 @@ impl Clock {
         let bar = Slider::new(&mut time, range).clamping(SliderClamping::Never);
         let bar = ui.add(bar.show_value(false).smart_aim(false).max_decimals(DECIMALS));
         if (bar.changed() || field.changed()) && time.is_finite() {
-            (self.time, self.playing) = (time, false);
+            (self.time, self.playing, self.played) = (time, false, None);
         } else if field.gained_focus() {
             self.pause();
         }

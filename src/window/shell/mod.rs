@@ -103,7 +103,8 @@ impl Shell {
             self.bar::<S>(ui, canvas);
         }
         let room = ui.available_rect_before_wrap();
-        let settings = Settings { time: self.clock.time, ..subject.settings() };
+        let (time, (frame, frame_seconds)) = (self.clock.time, self.clock.frame());
+        let settings = Settings { time, frame: Some(frame), frame_seconds, ..subject.settings() };
         let mut input = self.viewport.ui(ui, canvas, subject, settings, self.clock.playing);
         self.take_keys(&mut input, canvas);
         if let Some(outcome) = self.viewport.save_screenshot(canvas) {

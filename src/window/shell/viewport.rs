@@ -7,7 +7,7 @@ use super::zoom::{Framing, Zoom};
 use super::{Subject, banner, frame_seconds, unused_path};
 use crate::window::host::{Canvas, Placement, Shown};
 use crate::window::{Input, theme};
-use crate::{Error, Format, Graph, Layout, Settings, Timings, media};
+use crate::{Error, Format, Graph, Layout, Pointer, Settings, Timings, media};
 
 /// The points of scrolling that double the zoom.
 const SCROLL_PER_DOUBLING: f32 = 160.0;
@@ -25,6 +25,7 @@ pub struct Viewport {
     /// The divider's distance from the middle, as a share of the room's width.
     divider: f32,
     zoom: Zoom,
+    pointer: Pointer,
     /// As of the last frame, since a scene needs the pointer before it says how large it is.
     framing: Option<Framing>,
     /// The names of the images on the way to the result, and which of them stands in its place.
@@ -56,15 +57,17 @@ impl Viewport {
         ui.painter().rect_filled(room, 0, theme::BACKDROP);
         let mut input = self.input(ui, room);
         input.elapsed = if playing { frame_seconds(ui) } else { 0.0 };
-        let mut graph = Graph::new(settings);
+        self.pointer.advance(input.pointer, input.drag.is_some());
+        let mut graph = self.graph(settings);
         let picture = subject.picture(&mut graph, &mut input);
+        let pointer = graph.follows_pointer().then(|| format!("{:?}", self.pointer));
         let after = self.inspect(Shown::new(graph, picture));
         let pixels_per_point = ui.pixels_per_point();
         let framing = Framing { picture: after.picture.size(), room, pixels_per_point };
         let rect = self.zoom.rect(self.framing.insert(framing));
 
         // While it plays it is drawn regardless, to be timed.
-        let moment = (settings.time.to_bits(), input.size, self.inspected);
+        let moment = (settings.time.to_bits(), input.size, self.inspected, pointer);
         let version = subject.revision().filter(|_| !playing).map(|revision| revision.with(moment));
         let mut drawn = canvas.show(
             ui,
@@ -73,7 +76,7 @@ impl Viewport {
             Placement { rect, clip: room },
         );
         if self.comparing && drawn.is_ok() {
-            let mut graph = Graph::new(settings);
+            let mut graph = self.graph(Settings { view: settings.view + 1, ..settings });
             let picture = subject.before(&mut graph, &mut input.settled());
             let x = room.center().x + self.divider * room.width();
             let left = Placement { rect, clip: room.with_max_x(x) };
@@ -94,12 +97,18 @@ impl Viewport {
         }
         if !self.waiting && std::mem::take(&mut self.wants_screenshot) {
             // A graph of its own fuses as `vkfx render` would, and so gives the same bytes.
-            let mut graph = Graph::new(settings);
+            let mut graph = self.graph(settings);
             let picture = subject.picture(&mut graph, &mut input.settled());
             graph.download(picture, Layout::SRGB8);
             self.screenshot = Some(canvas.run(screenshot_name(), &graph));
         }
         input
+    }
+
+    fn graph(&self, settings: Settings) -> Graph {
+        let mut graph = Graph::new(settings);
+        graph.set_pointer(self.pointer);
+        graph
     }
 
     pub fn timings(&self, canvas: &mut Canvas) -> Option<Timings> {

@@ -1,0 +1,54 @@
+//! Binds and records raster passes.
+
+use std::iter;
+
+use ash::vk;
+
+use super::histories::Histories;
+use super::placed::Placed;
+use super::record::Bound;
+use super::slot::Slot;
+use crate::gpu::{Attachment, Commands, Rasters};
+use crate::graph::Origin;
+use crate::{Error, RasterPass, RasterShader, Sampling, Wrap};
+
+/// Writes a pass's uniforms and descriptors. The slot's ring still has to be flushed.
+pub(super) fn bind(
+    rasters: &Rasters,
+    histories: &Histories,
+    slot: &mut Slot,
+    placed: &Placed,
+    pass: &RasterPass,
+) -> Result<Bound, Error> {
+    let graph = placed.plan.graph;
+    let shared = rasters.pipeline(&pass.shader, graph.items[pass.target.index].texel.format)?;
+    let pipeline = **shared;
+    slot.pipelines.push(shared);
+
+    let frames = pass.history.and_then(|image| match &graph.items[image.index].origin {
+        Origin::History(history, _) => Some(histories.frames_so_far(history)),
+        _ => None,
+    });
+    let block = (pass.uniforms)(frames);
+    let (device, range) = (rasters.layout.device(), RasterShader::MAX_UNIFORM_BYTES);
+    let bytes = bytemuck::cast_slice(&block[..block.len().min(range / size_of::<[u32; 4]>())]);
+    let uniforms = slot.ring.write(device, iter::once(bytes), range)?;
+
+    let images = std::array::from_fn(|binding| {
+        let (image, sampling) = pass.images.get(binding).copied().flatten().unzip();
+        let (sampled, wrap) = (placed.sampled(image), sampling.map_or(Wrap::Clamp, |s| s.wrap));
+        let smooth = sampled.filtered && sampling.is_some_and(|sampling| sampling.smooth);
+        (sampled.view, Sampling { smooth, wrap })
+    });
+    // SAFETY: the range was just written, and the views are the slot's or the host's.
+    let set = unsafe { rasters.create_set(&mut slot.raster_sets, uniforms, images) }?;
+    Ok(Bound { pipeline, layout: *rasters.layout, set })
+}
+
+pub(super) fn record(commands: &Commands, placed: &Placed, pass: &RasterPass, bound: Bound) {
+    let clear = Some(vk::ClearValue::default());
+    let target = [Attachment { view: placed.image(pass.target).view, clear }];
+    commands.render(&target, None, placed.offset(pass.target), pass.target.size(), || {
+        commands.draw(bound.pipeline, bound.layout, bound.set, pass.shader.0.vertices)
+    });
+}

@@ -1,0 +1,46 @@
+//! The mouse, for shaders that follow it.
+
+use glam::Vec2;
+
+use super::Graph;
+
+/// The mouse over a picture. Positions run from 0 to 1, from its top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pointer {
+    /// Where it was last seen.
+    pub position: Option<Vec2>,
+    /// Where the latest drag began, and how far it has come.
+    pub drag: Option<[Vec2; 2]>,
+    /// The frames for which its button has been down, this one included.
+    pub frames_down: u32,
+}
+
+impl Pointer {
+    /// Moves it on by a frame.
+    pub fn advance(&mut self, position: Option<Vec2>, down: bool) {
+        self.position = position.or(self.position);
+        self.frames_down = if down { self.frames_down.saturating_add(1) } else { 0 };
+        if let Some(now) = self.position.filter(|_| down) {
+            let continued = self.drag.filter(|_| self.frames_down > 1);
+            self.drag = Some([continued.map_or(now, |[start, _]| start), now]);
+        }
+    }
+}
+
+impl Graph {
+    /// Tells the effects that are applied from here on where the mouse is.
+    pub fn set_pointer(&mut self, pointer: Pointer) {
+        self.pointer = pointer;
+    }
+
+    /// The mouse, for an effect that follows it.
+    pub fn follow_pointer(&mut self) -> Pointer {
+        self.follows_pointer = true;
+        self.pointer
+    }
+
+    /// Whether an effect has asked for the mouse, so that moving it may change the picture.
+    pub fn follows_pointer(&self) -> bool {
+        self.follows_pointer
+    }
+}
