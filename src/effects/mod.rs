@@ -6,12 +6,15 @@ mod bloom;
 mod blur;
 mod contour_trails;
 mod glow;
+mod grade;
+mod grain;
 mod grid;
 mod light_rays;
 mod radial_bars;
 mod ray_march;
 mod scanner_pulse;
 mod stipple_sky;
+mod vignette;
 
 pub use crate::generated::effects::*;
 pub use contour_trails::TrailCache;

@@ -166,7 +166,10 @@ impl Param<'_> {
             Kind::Rate(_) => word.parse().ok().map(Value::Rate),
             Kind::Length => word.parse().ok().map(Value::Length),
             Kind::Vec2 => parse_array(word).map(Vec2::from_array).map(Value::Vec2),
-            Kind::Vec3 => parse_array(word).map(Vec3::from_array).map(Value::Vec3),
+            Kind::Vec3 => parse_array(word)
+                .or_else(|| self.one_for_all(word))
+                .map(Vec3::from_array)
+                .map(Value::Vec3),
             Kind::Vec4 => parse_array(word).map(Vec4::from_array).map(Value::Vec4),
             Kind::Color | Kind::Srgb => parse_color(word).map(Value::Color),
             Kind::Choice(names) => {
@@ -185,6 +188,12 @@ impl Param<'_> {
     /// The default, read and checked. That of an optional parameter is [`Value::Unset`].
     pub fn default_value(&self) -> Result<Value, ValueError> {
         self.default.map_or(Ok(Value::Unset), |text| self.parse(text))
+    }
+
+    /// Three numbers whose default is given as one, as for red, green and blue, also take one.
+    fn one_for_all(&self, word: &str) -> Option<[f32; 3]> {
+        self.default?.parse::<f32>().ok()?;
+        word.parse().ok().map(|number| [number; 3])
     }
 
     /// Checks a value's type and range.
@@ -350,6 +359,13 @@ mod tests {
             let message = param(kind, Some([0.1, 1.0])).parse(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }
+    }
+
+    #[test]
+    fn three_numbers_take_one_only_if_their_default_is_one() {
+        let with_default = |text| Param { default: Some(text), ..param(Kind::Vec3, None) };
+        assert_eq!(with_default("1").parse("2"), Ok(Value::Vec3(Vec3::splat(2.0))));
+        assert!(with_default("1,1,1").parse("2").is_err());
     }
 
     #[test]

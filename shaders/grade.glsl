@@ -1,0 +1,34 @@
+/* vkfx
+about = "Corrects exposure, white balance, saturation, contrast, lift, gamma and gain, in that order and on linear light. With no arguments it changes nothing."
+custom = true
+
+[params]
+exposure = { type = "float", default = 0, range = [-24, 24], about = "Stops of light to add." }
+temperature = { type = "float", default = 6500, range = [2000, 15000], about = "The light to correct for, in kelvin. As on a camera, more gives a warmer picture." }
+tint = { type = "float", default = 0, range = [-1, 1], about = "Towards green below 0, and towards magenta above." }
+saturation = { type = "float", default = 1, range = [0, 4], about = "Multiplies each colour's distance from the grey of its luminance." }
+contrast = { type = "float", default = 1, range = [0.1, 4], about = "Multiplies each value's distance in stops from middle grey, 0.18." }
+lift = { type = "vec3", default = 0, range = [-1, 1], about = "The light that black becomes; 0.01 is a clear fade. One number, or r,g,b." }
+gamma = { type = "vec3", default = 1, range = [0.2, 5], about = "Above 1, brightens what lies between black and white. One number, or r,g,b." }
+gain = { type = "vec3", default = 1, range = [0, 16], about = "The light that white becomes. One number, or r,g,b." }
+
+[data]
+matrix = "vec3[3]"  # exposure, white balance and saturation, by columns
+curved = "bool"     # whether any exponent is not 1
+exponent = "vec3"   # contrast and gamma
+slope = "vec3"      # what is left of contrast, lift and gain
+*/
+// Seven controls fold into one matrix and one power: lift + slope · (matrix · light)^exponent.
+
+#include "include/straight.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel) {
+    // Far beyond any light, and short of overflowing in the steps that follow.
+    const float max_light = 1e30;
+    float coverage = coverage_of(color);
+    vec3 light = mat3(p.matrix[0], p.matrix[1], p.matrix[2]) * working_to_light(color.rgb / coverage);
+    [[dont_flatten]] if (p.curved) light = pow(max(light, 1e-37), p.exponent);
+    // Black has no light to lift where it has no alpha.
+    light = clamp(p.slope * light + (color.a > 1e-30 ? p.lift : vec3(0.0)), 0.0, max_light);
+    return vec4(light_to_working(light) * coverage, color.a);
+}

@@ -1,0 +1,67 @@
+//! Folds a grade's controls into a matrix and a power.
+
+use glam::{DMat3, DVec3, Vec3, dvec3};
+
+use super::Grade;
+use crate::generated::calls;
+use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
+
+const MIDDLE_GREY: f32 = 0.18;
+const NEUTRAL_KELVIN: f64 = 6500.0;
+const LUMINANCE: DVec3 = dvec3(0.2126, 0.7152, 0.0722);
+const RGB_TO_XYZ: DMat3 = DMat3::from_cols(
+    dvec3(0.412_390_8, 0.212_639_0, 0.019_330_8),
+    dvec3(0.357_584_3, 0.715_168_7, 0.119_194_8),
+    dvec3(0.180_480_8, 0.072_192_3, 0.950_532_2),
+);
+/// The Bradford transform, to the responses that the eye scales as it adapts to a light.
+const XYZ_TO_CONES: DMat3 = DMat3::from_cols(
+    dvec3(0.8951, -0.7502, 0.0389),
+    dvec3(0.2664, 1.7135, -0.0685),
+    dvec3(-0.1614, 0.0367, 1.0296),
+);
+
+impl Effect for Grade {
+    fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let matrix = saturation(self.saturation.into())
+            * white_balance(self.temperature.into(), self.tint.into())
+            * f64::from(self.exposure).exp2();
+        let exponent = self.contrast / self.gamma;
+        // What contrast multiplies by to keep middle grey in place, once gamma has bent it.
+        let pivot = self.gamma.map(|gamma| MIDDLE_GREY.powf((1.0 - self.contrast) / gamma));
+        let grade = calls::GradeShader {
+            params: self,
+            matrix: [0, 1, 2].map(|column| matrix.col(column).as_vec3()),
+            curved: exponent != Vec3::ONE,
+            exponent,
+            slope: (self.gain - self.lift) * pivot,
+        };
+        Ok(g.step_layer("", grade))
+    }
+}
+
+fn saturation(amount: f64) -> DMat3 {
+    let grey = DMat3::from_cols(LUMINANCE, LUMINANCE, LUMINANCE).transpose();
+    grey * (1.0 - amount) + DMat3::IDENTITY * amount
+}
+
+/// Makes a light of this temperature neutral, and keeps the luminance of greys.
+fn white_balance(kelvin: f64, tint: f64) -> DMat3 {
+    let cones = |kelvin| XYZ_TO_CONES * black_body(kelvin);
+    let to_cones = XYZ_TO_CONES * RGB_TO_XYZ;
+    let balance = DMat3::from_diagonal(dvec3(1.0, (-0.5 * tint).exp2(), 1.0))
+        * to_cones.inverse()
+        * DMat3::from_diagonal(cones(NEUTRAL_KELVIN) / cones(kelvin))
+        * to_cones;
+    balance / LUMINANCE.dot(balance * DVec3::ONE)
+}
+
+/// The XYZ of a black body with a luminance of 1, by Krystek's fit in CIE 1960 (u, v).
+fn black_body(kelvin: f64) -> DVec3 {
+    let powers = dvec3(1.0, kelvin, kelvin * kelvin);
+    let u = powers.dot(dvec3(0.860_117_757, 1.541_182_54e-4, 1.286_412_12e-7))
+        / powers.dot(dvec3(1.0, 8.424_202_35e-4, 7.081_451_63e-7));
+    let v = powers.dot(dvec3(0.317_398_726, 4.228_062_45e-5, 4.204_816_91e-8))
+        / powers.dot(dvec3(1.0, -2.897_418_16e-5, 1.614_560_53e-7));
+    dvec3(3.0 * u, 2.0 * v, 4.0 - u - 10.0 * v) / (2.0 * v)
+}
