@@ -48,12 +48,35 @@ pub enum Error {
     Window(String),
     #[error("out of memory; try a smaller picture or half precision")]
     OutOfMemory,
-    #[error("the Vulkan device was lost; it must be created again")]
+    #[error(
+        "{} MiB in one piece are more than the {} that this device allows; try a smaller picture \
+         or half precision",
+        bytes.div_ceil(1 << 20), limit >> 20
+    )]
+    TooManyBytes { bytes: u64, limit: u64 },
+    #[error(
+        "the Vulkan device was lost, as when its driver stops a shader that runs too long; it must \
+         be created again"
+    )]
     DeviceLost,
     #[error("the allocator failed: {0}")]
     Allocator(String),
     #[error("a Vulkan call failed: {0}")]
     Vulkan(vk::Result),
+}
+
+impl Error {
+    /// Whether the work was too much for the device, so that a smaller picture may still render.
+    pub fn is_too_large(&self) -> bool {
+        matches!(
+            self,
+            Self::TooLarge { .. } | Self::TooManyBytes { .. } | Self::Groups(_) | Self::OutOfMemory
+        )
+    }
+
+    pub(crate) fn check_bytes(bytes: u64, limit: u64) -> Result<(), Self> {
+        if bytes > limit { Err(Self::TooManyBytes { bytes, limit }) } else { Ok(()) }
+    }
 }
 
 impl From<vk::Result> for Error {

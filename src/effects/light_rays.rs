@@ -194,6 +194,7 @@ impl Taps {
     fn march(self, g: &mut Graph, source: Image, origin: Vec2, gain: Vec4) -> Layer {
         let Self { count: taps, first, step, first_weight, decay } = self;
         let gain = gain * Vec3::splat(first_weight).extend(1.0);
+        g.expect_taps(taps as u32);
         g.step_layer("march", calls::RaysMarch { origin, taps, first, step, decay, gain, source })
     }
 }

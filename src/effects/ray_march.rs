@@ -14,6 +14,8 @@ use crate::{
 
 /// The side of a group of either kernel.
 const GROUP: u32 = 8;
+/// What a ray costs beside its steps, in texture taps.
+const SHADING_TAPS: u32 = 256;
 
 /// The point about which the camera orbits.
 const PIVOT: Vec3 = vec3(0.0, 2.8, 0.0);
@@ -36,6 +38,8 @@ impl Effect for RayMarch {
         let (mut traced, depth) = (g.color_image(size), g.image(size, Layout::DEPTH));
         let first =
             calls::MarchCentres { camera, sun, phase, steps, world_to_screen, traced, depth };
+        // A step costs several taps, and few rays take all of theirs.
+        g.expect_taps(2 * steps as u32 + SHADING_TAPS);
         g.dispatch("centres", first, groups);
         if self.antialias {
             let centres = std::mem::replace(&mut traced, g.color_image(size));
@@ -43,6 +47,7 @@ impl Effect for RayMarch {
             g.dispatch("edges", second, groups);
         }
         g.standby(&EDGES);
+        g.expect_taps(1);
 
         let scene = Scene { depth: Some(depth), camera: Some(camera), sun: Some(sun) };
         Ok(g.step_layer("show", calls::RayMarchShader { params: self, traced }).with_scene(scene))

@@ -40,6 +40,11 @@ impl Bitmaps {
         unused.map(|(_, resident)| resident.texture).collect()
     }
 
+    /// Frees those whose upload has not been recorded.
+    pub fn release_unsent(&mut self) {
+        self.resident.retain(|_, resident| resident.staging.is_none());
+    }
+
     pub fn forget(&mut self, identity: usize) {
         self.resident.remove(&identity);
     }

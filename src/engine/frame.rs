@@ -7,9 +7,10 @@ use ash::vk;
 use glam::UVec2;
 use vkfx_param::abi;
 
+use super::download::Download;
 use super::placed::Placed;
 use super::record::{self, Bound};
-use super::report::{PendingDownload, PendingReport};
+use super::report::PendingReport;
 use super::slot::Slot;
 use super::spares::Spares;
 use super::{Engine, PipelineBuilder, Timing, raster};
@@ -36,7 +37,8 @@ impl<'e> Frame<'e> {
         self.number
     }
 
-    /// Records a graph. A frame may hold several. On an error nothing has been recorded.
+    /// Records a graph. A frame may hold several. On an error nothing has been recorded, and the
+    /// images that no frame in flight needs have been freed.
     ///
     /// Pipelines, descriptor set 0, push constants, viewport and scissor must be set again after it.
     ///
@@ -60,6 +62,21 @@ impl<'e> Frame<'e> {
         commands: vk::CommandBuffer,
         plan: &Plan,
     ) -> Result<(), Error> {
+        let Slot { textures, buffers, .. } = &self.engine.slots[self.slot];
+        let held = (textures.len(), buffers.len());
+        // SAFETY: as the caller promises.
+        unsafe { self.try_record(commands, plan) }.inspect_err(|_| {
+            // What a graph that was too large did get would starve the next one.
+            let Slot { textures, buffers, .. } = &mut self.engine.slots[self.slot];
+            textures.truncate(held.0);
+            buffers.truncate(held.1);
+            self.engine.release_idle();
+        })
+    }
+
+    /// # Safety
+    /// As for [`record`](Self::record).
+    unsafe fn try_record(&mut self, commands: vk::CommandBuffer, plan: &Plan) -> Result<(), Error> {
         let pipelines = self.engine.pipelines.pipelines(plan, self.engine.build_ahead)?;
         let placed = self.place(plan)?;
         let bound = self.bind(&placed, &pipelines)?;
@@ -171,18 +188,11 @@ impl<'e> Frame<'e> {
         let Engine { device, slots, timing, .. } = &mut *self.engine;
         let readbacks =
             plan.graph.items.iter().filter_map(|item| match (&item.origin, item.shape) {
-                (&Origin::Readback(layout), shape @ Shape::Image { size, .. }) => {
-                    Some((shape.bytes(), size, layout))
-                }
+                (&Origin::Readback(layout), Shape::Image { size, .. }) => Some((size, layout)),
                 _ => None,
             });
-        let downloads = readbacks.map(|(bytes, size, layout)| {
-            Ok(PendingDownload {
-                buffer: self.spares.download(device, bytes as usize)?,
-                size,
-                layout,
-            })
-        });
+        let downloads =
+            readbacks.map(|(size, layout)| Download::new(device, &mut self.spares, size, layout));
         let downloads = downloads.collect::<Result<_, Error>>()?;
         // Last of all that can fail: whoever reserves the start of a pool must record its reset.
         let timed_passes = if *timing == Timing::Passes { passes } else { 0 };

@@ -46,6 +46,11 @@ impl Histories {
         self.0.retain(|_, pair| pair.history.strong_count() > 0);
     }
 
+    /// Frees those that no graph has recorded yet.
+    pub fn release_blank(&mut self) {
+        self.0.retain(|_, pair| pair.cleared);
+    }
+
     /// Both images of a history, with all the usage that the graph needs of either.
     pub fn textures(
         &mut self,

@@ -3,6 +3,7 @@
 mod bitmaps;
 mod builder;
 mod copy;
+mod download;
 mod frame;
 mod histories;
 mod placed;
@@ -119,18 +120,15 @@ impl Engine {
         Ok(Frame::new(self, slot, number, spares))
     }
 
-    /// The timings and downloads of each graph in the slot's last frame. It never waits.
+    /// The timings and downloads of each graph in the slot's last frame. It never waits, and
+    /// after an error they can still be collected.
     ///
     /// # Safety
     /// That frame has finished on the device, or was discarded.
     pub unsafe fn collect(&mut self, slot: usize) -> Result<Vec<Report>, Error> {
-        let pending = take(&mut self.slot(slot)?.pending);
-        let collected = &mut self.slots[slot].collected;
+        self.slot(slot)?;
         // SAFETY: the frame has run; a discarded one leaves nothing pending.
-        pending
-            .into_iter()
-            .map(|report| unsafe { report.finish(&self.device, collected) })
-            .collect()
+        unsafe { self.slots[slot].collect(&self.device) }
     }
 
     /// Forgets a frame that was recorded and will not be submitted. Call it before the next begins.
@@ -153,6 +151,29 @@ impl Engine {
         let (objects_created, objects) = self.device.objects();
         let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.0.count());
         Usage { bytes, objects, objects_created, pipelines }
+    }
+
+    /// Frees all that finished frames hold.
+    ///
+    /// # Safety
+    /// Every frame has finished on the device, or was discarded.
+    pub(crate) unsafe fn release_frames(&mut self) -> Result<(), Error> {
+        for slot in &mut self.slots {
+            // SAFETY: as the caller promises.
+            unsafe { slot.reset() }?;
+            slot.staging.clear();
+            slot.collected.clear();
+        }
+        self.bitmaps.release_dropped();
+        self.release_idle();
+        Ok(())
+    }
+
+    /// Frees what was kept only in case it is needed again, or made for a graph that failed.
+    fn release_idle(&mut self) {
+        self.pool.release_idle();
+        self.bitmaps.release_unsent();
+        self.histories.release_blank();
     }
 
     fn slot(&mut self, slot: usize) -> Result<&mut Slot, Error> {

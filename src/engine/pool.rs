@@ -45,6 +45,12 @@ impl Pool {
         self.buffers.retain(|entry| entry.last.frame + IDLE_FRAMES >= frame);
     }
 
+    /// Frees all that no frame holds.
+    pub fn release_idle(&mut self) {
+        self.images.retain(|entry| Arc::strong_count(&entry.resource) > 1);
+        self.buffers.retain(|entry| Arc::strong_count(&entry.resource) > 1);
+    }
+
     /// Makes every resource available again.
     pub fn begin_graph(&mut self, graph: &Graph) {
         self.now.graph += 1;

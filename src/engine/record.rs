@@ -45,7 +45,7 @@ pub(super) fn passes(
     }
     for (pass, download) in downloads.iter().zip(&report.downloads) {
         commands.transitions(placed.transitions(&pass.barriers));
-        commands.download(placed.image(pass.download()).image, download.size, &download.buffer);
+        download.record(commands, placed.image(pass.download()).image);
     }
     commands.transitions(placed.transitions(&plan.closing));
 }
@@ -53,7 +53,9 @@ pub(super) fn passes(
 fn work(commands: &Commands, placed: &Placed, pass: &Pass, bound: Bound) {
     let Bound { pipeline, layout, set } = bound;
     match &pass.work {
-        Work::Dispatch(dispatch) => commands.dispatch(pipeline, layout, set, dispatch.groups()),
+        Work::Dispatch(dispatch) => {
+            commands.dispatch(pipeline, layout, set, dispatch.groups(), dispatch.bands())
+        }
         Work::Command(_, Command::Copy(from, to)) => {
             commands.copy(
                 placed.image(*from).image,

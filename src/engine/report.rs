@@ -1,10 +1,8 @@
 //! What comes back from a graph once it has run.
 
-use glam::UVec2;
-
-use super::copy::copy;
-use crate::gpu::{Buffer, Device, QueryRange};
-use crate::{Bitmap, Error, Layout};
+use super::download::Download;
+use crate::gpu::{Device, QueryRange};
+use crate::{Bitmap, Error};
 
 /// What an [`Engine`](crate::Engine) times. Uploads and downloads are never counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,45 +45,30 @@ pub struct PassTiming {
     pub time_us: f64,
 }
 
-pub(super) struct PendingDownload {
-    pub buffer: Buffer,
-    pub size: UVec2,
-    pub layout: Layout,
-}
-
 pub(super) struct PendingReport {
     pub frame: u64,
     /// A timestamp at the start, then one after each timed pass or one at the end.
     pub queries: Option<QueryRange>,
     pub pass_names: Vec<String>,
-    pub downloads: Vec<PendingDownload>,
+    pub downloads: Vec<Download>,
 }
 
 impl PendingReport {
-    /// Its buffers go to `spent`.
-    ///
     /// # Safety
     /// Its frame has run on `device`, and its slot has not been reset since.
-    pub unsafe fn finish(self, device: &Device, spent: &mut Vec<Buffer>) -> Result<Report, Error> {
+    pub unsafe fn read(&self, device: &Device) -> Result<Report, Error> {
         // SAFETY: as the caller promises.
         let ticks = self.queries.map(|range| unsafe { range.read(device) }).transpose()?.flatten();
         let timings = ticks.zip(device.clock).map(|(ticks, clock)| Timings {
             total_us: clock.microseconds(ticks[0], ticks[ticks.len() - 1]),
-            passes: (self.pass_names.into_iter().zip(ticks.windows(2)))
+            passes: (self.pass_names.iter().cloned().zip(ticks.windows(2)))
                 .map(|(name, ends)| PassTiming {
                     name,
                     time_us: clock.microseconds(ends[0], ends[1]),
                 })
                 .collect(),
         });
-        let downloads =
-            self.downloads.into_iter().map(|PendingDownload { buffer, size, layout }| {
-                // Words, so that the samples of every format are aligned.
-                let mut words = vec![0_u32; buffer.length / size_of::<u32>()];
-                copy(buffer.bytes(), bytemuck::cast_slice_mut(&mut words));
-                spent.push(buffer);
-                Bitmap::new(size, layout, words).expect("the buffer was sized for this picture")
-            });
-        Ok(Report { frame: self.frame, timings, downloads: downloads.collect() })
+        let downloads = self.downloads.iter().map(Download::read).collect::<Result<_, _>>()?;
+        Ok(Report { frame: self.frame, timings, downloads })
     }
 }

@@ -34,6 +34,7 @@ impl Ring {
         min_range: usize,
     ) -> Result<BufferRange, Error> {
         let range = parts.clone().map(<[u8]>::len).sum::<usize>().max(min_range);
+        Error::check_bytes(range as u64, device.limits.max_storage_buffer_range.into())?;
         while self.chunks.get(self.current).is_some_and(|chunk| self.used() + range > chunk.length)
         {
             self.flush();

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::histories::Undo;
-use super::report::PendingReport;
+use super::report::{PendingReport, Report};
 use super::ring::Ring;
 use super::sets::Sets;
 use crate::Error;
-use crate::gpu::{Buffer, DescriptorPools, QueryPools, SharedPipeline, Texture};
+use crate::gpu::{Buffer, DescriptorPools, Device, QueryPools, SharedPipeline, Texture};
 
 #[derive(Default)]
 pub(super) struct Slot {
@@ -29,6 +29,20 @@ pub(super) struct Slot {
 }
 
 impl Slot {
+    /// # Safety
+    /// What is pending has run on `device`.
+    pub unsafe fn collect(&mut self, device: &Device) -> Result<Vec<Report>, Error> {
+        // The frame has run, so a later discard must not undo it.
+        self.uploads.clear();
+        self.history_changes.clear();
+        // SAFETY: as the caller promises.
+        let reports = self.pending.iter().map(|report| unsafe { report.read(device) });
+        let reports = reports.collect::<Result<_, _>>()?;
+        let downloads = self.pending.drain(..).flat_map(|report| report.downloads);
+        self.collected.extend(downloads.map(|download| download.buffer));
+        Ok(reports)
+    }
+
     /// # Safety
     /// No pending work uses the slot.
     pub unsafe fn reset(&mut self) -> Result<(), Error> {

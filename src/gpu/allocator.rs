@@ -117,7 +117,7 @@ unsafe impl Allocator for Mutex<vulkan::Allocator> {
 impl From<AllocationError> for Error {
     fn from(error: AllocationError) -> Self {
         match error {
-            AllocationError::OutOfMemory => Self::OutOfMemory,
+            AllocationError::OutOfMemory | AllocationError::FailedToMap(_) => Self::OutOfMemory,
             other => Self::Allocator(other.to_string()),
         }
     }

@@ -8,6 +8,8 @@ use super::memory::COLOR_RANGE;
 use super::{Buffer, QueryRange, Texture};
 use crate::ImageState;
 
+const TRANSFERS: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::ALL_TRANSFER;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     /// With how many of its levels.
@@ -237,16 +239,28 @@ impl<'a> Commands<'a> {
         self.transitions([Transition::color(image, cleared, after)]);
     }
 
+    /// Runs the rows of groups in so many bands, one dispatch each.
     pub fn dispatch(
         &self,
         pipeline: vk::Pipeline,
         layout: vk::PipelineLayout,
         set: vk::DescriptorSet,
         groups: UVec2,
+        bands: u32,
     ) {
         self.bind(vk::PipelineBindPoint::COMPUTE, pipeline, layout, set);
-        // SAFETY: by the contract of `new`.
-        unsafe { self.device.cmd_dispatch(self.buffer, groups.x, groups.y, 1) }
+        let rows = groups.y.div_ceil(bands).max(1);
+        for first in (0..groups.y).step_by(rows as usize) {
+            let rows = rows.min(groups.y - first);
+            // SAFETY: by the contract of `new`; every compute pipeline takes a base.
+            unsafe {
+                match first {
+                    // Older validation layers find hazards only in this form.
+                    0 => self.device.cmd_dispatch(self.buffer, groups.x, rows, 1),
+                    _ => self.device.cmd_dispatch_base(self.buffer, 0, first, 0, groups.x, rows, 1),
+                }
+            }
+        }
     }
 
     fn bind(
@@ -281,8 +295,9 @@ impl<'a> Commands<'a> {
         self.transitions([Transition::color(image, filling, ImageState::SAMPLED)]);
     }
 
-    /// Copies an image to where the host can read it.
-    pub fn download(&self, image: vk::Image, size: UVec2, to: &Buffer) {
+    /// Copies an image to where the host can read it, and then writes `stamp` in the buffer's last
+    /// word.
+    pub fn download(&self, image: vk::Image, size: UVec2, to: &Buffer, stamp: u32) {
         let layout = ImageState::COPIED_FROM.layout;
         // SAFETY: by the contract of `new`.
         unsafe {
@@ -294,8 +309,15 @@ impl<'a> Commands<'a> {
                 &[whole(size)],
             );
         }
-        let to_host = [vk::MemoryBarrier2::default()
-            .src_stage_mask(ImageState::COPIED_TO.stages)
+        let transfers = vk::MemoryBarrier2::default().src_stage_mask(TRANSFERS);
+        let after_copy = [transfers.dst_stage_mask(TRANSFERS)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&after_copy));
+        let last_word = (to.length - size_of_val(&stamp)) as u64;
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_fill_buffer(self.buffer, *to.raw, last_word, vk::WHOLE_SIZE, stamp)
+        }
+        let to_host = [transfers
             .src_access_mask(ImageState::COPIED_TO.access)
             .dst_stage_mask(vk::PipelineStageFlags2::HOST)
             .dst_access_mask(vk::AccessFlags2::HOST_READ)];

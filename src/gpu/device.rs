@@ -53,6 +53,9 @@ pub struct HostDevice<'a> {
 pub(crate) struct Device {
     pub raw: ash::Device,
     pub limits: vk::PhysicalDeviceLimits,
+    /// The most bytes in one buffer, and in one allocation.
+    pub(super) max_buffer_size: u64,
+    pub(super) max_allocation_size: u64,
     /// `None` where the queue has no timestamps.
     pub clock: Option<Clock>,
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
@@ -106,9 +109,17 @@ impl Device {
         if let Some(why) = fault {
             return Err(Error::HostDevice(why));
         }
+        let mut limits_11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut limits_13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let newer = vk::PhysicalDeviceProperties2::default();
+        let mut newer = newer.push_next(&mut limits_11).push_next(&mut limits_13);
+        // SAFETY: the device has Vulkan 1.3.
+        unsafe { instance.get_physical_device_properties2(physical, &mut newer) };
         Ok(Arc::new(Self {
             raw: host.device.clone(),
             limits: properties.limits,
+            max_buffer_size: limits_13.max_buffer_size,
+            max_allocation_size: limits_11.max_memory_allocation_size,
             clock: Clock::new(family.timestamp_valid_bits, properties.limits.timestamp_period),
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             packing_rounds: properties.vendor_id == NVIDIA,

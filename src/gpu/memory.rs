@@ -38,8 +38,9 @@ struct Memory {
 
 impl Memory {
     fn new(device: &Arc<Device>, request: MemoryRequest) -> Result<Self, Error> {
-        let (range, bytes) =
-            (device.allocator.clone().allocate(&request)?, request.requirements.size);
+        let bytes = request.requirements.size;
+        Error::check_bytes(bytes, device.max_allocation_size)?;
+        let range = device.allocator.clone().allocate(&request)?;
         if request.kind != MemoryKind::Device && range.mapped.is_none() {
             return Err(Error::Allocator("it gave the host memory that is not mapped".into()));
         }
@@ -194,8 +195,9 @@ impl Buffer {
                     | Use::INDIRECT_BUFFER
             }
         };
+        Error::check_bytes(length as u64, device.max_buffer_size)?;
         let info = vk::BufferCreateInfo::default().size(length as u64).usage(usage);
-        // SAFETY: no caller asks for an empty buffer.
+        // SAFETY: it is not too long, and no caller asks for an empty buffer.
         let raw = Owned::new(device, |raw| unsafe { raw.create_buffer(&info, None) })?;
         // SAFETY: the buffer is new, and gets memory that meets its own requirements.
         let memory = unsafe {

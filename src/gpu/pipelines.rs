@@ -97,8 +97,10 @@ impl Pipelines {
             .module(*module)
             .name(c"main")
             .specialization_info(&specialization);
-        let info =
-            [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*self.layout.pipeline)];
+        let info = [vk::ComputePipelineCreateInfo::default()
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .stage(stage)
+            .layout(*self.layout.pipeline)];
         Owned::new(device, |raw| {
             // SAFETY: the module was written for this layout.
             let built = unsafe { raw.create_compute_pipelines(device.pipeline_cache, &info, None) };

@@ -139,13 +139,15 @@ impl Graph {
         let outer = std::mem::replace(&mut self.scope, (info.name.into(), input.size().y));
         let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
         self.scope = outer;
-        match layer {
+        let result = match layer {
             Ok(layer) => self.blend(layer, blend, mix, input),
             Err(error) => {
                 self.fail(GraphError::Effect { effect: info.name.into(), error });
                 input
             }
-        }
+        };
+        self.taps = 0;
+        result
     }
 
     fn blend(&mut self, layer: Layer, blend: Blend, mix: Mix, input: Picture) -> Picture {

@@ -68,6 +68,8 @@ pub struct Graph {
     pub(crate) names: Vec<(String, Picture)>,
     pointer: Pointer,
     follows_pointer: bool,
+    /// What the effect being applied has said of its cost.
+    taps: u32,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (SmolStr, u32),
@@ -96,6 +98,7 @@ impl Graph {
             names: Vec::new(),
             pointer: Pointer::default(),
             follows_pointer: false,
+            taps: 0,
             error: settings.check().err(),
             scope: Default::default(),
         }
@@ -186,6 +189,13 @@ impl Graph {
     /// pipelines along with this graph's and never stall an animation.
     pub fn standby(&mut self, variants: &[Variant]) {
         self.standby.extend(variants);
+    }
+
+    /// Says that a pixel of the effect's passes from here on may cost as much as so many texture
+    /// taps. Long passes are dispatched in bands, each too short for a driver to take for a hang.
+    /// An effect that stays under 64 need not say anything.
+    pub fn expect_taps(&mut self, taps: u32) {
+        self.taps = taps;
     }
 
     fn label(&self, part: &str) -> Label {

@@ -87,6 +87,8 @@ pub(crate) struct Node {
     pub variants: Vec<Variant>,
     /// Whether its layer is the same over any picture, so that it needs no `input` where it covers.
     pub ignores_color: bool,
+    /// See [`Graph::expect_taps`](super::Graph::expect_taps).
+    pub taps: u32,
 }
 
 impl Node {

@@ -8,7 +8,8 @@ use super::texel::channels;
 use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, Role, Shape};
 
 impl Graph {
-    pub(super) fn add_node(&mut self, node: Node) {
+    pub(super) fn add_node(&mut self, mut node: Node) {
+        node.taps = self.taps;
         match self.check_shader_uses(&node).and_then(|()| self.gather_uses(&node)) {
             Ok(()) => self.nodes.push(node),
             Err(error) => self.fail(error),

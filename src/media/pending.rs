@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -70,6 +70,9 @@ impl PendingFile {
 
     pub(super) fn commit(mut self) -> io::Result<()> {
         if let Some(permissions) = self.inherited.take() {
+            // Some file systems report a full disk only now, and a power cut could otherwise leave
+            // neither file. A new file has nothing to lose, and is spared the wait.
+            File::options().write(true).open(self.path())?.sync_all()?;
             fs::set_permissions(self.path(), permissions)?;
         }
         fs::rename(self.path(), &self.target)

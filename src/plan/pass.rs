@@ -15,6 +15,12 @@ use crate::{Image, ImageState};
 /// The pixels that one group of `per_pixel.comp` covers.
 const PER_PIXEL_TILE: UVec2 = UVec2::new(32, 16);
 
+/// The texture taps in one band of a dispatch. An integrated GPU takes about a tenth of a second
+/// for them, and drivers allow a dispatch from 0.6 to 2 seconds.
+const TAPS_IN_BAND: u64 = 1 << 30;
+/// What a pixel is taken to cost where no effect says more.
+const USUAL_TAPS: u64 = 64;
+
 #[derive(Debug)]
 pub(crate) struct Pass<'g> {
     pub work: Work<'g>,
@@ -132,6 +138,13 @@ impl<'g> Dispatch<'g> {
     pub fn groups(&self) -> UVec2 {
         let per_pixel = || (self.size() + PER_PIXEL_TILE - 1) / PER_PIXEL_TILE;
         self.kernel().map_or_else(per_pixel, |call| call.groups)
+    }
+
+    /// Into how many bands its rows of groups are split.
+    pub fn bands(&self) -> u32 {
+        let taps: u64 = self.nodes.iter().map(|node| u64::from(node.taps)).sum();
+        let work = self.size().as_u64vec2().element_product().saturating_mul(taps.max(USUAL_TAPS));
+        work.div_ceil(TAPS_IN_BAND).clamp(1, u32::MAX.into()) as u32
     }
 
     /// Whether some build of its kernel holds all of `steps`.

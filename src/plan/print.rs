@@ -63,7 +63,11 @@ impl Plan<'_> {
         let Some(dispatch) = pass.dispatch() else { return Ok(()) };
         let (key, groups) = (dispatch.pipeline(), dispatch.groups());
         let steps: String = key.steps.iter().map(|step| format!(" > {}", step.0.name)).collect();
-        writeln!(f, "      {}x{} groups of {}{steps}", groups.x, groups.y, key.kernel.0.name)
+        write!(f, "      {}x{} groups of {}{steps}", groups.x, groups.y, key.kernel.0.name)?;
+        match dispatch.bands() {
+            1 => writeln!(f),
+            bands => writeln!(f, ", in {bands} bands"),
+        }
     }
 }
 

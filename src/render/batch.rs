@@ -67,8 +67,10 @@ impl Render {
         let start = Start::from(media::read(&input)?);
         let format = Output::Picture(FileFormat::from_extension(&output)?);
         format.check_size(&output, start.size)?;
-        let graph = self.graph(&start, self.settings(start.stored), &format);
-        Ok(Task::Draw(graph.map_err(|error| RenderError::Picture { path: input, error })?, output))
+        match self.graph(&start, self.settings(start.stored), &format) {
+            Ok(graph) => Ok(Task::Try { graph, input, output }),
+            Err(error) => Err(RenderError::Picture { path: input, error: error.into() }),
+        }
     }
 }
 

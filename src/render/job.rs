@@ -15,7 +15,7 @@ use std::thread;
 
 use super::RenderError;
 use crate::media::{self, AnimationWriter};
-use crate::{Bitmap, Graph, Report, Standalone, Timings};
+use crate::{Bitmap, Error, Graph, Report, Standalone, Timings};
 
 /// Frames that may wait between two threads.
 const QUEUE: usize = 2;
@@ -25,6 +25,12 @@ const MAX_PICTURE_WRITERS: usize = 8;
 pub(super) enum Task {
     /// A graph with one download, and the file that it goes to.
     Draw(Graph, PathBuf),
+    /// The same for one input of a batch, which goes on if the device cannot take it.
+    Try {
+        graph: Graph,
+        input: PathBuf,
+        output: PathBuf,
+    },
     /// A graph with no download, for the history that it leaves.
     LeadIn(Graph),
     Skip(RenderError),
@@ -71,7 +77,7 @@ impl Job {
         self.expected
     }
 
-    /// Renders on a device that has nothing in flight, and tells `progress` how many are written.
+    /// Renders, and tells `progress` how many are written. What the device has in flight is dropped.
     /// A device that is handed over, not lent, shuts down while the last frames are encoded.
     ///
     /// Every file appears whole or not at all. To leave no temporary files on Ctrl-C, see
@@ -139,6 +145,8 @@ fn draw_all(
     tasks: Receiver<Result<Task, RenderError>>,
     mut deliver: impl FnMut(Drawn) -> bool,
 ) -> Result<Outcome, RenderError> {
+    // A picture from earlier work would go to the first file.
+    gpu.finish()?;
     let (mut outcome, mut paths) = (Outcome::default(), VecDeque::new());
     let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<PathBuf>| {
         reports.into_iter().all(|mut report| {
@@ -149,18 +157,23 @@ fn draw_all(
     };
     let submit_all = || -> Result<bool, RenderError> {
         for task in tasks {
-            let graph = match task? {
+            let (reports, output) = match task? {
+                Task::Draw(graph, output) => (gpu.submit(&[graph])?, Some(output)),
+                Task::Try { graph, input, output } => match gpu.submit(&[graph]) {
+                    Err(error) if error.is_too_large() || matches!(error, Error::Format { .. }) => {
+                        outcome.skipped.push(RenderError::Picture { path: input, error });
+                        continue;
+                    }
+                    reports => (reports?, Some(output)),
+                },
+                Task::LeadIn(graph) => (gpu.submit(&[graph])?, None),
                 Task::Skip(reason) => {
                     outcome.skipped.push(reason);
                     continue;
                 }
-                Task::Draw(graph, path) => {
-                    paths.push_back(path);
-                    graph
-                }
-                Task::LeadIn(graph) => graph,
             };
-            if !hand_over(gpu.submit(&[graph])?, &mut paths) {
+            paths.extend(output);
+            if !hand_over(reports, &mut paths) {
                 return Ok(false);
             }
         }

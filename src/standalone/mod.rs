@@ -1,6 +1,8 @@
 //! A host for programs that have no Vulkan of their own.
 
 pub(crate) mod context;
+#[cfg(test)]
+mod faults;
 pub(crate) mod instance;
 mod profile;
 mod select;
@@ -58,7 +60,10 @@ impl Standalone {
 
     /// On a chosen device, or under validation.
     pub fn with_options(options: &Options) -> Result<Self, Error> {
-        let context = Context::new(options.device.as_deref(), options.validate)?;
+        Self::on(Context::new(options.device.as_deref(), options.validate)?, options)
+    }
+
+    fn on(context: Context, options: &Options) -> Result<Self, Error> {
         // SAFETY: the context enables what the engine needs, and the field order does the rest.
         let mut engine = unsafe { Engine::new(&context.lend(), FRAMES_IN_FLIGHT) }?;
         engine.build_ahead = options.build_ahead;
@@ -109,7 +114,8 @@ impl Standalone {
     }
 
     /// Starts a frame of graphs, and waits only if too many frames are in flight.
-    /// Returns the reports of earlier graphs that have finished, in order.
+    /// Returns the reports of earlier graphs that have finished, in order. After an error the frame
+    /// has not started, and no earlier one is lost.
     pub fn submit(&mut self, graphs: &[Graph]) -> Result<Vec<Report>, Error> {
         self.start(&graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>()?)?;
         Ok(std::mem::take(&mut self.finished))
@@ -123,6 +129,20 @@ impl Standalone {
 
     /// Submits a frame, and says how long recording it took.
     fn start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
+        match self.try_start(plans) {
+            Err(Error::OutOfMemory) => self.make_room().and_then(|()| self.try_start(plans)),
+            result => result,
+        }
+    }
+
+    /// Waits for the frames in flight, and frees their memory.
+    fn make_room(&mut self) -> Result<(), Error> {
+        self.collect_all()?;
+        // SAFETY: every frame has just been waited for.
+        unsafe { self.engine.release_frames() }
+    }
+
+    fn try_start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
         let (slot, mut recording) = (self.next_slot, Duration::ZERO);
         self.collect(slot)?;
         // SAFETY: the slot's last frame has just been waited for. Frames go to our one queue in

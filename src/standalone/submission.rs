@@ -83,7 +83,12 @@ impl Submission {
         // SAFETY: as the caller promises; the fence is reset.
         unsafe {
             device.end_command_buffer(self.commands)?;
-            device.queue_submit2(queue, &submit, *self.fence)?;
+            let submitted = device.queue_submit2(queue, &submit, *self.fence);
+            // Such work counts as pending, and the fence may never say otherwise.
+            if submitted == Err(vk::Result::ERROR_DEVICE_LOST) {
+                let _ = device.queue_wait_idle(queue);
+            }
+            submitted?;
         }
         self.in_flight = true;
         Ok(())
@@ -92,7 +97,9 @@ impl Submission {
 
 impl Drop for Submission {
     fn drop(&mut self) {
-        // A lost device has nothing left to wait for.
-        let _ = self.wait();
+        if self.wait().is_err() {
+            // SAFETY: its owner owns the device's one queue. A lost device has nothing to wait for.
+            let _ = unsafe { self.pool.device().raw.device_wait_idle() };
+        }
     }
 }

@@ -72,3 +72,17 @@ fn no_picture_is_lost() {
     assert_eq!(folder.names(""), ["in"]);
     fail(&mut folder.command("render -i in/nested.png -o out"), 1, "holds no pictures");
 }
+
+#[test]
+fn a_picture_too_large_for_the_device_fails_the_call_and_not_the_others() {
+    let (folder, gpu) = (photos(), vkfx::Standalone::new().unwrap());
+    let width = (1..).find(|&width| gpu.check_size(uvec2(width, 1)).is_err()).unwrap();
+    let strip = Bitmap::from_fn(uvec2(width, 1), Layout::SRGB8, |_| Vec4::ONE);
+    media::write(folder.path("in/c.png"), &strip).unwrap();
+    fail(&mut folder.command("render --validate -i in -o out/"), 1, "skipped: in/c.png: ");
+    assert_eq!(folder.names("out"), NAMES);
+    for name in NAMES {
+        let [input, output] = ["in", "out"].map(|side| folder.read(&format!("{side}/{name}")));
+        assert_eq!(input.size(), output.size(), "{name}");
+    }
+}

@@ -11,6 +11,7 @@ mod fusion;
 mod glow;
 mod host;
 mod light_rays;
+mod limits;
 #[path = "../model/mod.rs"]
 mod model;
 mod motion;

@@ -112,6 +112,7 @@ impl From<Error> for Failure {
         match error {
             Error::HostDevice(_)
             | Error::TooLarge { .. }
+            | Error::TooManyBytes { .. }
             | Error::Format { .. }
             | Error::CannotDrawTarget(_)
             | Error::Groups(_)

@@ -44,19 +44,22 @@ impl Header {
 pub struct Reader {
     pub header: Header,
     file: BufReader<File>,
+    /// Where the first frame lies.
+    start: u64,
 }
 
 impl Reader {
     /// `None` for any other file.
     pub fn open(path: &Path) -> io::Result<Option<Self>> {
         let mut file = BufReader::new(File::open(path)?);
-        Ok(Header::parse(&line(&mut file)?).map(|header| Self { header, file }))
+        let line = line(&mut file)?;
+        Ok(Header::parse(&line).map(|header| Self { header, file, start: line.len() as u64 }))
     }
 
     /// As its length implies.
     pub fn frames(&self) -> io::Result<u64> {
         let stride = FRAME.len() + Yuv420::frame_bytes(self.header.size);
-        Ok(self.file.get_ref().metadata()?.len() / stride as u64)
+        Ok(self.file.get_ref().metadata()?.len().saturating_sub(self.start) / stride as u64)
     }
 
     pub fn skip(&mut self, frames: u32) -> Result<(), Problem> {

@@ -2,5 +2,6 @@
 
 mod frames;
 mod images;
+mod injection;
 mod passes;
 mod rig;
