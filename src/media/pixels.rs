@@ -1,5 +1,7 @@
 //! Size limits, and the loops over pixels that codecs share.
 
+use std::io::ErrorKind;
+
 use bytemuck::Pod;
 use glam::UVec2;
 use rayon::prelude::*;
@@ -19,6 +21,11 @@ pub(super) fn count(size: UVec2) -> Result<usize, Problem> {
         count @ 1..=MAX_PIXELS => Ok(count as usize),
         _ => Err(Problem::Size(size)),
     }
+}
+
+/// Room for a file's samples. A header can ask for more than there is, which must not abort.
+pub(super) fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>, Problem> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| Problem::Io(ErrorKind::OutOfMemory.into()))
 }
 
 /// Checks a size against our limit and against a format's longest side.

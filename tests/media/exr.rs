@@ -1,6 +1,7 @@
 //! OpenEXR's channels, windows, tiles and primaries.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use exr::meta::attribute::Chromaticities;
 use exr::prelude::{
@@ -121,4 +122,34 @@ fn the_public_files_match_ffmpeg() {
         let same = |(a, b): (&f32, &f32)| a == b || (a.is_nan() && b.is_nan());
         assert!(ours.iter().zip(&expected).all(same), "{path:?}");
     }
+}
+
+/// OpenEXR's own library wrote these files, and read each back into the `.flat.exr` of its name.
+/// The deep ones hold the same samples out of order, and it flattened a copy that has them in order.
+#[test]
+fn chroma_and_deep_files_match_the_reference_library() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/media/exr");
+    let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    let names = names.filter_map(|name| Some(name.to_str()?.strip_suffix(".exr")?.to_owned()));
+    let names: Vec<_> = names.filter(|name| !name.ends_with(".flat")).collect();
+    assert!(names.len() >= 9);
+    for name in names {
+        let read = |name| media::read_stored(folder.join(format!("{name}.exr"))).unwrap();
+        let flat = format!("{}.flat", if name.starts_with("deep") { "deep" } else { &name });
+        let (ours, theirs) = (read(&name), read(&flat));
+        assert_eq!((ours.size(), ours.layout()), (theirs.size(), theirs.layout()), "{name}");
+        // The library rounds to half floats after each of its four steps.
+        let error = |(a, b): (Vec4, Vec4)| (a - b).abs().max_element() / b.max_element().max(1e-3);
+        let worst = ours.values().zip(theirs.values()).map(error).fold(0.0, f32::max);
+        assert!(worst < 8.0 / 2048.0, "{name}: {worst}");
+    }
+}
+
+#[test]
+fn the_depth_of_a_deep_pixel_is_its_nearest() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/media/exr/deep-tiles.exr");
+    let depth = media::read_depth(path).unwrap();
+    // These have no sample; one at 3; two at 2 and 1; and three at 3, 2 and 1.
+    let found = [(1, 2), (16, 3), (8, 3), (19, 0)].map(|(x, y)| depth.get(uvec2(x, y)).x);
+    assert_eq!(found, [0.0, 3.0, 1.0, 1.0]);
 }

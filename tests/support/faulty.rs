@@ -122,7 +122,7 @@ unsafe extern "system" fn submit(
 type In = *const c_void;
 
 macro_rules! stand_ins {
-    ($($($name:literal)|+ $arguments:tt;)*) => {
+    ($($($name:literal)|+ => $arguments:tt;)*) => {
         fn stand_in(name: &CStr) -> Option<(&'static str, *const c_void)> {
             match name.to_str().ok()? {
                 "vkQueueSubmit2" => Some(("vkQueueSubmit2", submit as _)),
@@ -147,17 +147,17 @@ stand_ins! {
     "vkAllocateMemory" | "vkCreateBuffer" | "vkCreateCommandPool" | "vkCreateDescriptorPool"
         | "vkCreateDescriptorSetLayout" | "vkCreateFence" | "vkCreateImage" | "vkCreateImageView"
         | "vkCreatePipelineLayout" | "vkCreateQueryPool" | "vkCreateSampler"
-        | "vkCreateShaderModule" (info: In, callbacks: In, made: In);
+        | "vkCreateShaderModule" => (info: In, callbacks: In, made: In);
     "vkCreateComputePipelines" | "vkCreateGraphicsPipelines"
-        (cache: u64, count: u32, infos: In, callbacks: In, made: In);
-    "vkAllocateCommandBuffers" | "vkAllocateDescriptorSets" (info: In, made: In);
-    "vkBindBufferMemory" | "vkBindImageMemory" (object: u64, memory: u64, offset: u64);
-    "vkMapMemory" (memory: u64, offset: u64, size: u64, flags: u32, address: In);
-    "vkResetCommandPool" (pool: u64, flags: u32);
-    "vkBeginCommandBuffer" (info: In);
-    "vkEndCommandBuffer" ();
-    "vkWaitForFences" (count: u32, fences: In, all: u32, timeout: u64);
-    "vkResetFences" (count: u32, fences: In);
+        => (cache: u64, count: u32, infos: In, callbacks: In, made: In);
+    "vkAllocateCommandBuffers" | "vkAllocateDescriptorSets" => (info: In, made: In);
+    "vkBindBufferMemory" | "vkBindImageMemory" => (object: u64, memory: u64, offset: u64);
+    "vkMapMemory" => (memory: u64, offset: u64, size: u64, flags: u32, address: In);
+    "vkResetCommandPool" => (pool: u64, flags: u32);
+    "vkBeginCommandBuffer" => (info: In);
+    "vkEndCommandBuffer" => ();
+    "vkWaitForFences" => (count: u32, fences: In, all: u32, timeout: u64);
+    "vkResetFences" => (count: u32, fences: In);
     "vkGetQueryPoolResults"
-        (pool: u64, first: u32, count: u32, size: usize, data: In, stride: u64, flags: u32);
+        => (pool: u64, first: u32, count: u32, size: usize, data: In, stride: u64, flags: u32);
 }

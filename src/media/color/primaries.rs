@@ -1,6 +1,6 @@
 //! The matrix from any linear RGB space to Rec. 709, whose primaries sRGB shares.
 
-use glam::{DMat3, DVec2, DVec3, Mat3, dvec2};
+use glam::{DMat3, DVec2, DVec3, Mat3, Vec3, dvec2};
 
 /// The white of the ICC's connection space, as XYZ.
 const D50: DVec3 = DVec3::new(0.9642, 1.0, 0.8249);
@@ -21,7 +21,7 @@ pub struct Primaries {
 }
 
 impl Primaries {
-    const REC_709: Self = Self {
+    pub const REC_709: Self = Self {
         rgb: [dvec2(0.64, 0.33), dvec2(0.30, 0.60), dvec2(0.15, 0.06)],
         white: dvec2(0.3127, 0.3290),
     };
@@ -37,13 +37,23 @@ impl Primaries {
         colorants_to_rec709(self.colorants())
     }
 
-    /// The matrix to XYZ, adapted to D50 as in an ICC profile.
-    fn colorants(self) -> DMat3 {
+    /// The shares of red, green and blue in luminance.
+    pub fn luminances(self) -> Vec3 {
+        self.to_xyz().row(1).as_vec3()
+    }
+
+    fn to_xyz(self) -> DMat3 {
         let xyz = |xy: DVec2| xy.extend(1.0 - xy.x - xy.y);
         let [red, green, blue] = self.rgb.map(xyz);
         let directions = DMat3::from_cols(red, green, blue);
         let white = xyz(self.white) / self.white.y;
-        let to_xyz = directions * DMat3::from_diagonal(directions.inverse() * white);
+        directions * DMat3::from_diagonal(directions.inverse() * white)
+    }
+
+    /// The matrix to XYZ, adapted to D50 as in an ICC profile.
+    fn colorants(self) -> DMat3 {
+        let to_xyz = self.to_xyz();
+        let white = to_xyz * DVec3::ONE;
         let cone_gains = DMat3::from_diagonal((BRADFORD * D50) / (BRADFORD * white));
         BRADFORD.inverse() * cone_gains * BRADFORD * to_xyz
     }

@@ -13,7 +13,7 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
     // The strict decoder refuses the common signature `#?RGBE`.
     let decoder = HdrDecoder::new_nonstrict(source).map_err(Problem::undecodable)?;
     let size = UVec2::from(decoder.dimensions());
-    let mut rgb = vec![0; pixels::count(size)? * size_of::<[f32; 3]>()];
+    let mut rgb = pixels::zeroed(pixels::count(size)? * size_of::<[f32; 3]>())?;
     decoder.read_image(&mut rgb).map_err(Problem::undecodable)?;
 
     // Halves have the precision of these files but not their range, which a sun can need.

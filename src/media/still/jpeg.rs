@@ -45,7 +45,7 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
         _ => ColorSpace::RGBA,
     };
     decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(channels));
-    let mut samples = vec![0; count * channels.num_components()];
+    let mut samples = pixels::zeroed::<u8>(count * channels.num_components())?;
     decoder.decode_into(&mut samples).map_err(Problem::undecodable)?;
 
     let mut profile = decoder.icc_profile();

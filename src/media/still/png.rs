@@ -18,7 +18,7 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
 
     let mut reader = decoder.read_info().map_err(Problem::undecodable)?;
     let (channels, depth) = reader.output_color_type();
-    let mut bytes = vec![0; count * channels.samples() * (depth as usize / 8)];
+    let mut bytes = pixels::zeroed(count * channels.samples() * (depth as usize / 8))?;
     reader.next_frame(&mut bytes).map_err(Problem::undecodable)?;
     // An orientation may follow the pixels.
     reader.finish().map_err(Problem::undecodable)?;

@@ -13,7 +13,7 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
     let mut decoder = WebPDecoder::new(source).map_err(Problem::undecodable)?;
     let size = UVec2::from(decoder.dimensions());
     let channels = decoder.color_type();
-    let mut samples = vec![0; pixels::count(size)? * usize::from(channels.channel_count())];
+    let mut samples = pixels::zeroed(pixels::count(size)? * usize::from(channels.channel_count()))?;
     let profile = decoder.icc_profile().map_err(Problem::undecodable)?;
     let exif = decoder.exif_metadata().map_err(Problem::undecodable)?;
     decoder.read_image(&mut samples).map_err(Problem::undecodable)?;

@@ -1,0 +1,141 @@
+//! The chunks of one part of a file. The codec's own reader refuses deep and subsampled channels.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use exr::math::Vec2;
+use exr::meta::attribute::IntegerBounds;
+use exr::meta::header::Header;
+use exr::meta::{BlockDescription, MetaData};
+use rayon::prelude::*;
+
+use super::Source;
+use crate::media::Problem;
+
+/// A chunk holds at most 256 rows, or one tile.
+const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+/// About this much is unpacked at once, on all cores.
+const BATCH_BYTES: u64 = 32 << 20;
+
+pub struct Chunk {
+    /// Its pixels, from the corner of the data window.
+    pub bounds: IntegerBounds,
+    /// In a deep part, the packed table of how many samples each pixel has.
+    pub counts: Vec<u8>,
+    pub samples: Vec<u8>,
+    /// How long the samples are when unpacked, if no channel is subsampled.
+    pub unpacked_bytes: u64,
+}
+
+pub struct File {
+    source: Source,
+    meta: MetaData,
+}
+
+pub fn damaged(what: &str) -> Problem {
+    Problem::undecodable(format_args!("{what} is wrong"))
+}
+
+impl File {
+    pub fn open(mut source: Source) -> Result<Self, Problem> {
+        let meta =
+            MetaData::read_from_buffered(&mut source, false).map_err(Problem::undecodable)?;
+        Ok(Self { source, meta })
+    }
+
+    pub fn headers(&self) -> &[Header] {
+        &self.meta.headers
+    }
+
+    /// Unpacks each chunk of a part's largest level, and visits the results in any order.
+    pub fn for_each_chunk<T: Send>(
+        mut self,
+        part: usize,
+        unpack: impl Fn(Chunk) -> Result<T, Problem> + Sync,
+        mut visit: impl FnMut(IntegerBounds, T),
+    ) -> Result<(), Problem> {
+        let mut places = self.places(part)?.into_iter().peekable();
+        while places.peek().is_some() {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while let Some((offset, tile)) = places.next_if(|_| bytes < BATCH_BYTES) {
+                let chunk = self.chunk(part, offset, tile)?;
+                bytes += chunk.unpacked_bytes + (chunk.counts.len() + chunk.samples.len()) as u64;
+                batch.push(chunk);
+            }
+            let batch = batch.into_par_iter().map(|chunk| Ok((chunk.bounds, unpack(chunk)?)));
+            for (bounds, unpacked) in batch.collect::<Result<Vec<_>, Problem>>()? {
+                visit(bounds, unpacked);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each chunk's place in the file, in order, with its column and row among the chunks.
+    fn places(&mut self, part: usize) -> Result<Vec<(u64, Vec2<usize>)>, Problem> {
+        let (earlier, header) = (&self.headers()[..part], &self.headers()[part]);
+        let skipped = earlier.iter().fold(0_u64, |n, h| n.saturating_add(h.chunk_count as u64));
+        let (size, tile) = (header.layer_size, header.max_block_pixel_size());
+        let (across, down) = (size.x().div_ceil(tile.x()), size.y().div_ceil(tile.y()));
+        self.bytes(skipped.saturating_mul(size_of::<u64>() as u64))?;
+        let place = |index| Ok((self.long()?, Vec2(index % across, index / across)));
+        let mut places = (0..across * down).map(place).collect::<Result<Vec<_>, Problem>>()?;
+        places.sort_by_key(|&(offset, _)| offset);
+        Ok(places)
+    }
+
+    fn chunk(&mut self, part: usize, offset: u64, tile: Vec2<usize>) -> Result<Chunk, Problem> {
+        let header = &self.meta.headers[part];
+        let (deep, full) = (header.deep, header.max_block_pixel_size());
+        let corner = tile * full;
+        let bounds = IntegerBounds::new(corner.to_i32(), full.min(header.layer_size - corner));
+        let flat_bytes = bounds.size.area() as u64 * header.channels.bytes_per_pixel as u64;
+
+        // A chunk repeats where it belongs, which catches a render that was stopped halfway.
+        let mut address =
+            Vec::from_iter(self.meta.requirements.is_multilayer().then_some(part as i32));
+        match header.blocks {
+            BlockDescription::ScanLines => {
+                address.push(header.data_window().position.y() + bounds.position.y());
+            }
+            BlockDescription::Tiles(_) => address.extend([tile.x() as i32, tile.y() as i32, 0, 0]),
+        }
+        if self.source.stream_position()? != offset {
+            self.source.seek(SeekFrom::Start(offset)).map_err(|_| damaged("a chunk's place"))?;
+        }
+        for expected in address {
+            if i32::from_le_bytes(self.array()?) != expected {
+                return Err(damaged("a chunk's place"));
+            }
+        }
+
+        let [counts, samples, unpacked_bytes] = match deep {
+            true => [self.long()?, self.long()?, self.long()?],
+            false => [0, u32::from_le_bytes(self.array()?).into(), flat_bytes],
+        };
+        if unpacked_bytes > MAX_UNPACKED_BYTES {
+            return Err(Problem::Unsuitable("one of its chunks is over the limit of 1 GiB"));
+        }
+        Ok(Chunk {
+            bounds,
+            counts: self.bytes(counts)?,
+            samples: self.bytes(samples)?,
+            unpacked_bytes,
+        })
+    }
+
+    fn long(&mut self) -> Result<u64, Problem> {
+        self.array().map(u64::from_le_bytes)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Problem> {
+        Ok(self.bytes(N as u64)?.try_into().expect("so many were read"))
+    }
+
+    /// Memory grows with what the file holds, and not with what it claims.
+    fn bytes(&mut self, count: u64) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::with_capacity(count.min(BATCH_BYTES) as usize);
+        if (&mut self.source).take(count).read_to_end(&mut bytes)? as u64 != count {
+            return Err(Problem::undecodable("it is cut short"));
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,217 @@
+//! OpenEXR: which channels of which part make the picture, and where they lie in it.
+
+mod chroma;
+mod chunks;
+mod deep;
+mod unpack;
+mod write;
+
+use bytemuck::Pod;
+use exr::math::Vec2;
+use exr::meta::attribute::{IntegerBounds, SampleType};
+use exr::meta::header::Header;
+use glam::{I64Vec2, UVec2};
+use half::f16;
+
+use self::chunks::{File, damaged};
+use self::unpack::Line;
+pub use self::write::encode;
+use super::{Decoded, Source};
+use crate::media::color::{ColorTag, Primaries};
+use crate::media::{Problem, pixels};
+use crate::{Bitmap, Layout};
+
+/// For each channel of a bitmap, the channel of the file that fills it.
+type Sources<const N: usize> = [Option<usize>; N];
+
+pub fn decode(source: Source) -> Result<Decoded, Problem> {
+    let file = File::open(source)?;
+    let (part, sources) = find(&file, color_channels)?;
+    let header = &file.headers()[part];
+    let primaries = header
+        .shared_attributes
+        .chromaticities
+        .map(|xy| Primaries::new([xy.red, xy.green, xy.blue, xy.white].map(|Vec2(x, y)| (x, y))));
+
+    let is_half = |&channel: &usize| header.channels.list[channel].sample_type == SampleType::F16;
+    let layout = |layout| pixels::with_alpha_if(sources[3].is_some(), layout);
+    let bitmap = if chroma::is_used(header) {
+        let mut canvas = Canvas::<f16, 4>::new(header)?;
+        let bounds = IntegerBounds::from_dimensions(header.layer_size);
+        let weights = primaries.unwrap_or(Primaries::REC_709).luminances();
+        canvas.put_pixels(bounds, &chroma::read(file, part, weights)?);
+        Ok(canvas.finish(layout(Layout::HALF)))
+    } else if channel_named(header, "RY").is_some() && sources[0] == channel_named(header, "Y") {
+        Err(Problem::Unsuitable("its chroma is not `RY` and `BY` in every other row and column"))
+    } else if sources.iter().flatten().all(is_half) {
+        read_part::<f16, 4>(file, part, sources, layout(Layout::HALF))
+    } else {
+        read_part::<f32, 4>(file, part, sources, layout(Layout::FLOAT))
+    }?;
+    Ok(Decoded::new(bitmap, primaries.map_or(ColorTag::None, ColorTag::Linear), None))
+}
+
+pub fn decode_depth(source: Source) -> Result<Bitmap, Problem> {
+    let file = File::open(source)?;
+    let named_z = |names: &[String]| Some([Some(channel_in_any_layer(names, "Z")?)]);
+    let (part, sources) = find(&file, named_z)
+        .or_else(|_| find(&file, |names| color_channels(names).map(|[red, ..]| [red])))?;
+    read_part::<f32, 1>(file, part, sources, Layout::DEPTH)
+}
+
+/// The first part of the file among whose channel names `choose` finds what it needs.
+fn find<const N: usize>(
+    file: &File,
+    choose: impl Fn(&[String]) -> Option<Sources<N>>,
+) -> Result<(usize, Sources<N>), Problem> {
+    let names = |header: &Header| -> Vec<String> {
+        header.channels.list.iter().map(|channel| channel.name.to_string()).collect()
+    };
+    let mut parts = file.headers().iter().enumerate();
+    parts
+        .find_map(|(part, header)| Some((part, choose(&names(header))?)))
+        .ok_or(Problem::Unsuitable("it has no RGB, luminance or single channel"))
+}
+
+fn channel_named(header: &Header, name: &str) -> Option<usize> {
+    header.channels.list.iter().position(|channel| channel.name == *name)
+}
+
+/// Finds `R` itself, or else a renderer's main layer, or else the first such as `diffuse.R`.
+fn channel_in_any_layer(names: &[String], channel: &str) -> Option<usize> {
+    let ending = |suffix: String| names.iter().position(|name| name.ends_with(&suffix));
+    (names.iter().position(|name| name == channel))
+        .or_else(|| ending(format!(".Combined.{channel}")))
+        .or_else(|| ending(format!(".{channel}")))
+}
+
+fn color_channels(names: &[String]) -> Option<Sources<4>> {
+    let named = |wanted: &str| names.iter().position(|name| name == wanted);
+    if names.len() == 1 {
+        Some([Some(0), Some(0), Some(0), None])
+    } else if let Some(red) = channel_in_any_layer(names, "R") {
+        let layer = names[red].strip_suffix('R')?;
+        Some(["R", "G", "B", "A"].map(|channel| named(&format!("{layer}{channel}"))))
+    } else {
+        let luminance = named("Y")?;
+        Some([Some(luminance), Some(luminance), Some(luminance), named("A")])
+    }
+}
+
+/// A bitmap's sample type, which takes a file's samples of any type.
+trait Sample: Pod + Send + Sync + From<f16> {
+    fn from_f32(value: f32) -> Self;
+}
+
+impl Sample for f16 {
+    fn from_f32(value: f32) -> Self {
+        Self::from_f32(value)
+    }
+}
+
+impl Sample for f32 {
+    fn from_f32(value: f32) -> Self {
+        value
+    }
+}
+
+/// Reads a part's largest level.
+fn read_part<T: Sample, const N: usize>(
+    file: File,
+    part: usize,
+    sources: Sources<N>,
+    layout: Layout,
+) -> Result<Bitmap, Problem> {
+    let header = &file.headers()[part].clone();
+    let mut canvas = Canvas::<T, N>::new(header)?;
+    if sources.iter().flatten().any(|&c| header.channels.list[c].sampling != Vec2(1, 1)) {
+        return Err(Problem::Unsuitable("only chroma may be subsampled"));
+    }
+    if header.deep {
+        let flatten = |chunk| deep::flatten(header, sources, chunk);
+        file.for_each_chunk(part, flatten, |bounds, pixels| canvas.put_pixels(bounds, &pixels))?;
+    } else {
+        let place = |bounds: IntegerBounds, bytes: Vec<u8>| {
+            for (y, channel, line) in unpack::lines(header, bounds, &bytes) {
+                for slot in (0..N).filter(|&slot| sources[slot] == Some(channel)) {
+                    canvas.put_line(Vec2(bounds.position.x(), y as i32), slot, line);
+                }
+            }
+        };
+        file.for_each_chunk(part, |chunk| unpack::flat(header, chunk), place)?;
+    }
+    Ok(canvas.finish(layout))
+}
+
+/// A part's display window, which is zero where there is no data.
+struct Canvas<T, const N: usize> {
+    size: UVec2,
+    /// Where the data window starts.
+    offset: I64Vec2,
+    samples: Vec<T>,
+}
+
+impl<T: Sample, const N: usize> Canvas<T, N> {
+    fn new(header: &Header) -> Result<Self, Problem> {
+        let (display, data) = (header.shared_attributes.display_window, header.data_window());
+        data.validate(None).map_err(Problem::undecodable)?;
+        let extent = |Vec2(x, y): Vec2<usize>| UVec2::new(x as u32, y as u32);
+        pixels::count(extent(data.size))?;
+        let divides = |Vec2(x, y): Vec2<usize>| {
+            data.size.x().is_multiple_of(x) && data.size.y().is_multiple_of(y)
+        };
+        let only_whole = header.deep || header.blocks.has_tiles();
+        let mut samplings = header.channels.list.iter().map(|channel| channel.sampling);
+        if !samplings.all(|steps| steps == Vec2(1, 1) || (divides(steps) && !only_whole)) {
+            return Err(damaged("a channel's sampling"));
+        }
+        let (size, offset) = (extent(display.size), point(data.position) - point(display.position));
+        Ok(Self { size, offset, samples: pixels::zeroed(pixels::count(size)? * N)? })
+    }
+
+    /// The pixels to the right of a place in the data window, and how many lie before the first.
+    fn row_from(&mut self, place: Vec2<i32>) -> (&mut [[T; N]], usize) {
+        let (start, width) = (point(place) + self.offset, self.size.x as usize);
+        if !(0..self.size.y.into()).contains(&start.y) || start.x >= self.size.x.into() {
+            return (&mut [], 0);
+        }
+        let row = &mut self.samples.as_chunks_mut().0[start.y as usize * width..][..width];
+        (&mut row[start.x.max(0) as usize..], -start.x.min(0) as usize)
+    }
+
+    fn put_line(&mut self, place: Vec2<i32>, slot: usize, Line { sample_type, bytes }: Line) {
+        let (pixels, hidden) = self.row_from(place);
+        let bytes = bytes.get(hidden * sample_type.bytes_per_sample()..).unwrap_or(&[]);
+        match sample_type {
+            SampleType::F16 => scatter(bytes, pixels, slot, <T as From<f16>>::from),
+            SampleType::F32 => scatter(bytes, pixels, slot, T::from_f32),
+            SampleType::U32 => scatter(bytes, pixels, slot, |n: u32| T::from_f32(n as f32)),
+        }
+    }
+
+    fn put_pixels(&mut self, bounds: IntegerBounds, pixels: &[[f32; N]]) {
+        for (y, row) in (0..).zip(pixels.chunks(bounds.size.x())) {
+            let (to, hidden) = self.row_from(bounds.position + Vec2(0, y));
+            to.iter_mut().zip(row.iter().skip(hidden)).for_each(|(to, p)| *to = p.map(T::from_f32));
+        }
+    }
+
+    fn finish(self, layout: Layout) -> Bitmap {
+        pixels::bitmap(self.size, layout, self.samples)
+    }
+}
+
+fn point(Vec2(x, y): Vec2<i32>) -> I64Vec2 {
+    I64Vec2::new(x.into(), y.into())
+}
+
+fn scatter<S: Pod, T, const N: usize>(
+    bytes: &[u8],
+    pixels: &mut [[T; N]],
+    slot: usize,
+    convert: impl Fn(S) -> T,
+) {
+    for (pixel, sample) in pixels.iter_mut().zip(bytes.chunks_exact(size_of::<S>())) {
+        pixel[slot] = convert(bytemuck::pod_read_unaligned(sample));
+    }
+}
