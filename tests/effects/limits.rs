@@ -2,7 +2,7 @@
 
 use vkfx::effects::Fill;
 use vkfx::glam::{Vec4, uvec2};
-use vkfx::{BufferState, Error, Graph, HostPass, Layout, Plan};
+use vkfx::{Error, Graph, HostPass, Layout, Plan};
 
 use crate::model::patterns;
 use crate::support::{difference, gpu, render};
@@ -42,9 +42,8 @@ fn a_buffer_past_the_device_s_limit_is_refused() {
     use vkfx::ash::vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stages};
     let mut g = Graph::default();
     let buffer = g.buffer(u64::MAX - 1);
-    let [write, read] = [Access::TRANSFER_WRITE, Access::TRANSFER_READ].map(|access| {
-        HostPass::new("huge").buffer(buffer, BufferState { stages: Stages::COPY, access })
-    });
+    let [write, read] = [Access::TRANSFER_WRITE, Access::TRANSFER_READ]
+        .map(|access| HostPass::new("huge").buffer(buffer, Stages::COPY, access));
     // SAFETY: they record nothing.
     unsafe {
         g.pass(write, |_| {});
