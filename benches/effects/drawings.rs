@@ -82,14 +82,14 @@ pub fn scanner(table: &mut Table) -> Result<()> {
 }
 
 /// A scene whose depth rotates through several copies, as the colour does, to stay out of caches.
-struct World {
+pub struct World {
     view: View,
     depths: [Bitmap; 4],
     turn: Cell<usize>,
 }
 
 impl World {
-    fn new(size: UVec2) -> Self {
+    pub fn new(size: UVec2) -> Self {
         let view = View::new(size, Lens::VULKAN);
         let depth = view.depth();
         let copy =
@@ -102,7 +102,7 @@ impl World {
         g.bitmap(&self.depths[self.turn.get()])
     }
 
-    fn effect(&self, effect: &dyn Effect) -> impl Fn(&mut Graph, Image, Image) {
+    pub fn effect(&self, effect: &dyn Effect) -> impl Fn(&mut Graph, Image, Image) {
         move |g, source, target| {
             let (depth, camera) = (Some(self.next_depth(g)), Some(self.view.camera()));
             let input = Picture { scene: Scene { depth, camera, sun: None }, ..g.import(source) };

@@ -6,6 +6,7 @@ mod blur;
 mod contour_trails;
 mod drawings;
 mod glow;
+mod lens;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
@@ -27,7 +28,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 10] = [
+const GROUPS: [(&str, Group); 11] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -37,6 +38,7 @@ const GROUPS: [(&str, Group); 10] = [
     ("scanner-pulse", drawings::scanner),
     ("glow", glow::glow),
     ("bloom", glow::bloom),
+    ("lens", lens::rows),
     ("recording", recording::rows),
 ];
 

@@ -132,6 +132,11 @@ impl Grid {
         Self { image, edge, selection, placement, variance: Vec2::ZERO }
     }
 
+    /// Its image, which lacks the selection until it has been reduced, and where that lies.
+    pub fn cells(&self) -> (Image, Placement) {
+        (self.image, self.placement)
+    }
+
     /// Reduces as often as it takes to bring a Gaussian within reach of one dispatch.
     pub fn reduce_for(mut self, g: &mut Graph, variance: Vec2, min_sigma: f32) -> Self {
         while self.sigma_left(variance - self.placement.spline_variance()).max_element()
@@ -253,6 +258,6 @@ fn full_precision(g: &Graph) -> i32 {
     (g.settings().precision == Precision::Full).into()
 }
 
-fn groups(size: UVec2, tile: UVec2) -> UVec2 {
+pub fn groups(size: UVec2, tile: UVec2) -> UVec2 {
     (size + tile - 1) / tile
 }

@@ -5,10 +5,13 @@
 mod bloom;
 mod blur;
 mod contour_trails;
+mod depth_of_field;
+mod drop_shadow;
 mod glow;
 mod grade;
 mod grain;
 mod grid;
+mod lens_flare;
 mod light_rays;
 mod radial_bars;
 mod ray_march;

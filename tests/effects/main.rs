@@ -10,6 +10,7 @@ mod faults;
 mod fusion;
 mod glow;
 mod host;
+mod lens;
 mod light_rays;
 mod limits;
 #[path = "../model/mod.rs"]

@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use vkfx::{Bitmap, Graph, Layout, Options, Picture, Settings, Standalone};
+use vkfx::{Bitmap, Graph, Layout, Options, Picture, Scene, Settings, Standalone};
+
+use crate::model::scene::{Lens, View};
 
 /// A device of the test's own, under validation.
 pub fn new_gpu(build_ahead: bool) -> Standalone {
@@ -42,6 +44,13 @@ pub fn render_with(
         Ok(mut report) => report.downloads.remove(0),
         Err(error) => panic!("{error}"),
     }
+}
+
+/// The picture with the depth and camera of a ball on a plain.
+pub fn with_scene(g: &mut Graph, picture: Picture) -> Picture {
+    let view = View::new(picture.size(), Lens::VULKAN);
+    let (depth, camera) = (Some(g.bitmap(&view.depth())), Some(view.camera()));
+    Picture { scene: Scene { depth, camera, sun: None }, ..picture }
 }
 
 /// The largest difference between two pictures' stored values. NaN counts as infinite.

@@ -4,6 +4,7 @@
 pub mod drawings;
 pub mod gaussian;
 pub mod glow;
+pub mod lens;
 pub mod patterns;
 pub mod public;
 pub mod rays;

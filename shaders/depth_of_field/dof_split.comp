@@ -1,0 +1,89 @@
+/* vkfx
+images = ["source", "depth", "found"]
+outputs = ["fronts", "backs", "radii"]
+
+[data]
+planes = "vec4[2]"
+far_depth = "float"
+size = "ivec2"
+cell = "int"      # pixels on a side, an even number
+widest = "float"  # in cells
+*/
+// Reduces the picture to cells, without mixing surfaces that lie at different depths.
+//
+// A cell keeps two: the nearest that is blurred, which it will spread, and the furthest, which
+// shows behind. Away from depth edges they are the same. `radii` gets the front's radius and its
+// share of the cell, then the back's radius and how much the picture will take from the grid there.
+
+#include "dof_lens.glsl"
+#include "include/neighbours.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+struct Surface {
+    vec4 color;
+    float blur;
+    float pixels;
+};
+
+vec4 blurs(ivec4 x, ivec4 y, vec2 focus) {
+    vec4 four;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        four[i] = dof_blur(dof_closeness(depth, ivec2(x[i], y[i]), p.planes, p.far_depth), focus);
+    }
+    return p.widest * four;
+}
+
+// The columns of a square of four pixels, then its rows.
+ivec4 square(ivec2 corner) { return min(corner.xxyy + ivec4(0, 1, 0, 1), p.size.xxyy - 1); }
+
+// The blurs of the cell's front and back.
+vec2 surfaces(ivec2 corner, vec2 focus) {
+    const float none = 1e9;
+    float front = none, back = -none;
+    for (int y = 0; y < p.cell; y += 2) {
+        for (int x = 0; x < p.cell; x += 2) {
+            ivec4 lines = square(corner + ivec2(x, y));
+            vec4 blur = blurs(lines.xyxy, lines.zzww, focus);
+            front = min(front, least_of(mix(vec4(none), blur, greaterThan(abs(blur), vec4(DOF_GRID_FROM)))));
+            back = max(back, greatest_of(blur));
+        }
+    }
+    return vec2(min(front, back), back);
+}
+
+// Takes the pixels within a quarter of its own blur in full, and none beyond a half.
+void gather(inout Surface surface, float own, mat4 colors, vec4 blur) {
+    vec4 weights = clamp(2.0 - abs(blur - own) * (4.0 / max(abs(own), 1.0)), 0.0, 1.0);
+    surface.color += colors * weights;
+    surface.blur += dot(blur, weights);
+    surface.pixels += sum_of(weights);
+}
+
+// Reducing and enlarging add 1 to the square of a disc's radius, and its soft rim 5/12.
+float radius(Surface surface) {
+    float blur = surface.blur / surface.pixels;
+    return sign(blur) * sqrt(max(blur * blur - 17.0 / 12.0, 0.25 * blur * blur));
+}
+
+void main() {
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy), corner = index * p.cell;
+    if (!is_inside(index, output_size())) return;
+    vec2 focus = fetch(found, ivec2(0)).xy;
+    vec2 own = surfaces(corner, focus);
+
+    Surface front = Surface(vec4(0.0), 0.0, DOF_TINY), back = front;
+    for (int y = 0; y < p.cell; y += 2) {
+        for (int x = 0; x < p.cell; x += 2) {
+            ivec4 lines = square(corner + ivec2(x, y));
+            vec4 blur = blurs(lines.xyxy, lines.zzww, focus);
+            mat4 colors = fetch_four(source, lines.xyxy, lines.zzww);
+            gather(front, own.x, colors, blur);
+            gather(back, own.y, colors, blur);
+        }
+    }
+    float share = front.pixels / float(p.cell * p.cell);
+    imageStore(fronts, index, storable(front.color / front.pixels));
+    imageStore(backs, index, storable(back.color / back.pixels));
+    imageStore(radii, index, storable(vec4(radius(front), share, radius(back), dof_grid_share(own.y))));
+}

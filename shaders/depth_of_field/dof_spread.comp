@@ -1,0 +1,119 @@
+/* vkfx
+images = ["fronts", "backs", "radii"]
+outputs = ["bands"]
+
+[data]
+cells = "ivec2"
+apron = "int"  # the cells that the widest blur reaches, up to MAX_APRON
+*/
+// Spreads every cell over its disc, by gathering all the cells that reach each one.
+//
+// What lies before a cell's back spreads by its own radius, and covers as much as its discs add up
+// to. All else is seen through the back's radius. So nothing bleeds over what is nearer and
+// sharper, and a blurred edge shows a guess at what it hides.
+//
+// No cell is skipped, so a disc is round and free of noise. That is over a hundred taps, which come
+// from shared memory as half floats, and go only as far as the widest disc near the group.
+
+#include "dof_lens.glsl"
+
+const ivec2 TILE = ivec2(16, 8);
+const int MAX_APRON = 12;
+const int STRIDE = TILE.x + 2 * MAX_APRON;
+const int CELLS = STRIDE * (TILE.y + 2 * MAX_APRON);
+// The weight of a sharp cell as the grid is enlarged, against 1 for a blurred one.
+const float SHARP_WEIGHT = 1.0 / 512.0;
+
+layout(local_size_x = TILE.x, local_size_y = TILE.y) in;
+
+shared uvec2 colors[CELLS];
+// The radius, and the share of each cell in the disc that it covers.
+shared uint discs[CELLS];
+// Floats that are not negative sort as their bits do.
+shared uint widest;
+
+struct Sum {
+    vec4 color;
+    float weight;
+};
+
+void add(inout Sum sum, vec4 color, float weight) {
+    sum.color += weight * color;
+    sum.weight += weight;
+}
+
+// Of a disc whose rim fades over one cell.
+float area(float radius) { return PI * radius * radius + PI / 12.0; }
+
+float within(float radius, float apart) { return clamp(abs(radius) + (0.5 - apart), 0.0, 1.0); }
+
+// The margin keeps a slope from covering itself.
+float is_before(float radius, float back) { return clamp((2.0 * back - 1.0) - 2.0 * radius, 0.0, 1.0); }
+
+void load_tile() {
+    ivec2 span = TILE + 2 * p.apron;
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE - p.apron;
+    float most = 0.0;
+    for (int y = int(gl_LocalInvocationID.y); y < span.y; y += TILE.y) {
+        for (int x = int(gl_LocalInvocationID.x); x < span.x; x += TILE.x) {
+            ivec2 index = corner + ivec2(x, y);
+            ivec2 mirrored = max(index, -1 - index);
+            mirrored = max(min(mirrored, 2 * p.cells - 1 - mirrored), 0);
+            vec4 cell = fetch(radii, mirrored), color = fetch(fronts, mirrored);
+            colors[y * STRIDE + x] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+            discs[y * STRIDE + x] = pack_halves(vec4(cell.x, cell.y / area(cell.x), 0.0, 0.0)).x;
+            most = max(most, max(abs(cell.x), abs(cell.z)));
+        }
+    }
+    atomicMax(widest, floatBitsToUint(most));
+}
+
+// Adds every cell but the thread's own, four at a time, since those lie equally far from it.
+void gather(inout Sum before, inout Sum behind, float back) {
+    int middle = (int(gl_LocalInvocationID.y) + p.apron) * STRIDE + int(gl_LocalInvocationID.x) + p.apron;
+    float reach = min(uintBitsToFloat(widest) + 0.5, float(p.apron) + 0.999);
+    for (int y = 0; y <= int(reach); y++) {
+        int last = int(sqrt(max(reach * reach - float(y * y), 0.0)));
+        for (int x = 1; x <= last; x++) {
+            float apart = length(vec2(x, y)), seen = within(back, apart);
+            ivec4 offsets = ivec2(y * STRIDE + x, x * STRIDE - y).xyxy * ivec4(1, 1, -1, -1);
+            [[unroll]] for (int i = 0; i < 4; i++) {
+                vec4 color = unpack_halves(colors[middle + offsets[i]]);
+                vec2 disc = unpackHalf2x16(discs[middle + offsets[i]]);
+                float covering = disc.y * is_before(disc.x, back);
+                add(before, color, covering * within(disc.x, apart));
+                add(behind, color, (disc.y - covering) * area(disc.x) * seen);
+            }
+        }
+    }
+}
+
+void store(int band, ivec2 index, vec4 value) { imageStore(bands, index + ivec2(0, band * p.cells.y), storable(value)); }
+
+void main() {
+    if (gl_LocalInvocationIndex == 0) widest = 0u;
+    barrier();
+    load_tile();
+    barrier();
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside(index, p.cells)) return;
+
+    vec4 cell = fetch(radii, index), front = fetch(fronts, index);
+    float share = cell.y, back = cell.z, covering = share * is_before(cell.x, back);
+    Sum before = Sum(vec4(0.0), 0.0), behind = before;
+    add(before, front, covering / max(area(cell.x), 1.0));
+    add(behind, front, share - covering);
+    add(behind, fetch(backs, index), max(1.0 - share, 1e-3));
+    gather(before, behind, back);
+
+    vec4 cover = before.color / max(before.weight, 1.0), seen = behind.color / behind.weight;
+    float clear = max(1.0 - before.weight, 0.0);
+    // A back in the near field covers the sharp pixels beside it too.
+    float near = clamp(-2.0 * back - 1.0, 0.0, 1.0);
+    cover += near * clear * seen;
+    clear *= 1.0 - near;
+    float weight = max(cell.w, SHARP_WEIGHT) * clear;
+    store(DOF_OVER, index, cover);
+    store(DOF_UNDER, index, weight * seen);
+    store(DOF_SHARES, index, vec4(1.0 - clear, weight, 0.0, 0.0));
+}

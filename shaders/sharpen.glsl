@@ -1,0 +1,27 @@
+/* vkfx
+about = "Sharpens fine detail, and less as contrast rises, so that hard edges get no halos. It keeps hues, and acts the same at any exposure."
+images = ["source"]
+
+[params]
+amount = { type = "float", default = 2, range = [0, 8], about = "The gain on faint detail: 1 doubles a pixel's difference from its four neighbours, and 0 changes nothing." }
+*/
+// With luminances from `low` to `high` in a pixel and its four neighbours, it is multiplied by
+//
+//     exp(amount · √(low / high) · (its luminance − their mean) / high)
+//
+// Only ratios count, so no value is taken to be white, and no result is negative.
+
+#include "include/neighbours.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source) {
+    mat4 sides = fetch_sides(source, pixel.index);
+    vec4 around = vec4(luminance(sides[0].rgb), luminance(sides[1].rgb), luminance(sides[2].rgb), luminance(sides[3].rgb));
+    float own = luminance(color.rgb);
+    float low = max(min(own, least_of(around)), 0.0);
+    float over_high = 1.0 / max(max(own, greatest_of(around)), 1e-20);
+
+    // Each side is weighed by the other's alpha, so that a change of coverage is no detail.
+    float coverage = sides[0].a + sides[1].a + sides[2].a + sides[3].a;
+    float detail = clamp(0.25 * (own * coverage - color.a * sum_of(around)) * over_high, -1.0, 1.0);
+    return vec4(color.rgb * exp(p.amount * sqrt(low * over_high) * detail), color.a);
+}
