@@ -40,6 +40,8 @@ pub enum Error {
     CannotDrawTarget(&'static str),
     #[error("`{0}` has more groups than this device can dispatch")]
     Groups(String),
+    #[error("`{kernel}` has {count} {what} in a group, and this device allows {limit}")]
+    GroupTooLarge { kernel: String, what: &'static str, count: u32, limit: u32 },
     #[error("this device's queue has no timestamps")]
     NoTimestamps,
     #[error("frame slot {slot} does not exist: the engine has {count}")]

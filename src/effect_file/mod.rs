@@ -1,11 +1,15 @@
 //! Effects that come from a user's files while the program runs.
 
+mod native;
 #[cfg(feature = "shader")]
 mod recognise;
 
 use std::path::{Path, PathBuf};
 
+use vkfx_param::compiled::{Compiled, CompiledError};
+
 use crate::Effect;
+use native::Native;
 
 /// An effect, with the files that it was made from.
 #[derive(Clone)]
@@ -37,6 +41,21 @@ impl EffectFile {
         Err(OpenError {
             message: format!("{}: compiling a shader needs the `shader` feature", path.display()),
             files: vec![path.into()],
+        })
+    }
+
+    /// The effect that `vkfx compile` stored in these bytes. It needs no compiler, and fuses as any
+    /// other does. No name or preset leads here, so a stranger cannot have a program load one.
+    ///
+    /// # Safety
+    /// The bytes are from a source that is trusted as the program's own code is, because the driver
+    /// runs their SPIR-V unchecked. The checksum catches damage, and not forgery.
+    pub unsafe fn from_compiled(bytes: &[u8]) -> Result<Self, CompiledError> {
+        // SAFETY: as the caller promises, the compiler made it.
+        let effect = unsafe { Native::new(Compiled::from_bytes(bytes)?) };
+        Ok(Self {
+            effect: Box::new(effect.map_err(|_| CompiledError::Damaged)?),
+            files: Vec::new(),
         })
     }
 }

@@ -90,6 +90,7 @@ impl<'e> Frame<'e> {
         bitmaps.record_uploads(&commands, slot);
         histories.record(&commands, plan.graph, slot);
         record::passes(&commands, &placed, &bound, &report);
+        slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())
     }

@@ -116,7 +116,7 @@ impl Engine {
         self.frames_begun += 1;
         self.pool.begin_frame(number);
         self.histories.release_dropped();
-        self.pipelines.0.rasters.release_dropped();
+        self.pipelines.0.release_dropped();
         Ok(Frame::new(self, slot, number, spares))
     }
 

@@ -8,6 +8,7 @@ use super::ring::Ring;
 use super::sets::Sets;
 use crate::Error;
 use crate::gpu::{Buffer, DescriptorPools, Device, QueryPools, SharedPipeline, Texture};
+use crate::graph::Owner;
 
 #[derive(Default)]
 pub(super) struct Slot {
@@ -22,6 +23,7 @@ pub(super) struct Slot {
     pub textures: Vec<Arc<Texture>>,
     pub buffers: Vec<Arc<Buffer>>,
     pub pipelines: Vec<SharedPipeline>,
+    pub owners: Vec<Owner>,
     pub history_changes: Vec<Undo>,
     pub staging: Vec<Buffer>,
     /// Download buffers that have been read.
@@ -53,6 +55,7 @@ impl Slot {
         self.textures.clear();
         self.buffers.clear();
         self.pipelines.clear();
+        self.owners.clear();
         self.history_changes.clear();
         // SAFETY: as the caller promises.
         unsafe { self.raster_sets.reset() }?;

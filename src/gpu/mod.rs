@@ -5,6 +5,7 @@ mod commands;
 mod descriptors;
 mod device;
 mod draw;
+mod link;
 mod memory;
 mod owned;
 mod pipelines;

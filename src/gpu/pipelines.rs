@@ -1,7 +1,7 @@
 //! Links, specialises and keeps pipelines.
 
 use std::panic::resume_unwind;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::{iter, thread};
 
 use ash::vk;
@@ -9,14 +9,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
+use super::link::{Placement, link};
 use super::{DescriptorLayout, Device, Owned, Rasters, draw};
 use crate::Error;
 use crate::plan::PipelineKey;
+use crate::shader::{Group, Kernel};
 
 /// Locks are never held while a pipeline is built, so no thread stalls another.
 pub(crate) struct Pipelines {
     built: Mutex<FxHashMap<PipelineKey, Owned<vk::Pipeline>>>,
     draws: Mutex<FxHashMap<vk::Format, Owned<vk::Pipeline>>>,
+    /// Of the shaders in `built` that were loaded at run time.
+    owners: Mutex<Vec<Weak<()>>>,
     pub layout: DescriptorLayout,
     pub rasters: Rasters,
 }
@@ -26,6 +30,7 @@ impl Pipelines {
         Ok(Self {
             built: Mutex::default(),
             draws: Mutex::default(),
+            owners: Mutex::default(),
             layout: DescriptorLayout::new(device)?,
             rasters: Rasters::new(device)?,
         })
@@ -33,6 +38,15 @@ impl Pipelines {
 
     pub fn count(&self) -> usize {
         lock(&self.built).len() + lock(&self.draws).len() + self.rasters.count()
+    }
+
+    /// Frees the pipelines of shaders that no effect, graph or frame in flight holds any more.
+    pub fn release_dropped(&self) {
+        let is_alive = |owner: &Weak<()>| owner.strong_count() > 0;
+        if lock(&self.owners).extract_if(.., |owner| !is_alive(owner)).count() > 0 {
+            lock(&self.built).retain(|key, _| key.owners().all(is_alive));
+        }
+        self.rasters.release_dropped();
     }
 
     /// All of them, unless one is missing.
@@ -62,6 +76,7 @@ impl Pipelines {
         let work = || {
             iter::from_fn(|| lock(&queue).next()).try_for_each(|key| {
                 let pipeline = self.build(&key)?;
+                lock(&self.owners).extend(key.owners().cloned());
                 lock(&self.built).entry(key).or_insert(pipeline);
                 Ok::<_, Error>(())
             })
@@ -81,8 +96,9 @@ impl Pipelines {
 
     fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {
         let device = self.layout.pipeline.device();
-        // SAFETY: `Call` vouches for the code, and linking swaps functions of one signature.
-        let module = unsafe { Owned::shader(device, &link(key)) }?;
+        check_group(&key.kernel, &device.limits)?;
+        // SAFETY: each module is vouched for, and linking keeps them valid.
+        let module = unsafe { Owned::shader(device, &linked(key)) }?;
         let values = specialization(key, device);
         let entries: [_; constant::COUNT] = std::array::from_fn(|id| vk::SpecializationMapEntry {
             constant_id: id as u32,
@@ -113,20 +129,35 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The kernel's module, with each slot calling its step.
-fn link(key: &PipelineKey) -> Vec<u32> {
-    let kernel = key.kernel.0.holding(key.steps.iter().map(|step| step.0)).unwrap_or(key.kernel.0);
-    let mut code: Vec<u32> = bytemuck::pod_collect_to_vec(kernel.spirv);
-    if let Some(slots) = &kernel.slots {
-        for (slot, &word) in slots.callees.iter().enumerate() {
-            let function = key.steps.get(slot).and_then(|step| kernel.function_of(step.0));
-            code[word] = function.unwrap_or(slots.skip);
-        }
-    }
-    code
+/// The kernel's module with its steps in it. Their parameters and images lie in the same order.
+fn linked(key: &PipelineKey) -> Vec<u32> {
+    let (mut vector, mut image) = (abi::HEADER_VECTORS + key.kernel.vectors, 0);
+    let steps = key.steps.iter().map(|step| {
+        let (first_vector, first_image) = (vector, image);
+        (vector, image) = (vector + step.vectors, image + step.images);
+        Placement { module: bytemuck::pod_collect_to_vec(&step.spirv), first_vector, first_image }
+    });
+    link(&bytemuck::pod_collect_to_vec(&key.kernel.spirv), steps)
 }
 
-/// Parameters and images lie in the order of the shaders, so the key says where each starts.
+fn check_group(kernel: &Kernel, limits: &vk::PhysicalDeviceLimits) -> Result<(), Error> {
+    let Group { size, shared_bytes } = kernel.group;
+    let threads = size.into_iter().fold(1, u32::saturating_mul);
+    let along = size.into_iter().zip(limits.max_compute_work_group_size);
+    let mut needs = [
+        ("threads", (threads, limits.max_compute_work_group_invocations)),
+        ("bytes of shared memory", (shared_bytes, limits.max_compute_shared_memory_size)),
+    ]
+    .into_iter()
+    .chain(along.map(|need| ("threads along an axis", need)));
+    match needs.find(|(_, (count, limit))| count > limit) {
+        Some((what, (count, limit))) => {
+            Err(Error::GroupTooLarge { kernel: kernel.name.to_string(), what, count, limit })
+        }
+        None => Ok(()),
+    }
+}
+
 fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] {
     let mut values = [0; constant::COUNT];
     values[constant::HIDES_PARAMS] = device.is_software.into();
@@ -134,12 +165,5 @@ fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] 
     values[constant::HALF_OUTPUT] = key.half_output.into();
     values[constant::HAS_INPUT] = key.has_input.into();
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
-    let (mut vector, mut image) = (abi::HEADER_VECTORS + key.kernel.0.vectors, 0);
-    for (slot, step) in key.steps.iter().take(abi::STEP_SLOTS).enumerate() {
-        values[constant::first_vector(slot)] = vector as i32;
-        values[constant::first_image(slot)] = image as i32;
-        vector += step.0.vectors;
-        image += step.0.images;
-    }
     values
 }

@@ -3,35 +3,14 @@
 //! `robustBufferAccess` would cover only the uniform block, and a host need not enable it. So each
 //! index of an access chain goes through an unsigned minimum, which also catches negative ones.
 
-use std::iter;
-
 use rustc_hash::FxHashMap;
+use vkfx_param::spirv::{HEADER_WORDS, ID_BOUND, instruction, instructions, op};
 
-const HEADER_WORDS: usize = 5;
-/// The header's word that holds the first unused ID.
-const ID_BOUND: usize = 3;
 /// The name of the instruction set that has [`U_MIN`], with its terminator.
 const GLSL_STD: &[u8; 16] = b"GLSL.std.450\0\0\0\0";
 const U_MIN: u32 = 38;
-
-mod op {
-    pub const EXT_INST_IMPORT: u32 = 11;
-    pub const EXT_INST: u32 = 12;
-    pub const MEMORY_MODEL: u32 = 14;
-    pub const TYPE_INT: u32 = 21;
-    pub const TYPE_VECTOR: u32 = 23;
-    pub const TYPE_MATRIX: u32 = 24;
-    pub const TYPE_ARRAY: u32 = 28;
-    pub const TYPE_STRUCT: u32 = 30;
-    pub const TYPE_POINTER: u32 = 32;
-    pub const CONSTANT: u32 = 43;
-    pub const FUNCTION: u32 = 54;
-    pub const FUNCTION_PARAMETER: u32 = 55;
-    pub const VARIABLE: u32 = 59;
-    pub const ACCESS_CHAIN: u32 = 65;
-    pub const IN_BOUNDS_ACCESS_CHAIN: u32 = 66;
-    pub const COPY_OBJECT: u32 = 83;
-}
+/// The storage class of samplers. vkfx indexes them, and only a constant may.
+const UNIFORM_CONSTANT: u32 = 0;
 
 enum Type<'m> {
     Repeated { element: u32, length: u32 },
@@ -54,14 +33,10 @@ struct Clamper<'m> {
 }
 
 /// The same valid module, with no index out of bounds.
-pub(super) fn clamp_indices(module: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = module.split_at(HEADER_WORDS);
-    let mut clamper =
-        Clamper { next_id: header[ID_BOUND], declarations: header.into(), ..Default::default() };
-    while let Some(first) = rest.first() {
-        let operands = rest.split_off(..(first >> 16) as usize).expect("the module is valid");
-        clamper.take(first & 0xffff, &operands[1..]);
-    }
+pub(crate) fn clamp_indices(module: &[u32]) -> Vec<u32> {
+    let declarations = module[..HEADER_WORDS].into();
+    let mut clamper = Clamper { next_id: module[ID_BOUND], declarations, ..Default::default() };
+    instructions(module).for_each(|(opcode, words)| clamper.take(opcode, &words[1..]));
     clamper.declarations[ID_BOUND] = clamper.next_id;
     [clamper.declarations, clamper.code].concat()
 }
@@ -103,7 +78,7 @@ impl<'m> Clamper<'m> {
             (op::TYPE_STRUCT, [id, members @ ..]) => {
                 self.types.insert(*id, Type::Struct(members));
             }
-            (op::TYPE_POINTER, &[id, _, pointee]) => {
+            (op::TYPE_POINTER, &[id, class, pointee]) if class != UNIFORM_CONSTANT => {
                 self.types.insert(id, Type::Pointer(pointee));
             }
             (op::CONSTANT, &[_, id, value]) => {
@@ -165,6 +140,5 @@ impl<'m> Clamper<'m> {
 }
 
 fn emit(to: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
-    let first = (1 + operands.len() as u32) << 16 | opcode;
-    to.extend(iter::once(first).chain(operands.iter().copied()));
+    to.extend(instruction(opcode, operands));
 }

@@ -56,10 +56,6 @@ pub enum GraphError {
     Overwritten(String),
     #[error("`{0}` is a fused kernel where a plain one is needed, or the reverse")]
     KernelKind(&'static str),
-    #[error(
-        "the step `{0}` cannot refine a layer that has a kernel or a step from another crate; draw the layer first"
-    )]
-    ForeignStep(&'static str),
 }
 
 /// Why an effect cannot make its layer.

@@ -5,6 +5,7 @@ mod convert;
 mod dynamic;
 mod effect;
 mod error;
+mod held;
 mod history;
 mod host;
 mod host_pass;
@@ -14,6 +15,7 @@ mod layer;
 mod node;
 mod pointer;
 mod raster;
+mod recipe;
 mod settings;
 pub mod shader;
 mod source;
@@ -25,9 +27,11 @@ use ash::vk;
 use glam::{UVec2, Vec2};
 use smol_str::SmolStr;
 
+pub(crate) use bounds::clamp_indices;
 pub use dynamic::DynamicParams;
 pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
 pub use error::{EffectError, GraphError};
+pub(crate) use held::{Held, Owner};
 pub use history::History;
 pub(crate) use history::HistoryId;
 pub use host::{HostBuffer, HostImage, ImageDesc, Region};
@@ -61,6 +65,8 @@ pub struct Graph {
     pub(crate) data: Data,
     /// Pipelines that other parameter values would need.
     pub(crate) standby: Vec<Variant>,
+    /// Of the shaders in it that were loaded at run time.
+    pub(crate) owners: Vec<Owner>,
     /// If sizes follow a host's region: the largest that it may become, and how much larger that is.
     pub(crate) largest_region: Option<UVec2>,
     pub(crate) headroom: Vec2,
@@ -93,6 +99,7 @@ impl Graph {
             nodes: Vec::with_capacity(32),
             data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
             standby: Vec::new(),
+            owners: Vec::new(),
             largest_region: None,
             headroom: Vec2::ONE,
             names: Vec::new(),
@@ -207,16 +214,16 @@ impl Graph {
         C: Call<Shader = Kernel>,
     {
         let kernel = C::shader();
-        if kernel.slots.is_some() != fused {
-            self.fail(GraphError::KernelKind(kernel.name));
+        if kernel.fused != fused {
+            self.fail(GraphError::KernelKind(&kernel.name));
         }
-        let arguments = Arguments::collect(call, self);
-        KernelCall { kernel, groups, arguments }
+        let arguments = Arguments::collect(self, |to| call.bind(to));
+        KernelCall { kernel: Held::Static(kernel), groups, arguments }
     }
 
     fn step_call<C: Call<Shader = Step>>(&mut self, call: C) -> StepCall {
-        let arguments = Arguments::collect(call, self);
-        StepCall { step: C::shader(), arguments }
+        let arguments = Arguments::collect(self, |to| call.bind(to));
+        StepCall { step: Held::Static(C::shader()), arguments }
     }
 
     fn add_image(&mut self, size: UVec2, texel: impl Into<Texel>, origin: Origin) -> Image {

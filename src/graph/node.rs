@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::host_pass::Recorder;
 use super::shader::{Bound, Kernel, Step, Variant};
-use super::{HostPass, Image, ImageState, RasterPass};
+use super::{Held, HostPass, Image, ImageState, RasterPass};
 
 /// Prints as `effect/part`, or as the one of them that it has.
 #[derive(Clone, Debug, Default)]
@@ -26,14 +26,14 @@ impl fmt::Display for Label {
 
 #[derive(Debug)]
 pub(crate) struct KernelCall {
-    pub kernel: &'static Kernel,
+    pub kernel: Held<Kernel>,
     pub groups: UVec2,
     pub arguments: Bound,
 }
 
 #[derive(Debug)]
 pub(crate) struct StepCall {
-    pub step: &'static Step,
+    pub step: Held<Step>,
     pub arguments: Bound,
 }
 

@@ -1,12 +1,15 @@
 //! What generated code uses to describe a shader and bind its arguments.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::{fmt, ptr};
 
 use glam::{IVec2, IVec4, Mat4, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 use vkfx_param::{Kind, Reading, Value, abi};
 
+pub use vkfx_param::compiled::Group;
+
+pub use super::recipe::Recipe;
 use super::{Graph, Image, Params, Source};
 use crate::Camera;
 
@@ -27,74 +30,26 @@ impl Vouched {
 #[derive(Debug)]
 pub struct Kernel {
     /// The stem of its file.
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// Its module.
-    pub spirv: &'static [u8],
+    pub spirv: Cow<'static, [u8]>,
     /// How many four-word vectors its parameters fill.
     pub vectors: usize,
-    /// Present if per-pixel steps can be fused onto its end.
-    pub slots: Option<Slots>,
+    /// Whether per-pixel steps can be linked onto its end.
+    pub fused: bool,
+    /// What each of its groups needs.
+    pub group: Group,
     /// That all this is true.
     pub vouched: Vouched,
 }
 
-impl Kernel {
-    /// The build of this kernel that holds all of `steps`, if there is one.
-    pub(crate) fn holding<'s>(
-        &self,
-        mut steps: impl Iterator<Item = &'s Step> + Clone,
-    ) -> Option<&Self> {
-        let is_built_in = self.slots.as_ref().is_some_and(|slots| slots.extension.is_none());
-        let build = match steps.clone().find_map(|step| step.extension).filter(|_| is_built_in) {
-            Some(extension) => extension.kernels.iter().find(|kernel| kernel.name == self.name)?,
-            None => self,
-        };
-        steps.all(|step| build.function_of(step).is_some()).then_some(build)
-    }
-
-    /// The ID of a step's function in this kernel's module, if they were built together.
-    pub(crate) fn function_of(&self, step: &Step) -> Option<u32> {
-        let slots = self.slots.as_ref()?;
-        let is_here = |home: &Extension| slots.extension.is_some_and(|own| ptr::eq(own, home));
-        slots.steps.get(step.index).copied().filter(|_| step.extension.is_none_or(is_here))
-    }
-}
-
-/// Another crate's folder of shaders. Its fused kernels hold vkfx's steps, and then its own.
-pub struct Extension {
-    /// vkfx's fused kernels, built again with those steps.
-    pub kernels: &'static [Kernel],
-}
-
-// Its kernels point back at it.
-impl fmt::Debug for Extension {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Extension").finish_non_exhaustive()
-    }
-}
-
-/// How to link steps into a fused kernel.
-#[derive(Debug)]
-pub struct Slots {
-    /// Whose steps it holds beside vkfx's own.
-    pub extension: Option<&'static Extension>,
-    /// For each slot, the position in the module of the word that names the function to call.
-    pub callees: &'static [usize],
-    /// Each step's function, by the step's index.
-    pub steps: &'static [u32],
-    /// The function that does nothing.
-    pub skip: u32,
-}
-
-/// A per-pixel function, which runs in a slot of a fused kernel.
+/// A per-pixel function, which is linked into a fused kernel.
 #[derive(Debug)]
 pub struct Step {
     /// The stem of its file.
-    pub name: &'static str,
-    /// Where it comes from, unless it is one of vkfx's own.
-    pub extension: Option<&'static Extension>,
-    /// Its position among the steps that it was built with.
-    pub index: usize,
+    pub name: Cow<'static, str>,
+    /// Its module.
+    pub spirv: Cow<'static, [u8]>,
     /// How many four-word vectors its parameters fill.
     pub vectors: usize,
     /// How many images it samples.
@@ -158,10 +113,10 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn collect(call: impl Call, g: &'a mut Graph) -> Bound {
+    pub(crate) fn collect(g: &'a mut Graph, bind: impl FnOnce(&mut Self)) -> Bound {
         let mut arguments = Self { g, bound: Bound::default(), constants: 0 };
         arguments.bound.vectors.start = arguments.g.data.vectors.len();
-        call.bind(&mut arguments);
+        bind(&mut arguments);
         arguments.bound.vectors.end = arguments.g.data.vectors.len();
         arguments.bound
     }
@@ -209,6 +164,11 @@ impl<'a> Arguments<'a> {
     /// A sampled image. One that is left out reads as a single transparent pixel.
     pub fn image(&mut self, image: impl Into<Option<Image>>) {
         self.bound.images.push(image.into());
+    }
+
+    /// Unbinds the images so far, and returns them.
+    pub(super) fn take_images(&mut self) -> SmallVec<[Option<Image>; 3]> {
+        std::mem::take(&mut self.bound.images)
     }
 
     /// A storage image.

@@ -1,6 +1,6 @@
 //! One pass of a plan.
 
-use std::hash::{Hash, Hasher};
+use std::sync::Weak;
 
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -8,7 +8,7 @@ use vkfx_param::abi;
 
 use super::Barrier;
 use crate::generated::calls;
-use crate::graph::{Command, KernelCall, Node, Role, StepCall};
+use crate::graph::{Command, Held, KernelCall, Node, Role, StepCall};
 use crate::shader::{Bound, Constants, Kernel, Step, Variant};
 use crate::{Image, ImageState};
 
@@ -147,25 +147,25 @@ impl<'g> Dispatch<'g> {
         work.div_ceil(TAPS_IN_BAND).clamp(1, u32::MAX.into()) as u32
     }
 
-    /// Whether some build of its kernel holds all of `steps`.
-    pub fn can_link(&self, steps: impl Iterator<Item = &'g StepCall> + Clone) -> bool {
-        let kernel = self.kernel().map_or(&calls::PER_PIXEL, |call| call.kernel);
-        kernel.holding(steps.map(|call| call.step)).is_some()
-    }
-
-    /// Whether a node's steps would fit in the slots that are left.
+    /// Whether a node's steps would fit beside its own.
     pub fn has_room_for(&self, node: &'g Node) -> bool {
-        let steps = self.steps().chain(&node.steps);
-        let (slots, images) = steps.fold((0, 0), |(n, i), call| (n + 1, i + call.step.images));
-        slots <= abi::STEP_SLOTS && images <= abi::MAX_FUSED_IMAGES
+        let mut vectors = abi::HEADER_VECTORS + self.kernel().map_or(0, |call| call.kernel.vectors);
+        let (mut steps, mut images) = (0, 0);
+        for StepCall { step, .. } in self.steps().chain(&node.steps) {
+            (steps, images, vectors) = (steps + 1, images + step.images, vectors + step.vectors);
+        }
+        steps <= abi::STEP_SLOTS && images <= abi::MAX_FUSED_IMAGES && vectors <= abi::MAX_VECTORS
     }
 
     pub fn pipeline(&self) -> PipelineKey {
-        let head = self
-            .kernel()
-            .map_or(PER_PIXEL, |call| Variant::Kernel(call.kernel, call.arguments.constants));
-        let steps = self.steps().map(|call| call.step);
-        PipelineKey::new(&head, steps, self.half_output, self.input().is_some())
+        let kernel = self.kernel();
+        PipelineKey {
+            kernel: kernel.map_or(Held::Static(&calls::PER_PIXEL), |call| call.kernel.clone()),
+            constants: kernel.map(|call| call.arguments.constants).unwrap_or_default(),
+            steps: self.steps().map(|call| call.step.clone()).collect(),
+            half_output: self.half_output,
+            has_input: self.input().is_some(),
+        }
     }
 
     /// Its pipeline for other values: with each variant in place of the shader that starts it, and
@@ -173,7 +173,10 @@ impl<'g> Dispatch<'g> {
     pub fn standby(&self) -> impl Iterator<Item = PipelineKey> {
         let (first, own) = (self.nodes[0], self.pipeline());
         let variants = first.variants.iter().map(move |variant| {
-            let rest = self.steps().skip(usize::from(first.kernel.is_none())).map(|call| call.step);
+            let rest = self
+                .steps()
+                .skip(usize::from(first.kernel.is_none()))
+                .map(|call| call.step.clone());
             PipelineKey::new(variant, rest, own.half_output, own.has_input)
         });
         variants.chain([own]).flat_map(|key| {
@@ -193,57 +196,38 @@ const PER_PIXEL: Variant = Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNE
 /// All that tells one pipeline from another. Parameter values are no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PipelineKey {
-    pub kernel: ByAddress<Kernel>,
+    pub kernel: Held<Kernel>,
     pub constants: Constants,
-    pub steps: SmallVec<[ByAddress<Step>; 8]>,
+    pub steps: SmallVec<[Held<Step>; 8]>,
     pub half_output: bool,
     pub has_input: bool,
 }
 
 impl PipelineKey {
+    /// Of those of its shaders that were loaded at run time.
+    pub fn owners(&self) -> impl Iterator<Item = &Weak<()>> {
+        self.kernel.owner().into_iter().chain(self.steps.iter().filter_map(Held::owner))
+    }
+
     pub fn new(
         head: &Variant,
-        rest: impl IntoIterator<Item = &'static Step>,
+        rest: impl IntoIterator<Item = Held<Step>>,
         half_output: bool,
         has_input: bool,
     ) -> Self {
         match *head {
             Variant::Kernel(kernel, constants) => Self {
-                kernel: ByAddress(kernel),
+                kernel: Held::Static(kernel),
                 constants,
-                steps: rest.into_iter().map(ByAddress).collect(),
+                steps: rest.into_iter().collect(),
                 half_output,
                 has_input,
             },
             Variant::Step(step) => {
                 let mut key = Self::new(&PER_PIXEL, rest, half_output, has_input);
-                key.steps.insert(0, ByAddress(step));
+                key.steps.insert(0, Held::Static(step));
                 key
             }
         }
-    }
-}
-
-/// A static, compared by identity.
-#[derive(Debug)]
-pub(crate) struct ByAddress<T: 'static>(pub &'static T);
-
-impl<T> Clone for ByAddress<T> {
-    fn clone(&self) -> Self {
-        Self(self.0)
-    }
-}
-
-impl<T> PartialEq for ByAddress<T> {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
-    }
-}
-
-impl<T> Eq for ByAddress<T> {}
-
-impl<T> Hash for ByAddress<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
     }
 }

@@ -23,9 +23,7 @@ pub(super) fn passes(graph: &Graph) -> Result<Vec<Pass<'_>>, GraphError> {
     }
     let passes = work.into_iter().map(Ok).chain(downloads(graph));
     let passes = passes.map(|work| Ok(Pass { work: work?, barriers: SmallVec::new() }));
-    let passes: Vec<Pass> = passes.collect::<Result<_, _>>()?;
-    passes.iter().filter_map(Pass::dispatch).try_for_each(check_links)?;
-    Ok(passes)
+    passes.collect()
 }
 
 /// The nodes whose results leave the graph, last first, and how often they need each item.
@@ -77,11 +75,10 @@ fn fuse<'g>(
 fn can_join<'g>(graph: &Graph, host: &Dispatch<'g>, node: &'g Node) -> bool {
     let allowed =
         graph.settings().fusion || node.is_idle() || host.nodes.iter().all(|n| n.is_idle());
-    let links = host.can_link(host.steps().chain(&node.steps));
     // A second output may have readers before this node, and so pins its pass in place.
     let can_move = host.writes().count() == 1;
     let reads_own_output = node.overwrites && node.output.is_some_and(|output| host.uses(output));
-    allowed && links && can_move && !reads_own_output && host.has_room_for(node)
+    allowed && can_move && !reads_own_output && host.has_room_for(node)
 }
 
 fn downloads(graph: &Graph) -> impl Iterator<Item = Result<Work<'_>, GraphError>> {
@@ -94,16 +91,6 @@ fn downloads(graph: &Graph) -> impl Iterator<Item = Result<Work<'_>, GraphError>
         }
         _ => None,
     })
-}
-
-/// Passes are split between two crates' steps, but one node cannot be.
-fn check_links(dispatch: &Dispatch) -> Result<(), GraphError> {
-    if dispatch.can_link(dispatch.steps()) {
-        return Ok(());
-    }
-    let mut steps = dispatch.steps().enumerate();
-    let stranger = steps.find(|(index, _)| !dispatch.can_link(dispatch.steps().take(index + 1)));
-    stranger.map_or(Ok(()), |(_, call)| Err(GraphError::ForeignStep(call.step.name)))
 }
 
 fn is_working(graph: &Graph, index: usize) -> bool {

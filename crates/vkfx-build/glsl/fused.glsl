@@ -1,4 +1,4 @@
-// What a fused kernel uses to run the steps that follow it.
+// What a fused kernel shares with the steps that follow it.
 
 struct Pixel {
     ivec2 index;    // column and row, from the top left
@@ -14,7 +14,13 @@ layout(binding = VKFX_BINDING_FUSED_INPUT) uniform sampler2D vkfx_input;
 layout(binding = VKFX_BINDING_FUSED_IMAGES) uniform sampler2D vkfx_images[VKFX_MAX_FUSED_IMAGES];
 layout(binding = VKFX_BINDING_FUSED_OUTPUT) uniform restrict writeonly image2D vkfx_output;
 
-vec4 vkfx_run_steps(vec4 color, Pixel pixel);
+// Each step is a module whose `main` works on these. The linker makes `vkfx_steps` call them.
+vec4 vkfx_color;
+Pixel vkfx_pixel;
+
+void vkfx_steps() {}
+
+void vkfx_remember() { vkfx_pixel.previous = vkfx_color; }
 
 // Where the picture starts in the input and in the output, which may be regions of larger images.
 ivec4 vkfx_origins() { return vkfx_load_ivec4(1); }
@@ -32,8 +38,10 @@ vec4 fetch_input(ivec2 index) {
 void emit(ivec2 index, vec4 color, vec4 under) {
     vec2 size = vec2(output_size());
     vec2 position = vec2(vkfx_clamped(index)) + 0.5;
-    color = vkfx_run_steps(color, Pixel(vkfx_clamped(index), position, position / size, size, under));
-    color = storable(color);
+    vkfx_color = color;
+    vkfx_pixel = Pixel(vkfx_clamped(index), position, position / size, size, under);
+    vkfx_steps();
+    color = storable(vkfx_color);
     if (is_inside(index, output_size())) imageStore(vkfx_output, index + vkfx_origins().zw, color);
 }
 

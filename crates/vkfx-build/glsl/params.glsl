@@ -19,7 +19,10 @@ struct List {
     int count;
 };
 
-float list_at(List list, int index) { return vkfx_lists[list.start + index]; }
+// 0 beyond either end.
+float list_at(List list, int index) {
+    return uint(index) < uint(list.count) ? vkfx_lists[list.start + index] : 0.0;
+}
 
 ivec4 vkfx_load_ivec4(int at) { return ivec4(vkfx_vector(at)); }
 ivec2 vkfx_load_ivec2(int at) { return vkfx_load_ivec4(at).xy; }

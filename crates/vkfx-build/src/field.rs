@@ -36,18 +36,22 @@ pub struct Field {
     pub element: &'static Type,
     /// The length, if it is an array.
     pub length: Option<usize>,
+    /// The line of the file that declares it.
+    pub line: usize,
 }
 
 impl Field {
     /// From a type as GLSL spells it: `vec2` or `float[8]`.
-    pub fn new(name: &str, glsl: &str) -> Result<Self, String> {
+    pub fn new(name: &str, glsl: &str, line: usize) -> Result<Self, String> {
         let fail = |error: &dyn std::error::Error| format!("`{name}`: {error}");
         let (element, length) = match glsl.strip_suffix(']').and_then(|t| t.split_once('[')) {
-            Some((element, length)) => (element, Some(length.parse().map_err(|e| fail(&e))?)),
+            Some((element, length)) => {
+                (element, Some(length.parse::<u16>().map_err(|e| fail(&e))?.into()))
+            }
             None => (glsl, None),
         };
         let index = find_name("type", element, TYPES.iter().map(|known| known.glsl));
-        Ok(Self { name: name.into(), element: &TYPES[index.map_err(|e| fail(&e))?], length })
+        Ok(Self { name: name.into(), element: &TYPES[index.map_err(|e| fail(&e))?], length, line })
     }
 
     /// The GLSL type in which a shader receives a parameter. It does not receive files, and

@@ -1,99 +1,141 @@
-//! Generates the GLSL around a kernel: bindings, parameters and, if it is fused, every step.
+//! Generates the GLSL around a shader: bindings, parameters and, for a step, a `main`.
+//!
+//! A line that a mistake in the user's file can break ends in `// LINE: message`. The compiler
+//! reports that in place of an error in text which the user never saw.
+
+use std::collections::BTreeMap;
 
 use heck::ToShoutySnakeCase;
 use vkfx_param::abi::{self, binding, constant};
 
-use crate::shader::{Shader, steps};
+use crate::shader::{Shader, is_identifier};
 
-/// The function that every slot calls until the engine links a step in its place.
-pub const UNLINKED: &str = "vkfx_unlinked";
-/// The function for a slot that has no step.
-pub const SKIP: &str = "vkfx_skip";
-
-/// Every function that can stand in a slot takes these.
-const SLOT_PARAMETERS: &str =
-    "inout vec4 color, inout Pixel pixel, int first, sampler2D i0, sampler2D i1, sampler2D i2";
-const _: () = assert!(abi::MAX_STEP_IMAGES == 3);
-
-/// The function that runs a step in a slot.
-pub fn slot_function(step: &Shader) -> String {
-    format!("vkfx_step_{}", step.symbol())
+/// One of the shaders in a file: the file's own, or that of a pass.
+pub struct Unit<'a> {
+    pub shader: &'a Shader,
+    pub pass: Option<&'a str>,
+    pub samplers: Vec<&'a str>,
 }
 
-/// The whole source of a kernel, given all the shaders that it is built with.
-pub fn kernel(kernel: &Shader, shaders: &[Shader]) -> String {
-    let mut lines = vec![
-        "#version 450".to_owned(),
-        "#extension GL_EXT_control_flow_attributes : require".into(),
-        format!("#define VKFX_MAX_VECTORS {}", abi::MAX_VECTORS),
-        format!("#define VKFX_MAX_FUSED_IMAGES {}", abi::MAX_FUSED_IMAGES),
-        format!("#define VKFX_BINDING_PARAMS {}", binding::PARAMS),
-        format!("#define VKFX_BINDING_LISTS {}", binding::LISTS),
-        format!("#define VKFX_BINDING_FUSED_INPUT {}", binding::FUSED_INPUT),
-        format!("#define VKFX_BINDING_FUSED_IMAGES {}", binding::FUSED_IMAGES),
-        format!("#define VKFX_BINDING_FUSED_OUTPUT {}", binding::FUSED_OUTPUT),
-        format!("#define VKFX_CONSTANT_HIDES_PARAMS {}", constant::HIDES_PARAMS),
-        format!("#define VKFX_CONSTANT_HALF_OUTPUT {}", constant::HALF_OUTPUT),
-        format!("#define VKFX_CONSTANT_HAS_INPUT {}", constant::HAS_INPUT),
-        format!("#define VKFX_CONSTANT_PACKING_ROUNDS {}", constant::PACKING_ROUNDS),
-        "#include <vkfx/prelude.glsl>".into(),
-    ];
-    let fused = kernel.header.fused;
-    lines.extend(fused.then(|| "#include <vkfx/fused.glsl>".into()));
-    // All that is inherited comes first, so that nothing in a newcomer's files can change its
-    // meaning, and a name that is taken is reported in the file that can give it up.
-    for inherited in [true, false].into_iter().filter(|&inherited| fused || !inherited) {
-        let group = shaders.iter().filter(|shader| shader.inherited == inherited);
-        lines.extend(group.flat_map(choices));
-        lines.extend(steps(shaders).filter(|s| fused && s.inherited == inherited).map(step));
-        if kernel.inherited == inherited {
-            lines.extend(body(kernel));
+impl<'a> Unit<'a> {
+    pub fn own(shader: &'a Shader) -> Self {
+        Self { shader, pass: None, samplers: shader.samplers().collect() }
+    }
+
+    /// The function that makes its colour, unless it is a kernel.
+    pub fn function(&self) -> &str {
+        self.pass.unwrap_or("effect")
+    }
+
+    /// Lets a file keep each kernel's `main` from the other passes.
+    pub fn define(&self) -> String {
+        format!("#define PASS_{}\n", self.function().to_ascii_uppercase())
+    }
+
+    /// The header's line that lists its images.
+    pub fn line(&self) -> usize {
+        self.shader.header.line_of(self.pass.unwrap_or("images"))
+    }
+
+    /// What comes before a step's file. `neighbours` are those whose choices it may name.
+    pub fn before_step(&self, neighbours: &[Shader]) -> String {
+        self.common(true, neighbours)
+    }
+
+    /// What comes before a kernel's.
+    pub fn before_kernel(&self, neighbours: &[Shader]) -> String {
+        let header = &self.shader.header;
+        let mut text = self.common(header.fused || self.shader.stands_alone(), neighbours);
+        for (at, name) in (binding::KERNEL_IMAGES..).zip(&self.samplers) {
+            let hint = taken(self.line(), name);
+            text += &format!("layout(binding = {at}) uniform sampler2D {name}; {hint}\n");
+        }
+        for (at, name) in (binding::KERNEL_OUTPUTS..).zip(&header.outputs) {
+            text += &format!("layout(binding = {at}) uniform restrict writeonly image2D {name};\n");
+        }
+        for (id, name) in
+            header.constants.iter().map(|name| name.to_shouty_snake_case()).enumerate()
+        {
+            text += &format!("layout(constant_id = {id}) const int {name} = 1;\n");
+        }
+        text + &format!("Params p = vkfx_load_Params({});\n", abi::HEADER_VECTORS)
+    }
+
+    /// What comes after a step's file: the `main` that the linker calls. `line` is the function's.
+    pub fn after_step(&self, line: usize) -> String {
+        let (function, last_line) = (self.function(), self.shader.text.lines().count());
+        let (color, color_type) =
+            if self.pass.is_some() { ("", "") } else { ("vkfx_color, ", "vec4 color, ") };
+        let images: String = (0..self.samplers.len())
+            .map(|i| format!(", vkfx_images[VKFX_FIRST_IMAGE + {i}]"))
+            .collect();
+        let samplers: String =
+            self.samplers.iter().map(|name| format!(", sampler2D {name}")).collect();
+        let remember = if self.shader.header.refines { "" } else { "vkfx_remember();" };
+        let unclosed =
+            format!("// {last_line}: the file ends too soon; a `}}` or a `;` is missing");
+        format!(
+            "layout(constant_id = {first_vector}) const int VKFX_FIRST_VECTOR = 0; {unclosed}\n\
+             layout(constant_id = {first_image}) const int VKFX_FIRST_IMAGE = 0; {unclosed}\n\
+             void main() {{ {unclosed}\n\
+             vec4 vkfx_result = {function}(vkfx_load_Params(VKFX_FIRST_VECTOR), {color}vkfx_pixel{images}); \
+             // {line}: the file needs `vec4 {function}(Params p, {color_type}Pixel pixel{samplers})`, \
+             or the `main` of a compute shader\n\
+             {remember}\nvkfx_color = vkfx_result;\n}}\n",
+            first_vector = constant::FIRST_VECTOR,
+            first_image = constant::FIRST_IMAGE,
+        )
+    }
+
+    fn common(&self, fused: bool, neighbours: &[Shader]) -> String {
+        let numbers = [
+            ("MAX_VECTORS", abi::MAX_VECTORS),
+            ("MAX_FUSED_IMAGES", abi::MAX_FUSED_IMAGES),
+            ("BINDING_PARAMS", binding::PARAMS as usize),
+            ("BINDING_LISTS", binding::LISTS as usize),
+            ("BINDING_FUSED_INPUT", binding::FUSED_INPUT as usize),
+            ("BINDING_FUSED_IMAGES", binding::FUSED_IMAGES as usize),
+            ("BINDING_FUSED_OUTPUT", binding::FUSED_OUTPUT as usize),
+            ("CONSTANT_HIDES_PARAMS", constant::HIDES_PARAMS),
+            ("CONSTANT_HALF_OUTPUT", constant::HALF_OUTPUT),
+            ("CONSTANT_HAS_INPUT", constant::HAS_INPUT),
+            ("CONSTANT_PACKING_ROUNDS", constant::PACKING_ROUNDS),
+        ];
+        let defines: String =
+            numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();
+        let fused = if fused { "#include <vkfx/fused.glsl>\n" } else { "" };
+        let (choices, params) = (choices(self.shader, neighbours), params(self.shader));
+        format!("{}{defines}#include <vkfx/prelude.glsl>\n{fused}{choices}{params}", self.define())
+    }
+}
+
+fn taken(line: usize, name: &str) -> String {
+    format!("// {line}: GLSL or vkfx has its own use for `{name}`; choose another name")
+}
+
+/// A constant for each choice, such as `BLUR_EDGE_MIRROR`. The shader's own are also `EDGE_MIRROR`.
+fn choices(own: &Shader, neighbours: &[Shader]) -> String {
+    let prefixed = neighbours.iter().chain([own]).map(|shader| (shader, &*shader.name));
+    let mut constants = BTreeMap::new();
+    for (shader, prefix) in prefixed.chain([(own, "")]) {
+        for param in &shader.params {
+            let name = |choice| format!("{prefix} {} {choice}", param.name).to_shouty_snake_case();
+            constants.extend(param.choices.iter().map(name).zip(0..));
         }
     }
-    lines.extend(fused.then(|| slots(shaders)));
-    lines.join("\n") + "\n"
-}
-
-/// A kernel's file, after all that it binds.
-fn body(kernel: &Shader) -> Vec<String> {
-    let mut lines = Vec::new();
-    lines.extend(
-        (binding::KERNEL_IMAGES..)
-            .zip(kernel.samplers())
-            .map(|(at, name)| format!("layout(binding = {at}) uniform sampler2D {name};")),
-    );
-    lines.extend((binding::KERNEL_OUTPUTS..).zip(&kernel.header.outputs).map(|(at, name)| {
-        format!("layout(binding = {at}) uniform restrict writeonly image2D {name};")
-    }));
-    lines.extend(kernel.header.constants.iter().enumerate().map(|(id, name)| {
-        format!("layout(constant_id = {id}) const int {} = 1;", name.to_shouty_snake_case())
-    }));
-    lines.push(params(kernel, "Params"));
-    lines.push(format!("Params p = vkfx_load_Params({});", abi::HEADER_VECTORS));
-    lines.push(include(kernel));
-    lines
-}
-
-fn include(shader: &Shader) -> String {
-    format!("#include \"{}\"", shader.path.display().to_string().replace('\\', "/"))
-}
-
-/// A constant for each choice, such as `BLUR_EDGE_MIRROR`, in place of any inherited one.
-fn choices(shader: &Shader) -> impl Iterator<Item = String> {
-    shader.header.params.iter().flat_map(move |(param, declaration)| {
-        declaration.choices.iter().enumerate().map(move |(index, choice)| {
-            let name = format!("{} {param} {choice}", shader.name).to_shouty_snake_case();
-            format!("#undef {name}\n#define {name} {index}")
-        })
-    })
+    constants.retain(|name, _| {
+        is_identifier(name) && !name.starts_with("VKFX_") && !name.starts_with("PASS_")
+    });
+    constants.iter().map(|(name, index)| format!("const int {name} = {index};\n")).collect()
 }
 
 /// The shader's parameter struct, and the function that loads it from the uniform buffer.
-fn params(shader: &Shader, name: &str) -> String {
+fn params(shader: &Shader) -> String {
     let (mut members, mut loads) = (String::new(), String::new());
     let mut offset = 0;
     for field in shader.fields() {
-        members += &format!("{} {}; ", field.glsl(), field.name);
+        members +=
+            &format!("{} {}; {}\n", field.glsl(), field.name, taken(field.line, &field.name));
         for index in 0..field.length.unwrap_or(1) {
             let subscript = field.length.map_or(String::new(), |_| format!("[{index}]"));
             let load = format!("vkfx_load_{}(first + {offset})", field.element.glsl);
@@ -105,50 +147,6 @@ fn params(shader: &Shader, name: &str) -> String {
         members += "int none; "; // GLSL has no empty structs.
     }
     format!(
-        "struct {name} {{ {members}}};\n\
-         {name} vkfx_load_{name}(int first) {{ {name} p; {loads}return p; }}"
-    )
-}
-
-/// A step's file, with its two fixed names made unique, and the function that runs it in a slot.
-fn step(step: &Shader) -> String {
-    let (type_name, effect) = (step.symbol() + "_Params", step.symbol() + "_effect");
-    let images: String = (0..step.samplers().count()).map(|i| format!(", i{i}")).collect();
-    format!(
-        "{params}\n\
-         #define Params {type_name}\n#define effect {effect}\n{include}\n#undef Params\n#undef effect\n\
-         void {function}({SLOT_PARAMETERS}) {{\n\
-             vec4 result = {effect}(vkfx_load_{type_name}(first), color, pixel{images});\n\
-             {remember}\n\
-             color = result;\n\
-         }}",
-        params = params(step, &type_name),
-        include = include(step),
-        function = slot_function(step),
-        remember = if step.header.refines { "" } else { "pixel.previous = color;" },
-    )
-}
-
-/// The body of a fused pass: one call for each slot.
-fn slots(shaders: &[Shader]) -> String {
-    // Calling every candidate keeps it in the module. Once linked, nothing calls this function.
-    let candidates = steps(shaders).map(slot_function).chain([SKIP.into()]);
-    let calls: String = candidates.map(|f| f + "(color, pixel, first, i0, i1, i2);\n").collect();
-    let (mut constants, mut body) = (String::new(), String::new());
-    for slot in 0..abi::STEP_SLOTS {
-        let (vector, image) = (constant::first_vector(slot), constant::first_image(slot));
-        constants += &format!(
-            "layout(constant_id = {vector}) const int VKFX_VECTOR_{slot} = 0;\n\
-             layout(constant_id = {image}) const int VKFX_IMAGE_{slot} = 0;\n"
-        );
-        let images: String = (0..abi::MAX_STEP_IMAGES)
-            .map(|i| format!(", vkfx_images[(VKFX_IMAGE_{slot} + {i}) % VKFX_MAX_FUSED_IMAGES]"))
-            .collect();
-        body += &format!("{UNLINKED}(color, pixel, VKFX_VECTOR_{slot}{images});\n");
-    }
-    format!(
-        "{constants}void {SKIP}({SLOT_PARAMETERS}) {{}}\n\
-         void {UNLINKED}({SLOT_PARAMETERS}) {{\n{calls}}}\n\
-         vec4 vkfx_run_steps(vec4 color, Pixel pixel) {{\n{body}return color;\n}}"
+        "struct Params {{\n{members}}};\nParams vkfx_load_Params(int first) {{ Params p; {loads}return p; }}\n"
     )
 }

@@ -2,9 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use vkfx_param::{Cycle, Kind, Param, Reading, Value, find_name};
-
-const OPENING: &str = "/* vkfx";
+use vkfx_param::{Cycle, Kind, OwnedParam, Param, Reading, Value, find_name};
 
 const KINDS: [(&str, Kind); 16] = [
     ("bool", Kind::Bool),
@@ -36,14 +34,20 @@ pub struct Header {
     pub ignores_color: bool,
     pub refines: bool,
     pub fused: bool,
+    pub tile: Option<[u32; 2]>,
     pub images: Vec<String>,
     pub outputs: Vec<String>,
     pub constants: Vec<String>,
     pub params: IndexMap<String, Declaration>,
     pub data: IndexMap<String, String>,
+    pub passes: IndexMap<String, PassDeclaration>,
+    /// Each of its lines, with its number in the file.
+    #[serde(skip)]
+    lines: Vec<(usize, String)>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+/// In the order of `vkfx::Blend::ALL`.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Blend {
     #[default]
@@ -61,6 +65,7 @@ pub struct Declaration {
     kind: String,
     default: Option<toml::Value>,
     range: Option<[f64; 2]>,
+    #[serde(default)]
     about: String,
     #[serde(default)]
     pub choices: Vec<String>,
@@ -68,38 +73,120 @@ pub struct Declaration {
     pub rust: Option<String>,
 }
 
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PassDeclaration {
+    pub images: Vec<String>,
+    pub scale: Option<Scale>,
+    pub size: Option<[u32; 2]>,
+    pub format: Option<String>,
+    pub tile: Option<[u32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, expecting = "`scale` must be a number, or two of them")]
+pub enum Scale {
+    Both(f64),
+    Each([f64; 2]),
+}
+
+/// What is wrong with a header, and the line of the file that it is on.
+pub struct Fault(pub usize, pub String);
+
+/// The number of the line that opens a file's header, and all that follows the opening.
+pub fn opening(source: &str) -> Option<(usize, &str)> {
+    let mut end = 0;
+    (1..).zip(source.split_inclusive('\n')).find_map(|(number, line)| {
+        end += line.len();
+        let rest = line.trim_start().strip_prefix("/*")?.trim_start().strip_prefix("vkfx")?;
+        // Anything else is a comment that happens to start with the word.
+        let is_header = ["", "*/"].contains(&rest.trim()) || rest.contains('=');
+        is_header.then(|| (number, &source[end - rest.len()..]))
+    })
+}
+
 impl Header {
-    /// `None` for a file with no header, which is only there to be included.
-    pub fn parse(source: &str) -> Result<Option<Self>, String> {
-        let Some(rest) = source.trim_start().strip_prefix(OPENING) else { return Ok(None) };
-        let (text, _) = rest.split_once("*/").ok_or("the header is never closed with */")?;
-        toml::from_str(text).map_err(|error| error.to_string())
+    /// `None` for a file with no header.
+    pub fn parse(source: &str) -> Result<Option<Self>, Fault> {
+        let Some((first_line, rest)) = opening(source) else { return Ok(None) };
+        let unclosed = || Fault(first_line, "the header is never closed with */".into());
+        let (text, _) = rest.split_once("*/").ok_or_else(unclosed)?;
+        let header: Self = toml::from_str(text).map_err(|error| {
+            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+            Fault(
+                first_line + before.filter(|&byte| byte == b'\n').count(),
+                with_nearest_name(error.message()),
+            )
+        })?;
+        let lines = (first_line..).zip(text.lines().map(String::from)).collect();
+        Ok(Some(Self { lines, ..header }))
+    }
+
+    /// The line that declares this key, or else the first that mentions it.
+    pub fn line_of(&self, key: &str) -> usize {
+        let declares = |line: &str| {
+            let path = line.split(['=', ']']).next().unwrap_or_default();
+            path.rsplit('.')
+                .next()
+                .is_some_and(|last| last.trim_matches([' ', '\t', '[', '"', '\'']) == key)
+        };
+        let mut lines = self.lines.iter();
+        let found = lines.clone().find(|(_, line)| declares(line));
+        found
+            .or_else(|| lines.find(|(_, line)| line.contains(key)))
+            .map_or(1, |&(number, _)| number)
+    }
+
+    pub fn fault(&self, key: &str, message: impl ToString) -> Fault {
+        Fault(self.line_of(key), message.to_string())
     }
 }
 
+/// Serde quotes the unknown name, and then all that it knows.
+fn with_nearest_name(message: &str) -> String {
+    let noun = match message.split('`').next() {
+        Some("unknown field ") => "key",
+        Some("unknown variant ") => "mode",
+        _ => return message.into(),
+    };
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let unknown = find_name(noun, quoted.next().unwrap_or_default(), quoted).err();
+    unknown.map_or(message.into(), |error| error.to_string())
+}
+
 impl Declaration {
-    /// Lends the declaration in the engine's terms, with its checked default.
-    pub fn with_param<T>(
-        &self,
-        name: &str,
-        use_it: impl FnOnce(Param, Value) -> T,
-    ) -> Result<T, String> {
-        let fail = |error: &dyn std::error::Error| format!("parameter `{name}`: {error}");
-        let choices: Vec<&str> = self.choices.iter().map(String::as_str).collect();
+    /// The declaration in the engine's terms, checked.
+    pub fn param(&self, name: &str) -> Result<OwnedParam, String> {
+        let fail = |error: &dyn std::fmt::Display| format!("parameter `{name}`: {error}");
         let kind = find_name("type", &self.kind, KINDS.iter().map(|(name, _)| *name));
-        let kind = match KINDS[kind.map_err(|error| fail(&error))?].1 {
-            Kind::Choice(_) => Kind::Choice(&choices),
-            kind => kind,
+        let kind = KINDS[kind.map_err(|error| fail(&error))?].1;
+        let is_ordered = |[min, max]: [f64; 2]| min.is_finite() && max.is_finite() && min <= max;
+        match kind {
+            Kind::Picture(_) if self.default.is_some() => Err(fail(&"a picture has no default")),
+            Kind::Choice(_) if self.choices.is_empty() => Err(fail(&"a choice needs `choices`")),
+            _ if !self.range.is_none_or(is_ordered) => {
+                Err(fail(&"a range is two finite numbers, the least first"))
+            }
+            _ => Ok(()),
+        }?;
+        let param = OwnedParam {
+            name: name.into(),
+            about: self.about.clone(),
+            kind,
+            choices: self.choices.clone(),
+            default: self.default.as_ref().map(as_typed),
+            range: self.range,
         };
-        if matches!(kind, Kind::Picture(_)) && self.default.is_some() {
-            return Err(format!("parameter `{name}`: a picture has no default"));
-        }
-        let text = self.default.as_ref().map(as_typed);
-        let param =
-            Param { name, about: &self.about, kind, default: text.as_deref(), range: self.range };
-        let default = param.default.map_or(Ok(Value::Unset), |text| param.parse(text));
-        Ok(use_it(param, default.map_err(|error| fail(&error))?))
+        param.borrowed(&param.choice_names()).default_value().map_err(|error| fail(&error))?;
+        Ok(param)
     }
+}
+
+/// Lends a parameter that has been [checked](Declaration::param), with its default.
+pub fn with_default<T>(param: &OwnedParam, use_it: impl FnOnce(Param, Value) -> T) -> T {
+    let choices = param.choice_names();
+    let param = param.borrowed(&choices);
+    use_it(param, param.default_value().expect("it was checked"))
 }
 
 /// A TOML value as a user would type it after `name=`.

@@ -9,49 +9,61 @@
 //! public struct for each effect, and `calls`, with a struct that binds each shader. A plain
 //! `sky.vert` or `sky.frag`, for a raster pass, becomes the SPIR-V `calls::SKY_VERT` or `SKY_FRAG`.
 //!
-//! A step runs only in a kernel that it was compiled with. So a crate's build takes in vkfx's own
-//! steps and fused kernels, and its effects fuse with those as they do with each other.
+//! Each step is compiled alone, and the engine links it into whatever pass it joins. So a crate's
+//! effects fuse with vkfx's and with any other crate's.
+//!
+//! With its `shader` feature, vkfx also calls this crate while it runs, for a [`UserFile`].
 
 mod compile;
+mod effect;
 mod field;
 mod glsl;
 mod header;
-mod link;
+mod inspect;
+mod module;
+mod run_time;
 mod rust;
 mod shader;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use shaderc::ShaderKind;
+
 use compile::Compiler;
-use shader::Shader;
+use glsl::Unit;
+use header::Fault;
+use module::Module;
+pub use run_time::{Socket, UserFile};
+use shader::{Shader, files_under};
 pub use sources::{SourceError, Sources};
 
-/// Why a folder of shaders did not build.
+/// Files that any shader may include: the path of each under vkfx's `shaders/`, and its text.
+pub type Library<'a> = &'a [(&'a str, &'a str)];
+
+/// Why a shader did not compile. The message names the file and, where there is one, the line.
 #[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
-    #[error("{}: {message}", path.display())]
-    Header { path: PathBuf, message: String },
-    /// The compiler's own message, which names the file and the line.
-    #[error("{0}")]
-    Glsl(String),
-    #[error(
-        "{0}\nA name is declared twice. Steps share one module with each other, with vkfx's \
-         shaders and with its prelude, so start a helper's name with its effect's."
-    )]
-    NameClash(String),
-    #[error("cannot find vkfx's shaders: add `vkfx` to this crate's [dependencies]")]
-    NoBase,
-}
+#[error("{0}")]
+pub struct Error(String);
 
 impl Error {
     fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { path: path.into(), source }
+        move |error| Self(format!("{}: {error}", path.display()))
+    }
+
+    fn at(path: &Path) -> impl Fn(Fault) -> Self + Copy {
+        move |Fault(line, message)| Self(format!("{}:{line}: error: {message}", path.display()))
+    }
+}
+
+impl From<SourceError> for Error {
+    fn from(error: SourceError) -> Self {
+        Self(error.to_string())
     }
 }
 
@@ -62,7 +74,9 @@ impl Error {
 pub fn build(folder: impl AsRef<Path>, name: &str) {
     match env::var_os("DEP_VKFX_SHADERS") {
         Some(base) => build_on(Some(base.as_ref()), folder.as_ref(), name),
-        None => report(&Error::NoBase),
+        None => report(&Error(
+            "cannot find vkfx's shaders: add `vkfx` to this crate's [dependencies]".into(),
+        )),
     }
 }
 
@@ -83,33 +97,70 @@ fn report(error: &Error) {
 }
 
 fn build_into(base: Option<&Path>, folder: &Path, out: &Path) -> Result<(), Error> {
-    let write = |path: &Path, bytes: &[u8]| fs::write(path, bytes).map_err(Error::io(path));
     fs::create_dir_all(out).map_err(Error::io(out))?;
+    let write = |name: String, bytes: &[u8]| {
+        let path = out.join(name);
+        fs::write(&path, bytes).map_err(Error::io(&path)).map(|()| path)
+    };
+    let write_module = |name: &str, words: &[u32]| {
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        write(format!("{name}.spv"), &bytes)
+    };
+    let texts = library_in(base.unwrap_or(folder))?;
+    let texts: Vec<(&str, &str)> = texts.iter().map(|(name, text)| (&**name, &**text)).collect();
+    let library = if base.is_some() { &texts[..] } else { &[] };
+    let mut code = rust::Code::default();
+    if base.is_none() {
+        code.add_library(&texts);
+    }
 
-    let own = Shader::read_folder(folder)?;
-    let mut shaders = base.map_or(Ok(Vec::new()), |base| Shader::inherit(base, &own))?;
-    shaders.extend(own);
-    let compiler = Compiler::new(base, folder)?;
-    let mut code = rust::Code::new(base.is_some());
-    for (index, step) in shader::steps(&shaders).enumerate().filter(|(_, step)| !step.inherited) {
-        code.add_step(step, index);
+    let shaders = Shader::read_folder(folder)?;
+    for path in &files_under(folder)? {
+        let shader = shaders.iter().find(|shader| shader.path == *path);
+        let stage = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("vert") => ShaderKind::Vertex,
+            Some("frag") => ShaderKind::Fragment,
+            _ if shader.is_some() => ShaderKind::Compute,
+            _ => continue,
+        };
+        let mut sources = Sources::default();
+        let text = &sources.read(path)?;
+        let sources = RefCell::new(&mut sources);
+        let compiler = Compiler { path, text, root: folder, library, sources, strict: true };
+        match shader {
+            None => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let module = compiler.compile_as(stage, &path.to_string_lossy(), text)?;
+                code.add_module(&name, &write_module(&name, &module)?);
+            }
+            Some(shader) if shader.stands_alone() => {
+                let compiled = effect::compile(&compiler, shader, &shaders)?;
+                if rust::is_single_step(&compiled) {
+                    code.add_step(shader, &write_module(&shader.symbol(), &compiled.layer.module)?);
+                } else {
+                    let stored = write(shader.symbol() + ".vkfx", &compiled.to_bytes())?;
+                    code.add_recipe(shader, &compiled, &stored);
+                }
+            }
+            Some(shader) => {
+                let Module { words, group } =
+                    Module::compile(&compiler, &Unit::own(shader), &shaders)?;
+                let spirv = write_module(&shader.symbol(), &words)?;
+                match group {
+                    Some(group) => code.add_kernel(shader, &spirv, group),
+                    None => code.add_step(shader, &spirv),
+                }
+            }
+        }
     }
-    for kernel in shaders.iter().filter(|shader| shader.is_kernel()) {
-        let spirv = compiler.compile(&kernel.path, &glsl::kernel(kernel, &shaders))?;
-        let path = out.join(kernel.symbol()).with_extension("spv");
-        write(&path, spirv.as_binary_u8())?;
-        let slots = kernel.header.fused.then(|| link::Slots::find(spirv.as_binary(), &shaders));
-        code.add_kernel(kernel, &path, slots);
-    }
-    for (path, stage) in compile::raster_files(folder) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let source = shader::read_source(&path).map_err(Error::io(&path))?;
-        let module = out.join(format!("{name}.spv"));
-        write(
-            &module,
-            compiler.compile_as(stage, &path, &path.to_string_lossy(), &source)?.as_binary_u8(),
-        )?;
-        code.add_module(&name, &module);
-    }
-    write(&out.with_extension("rs"), code.finish().as_bytes())
+    let path = out.with_extension("rs");
+    fs::write(&path, code.finish()).map_err(Error::io(&path))
+}
+
+fn library_in(folder: &Path) -> Result<Vec<(String, String)>, Error> {
+    let entry = |path: &PathBuf| {
+        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        Ok((name, Sources::default().read(path)?))
+    };
+    files_under(folder)?.iter().filter(|path| shader::is_glsl(path)).map(entry).collect()
 }

@@ -1,122 +1,136 @@
 //! A shader file with its header read and checked.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
-use vkfx_param::{Kind, abi};
+use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
+use vkfx_param::{Kind, OwnedParam, abi};
 
-use crate::Error;
 use crate::field::Field;
-use crate::header::Header;
+use crate::header::{Fault, Header};
+use crate::{Error, Sources};
 
-/// A kernel (`.comp`, with a `main`) or a per-pixel step (`.glsl`, with an `effect` function).
+/// A file that holds a kernel, which has a `main`, or a per-pixel step, which has an `effect`
+/// function, and any passes that come before it.
 #[derive(Debug)]
 pub struct Shader {
     pub path: PathBuf,
+    pub text: String,
     /// The file's stem.
     pub name: String,
     pub header: Header,
-    /// The members of `Params` that come from the user's parameters.
-    params: Vec<Field>,
-    /// The names of the parameters that are pictures.
-    pictures: Vec<String>,
-    /// The members that the effect's Rust code supplies.
+    pub params: Vec<OwnedParam>,
+    /// The members of `Params` that come from those.
+    param_fields: Vec<Field>,
+    /// The members that the engine or the effect's Rust code supplies.
     pub data: Vec<Field>,
-    /// Whether it is one of vkfx's, compiled again beside another crate's shaders.
-    pub inherited: bool,
 }
 
-/// A file's text, without the byte-order mark that some editors add.
-pub fn read_source(path: &Path) -> io::Result<String> {
-    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').into())
+/// Every file under `folder`, in order of path.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let paths =
+        entries.map(|entry| Ok(entry.map_err(|e| Error::io(folder)(e.into()))?.into_path()));
+    paths.collect()
 }
 
-/// The steps among `shaders`, in the order that gives them their indices.
-pub fn steps(shaders: &[Shader]) -> impl Iterator<Item = &Shader> {
-    shaders.iter().filter(|shader| !shader.is_kernel())
+pub fn is_glsl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "glsl" || extension == "comp")
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !name.contains("__")
 }
 
 impl Shader {
-    /// Every file under `folder` that has a header, in order of path.
+    /// Every file under `folder` that has a header. The others are only there to be included.
     pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
         let mut shaders: Vec<Self> = Vec::new();
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
-            let path = entry.map_err(|error| Error::io(folder)(error.into()))?.into_path();
-            if path.extension().is_some_and(|extension| extension == "glsl" || extension == "comp")
-            {
-                let source = read_source(&path).map_err(Error::io(&path))?;
-                let shader = Self::parse(&path, &source);
-                shaders.extend(shader.map_err(|message| Error::Header { path, message })?);
-            }
-        }
-        for (index, shader) in shaders.iter().enumerate() {
-            if let Some(first) = shaders[..index].iter().find(|s| s.symbol() == shader.symbol()) {
+        for path in files_under(folder)?.iter().filter(|path| is_glsl(path)) {
+            let text = Sources::default().read(path)?;
+            let Some(header) = Header::parse(&text).map_err(Error::at(path))? else { continue };
+            let shader = Self::new(path, text, header).map_err(Error::at(path))?;
+            if let Some(first) = shaders.iter().find(|other| other.symbol() == shader.symbol()) {
                 let message = format!("{} has the same name", first.path.display());
-                return Err(Error::Header { path: shader.path.clone(), message });
+                return Err(Error::at(path)(Fault(1, message)));
             }
+            shaders.push(shader);
         }
         Ok(shaders)
     }
 
-    /// What `own` needs from the shaders under `base`, to fuse with them: their steps and, if it
-    /// has steps to run, their fused kernels.
-    pub fn inherit(base: &Path, own: &[Self]) -> Result<Vec<Self>, Error> {
-        let has_steps = steps(own).next().is_some();
-        let needed = |shader: &Self| !shader.is_kernel() || (has_steps && shader.header.fused);
-        let shaders = Self::read_folder(base)?.into_iter().filter(needed);
-        Ok(shaders.map(|shader| Self { inherited: true, ..shader }).collect())
-    }
-
-    fn parse(path: &Path, source: &str) -> Result<Option<Self>, String> {
-        let Some(header) = Header::parse(source)? else { return Ok(None) };
-        let (mut params, mut pictures) = (Vec::new(), Vec::new());
+    pub fn new(path: &Path, text: String, header: Header) -> Result<Self, Fault> {
+        let (mut params, mut param_fields, mut data) = (Vec::new(), Vec::new(), Vec::new());
+        let field = |key: &str, name: &str, glsl: &str| {
+            Field::new(name, glsl, header.line_of(key)).map_err(|error| header.fault(key, error))
+        };
         for (name, declaration) in &header.params {
-            let (glsl, optional, is_picture) = declaration.with_param(name, |param, _| {
-                let is_picture = matches!(param.kind, Kind::Picture(_));
-                (Field::glsl_type(param.kind), param.default.is_none(), is_picture)
-            })?;
-            let Some(glsl) = glsl else { continue };
-            if optional {
-                params.push(Field::new(&format!("has_{name}"), "bool")?);
+            let param = declaration.param(name).map_err(|error| header.fault(name, error))?;
+            if let Some(glsl) = Field::glsl_type(param.kind) {
+                if param.default.is_none() {
+                    param_fields.push(field(name, &format!("has_{name}"), "bool")?);
+                }
+                let member = if is_picture(&param) { &format!("{name}_size") } else { name };
+                param_fields.push(field(name, member, glsl)?);
             }
-            let member = if is_picture { &format!("{name}_size") } else { name };
-            params.push(Field::new(member, glsl)?);
-            pictures.extend(is_picture.then(|| name.clone()));
+            params.push(param);
         }
-        let data = header.data.iter().map(|(name, glsl)| Field::new(name, glsl));
-        let data = data.collect::<Result<_, _>>()?;
+        for (name, glsl) in &header.data {
+            data.push(field(name, name, glsl)?);
+        }
+        let sized = header.passes.keys().map(String::as_str);
+        for name in ["source"].into_iter().filter(|_| !header.passes.is_empty()).chain(sized) {
+            data.push(field(name, &format!("{name}_size"), "vec2")?);
+        }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shader =
-            Self { path: path.into(), name, header, params, pictures, data, inherited: false };
-        shader.check().map(|()| Some(shader))
+        let shader = Self { path: path.into(), text, name, header, params, param_fields, data };
+        shader.check().map(|()| shader)
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), Fault> {
         let header = &self.header;
         if header.about.is_none() && !header.params.is_empty() {
-            return Err("only an effect has `[params]`; add `about`, or use `[data]`".into());
+            return Err(header
+                .fault("params", "only an effect has `[params]`; add `about`, or use `[data]`"));
         }
-        let [images, outputs, constants] = if self.is_kernel() {
-            [abi::MAX_KERNEL_IMAGES, abi::MAX_KERNEL_OUTPUTS, abi::MAX_KERNEL_CONSTANTS]
-        } else {
-            [abi::MAX_STEP_IMAGES, 0, 0]
-        };
-        let limits = [
-            ("images", self.samplers().count(), images),
-            ("outputs", header.outputs.len(), outputs),
-            ("constants", header.constants.len(), constants),
-            ("vectors of parameters and data", self.vectors(), abi::MAX_SHADER_VECTORS),
-        ];
-        match limits.into_iter().find(|(_, count, most)| count > most) {
-            Some((what, count, most)) => Err(format!("{count} {what}; the limit here is {most}")),
-            None => Ok(()),
+        if !self.stands_alone() && !header.passes.is_empty() {
+            return Err(header.fault(
+                "passes",
+                "`[passes]` is for an effect, with `about` and without `custom`",
+            ));
         }
+        let declared = header.params.keys().chain(header.data.keys()).chain(header.passes.keys());
+        if let Some(name) = declared.into_iter().find(|name| !is_identifier(name)) {
+            let message = format!("`{name}` cannot be a name in GLSL; use letters, digits and `_`");
+            return Err(header.fault(name, message));
+        }
+        for (index, field) in self.fields().enumerate() {
+            if self.fields().take(index).any(|earlier| earlier.name == field.name) {
+                return Err(Fault(
+                    field.line,
+                    format!("`Params` would have `{}` twice", field.name),
+                ));
+            }
+        }
+        let (count, most) = (self.vectors(), abi::MAX_SHADER_VECTORS);
+        let message = || format!("parameters and data fill {count} vectors; the limit is {most}");
+        if count > most { Err(header.fault("params", message())) } else { Ok(()) }
     }
 
-    /// Its name in generated GLSL, where another crate's shader may have the same stem.
+    /// Whether it is an effect that needs no Rust.
+    pub fn stands_alone(&self) -> bool {
+        self.header.about.is_some() && !self.header.custom
+    }
+
+    /// Its name among the files that are generated.
     pub fn symbol(&self) -> String {
-        format!("{}{}", if self.inherited { "vkfx_" } else { "" }, self.name.to_snake_case())
+        self.name.to_snake_case()
+    }
+
+    /// Its name for users.
+    pub fn label(&self) -> String {
+        Some(self.name.to_kebab_case()).filter(|label| !label.is_empty()).unwrap_or("effect".into())
     }
 
     /// The Rust name of its effect.
@@ -129,26 +143,31 @@ impl Shader {
         self.type_name() + if self.header.about.is_some() { "Shader" } else { "" }
     }
 
-    pub fn is_kernel(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension == "comp")
-    }
-
     /// The members of `Params`, in order.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.params.iter().chain(&self.data)
+        self.param_fields.iter().chain(&self.data)
     }
 
     pub fn vectors(&self) -> usize {
         self.fields().map(Field::vectors).sum()
     }
 
+    /// The names of the parameters that are pictures.
+    pub fn pictures(&self) -> impl Iterator<Item = &str> + Clone {
+        self.params.iter().filter(|param| is_picture(param)).map(|param| &*param.name)
+    }
+
     /// The name of all that it samples, in the order of binding: picture parameters, then images.
     pub fn samplers(&self) -> impl Iterator<Item = &str> {
-        self.pictures.iter().map(String::as_str).chain(self.images().map(|(name, _)| name))
+        self.pictures().chain(self.images().map(|(name, _)| name))
     }
 
     /// The name of each sampled image, and whether it may be left out.
     pub fn images(&self) -> impl Iterator<Item = (&str, bool)> {
         self.header.images.iter().map(|name| (name.trim_end_matches('?'), name.ends_with('?')))
     }
+}
+
+fn is_picture(param: &OwnedParam) -> bool {
+    matches!(param.kind, Kind::Picture(_))
 }

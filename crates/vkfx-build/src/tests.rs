@@ -67,7 +67,10 @@ fn a_glsl_error_names_its_file_and_line() {
 fn a_header_error_names_its_file_and_cause() {
     let param = |fields| format!("/* vkfx\nabout = 'A'\n[params]\nx = {{ {fields} }}\n*/");
     let cases = [
-        ("/* vkfx\n\nfuzed = true\n*/".to_owned(), "line 3"),
+        (
+            "/* vkfx\n\nfuzed = true\n*/".to_owned(),
+            ":3: error: unknown key `fuzed`; did you mean `fused`?",
+        ),
         ("/* vkfx\nfused = true".to_owned(), "never closed"),
         (param("type = 'flaot', about = 'X'"), "did you mean `float`?"),
         (param("type = 'float', default = 2, range = [0, 1], about = 'X'"), "out of range"),
@@ -79,28 +82,34 @@ fn a_header_error_names_its_file_and_cause() {
 }
 
 #[test]
-fn a_name_that_the_base_has_is_reported_in_the_newcomers_file() {
+fn a_name_that_the_base_or_the_prelude_has_is_free() {
     let lines = [
         "vec4 gain(vec4 color) { return color; }",
-        "float gain(vec4 color) { return 1.0; }",
-        "const float gain = 1.0;",
         "const int TILE = 8;",
-        "float TILE(float x) { return x; }",
-        "const float PI = 3.0;",
+        "const float PI = 3.0, TAU = 6.0; const float only_if_three[int(PI * 8.0) == 24 ? 1 : -1] = float[](0.0);",
+        "float luminance(vec3 rgb) { return rgb.g; }",
+        "vec3 luminance(vec3 rgb) { return rgb; }",
+        "struct Camera { vec3 eye; }; Camera fetch = Camera(vec3(0.0));",
+        // An overload leaves the prelude's in reach.
+        "float luminance(vec4 color) { return luminance(color.rgb); }",
     ];
     for line in lines {
-        let message = built(Some(BASE), &[("mine.glsl", &step_with(line))]).unwrap_err();
-        let clear = message.contains("mine.glsl:3: error") && message.contains("declared twice");
-        assert!(clear, "{line}: {message}");
+        assert_eq!(built(Some(BASE), &[("mine.glsl", &step_with(line))]).err(), None, "{line}");
     }
 }
 
 #[test]
-fn files_choices_and_macros_do_not_disturb_the_base() {
+fn a_name_that_one_file_declares_twice_is_reported_there() {
+    let message = error_for(&[("mine.glsl", &step_with("float PI = 3.0; float PI = 4.0;"))]);
+    assert!(message.contains("mine.glsl:3: error: 'PI' : redefinition"), "{message}");
+}
+
+#[test]
+fn a_file_of_ones_own_comes_before_the_bases() {
     let tint = "/* vkfx\nabout = 'B'\n[params]\n\
                 way = { type = 'choice', choices = ['cool'], about = 'W' }\n*/\n\
-                #include \"gain.glsl\"\n#define TILE nonsense\n\
-                const float only_if_cool_is_first[1 - TINT_WAY_COOL] = float[](OWN_GAIN);\n\
+                #include \"gain.glsl\"\n\
+                const float only_if_cool_is_first[1 - TINT_WAY_COOL - WAY_COOL] = float[](OWN_GAIN);\n\
                 vec4 effect(Params p, vec4 color, Pixel pixel) { return color; }\n";
     let files = [("tint.glsl", tint), ("gain.glsl", "const float OWN_GAIN = 3.0;\n")];
     let code = built(Some(BASE), &files).unwrap();

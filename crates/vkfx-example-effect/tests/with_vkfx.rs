@@ -6,8 +6,7 @@ use vkfx::effects::{Blur, Tonemap, TonemapOperator};
 use vkfx::glam::{DVec3, DVec4, UVec2, dvec3, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{
-    Bitmap, Blend, Effect, Graph, GraphError, Layout, Options, Picture, Plan, Precision, Settings,
-    Stage, Standalone,
+    Bitmap, Effect, Graph, Layout, Options, Picture, Plan, Precision, Settings, Stage, Standalone,
 };
 use vkfx_example_effect::{Duotone, Mosaic};
 
@@ -138,7 +137,7 @@ fn stages_take_text_blends_and_masks() {
 }
 
 #[test]
-fn a_run_is_split_between_two_crates() {
+fn two_crates_effects_fuse_with_each_other() {
     let effects = |g: &mut Graph, picture| {
         let picture = g.apply(MOSAIC, picture);
         let picture = g.apply(SwapRedAndBlue {}, picture);
@@ -146,21 +145,11 @@ fn a_run_is_split_between_two_crates() {
         g.apply(DUOTONE, picture)
     };
     let [fused, apart] = [true, false].map(|fusion| graph(Layout::FLOAT, fusion, effects));
-    assert_eq!(passes(&fused), ["mosaic/means", "mosaic", "tonemap+tonemap", "duotone"]);
+    assert_eq!(passes(&fused), ["mosaic/means", "mosaic+tonemap+tonemap+duotone"]);
     for g in [fused, apart] {
         assert_draws(&g, 1e-5, |at| {
             let DVec3 { x, y, z } = mosaic(at).map(|c| c / (1.0 + c));
             duotone(dvec3(z, y, x))
         });
     }
-}
-
-#[test]
-fn one_layer_cannot_mix_two_crates() {
-    let g = graph(Layout::FLOAT, true, |g, picture| {
-        let layer = MOSAIC.layer(g, picture, Blend::Replace).unwrap();
-        let layer = g.refine(layer, neighbour::calls::TonemapShader { params: &SwapRedAndBlue {} });
-        g.draw(layer, SIZE).into()
-    });
-    assert_eq!(Plan::new(&g).unwrap_err(), GraphError::ForeignStep("tonemap"));
 }

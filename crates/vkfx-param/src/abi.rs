@@ -1,16 +1,23 @@
 //! The numbers that generated GLSL and the engine must agree on.
 
+/// That of [stored effects](crate::compiled). Raise it on any change to these numbers, to the types
+/// that are stored, to how parameters are packed, or to the globals in `vkfx-build/glsl/`.
+pub const VERSION: u32 = 1;
+
+/// The empty function of a fused kernel, from which the linker calls its steps.
+pub const STEPS_FUNCTION: &str = "vkfx_steps";
+
 /// Four-word vectors of parameters in one pass: the 16 KiB that Vulkan guarantees.
 pub const MAX_VECTORS: usize = 1024;
-/// Vectors of parameters in one shader, small enough that any fused pass fits.
-pub const MAX_SHADER_VECTORS: usize = (MAX_VECTORS - HEADER_VECTORS) / (STEP_SLOTS + 1);
+/// Vectors of parameters in one shader.
+pub const MAX_SHADER_VECTORS: usize = 128;
 /// Vectors that describe the pass itself, ahead of its shaders' parameters.
 pub const HEADER_VECTORS: usize = 2;
 
 /// Steps in one fused pass. An effect takes two: its own and its blend.
 pub const STEP_SLOTS: usize = 24;
-/// Images that one step can sample.
-pub const MAX_STEP_IMAGES: usize = 3;
+/// Images that one step can sample, which leaves room for a mask.
+pub const MAX_STEP_IMAGES: usize = MAX_FUSED_IMAGES - 1;
 /// Images that the steps of a pass can sample between them.
 pub const MAX_FUSED_IMAGES: usize = 8;
 /// Images that a kernel can sample.
@@ -46,18 +53,12 @@ pub mod constant {
     pub const HAS_INPUT: usize = HALF_OUTPUT + 1;
     /// Whether the device's `packHalf2x16` is known to round to nearest.
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
-    /// How many IDs there are.
-    pub const COUNT: usize = first_vector(super::STEP_SLOTS);
     /// Whether to keep the driver from compiling the parameters' values into the shader.
     pub const HIDES_PARAMS: usize = HALF_OUTPUT + 3;
-
-    /// Where the parameters of a slot's step start.
-    pub const fn first_vector(slot: usize) -> usize {
-        HIDES_PARAMS + 1 + 2 * slot
-    }
-
-    /// Where the images of a slot's step start.
-    pub const fn first_image(slot: usize) -> usize {
-        first_vector(slot) + 1
-    }
+    /// How many IDs a pipeline gives values to.
+    pub const COUNT: usize = HIDES_PARAMS + 1;
+    /// Where a step's parameters start. The linker sets it.
+    pub const FIRST_VECTOR: usize = COUNT;
+    /// Where a step's images start. The linker sets it.
+    pub const FIRST_IMAGE: usize = COUNT + 1;
 }

@@ -1,6 +1,7 @@
 use std::f64::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::{Color, Length, UnknownName, Value, find_name};
 
@@ -12,7 +13,7 @@ const MAX_COLOR: f32 = 100.0;
 const MAX_NAME: usize = 64;
 
 /// The unit in which a rate counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cycle {
     /// A cycle is 1.
     Turns,
@@ -31,7 +32,7 @@ impl Cycle {
 }
 
 /// How an effect reads a picture parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reading {
     /// Decoded, premultiplied and in the working space.
     Color,
@@ -40,7 +41,7 @@ pub enum Reading {
 }
 
 /// The type of a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind<'a> {
     /// True or false.
     Bool,
@@ -63,7 +64,7 @@ pub enum Kind<'a> {
     /// A [`Color`] that the shader receives as it was given: sRGB, with straight alpha.
     Srgb,
     /// One of these names.
-    Choice(&'a [&'a str]),
+    Choice(#[serde(skip)] &'a [&'a str]),
     /// Any number of numbers.
     List,
     /// A path.

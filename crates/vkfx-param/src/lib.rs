@@ -5,10 +5,12 @@
 
 pub mod abi;
 mod color;
+pub mod compiled;
 mod declaration;
 mod length;
 mod names;
 mod owned;
+pub mod spirv;
 mod value;
 
 pub use color::Color;

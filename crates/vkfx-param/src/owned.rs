@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Kind, Param};
 
 /// A [`Param`] that owns its text, for declarations that are read from a file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "documented on `Param`")]
 pub struct OwnedParam {
     pub name: String,

@@ -2,53 +2,32 @@
 
 use std::path::Path;
 
-use heck::{ToKebabCase, ToShoutySnakeCase};
+use heck::ToShoutySnakeCase;
+use vkfx_param::compiled::Group;
 
-use crate::link::Slots;
 use crate::shader::Shader;
 
 const VOUCHED: &str = "vouched:\n// SAFETY: the SPIR-V and this description come from one header.\n\
     unsafe { vkfx::shader::Vouched::for_description() }";
 
-/// `extension` is an expression for the `Option<&Extension>` that the shader is built into.
-pub fn step(step: &Shader, index: usize, extension: &str) -> String {
+pub fn step(step: &Shader, spirv: &Path) -> String {
+    let (images, ignores_color) = (step.samplers().count(), step.header.ignores_color);
+    call(step, "Step", spirv, &format!("images: {images}, ignores_color: {ignores_color}"))
+}
+
+pub fn kernel(kernel: &Shader, spirv: &Path, group: Group) -> String {
+    let own = format!("fused: {}, group: vkfx::shader::{group:?}", kernel.header.fused);
+    call(kernel, "Kernel", spirv, &own)
+}
+
+/// `own` has the fields of the description that only this `kind` has.
+fn call(shader: &Shader, kind: &str, spirv: &Path, own: &str) -> String {
     let description = format!(
-        "vkfx::shader::Step {{ name: {:?}, extension: {extension}, index: {index}, vectors: {}, \
-         images: {}, ignores_color: {}, {VOUCHED} }}",
-        step.name.to_kebab_case(),
-        step.vectors(),
-        step.samplers().count(),
-        step.header.ignores_color,
+        "vkfx::shader::{kind} {{ name: std::borrow::Cow::Borrowed({:?}), \
+         spirv: std::borrow::Cow::Borrowed(include_bytes!({spirv:?})), vectors: {}, {own}, {VOUCHED} }}",
+        shader.label(),
+        shader.vectors(),
     );
-    call(step, "Step", &description)
-}
-
-/// An expression for the `Kernel`.
-pub fn describe_kernel(
-    kernel: &Shader,
-    spirv: &Path,
-    slots: Option<Slots>,
-    extension: &str,
-) -> String {
-    let slots = slots.map_or("None".into(), |Slots { callees, steps, skip }| {
-        format!(
-            "Some(vkfx::shader::Slots {{ extension: {extension}, callees: &{callees:?}, \
-             steps: &{steps:?}, skip: {skip} }})"
-        )
-    });
-    format!(
-        "vkfx::shader::Kernel {{ name: {:?}, spirv: include_bytes!({spirv:?}), vectors: {}, \
-         slots: {slots}, {VOUCHED} }}",
-        kernel.name.to_kebab_case(),
-        kernel.vectors(),
-    )
-}
-
-pub fn kernel(kernel: &Shader, description: &str) -> String {
-    call(kernel, "Kernel", description)
-}
-
-fn call(shader: &Shader, kind: &str, description: &str) -> String {
     // The name and type of each field, and the method of `Arguments` that takes it.
     let mut fields: Vec<(&str, String, &str)> = Vec::new();
     if shader.header.about.is_some() {

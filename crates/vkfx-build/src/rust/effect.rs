@@ -1,9 +1,11 @@
 //! An effect's public struct, with its defaults and its description.
 
-use heck::{ToKebabCase, ToUpperCamelCase};
+use std::path::Path;
+
+use heck::ToUpperCamelCase;
 use vkfx_param::{Kind, Param, Value};
 
-use crate::header::Declaration;
+use crate::header::{Declaration, with_default};
 use crate::shader::Shader;
 
 #[derive(Default)]
@@ -18,21 +20,23 @@ struct Parts {
     pictures: [String; 2],
 }
 
-pub fn effect(shader: &Shader, about: &str) -> String {
+pub fn effect(shader: &Shader, about: &str, has_history: bool) -> String {
     let name = shader.type_name();
     let mut parts = Parts::default();
-    for (index, (key, declaration)) in shader.header.params.iter().enumerate() {
-        declaration
-            .with_param(key, |param, default| parts.add(&name, index, declaration, param, &default))
-            .expect("checked when the shader was read");
+    for (index, (param, declaration)) in
+        shader.params.iter().zip(shader.header.params.values()).enumerate()
+    {
+        with_default(param, |param, default| parts.add(&name, index, declaration, param, &default));
     }
     if let Some(cache) = &shader.header.cache {
         parts.add_cache(cache);
     }
+    if has_history {
+        parts.add_cache("vkfx::History");
+    }
     let Parts { enums, members, defaults, params, getters, setters, pictures } = parts;
     let [pictures, pictures_mut] = pictures;
-    let (label, blend) = (shader.name.to_kebab_case(), &shader.header.blend);
-    let layer = if shader.header.custom { String::new() } else { single_step(shader) };
+    let (label, blend) = (shader.label(), &shader.header.blend);
     format!(
         "{enums}#[doc = {about:?}]\n#[derive(Clone, Debug)]\npub struct {name} {{\n{members}}}\n\
          impl Default for {name} {{ fn default() -> Self {{ Self {{\n{defaults}}} }} }}\n\
@@ -47,7 +51,7 @@ pub fn effect(shader: &Shader, about: &str) -> String {
          fn picture(&self, index: usize) -> Option<&vkfx::Source> {{\n\
          match index {{\n{pictures}_ => None }} }}\n\
          fn picture_mut(&mut self, index: usize) -> Option<&mut Option<vkfx::Source>> {{\n\
-         match index {{\n{pictures_mut}_ => None }} }}\n}}\n{layer}"
+         match index {{\n{pictures_mut}_ => None }} }}\n}}\n"
     )
 }
 
@@ -55,7 +59,7 @@ impl Parts {
     /// Public like the parameters, or `..Default::default()` would not compile in other crates.
     fn add_cache(&mut self, rust: &str) {
         self.members += &format!(
-            "/// What the effect has prepared. Keep the effect, or a clone, from frame to frame.\n\
+            "/// What the effect has prepared or remembers. Keep the effect, or a clone, from frame to frame.\n\
              pub cache: {rust},\n"
         );
         self.defaults += "cache: Default::default(),\n";
@@ -165,7 +169,7 @@ fn choice_enum(name: &str, about: &str, choices: &[&str]) -> String {
 }
 
 /// The `Effect` impl of a step that needs no Rust of its own: all it binds is on its input.
-fn single_step(step: &Shader) -> String {
+pub fn single_step(step: &Shader) -> String {
     let data = step.data.iter().map(|field| &*field.name);
     let fields: String = (data.chain(step.images().map(|(name, _)| name)))
         .map(|name| match name {
@@ -180,5 +184,23 @@ fn single_step(step: &Shader) -> String {
          Ok(g.step_layer(\"\", super::calls::{} {{ params: self, {fields}}}))\n}}\n}}\n",
         step.type_name(),
         step.call_name(),
+    )
+}
+
+/// The `Effect` impl of any other effect that needs no Rust of its own.
+pub fn recipe(shader: &Shader, has_history: bool, stored: &Path) -> String {
+    format!(
+        "impl vkfx::Effect for {} {{\n\
+         fn layer(&self, g: &mut vkfx::Graph, input: vkfx::Picture, _: vkfx::Blend) \
+         -> Result<vkfx::Layer, vkfx::EffectError> {{\n\
+         static RECIPE: std::sync::LazyLock<vkfx::shader::Recipe> = std::sync::LazyLock::new(|| {{\n\
+         let compiled = vkfx::param::compiled::Compiled::from_bytes(include_bytes!({stored:?}));\n\
+         // SAFETY: vkfx-build wrote it, from the header that this struct comes from.\n\
+         unsafe {{ vkfx::shader::Recipe::new(compiled.expect(\"vkfx and vkfx-build are of one version\")) }}\n\
+         }});\n\
+         // SAFETY: these are the parameters that it was compiled with.\n\
+         unsafe {{ RECIPE.layer(self, {}, g, input) }}\n}}\n}}\n",
+        shader.type_name(),
+        if has_history { "Some(&self.cache)" } else { "None" },
     )
 }

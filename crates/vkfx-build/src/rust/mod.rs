@@ -6,44 +6,51 @@ mod effect;
 use std::path::Path;
 
 use heck::ToShoutySnakeCase;
+use vkfx_param::compiled::{Compiled, Datum, Group, Input};
 
-use crate::link::Slots;
+use crate::Library;
 use crate::shader::Shader;
 
 #[derive(Default)]
 pub struct Code {
-    /// Whether the shaders are built on vkfx's own.
-    extends: bool,
-    /// An expression for each inherited kernel.
-    inherited: Vec<String>,
     effects: String,
     calls: String,
     /// An expression that makes each effect with its defaults.
     constructors: Vec<String>,
 }
 
+/// Whether the effect is one step that binds only what is on its input. That is called directly.
+pub fn is_single_step(effect: &Compiled) -> bool {
+    let is_on_input =
+        |input: &Input| matches!(input, Input::Source | Input::Depth | Input::Picture(_));
+    effect.layer.kernel.is_none()
+        && effect.data.iter().all(|datum| *datum == Datum::Camera)
+        && effect.layer.images.iter().all(is_on_input)
+}
+
 impl Code {
-    pub fn new(extends: bool) -> Self {
-        Self { extends, ..Self::default() }
-    }
-
-    pub fn add_step(&mut self, step: &Shader, index: usize) {
-        self.calls += &call::step(step, index, self.extension());
-        self.add_effect(step);
-    }
-
-    pub fn add_kernel(&mut self, kernel: &Shader, spirv: &Path, slots: Option<Slots>) {
-        let description = call::describe_kernel(kernel, spirv, slots, self.extension());
-        if kernel.inherited {
-            self.inherited.push(description);
-        } else {
-            self.calls += &call::kernel(kernel, &description);
-            self.add_effect(kernel);
+    pub fn add_step(&mut self, step: &Shader, spirv: &Path) {
+        self.calls += &call::step(step, spirv);
+        self.add_effect(step, false);
+        if step.stands_alone() {
+            self.effects += &effect::single_step(step);
         }
     }
 
-    fn extension(&self) -> &'static str {
-        if self.extends { "Some(&VKFX_EXTENSION)" } else { "None" }
+    pub fn add_kernel(&mut self, kernel: &Shader, spirv: &Path, group: Group) {
+        self.calls += &call::kernel(kernel, spirv, group);
+        self.add_effect(kernel, false);
+    }
+
+    /// An effect that follows the recipe which is `stored` in a file.
+    pub fn add_recipe(&mut self, shader: &Shader, compiled: &Compiled, stored: &Path) {
+        let has_history = (0..compiled.passes.len()).any(|pass| compiled.remembers(pass));
+        self.add_effect(shader, has_history);
+        self.effects += &effect::recipe(shader, has_history, stored);
+    }
+
+    pub fn add_library(&mut self, library: Library) {
+        self.calls += &format!("pub(crate) static LIBRARY: &[(&str, &str)] = &{library:?};\n");
     }
 
     pub fn add_module(&mut self, file_name: &str, spirv: &Path) {
@@ -51,22 +58,15 @@ impl Code {
         self.calls += &format!("pub(crate) static {name}: &[u8] = include_bytes!({spirv:?});\n");
     }
 
-    fn add_effect(&mut self, shader: &Shader) {
+    fn add_effect(&mut self, shader: &Shader, has_history: bool) {
         if let Some(about) = &shader.header.about {
-            self.effects += &effect::effect(shader, about);
+            self.effects += &effect::effect(shader, about, has_history);
             self.constructors.push(format!("Box::new({}::default())", shader.type_name()));
         }
     }
 
     pub fn finish(mut self) -> String {
         self.constructors.sort();
-        if self.extends {
-            self.calls += &format!(
-                "static VKFX_EXTENSION: vkfx::shader::Extension = \
-                 vkfx::shader::Extension {{ kernels: &[{}] }};\n",
-                self.inherited.join(",\n"),
-            );
-        }
         format!(
             "/// The effects, with their parameters as fields.\n\
              #[allow(dead_code, clippy::all, reason = \"generated\")]\n\
