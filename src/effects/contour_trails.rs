@@ -36,8 +36,8 @@ impl Effect for ContourTrails {
             trails: &self.trails(&tiles.lengths, g.settings(), size),
             tile_shift: Tiles::SHIFT.as_ivec2(),
             tiles: g.bitmap(&tiles.first_runs),
-            runs: g.bitmap(&tiles.runs),
-            vertices: g.bitmap(&tiles.vertices),
+            runs: g.table(&tiles.runs),
+            vertices: g.table(&tiles.vertices),
         };
         Ok(g.step_layer("", call))
     }

@@ -128,7 +128,8 @@ impl<'e> Frame<'e> {
                 }
             })
         });
-        Ok(Placed { plan, resources: resources.collect::<Result<_, Error>>()?, blank })
+        let resources = resources.collect::<Result<_, Error>>()?;
+        Ok(Placed { plan, resources, blank, unfiltered: device.unfiltered.clone() })
     }
 
     /// Writes the parameters and the descriptors of each pass before the downloads.
@@ -152,6 +153,7 @@ impl<'e> Frame<'e> {
                     if dispatch.groups().cmpgt(UVec2::new(most_across, most_down)).any() {
                         return Err(Error::Groups(pass.name()));
                     }
+                    placed.check_filters(dispatch)?;
                     let header = placed.header(dispatch);
                     let own =
                         dispatch.arguments().map(|bound| &data.vectors[bound.vectors.clone()]);

@@ -6,9 +6,9 @@ use vkfx_param::abi::{self, binding};
 
 use crate::gpu::{Bindings, Sampled, Target, Transition};
 use crate::graph::texel::aspects;
-use crate::graph::{Handles, Origin, Shape};
+use crate::graph::{Handles, Origin, Role, Shape};
 use crate::plan::{Barrier, Dispatch, Pass, Resource};
-use crate::{Image, Plan, Space};
+use crate::{Error, Image, Plan, Space};
 
 pub(super) struct Placed<'p, 'g> {
     pub plan: &'p Plan<'g>,
@@ -16,6 +16,8 @@ pub(super) struct Placed<'p, 'g> {
     pub resources: Vec<Handles>,
     /// Stands in every binding that a pass leaves empty.
     pub blank: Handles,
+    /// The formats that the device cannot filter.
+    pub unfiltered: Vec<vk::Format>,
 }
 
 impl Placed<'_, '_> {
@@ -63,9 +65,33 @@ impl Placed<'_, '_> {
     }
 
     pub fn sampled(&self, image: Option<Image>) -> Sampled {
-        let is_depth =
-            image.is_some_and(|image| self.plan.graph.items[image.index].texel.is_depth());
-        Sampled { view: self.image(image).view, filtered: !is_depth }
+        let texel = image.map(|image| self.plan.graph.items[image.index].texel);
+        let filtered = texel.is_none_or(|t| !t.is_depth() && !self.unfiltered.contains(&t.format));
+        Sampled { view: self.image(image).view, filtered }
+    }
+
+    /// Refuses an image that a shader may filter and the device cannot.
+    pub fn check_filter(&self, image: Image) -> Result<(), Error> {
+        let item = &self.plan.graph.items[image.index];
+        let (format, missing) =
+            (item.texel.format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
+        if self.unfiltered.contains(&format) && !item.is_table {
+            return Err(Error::Format { format, missing });
+        }
+        Ok(())
+    }
+
+    /// The picture under a pass is only fetched, and so may have any format.
+    pub fn check_filters(&self, dispatch: &Dispatch) -> Result<(), Error> {
+        let mut result = Ok(());
+        if !self.unfiltered.is_empty() {
+            dispatch.for_each_image(|image, role| {
+                if role == Role::Sampled && result.is_ok() {
+                    result = self.check_filter(image);
+                }
+            });
+        }
+        result
     }
 
     /// Fills in the images of a dispatch.

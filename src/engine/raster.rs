@@ -3,6 +3,7 @@
 use std::iter;
 
 use ash::vk;
+use glam::UVec2;
 
 use super::histories::Histories;
 use super::placed::Placed;
@@ -11,6 +12,10 @@ use super::slot::Slot;
 use crate::gpu::{Attachment, Commands, Rasters};
 use crate::graph::Origin;
 use crate::{Error, RasterPass, RasterShader, Sampling, Wrap};
+
+/// Nothing is known of a shader's cost. One that can be watched at 1080p never keeps a driver
+/// waiting for long, if no draw is larger than that.
+const PIXELS_IN_BAND: u32 = 1 << 21;
 
 /// Writes a pass's uniforms and descriptors. The slot's ring still has to be flushed.
 pub(super) fn bind(
@@ -34,6 +39,8 @@ pub(super) fn bind(
     let bytes = bytemuck::cast_slice(&block[..block.len().min(range / size_of::<[u32; 4]>())]);
     let uniforms = slot.ring.write(device, iter::once(bytes), range)?;
 
+    let mut smooth = pass.images.iter().flatten().filter(|(_, sampling)| sampling.smooth);
+    smooth.try_for_each(|&(image, _)| placed.check_filter(image))?;
     let images = std::array::from_fn(|binding| {
         let (image, sampling) = pass.images.get(binding).copied().flatten().unzip();
         let (sampled, wrap) = (placed.sampled(image), sampling.map_or(Wrap::Clamp, |s| s.wrap));
@@ -48,7 +55,12 @@ pub(super) fn bind(
 pub(super) fn record(commands: &Commands, placed: &Placed, pass: &RasterPass, bound: Bound) {
     let clear = Some(vk::ClearValue::default());
     let target = [Attachment { view: placed.image(pass.target).view, clear }];
-    commands.render(&target, None, placed.offset(pass.target), pass.target.size(), || {
-        commands.draw(bound.pipeline, bound.layout, bound.set, pass.shader.0.vertices)
+    let (origin, size) = (placed.offset(pass.target), pass.target.size());
+    commands.render(&target, None, origin, size, || {
+        let rows = (PIXELS_IN_BAND / size.x).max(1);
+        for top in (0..size.y).step_by(rows as usize) {
+            commands.scissor(origin + UVec2::Y * top, size.with_y(rows.min(size.y - top)));
+            commands.draw(bound.pipeline, bound.layout, bound.set, pass.shader.0.vertices);
+        }
     });
 }

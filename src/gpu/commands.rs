@@ -123,14 +123,10 @@ impl<'a> Commands<'a> {
         // With no view, it counts as no attachment.
         let depth =
             depth.map(|depth| describe(depth, ImageState::DEPTH_ATTACHMENT)).unwrap_or_default();
-        let area = vk::Rect2D {
-            offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 },
-            extent: vk::Extent2D { width: size.x, height: size.y },
-        };
         let ([x, y], [width, height]) = (origin.as_vec2().into(), size.as_vec2().into());
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
         let info = vk::RenderingInfo::default()
-            .render_area(area)
+            .render_area(rectangle(origin, size))
             .layer_count(1)
             .color_attachments(&colors)
             .depth_attachment(&depth);
@@ -138,12 +134,17 @@ impl<'a> Commands<'a> {
         unsafe {
             self.device.cmd_begin_rendering(self.buffer, &info);
             self.device.cmd_set_viewport(self.buffer, 0, &[viewport]);
-            self.device.cmd_set_scissor(self.buffer, 0, &[area]);
         }
+        self.scissor(origin, size);
         let drawn = draw();
         // SAFETY: it was begun above.
         unsafe { self.device.cmd_end_rendering(self.buffer) };
         drawn
+    }
+
+    pub fn scissor(&self, origin: UVec2, size: UVec2) {
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_set_scissor(self.buffer, 0, &[rectangle(origin, size)]) }
     }
 
     /// Draws over the whole area of [`render`](Self::render), which starts at `origin`.
@@ -346,6 +347,13 @@ impl<'a> Commands<'a> {
     fn depend(&self, dependency: &vk::DependencyInfo) {
         // SAFETY: by the contract of `new`.
         unsafe { self.device.cmd_pipeline_barrier2(self.buffer, dependency) }
+    }
+}
+
+fn rectangle(origin: UVec2, size: UVec2) -> vk::Rect2D {
+    vk::Rect2D {
+        offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 },
+        extent: vk::Extent2D { width: size.x, height: size.y },
     }
 }
 

@@ -10,6 +10,8 @@ use super::{Allocator, Clock, allocator};
 use crate::Error;
 
 const NVIDIA: u32 = 0x10de;
+const OPTIONALLY_FILTERED: [vk::Format; 3] =
+    [vk::Format::R16_UNORM, vk::Format::R16G16B16A16_UNORM, vk::Format::R32G32B32A32_SFLOAT];
 
 /// The device features that vkfx uses. All are in core Vulkan 1.3, and it needs no extension.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +63,8 @@ pub(crate) struct Device {
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
     pub packing_rounds: bool,
     pub(super) is_software: bool,
+    /// The colour formats that it cannot filter. Vulkan promises all but a few.
+    pub unfiltered: Vec<vk::Format>,
     /// Why it cannot draw, if it cannot.
     pub cannot_draw: Option<&'static str>,
     pub(super) pipeline_cache: vk::PipelineCache,
@@ -115,7 +119,16 @@ impl Device {
         let mut newer = newer.push_next(&mut limits_11).push_next(&mut limits_13);
         // SAFETY: the device has Vulkan 1.3.
         unsafe { instance.get_physical_device_properties2(physical, &mut newer) };
+        let unfiltered = OPTIONALLY_FILTERED.into_iter().filter(|&format| {
+            // SAFETY: the caller vouches for the handles.
+            let offered =
+                unsafe { instance.get_physical_device_format_properties(physical, format) };
+            !offered
+                .optimal_tiling_features
+                .contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+        });
         Ok(Arc::new(Self {
+            unfiltered: unfiltered.collect(),
             raw: host.device.clone(),
             limits: properties.limits,
             max_buffer_size: limits_13.max_buffer_size,

@@ -110,12 +110,14 @@ impl Texture {
         level_count: u32,
     ) -> Result<Self, Error> {
         device.check_size(size)?;
+        let limit = device.limits.max_framebuffer_width.min(device.limits.max_framebuffer_height);
+        let attached = usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT);
+        if attached && size.max_element() > limit {
+            return Err(Error::TooLarge { size, limit });
+        }
         let needed = FEATURES.into_iter().filter(|(wanted, _)| usage.contains(*wanted));
-        // Effects filter these, and Vulkan does not promise that they can.
-        let filtered = [Format::Rgba16, Format::RgbaF32].map(vk::Format::from).contains(&format);
-        let filter = if filtered { Feature::SAMPLED_IMAGE_FILTER_LINEAR } else { Feature::empty() };
         let blits = Feature::BLIT_SRC | Feature::BLIT_DST | Feature::SAMPLED_IMAGE_FILTER_LINEAR;
-        let filter = if level_count > 1 { blits } else { filter };
+        let filter = if level_count > 1 { blits } else { Feature::empty() };
         let missing = needed.fold(filter, |all, (_, feature)| all | feature)
             & !device.format_features(format);
         if !missing.is_empty() {

@@ -130,6 +130,10 @@ impl Graph {
         self.require_size("depth", input.scene.depth, input.size());
         input.scene.depth = input.scene.depth.map(|depth| self.at_corner(depth));
         mix.mask = mix.mask.map(|mask| self.at_corner(mask));
+        self.effects += usize::from(self.scope.0.is_empty());
+        if self.effects > Self::MAX_EFFECTS {
+            self.fail(GraphError::TooManyEffects);
+        }
         // An effect may rely on a valid picture.
         if self.error.is_some() {
             return input;

@@ -22,6 +22,8 @@ pub enum GraphError {
     /// `place` is empty, or ends in a colon and a space.
     #[error("{place}{error}")]
     Name { place: String, error: NameError },
+    #[error("a chain may have at most {} effects", Graph::MAX_EFFECTS)]
+    TooManyEffects,
     #[error("the time must be a finite number of seconds, not {0}")]
     Time(f64),
     #[error("a frame must last a finite number of seconds, 0 or more, not {0}")]

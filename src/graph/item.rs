@@ -64,6 +64,8 @@ pub(crate) struct Item {
     /// Whether a host's pass or a raster pass uses it, which may rely on its exact size.
     pub exposed: bool,
     pub mipmapped: bool,
+    /// Whether shaders only fetch from it.
+    pub is_table: bool,
     pub written: bool,
     pub read: bool,
 }
@@ -71,7 +73,18 @@ pub(crate) struct Item {
 impl Item {
     pub fn new(shape: Shape, texel: Texel, origin: Origin) -> Self {
         let (usage, stages, exposed, mipmapped, written, read) = Default::default();
-        Self { shape, texel, origin, usage, stages, exposed, mipmapped, written, read }
+        Self {
+            shape,
+            texel,
+            origin,
+            usage,
+            stages,
+            exposed,
+            mipmapped,
+            is_table: false,
+            written,
+            read,
+        }
     }
 
     /// Where the picture starts in the Vulkan image.

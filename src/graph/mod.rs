@@ -76,6 +76,8 @@ pub struct Graph {
     follows_pointer: bool,
     /// What the effect being applied has said of its cost.
     taps: u32,
+    /// How many effects have been applied, not counting those within others.
+    effects: usize,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (SmolStr, u32),
@@ -90,6 +92,9 @@ impl Default for Graph {
 impl Graph {
     /// The longest side of a picture. A device may allow less.
     pub const MAX_SIDE: u32 = 32_768;
+
+    /// The most effects that can be applied in one graph.
+    pub const MAX_EFFECTS: usize = 4096;
 
     /// An empty graph.
     pub fn new(settings: Settings) -> Self {
@@ -106,6 +111,7 @@ impl Graph {
             pointer: Pointer::default(),
             follows_pointer: false,
             taps: 0,
+            effects: 0,
             error: settings.check().err(),
             scope: Default::default(),
         }
@@ -173,6 +179,14 @@ impl Graph {
             Some(index) => Image { index, size: bitmap.size() },
             None => self.add_image(bitmap.size(), bitmap.layout(), Origin::Bitmap(bitmap.clone())),
         }
+    }
+
+    /// As [`bitmap`](Self::bitmap), for data that shaders only `fetch`. It may be of floats even on
+    /// a device that cannot filter those.
+    pub fn table(&mut self, bitmap: &Bitmap) -> Image {
+        let image = self.bitmap(bitmap);
+        self.items[image.index].is_table = true;
+        image
     }
 
     /// A working image of any format, with the usage that its passes need. Its colours are as in

@@ -10,6 +10,8 @@ use super::error::reading;
 use super::{Error, Problem, read_text};
 use crate::{Camera, ClipY, ClipZ};
 
+const MAX_MIB: u64 = 1;
+
 const KEYS: [&str; 4] = ["projection", "camera_to_world", "clip_y", "clip_z"];
 const CLIP_Y: [(&str, ClipY); 2] = [("up", ClipY::Up), ("down", ClipY::Down)];
 const CLIP_Z: [(&str, ClipZ); 2] = [("0..1", ClipZ::ZeroToOne), ("-1..1", ClipZ::MinusOneToOne)];
@@ -24,7 +26,7 @@ const CLIP_Z: [(&str, ClipZ); 2] = [("0..1", ClipZ::ZeroToOne), ("-1..1", ClipZ:
 /// | `clip_z` | `"0..1"` or `"-1..1"` |
 pub fn read_camera(path: impl AsRef<Path>) -> Result<Camera, Error> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_text(path, MAX_MIB)?;
     reading(path, || parse(&text).map_err(Problem::Camera))
 }
 

@@ -56,6 +56,9 @@ pub enum Problem {
     /// The picture is empty, or has more than [`MAX_PIXELS`].
     #[error("{}x{} is outside the limit of 1 to {MAX_PIXELS} pixels", .0.x, .0.y)]
     Size(UVec2),
+    /// The text is longer than so many mebibytes.
+    #[error("it is over the limit of {0} MiB for such a file")]
+    TooLong(u64),
     /// The format cannot hold a picture this wide or tall.
     #[error("{}x{} is too large: this format holds at most {limit} pixels a side", size.x, size.y)]
     SideTooLong {

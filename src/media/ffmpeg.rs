@@ -13,6 +13,10 @@ use super::Problem;
 /// How many of a failed program's last lines are worth repeating.
 const MESSAGE_LINES: usize = 6;
 
+/// Keeps `a%d.bmp` from standing for `a1.bmp` and so on. Unlike `ffprobe`, `ffmpeg` takes it only
+/// for the container `image2`.
+pub(super) const NO_PATTERN: &str = "-pattern_type none";
+
 /// A command line under construction.
 pub(super) struct Call {
     program: &'static str,
@@ -120,7 +124,7 @@ impl Probe {
         let (reader, writer) = io::pipe()?;
         let call =
             Call::new("ffprobe").options("-of json -show_format -show_streams -show_pixel_formats");
-        let mut process = call.input(path).stdout(writer).spawn()?;
+        let mut process = call.options(NO_PATTERN).input(path).stdout(writer).spawn()?;
         let report = serde_json::from_reader(BufReader::new(reader));
         process.wait()?;
         Ok(Self(report.map_err(Problem::undecodable)?))

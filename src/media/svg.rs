@@ -1,15 +1,18 @@
 //! The outlines in an SVG file, as curves.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use glam::{DAffine2, DVec2, dvec2, vec2};
 use usvg::tiny_skia_path::{PathSegment, Point};
-use usvg::{Group, ImageHrefResolver, Node, Options, Resolvers, Tree};
+use usvg::{Group, ImageHrefResolver, Node, Options, Resolvers, Tree, roxmltree};
 
 use super::error::{Error, Problem, reading};
 use super::read_text;
 use crate::{Curve, Curves, CurvesError};
 
+/// Of the file, and of its elements with every `use` written out.
+const MAX_MIB: u64 = 64;
 /// How far segments may stray from a Bézier curve, as a share of the canvas's longer side.
 /// That is under a hundredth of a pixel at 4K.
 const FLATNESS: f64 = 2e-6;
@@ -25,7 +28,7 @@ const MAX_BEZIER_SEGMENTS: f64 = 4096.0;
 /// [fitted]: Curves::fitted
 pub fn read_svg(path: impl AsRef<Path>) -> Result<Curves, Error> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_text(path, MAX_MIB)?;
     reading(path, || {
         let tree = parse(text.trim())?;
         let canvas = vec2(tree.size().width(), tree.size().height());
@@ -57,8 +60,33 @@ fn parse(text: &str) -> Result<Tree, Problem> {
         resolve_data: Box::new(|_, _, _, _| None),
         resolve_string: Box::new(|_, _, _| None),
     };
-    Tree::from_str(text, &Options { style_sheet, ..Options::default() }, &Resolvers { image_href })
-        .map_err(Problem::undecodable)
+    let options = Options { style_sheet, ..Options::default() };
+    let syntax = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let xml =
+        roxmltree::Document::parse_with_options(text, syntax).map_err(Problem::undecodable)?;
+    check_expansion(&xml)?;
+    Tree::from_xmltree(&xml, &options, &Resolvers { image_href }).map_err(Problem::undecodable)
+}
+
+/// The parser copies a path for each `use`, so a few lines could ask it for gigabytes.
+fn check_expansion(xml: &roxmltree::Document) -> Result<(), Problem> {
+    let mut by_id = HashMap::new();
+    for (id, node) in xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))) {
+        by_id.entry(id).or_insert(node);
+    }
+    let (mut waiting, mut bytes) = (vec![xml.root()], 0);
+    while let Some(node) = waiting.pop() {
+        let attributes = node.attributes().map(|attribute| attribute.value().len());
+        bytes += "<g/>".len() + attributes.sum::<usize>();
+        if bytes as u64 > MAX_MIB << 20 {
+            return Err(Problem::Unsuitable("its `use` elements repeat without end, or too often"));
+        }
+        let links =
+            node.attributes().filter(|link| link.name() == "href" && node.has_tag_name("use"));
+        waiting.extend(links.filter_map(|link| by_id.get(link.value().trim().strip_prefix('#')?)));
+        waiting.extend(node.children().filter(roxmltree::Node::is_element));
+    }
+    Ok(())
 }
 
 /// Every path in drawing order, with its transform to the viewport.

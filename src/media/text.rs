@@ -8,14 +8,12 @@ use super::error::{reading, writing};
 use super::pending::PendingFile;
 use super::{Error, Problem};
 
-const MAX_BYTES: u64 = 64 << 20;
-
 /// Reads UTF-8, or whatever a byte-order mark announces. Other bytes become U+FFFD.
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Error> {
     reading(path, || {
-        let mut bytes = Vec::new();
-        if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-            return Err(Problem::Unsuitable("it is over the limit of 64 MiB for text"));
+        let (mut bytes, limit) = (Vec::new(), max_mib << 20);
+        if File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            return Err(Problem::TooLong(max_mib));
         }
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
     })

@@ -35,6 +35,8 @@ pub enum PresetProblem {
         newest = Preset::VERSION,
     )]
     Newer(u64),
+    #[error("{}", crate::GraphError::TooManyEffects)]
+    TooManyStages,
     #[error("`{key}` must be {expected}")]
     Type { key: String, expected: &'static str },
     #[error(transparent)]

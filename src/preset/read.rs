@@ -7,7 +7,10 @@ use toml::de::{DeTable, DeValue};
 use vkfx_param::{Kind, Param, Value, find_name};
 
 use super::{PRECISIONS, Preset, PresetError, PresetProblem, SPACES};
-use crate::{ChainError, Keyframe, Keyframes, MotionError, Stage, media};
+use crate::{ChainError, Graph, Keyframe, Keyframes, MotionError, Stage, media};
+
+/// Parsing TOML can take a hundred times as much memory.
+const MAX_MIB: u64 = 4;
 
 const KEYS: [&str; 6] = ["version", "about", "space", "precision", "dither", "stage"];
 const STAGE_KEYS: [&str; 2] = ["effect", "enabled"];
@@ -16,7 +19,7 @@ const KEYFRAME_KEYS: [&str; 3] = ["time", "value", "easing"];
 impl Preset {
     /// Reads a file, and the files that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PresetError> {
-        Self::parse(&media::read_text(path.as_ref())?, path)
+        Self::parse(&media::read_text(path.as_ref(), MAX_MIB)?, path)
     }
 
     /// Reads TOML as if it were in the file `path`, to which the paths in it are relative.
@@ -68,6 +71,9 @@ fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
             "dither" => preset.look.dither = Some(item.switch()?),
             "stage" => {
                 let stages = item.tables().ok_or_else(|| item.must_be("written [[stage]]"))?;
+                if stages.len() > Graph::MAX_EFFECTS {
+                    return Err(item.fault(PresetProblem::TooManyStages));
+                }
                 preset.chain.stages = stages.map(|s| stage(s, folder)).collect::<Result<_, _>>()?;
             }
             _ => {}

@@ -38,6 +38,35 @@ fn ctrl_c_leaves_the_old_file() {
 }
 
 #[test]
+fn a_render_over_its_own_input_leaves_it_whole_until_the_end() {
+    let folder = Folder::new();
+    folder.ffmpeg("-f lavfi -i testsrc2=64x64:r=10:d=2 -f lavfi -i sine=d=2 a.mp4");
+    let (original, words) = (folder.bytes("a.mp4"), "render -i a.mp4 -e fill opacity=0.5 -o a.mp4");
+
+    // At this rate it has far to go when it is killed.
+    let mut child =
+        folder.command(&format!("{words} --fps 1000")).process_group(0).spawn().unwrap();
+    while !folder.names("").iter().any(|hidden| folder.path(hidden).join("scratch").exists()) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        sleep(POLL);
+    }
+    succeed(Command::new("sh").args(["-c", &format!("kill -KILL -{}", child.id())]));
+    assert_eq!(child.wait().unwrap().signal(), Some(9));
+    assert!(folder.bytes("a.mp4") == original);
+
+    let mut shell = Command::new("sh");
+    let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {words}");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_vkfx")]).current_dir(folder.path(""));
+    fail(&mut shell, 1, "File too large");
+    assert!(folder.bytes("a.mp4") == original);
+
+    succeed(&mut folder.command(words));
+    let video = vkfx::media::Video::open(folder.path("a.mp4")).unwrap();
+    assert_eq!(video.frames(video.rate(), 0).unwrap().map(Result::unwrap).count(), 20);
+    assert!(video.sound().is_some() && folder.bytes("a.mp4") != original);
+}
+
+#[test]
 fn a_full_disk_stops_the_render_and_leaves_the_old_file() {
     for (pattern, name) in [("a.gif", "a.gif"), ("a.y4m", "a.y4m"), ("%d.png", "0.png")] {
         let folder = Folder::new();

@@ -4,6 +4,7 @@ mod animation;
 mod batch;
 mod commands;
 mod errors;
+mod limits;
 mod long_runs;
 mod presets;
 mod reference;

@@ -5,7 +5,7 @@ use std::fs;
 use glam::{Vec2, vec2};
 use vkfx::{Curve, Curves, media};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_mentions};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Curves, media::Error> {
     let scratch = Scratch::new();
@@ -104,4 +104,13 @@ fn a_file_without_paths_says_so() {
         let message = read(text).unwrap_err().to_string();
         assert!(message.contains("a drawing.SVG: it is damaged"), "{message}");
     }
+}
+
+#[test]
+fn references_that_multiply_are_refused_before_they_are_followed() {
+    let path = format!("<path id='a0' stroke='red' d='M0 0{}'/>", "L5 5 1 2".repeat(20_000));
+    let tenfold =
+        |n| format!("<g id='a{}'>{}</g>", n + 1, format!("<use href='#a{n}'/>").repeat(10));
+    let body = path + &(0..4).map(tenfold).collect::<String>();
+    assert_mentions(read(svg(&body)).unwrap_err(), &["`use`", "too often"]);
 }

@@ -213,3 +213,14 @@ fn the_wrong_kind_of_file_is_named() {
     assert_mentions(Video::open(video).unwrap_err(), &["a.mp4", "Invalid data"]);
     assert_mentions(Video::open(scratch.path("b.mp4")).unwrap_err(), &["b.mp4", "No such file"]);
 }
+
+#[test]
+fn a_percent_sign_in_a_picture_s_name_is_no_pattern() {
+    let scratch = Scratch::new();
+    let red = scratch.ffmpeg("-f lavfi -i color=red:8x8,format=bgr24 -frames 1", "red.bmp");
+    scratch.ffmpeg("-f lavfi -i color=blue:8x8 -frames 1", "a1.bmp");
+    std::fs::copy(&red, scratch.path("a%d.bmp")).unwrap();
+    let video = Video::open(scratch.path("a%d.bmp")).unwrap();
+    let frame = video.frames(video.rate(), 0).unwrap().next().unwrap().unwrap();
+    assert!(frame.bytes() == decode(&red, "rgba"));
+}

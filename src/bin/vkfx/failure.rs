@@ -82,5 +82,5 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
 }
 
 fn is_wrong_graph(error: &GraphError) -> bool {
-    matches!(error, GraphError::Effect { .. } | GraphError::Time(_))
+    matches!(error, GraphError::Effect { .. } | GraphError::Time(_) | GraphError::TooManyEffects)
 }

@@ -38,7 +38,7 @@ pub struct Stream {
     pub delay: f64,
     /// The first frame's timestamp, if the container has an index that makes seeking reliable.
     pub seek_origin: Option<i64>,
-    /// The options that choose a decoder, where the usual one would lose alpha.
+    /// The options for the input, where the usual ones would lose alpha or read other files.
     pub decoder: &'static str,
     pub matrix: &'static str,
     pub transport: Transport,
@@ -80,6 +80,7 @@ impl Stream {
         let decoder = match stream["codec_name"].as_str() {
             Some("vp8") if has_alpha_track => "-c:v libvpx",
             Some("vp9") if has_alpha_track => "-c:v libvpx-vp9",
+            _ if container["format_name"] == "image2" => ffmpeg::NO_PATTERN,
             _ => "",
         };
         let deep = format["components"][0]["bit_depth"].as_u64() > Some(8);

@@ -1,0 +1,66 @@
+//! Past each limit, the refusal is clear, and comes within caps on memory and processor time.
+#![cfg(target_os = "linux")]
+
+use std::fs::File;
+use std::process::Command;
+
+use crate::support::{Folder, fail, succeed};
+
+/// Plans a chain in 1 GiB and 20 seconds of processor time, where the system ends it.
+fn capped(folder: &Folder, words: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -d 1048576; ulimit -t 20; exec \"$0\" graph \"$@\""]);
+    shell.arg(env!("CARGO_BIN_EXE_vkfx")).args(words.split_whitespace());
+    shell.current_dir(folder.path(""));
+    shell
+}
+
+#[test]
+fn numbers_past_a_limit() {
+    let cases = [
+        ("--size 32769x1", "1 to 32768 pixels"),
+        ("-e light-rays samples=2049", "give 1 to 2048"),
+        ("-e ray-march steps=1025", "give 1 to 1024"),
+        ("-e contour-trails smoothing=17", "give 0 to 16"),
+        ("-e radial-bars values=spectrum:4097", "1 to 4096 bands"),
+        (
+            &format!("-e contour-trails smoothing=16 polygon={}", "1,2,".repeat(65)),
+            "smooth them less",
+        ),
+        (&"-e fill ".repeat(4097), "at most 4096 effects"),
+    ];
+    let folder = Folder::new();
+    for (words, cause) in cases {
+        fail(&mut capped(&folder, words), 2, cause);
+    }
+    let mut too_long = folder.command("render --size 8x8 --duration 333334 -o a.gif");
+    fail(&mut too_long, 2, "limit of 10000000");
+}
+
+#[test]
+fn files_past_a_limit() {
+    let folder = Folder::new();
+    let stages = |count| format!("version = 1\n{}", "[[stage]]\neffect = 'blur'\n".repeat(count));
+    folder.write("longest.toml", stages(4096));
+    succeed(&mut capped(&folder, "--preset longest.toml"));
+    folder.write("long.toml", stages(4097));
+    fail(&mut capped(&folder, "--preset long.toml"), 1, "at most 4096 effects");
+
+    let cases = [
+        ("--preset ", "a.toml", "limit of 4 MiB"),
+        ("--camera ", "a.json", "limit of 1 MiB"),
+        ("-e contour-trails path=", "a.svg", "limit of 64 MiB"),
+    ];
+    for (words, name, cause) in cases {
+        // Sparse, so that it takes no room.
+        File::create(folder.path(name)).unwrap().set_len(4 << 30).unwrap();
+        fail(&mut capped(&folder, &format!("{words}{name}")), 1, cause);
+    }
+}
+
+#[test]
+fn a_header_that_asks_for_more_memory_than_there_is_does_not_abort() {
+    let folder = Folder::new();
+    folder.write("a.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16384 +X 16384\n");
+    fail(&mut capped(&folder, "-i a.hdr"), 1, "out of memory");
+}
