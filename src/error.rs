@@ -42,7 +42,7 @@ pub enum Error {
     Groups(String),
     #[error("`{kernel}` has {count} {what} in a group, and this device allows {limit}")]
     GroupTooLarge { kernel: String, what: &'static str, count: u32, limit: u32 },
-    #[error("this device's queue has no timestamps")]
+    #[error("timings are unavailable: this device's queue has no timestamps")]
     NoTimestamps,
     #[error("frame slot {slot} does not exist: the engine has {count}")]
     Slot { slot: usize, count: usize },

@@ -35,6 +35,7 @@ pub mod media;
 mod plan;
 #[cfg(feature = "media")]
 mod preset;
+pub mod profile;
 #[cfg(feature = "media")]
 pub mod render;
 mod standalone;
@@ -52,7 +53,7 @@ pub use curves::{Curve, Curves, CurvesError};
 pub use effect_file::{EffectFile, OpenError};
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
 pub use error::Error;
-pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
+pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest, Statistic};
 pub use graph::{
     Blend, Buffer, BufferState, ColorSpace, DynamicParams, Effect, EffectError, EffectInfo, Graph,
     GraphError, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix,
@@ -60,10 +61,10 @@ pub use graph::{
     shader,
 };
 pub use graph::{Pointer, RasterPass, RasterShader, Sampling, Wrap};
-pub use plan::Plan;
+pub use plan::{Footprint, PassFootprint, Plan};
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};
-pub use standalone::{DeviceInfo, Options, Profile, Profiler, Standalone, Summary, devices};
+pub use standalone::{DeviceInfo, Options, Profiler, Standalone, Work, devices};
 #[cfg(feature = "vk-mem")]
 pub use vk_mem;
 pub use vkfx_param as param;

@@ -121,8 +121,8 @@ impl<'a> Table<'a> {
             None => println!("| | | |"),
         }
         if self.passes {
-            for (name, time) in self.profiler.profile(ours)?.passes {
-                println!("| · {name} | {:.1} | | | | | | |", time.median_us);
+            for pass in self.profiler.profile(ours)?.passes() {
+                println!("| · {} | {:.1} | | | | | | |", pass.name, pass.time.median_us);
             }
         }
         Ok(())

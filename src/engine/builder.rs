@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::gpu::Pipelines;
 use crate::graph::Command;
 use crate::plan::{Dispatch, Pass, Work};
-use crate::{Error, Graph, Plan};
+use crate::{Error, Footprint, Graph, Plan};
 
 /// Builds an engine's pipelines before a frame needs them. Clones can go to other threads.
 #[derive(Clone)]
@@ -21,6 +21,26 @@ impl PipelineBuilder {
         let plan = Plan::new(graph)?;
         self.pipelines(&plan, false)?;
         self.0.build_all(plan.standby())
+    }
+
+    /// The graph's [footprint](Plan::footprint), with the driver's statistics for each dispatch if
+    /// the host [enabled them](crate::Features::pipeline_executable_info). That compiles its
+    /// shaders again, so it is no work for every frame.
+    pub fn footprint(&self, graph: &Graph) -> Result<Footprint, Error> {
+        let plan = Plan::new(graph)?;
+        let mut footprint = plan.footprint();
+        for (pass, described) in plan.passes.iter().zip(&mut footprint.passes) {
+            if let Some(dispatch) = pass.dispatch() {
+                described.statistics = self.0.statistics(&dispatch.pipeline())?;
+            }
+        }
+        Ok(footprint)
+    }
+
+    /// Builds the dispatches of many plans at once, on all cores.
+    pub(crate) fn build(&self, plans: &[Plan]) -> Result<(), Error> {
+        let passes = plans.iter().flat_map(|plan| &plan.passes);
+        self.0.build_all(passes.filter_map(Pass::dispatch).map(Dispatch::pipeline))
     }
 
     /// The pipeline of each of the plan's dispatches. If one has to be built, `ahead` builds those

@@ -87,9 +87,10 @@ impl<'e> Frame<'e> {
         // SAFETY: the caller vouches for the buffer and the host's images. The plan's barriers put
         // each image in the state that its pass needs, and the slot keeps all else alive.
         let commands = unsafe { Commands::new(&device.raw, commands) };
+        let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
         histories.record(&commands, plan.graph, slot);
-        record::passes(&commands, &placed, &bound, &report);
+        record::passes(&commands, &device.names, &placed, &bound, &report);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())

@@ -5,7 +5,7 @@ use ash::vk;
 use super::placed::Placed;
 use super::raster;
 use super::report::PendingReport;
-use crate::gpu::{Attachment, Commands};
+use crate::gpu::{Attachment, Commands, Names};
 use crate::graph::Command;
 use crate::plan::{Pass, Work};
 use crate::{HostPass, Image, PassContext};
@@ -21,6 +21,7 @@ pub(super) struct Bound {
 /// `bound` has an entry for each pass before the downloads.
 pub(super) fn passes(
     commands: &Commands,
+    names: &Names,
     placed: &Placed,
     bound: &[Bound],
     report: &PendingReport,
@@ -34,6 +35,7 @@ pub(super) fn passes(
     timestamp(0);
     let (timed, downloads) = plan.passes.split_at(bound.len());
     for (done, (pass, bound)) in (1..).zip(timed.iter().zip(bound)) {
+        let _label = names.label(commands, || pass.name());
         commands.transitions(placed.transitions(&pass.barriers));
         work(commands, placed, pass, *bound);
         if !report.pass_names.is_empty() {
@@ -44,6 +46,7 @@ pub(super) fn passes(
         timestamp(1);
     }
     for (pass, download) in downloads.iter().zip(&report.downloads) {
+        let _label = names.label(commands, || pass.name());
         commands.transitions(placed.transitions(&pass.barriers));
         download.record(commands, placed.image(pass.download()).image);
     }

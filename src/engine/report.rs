@@ -30,6 +30,8 @@ pub struct Report {
 /// The GPU time of one graph.
 #[derive(Clone, Debug)]
 pub struct Timings {
+    /// When it began, by the device's clock, which starts anywhere and may wrap.
+    pub start_ns: u64,
     /// From before its first dispatch to after its last, in microseconds.
     pub total_us: f64,
     /// Empty unless timing was [`Timing::Passes`].
@@ -60,6 +62,7 @@ impl PendingReport {
         // SAFETY: as the caller promises.
         let ticks = self.queries.map(|range| unsafe { range.read(device) }).transpose()?.flatten();
         let timings = ticks.zip(device.clock).map(|(ticks, clock)| Timings {
+            start_ns: clock.nanoseconds(ticks[0]),
             total_us: clock.microseconds(ticks[0], ticks[ticks.len() - 1]),
             passes: (self.pass_names.iter().cloned().zip(ticks.windows(2)))
                 .map(|(name, ends)| PassTiming {

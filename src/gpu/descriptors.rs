@@ -209,6 +209,8 @@ impl DescriptorPools {
             .set_layouts(slice::from_ref(layout));
         // SAFETY: the pool has room, by the count above.
         let set = unsafe { device.raw.allocate_descriptor_sets(&info) }?[0];
+        // SAFETY: the set was just made.
+        unsafe { device.names.set(set, || "descriptor set") };
         self.allocated += 1;
         Ok(set)
     }

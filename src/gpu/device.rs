@@ -1,19 +1,20 @@
 //! A device that a host lends.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use ash::vk;
+use ash::{ext, khr, vk};
 use glam::UVec2;
 
-use super::{Allocator, Clock, allocator};
+use super::{Allocator, Clock, Names, allocator};
 use crate::Error;
 
 const NVIDIA: u32 = 0x10de;
 const OPTIONALLY_FILTERED: [vk::Format; 3] =
     [vk::Format::R16_UNORM, vk::Format::R16G16B16A16_UNORM, vk::Format::R32G32B32A32_SFLOAT];
 
-/// The device features that vkfx uses. All are in core Vulkan 1.3, and it needs no extension.
+/// The features that vkfx uses. Rendering needs only core Vulkan 1.3; the extensions serve tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
     /// `synchronization2`
@@ -22,16 +23,23 @@ pub struct Features {
     pub storage_write_without_format: bool,
     /// `dynamicRendering`: for raster passes, and for targets that can only be drawn to.
     pub dynamic_rendering: bool,
+    /// The instance's `VK_EXT_debug_utils`: every pass and object gets a name.
+    pub debug_utils: bool,
+    /// `pipelineExecutableInfo`, of `VK_KHR_pipeline_executable_properties`: for the driver's
+    /// [statistics](crate::PipelineBuilder::footprint).
+    pub pipeline_executable_info: bool,
 }
 
 impl Features {
     /// What a host must enable.
     pub const REQUIRED: Self = Self { dynamic_rendering: false, ..Self::ALL };
-    /// What vkfx can use.
+    /// All that vkfx can use without an extension.
     pub const ALL: Self = Self {
         synchronization2: true,
         storage_write_without_format: true,
         dynamic_rendering: true,
+        debug_utils: false,
+        pipeline_executable_info: false,
     };
 }
 
@@ -67,6 +75,8 @@ pub(crate) struct Device {
     pub unfiltered: Vec<vk::Format>,
     /// Why it cannot draw, if it cannot.
     pub cannot_draw: Option<&'static str>,
+    pub names: Names,
+    pub(super) executables: Option<khr::pipeline_executable_properties::Device>,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) allocator: Arc<dyn Allocator>,
     pub(super) bytes: AtomicU64,
@@ -98,6 +108,13 @@ impl Device {
         let unmet = |needs: &[(bool, &'static str)]| {
             needs.iter().find(|(met, _)| !met).map(|(_, why)| *why)
         };
+        // In place of a missing function, ash would call one that aborts.
+        let has = |function: &CStr| {
+            // SAFETY: the caller vouches for the handles.
+            unsafe { instance.get_device_proc_addr(host.device.handle(), function.as_ptr()) }
+                .is_some()
+        };
+        let Features { debug_utils, pipeline_executable_info, .. } = host.enabled;
         let fault = unmet(&[
             (properties.api_version >= vk::API_VERSION_1_3, "it lacks Vulkan 1.3"),
             (host.enabled.synchronization2, "synchronization2 is not enabled"),
@@ -108,6 +125,14 @@ impl Device {
             (
                 family.queue_flags.contains(vk::QueueFlags::COMPUTE),
                 "its queue family has no compute",
+            ),
+            (
+                !debug_utils || has(c"vkSetDebugUtilsObjectNameEXT"),
+                "VK_EXT_debug_utils is not enabled",
+            ),
+            (
+                !pipeline_executable_info || has(c"vkGetPipelineExecutableStatisticsKHR"),
+                "VK_KHR_pipeline_executable_properties is not enabled",
             ),
         ]);
         if let Some(why) = fault {
@@ -143,6 +168,11 @@ impl Device {
                 ),
                 (host.enabled.dynamic_rendering, "dynamicRendering is not enabled"),
             ]),
+            names: Names(
+                debug_utils.then(|| ext::debug_utils::Device::new(&instance, host.device)),
+            ),
+            executables: pipeline_executable_info
+                .then(|| khr::pipeline_executable_properties::Device::new(&instance, host.device)),
             pipeline_cache: host.pipeline_cache,
             allocator: allocator.map_or_else(|| allocator::default(host), Ok)?,
             bytes: AtomicU64::new(0),

@@ -134,6 +134,8 @@ impl Texture {
             .usage(usage);
         // SAFETY: size and format were checked above, and graphs refuse empty images.
         let image = Owned::new(device, |raw| unsafe { raw.create_image(&info, None) })?;
+        let name = || format!("{}x{} {format:?}", size.x, size.y);
+        let image = image.named(name);
         // SAFETY: the image is new, and gets memory that meets its own requirements.
         let memory = unsafe {
             let requirements = device.raw.get_image_memory_requirements(*image);
@@ -160,7 +162,7 @@ impl Texture {
             });
         // SAFETY: the view covers the image in its own format, and is dropped before it.
         let view = Owned::new(device, |raw| unsafe { raw.create_image_view(&info, None) })?;
-        Ok(Self { view, image, size, format, usage, _memory: memory })
+        Ok(Self { view: view.named(name), image, size, format, usage, _memory: memory })
     }
 }
 
@@ -201,6 +203,7 @@ impl Buffer {
         let info = vk::BufferCreateInfo::default().size(length as u64).usage(usage);
         // SAFETY: it is not too long, and no caller asks for an empty buffer.
         let raw = Owned::new(device, |raw| unsafe { raw.create_buffer(&info, None) })?;
+        let raw = raw.named(|| format!("{kind:?} buffer of {length} bytes"));
         // SAFETY: the buffer is new, and gets memory that meets its own requirements.
         let memory = unsafe {
             let requirements = device.raw.get_buffer_memory_requirements(*raw);

@@ -7,10 +7,12 @@ mod device;
 mod draw;
 mod link;
 mod memory;
+mod names;
 mod owned;
 mod pipelines;
 mod queries;
 mod raster;
+mod statistics;
 
 pub use allocator::{Allocation, Allocator, MemoryKind, MemoryRequest};
 pub(crate) use commands::{Attachment, Commands, Target, Transition};
@@ -20,7 +22,9 @@ pub use device::{Features, HostDevice};
 #[cfg(feature = "window")]
 pub(crate) use memory::COLOR_RANGE;
 pub(crate) use memory::{Buffer, Texture};
+pub(crate) use names::Names;
 pub(crate) use owned::Owned;
 pub(crate) use pipelines::Pipelines;
 pub(crate) use queries::{Clock, QueryPools, QueryRange};
 pub(crate) use raster::{Rasters, SharedPipeline};
+pub use statistics::Statistic;

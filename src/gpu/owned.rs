@@ -1,5 +1,6 @@
 //! Ownership of a single Vulkan handle.
 
+use std::fmt::Display;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -10,7 +11,7 @@ use ash::vk;
 use super::Device;
 use crate::Error;
 
-pub(crate) trait Destroy: Copy {
+pub(crate) trait Destroy: Copy + vk::Handle {
     /// # Safety
     /// The handle belongs to `device`, and no pending work uses it.
     unsafe fn destroy(self, device: &ash::Device);
@@ -57,7 +58,15 @@ impl<T: Destroy> Owned<T> {
     ) -> Result<Self, Error> {
         let handle = create(&device.raw)?;
         device.created.fetch_add(1, Ordering::SeqCst);
-        Ok(Self { handle, device: device.clone() })
+        let kind = || format!("{:?}", T::TYPE).replace('_', " ").to_lowercase();
+        Ok(Self { handle, device: device.clone() }.named(kind))
+    }
+
+    /// Names it for tools, in place of the name of its type.
+    pub fn named<D: Display>(self, name: impl FnOnce() -> D) -> Self {
+        // SAFETY: it was made on this device, and is not shared yet.
+        unsafe { self.device.names.set(self.handle, name) };
+        self
     }
 
     pub fn device(&self) -> &Arc<Device> {

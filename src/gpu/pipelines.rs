@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
 use super::link::{Placement, link};
-use super::{DescriptorLayout, Device, Owned, Rasters, draw};
+use super::{DescriptorLayout, Device, Owned, Rasters, Statistic, draw, statistics};
 use crate::Error;
 use crate::plan::PipelineKey;
 use crate::shader::{Group, Kernel};
@@ -75,7 +75,7 @@ impl Pipelines {
         let queue = Mutex::new(missing.into_iter());
         let work = || {
             iter::from_fn(|| lock(&queue).next()).try_for_each(|key| {
-                let pipeline = self.build(&key)?;
+                let pipeline = self.build(&key, Default::default())?;
                 lock(&self.owners).extend(key.owners().cloned());
                 lock(&self.built).entry(key).or_insert(pipeline);
                 Ok::<_, Error>(())
@@ -94,7 +94,21 @@ impl Pipelines {
         })
     }
 
-    fn build(&self, key: &PipelineKey) -> Result<Owned<vk::Pipeline>, Error> {
+    /// From a build of its own, because capturing them may cost a driver time and memory.
+    pub fn statistics(&self, key: &PipelineKey) -> Result<Vec<Statistic>, Error> {
+        if self.layout.pipeline.device().executables.is_none() {
+            return Ok(Vec::new());
+        }
+        let pipeline = self.build(key, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
+        // SAFETY: it was built for this.
+        unsafe { statistics::read(&pipeline) }
+    }
+
+    fn build(
+        &self,
+        key: &PipelineKey,
+        flags: vk::PipelineCreateFlags,
+    ) -> Result<Owned<vk::Pipeline>, Error> {
         let device = self.layout.pipeline.device();
         check_group(&key.kernel, &device.limits)?;
         // SAFETY: each module is vouched for, and linking keeps them valid.
@@ -114,7 +128,7 @@ impl Pipelines {
             .name(c"main")
             .specialization_info(&specialization);
         let info = [vk::ComputePipelineCreateInfo::default()
-            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .flags(flags | vk::PipelineCreateFlags::DISPATCH_BASE)
             .stage(stage)
             .layout(*self.layout.pipeline)];
         Owned::new(device, |raw| {
@@ -122,6 +136,7 @@ impl Pipelines {
             let built = unsafe { raw.create_compute_pipelines(device.pipeline_cache, &info, None) };
             built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
         })
+        .map(|pipeline| pipeline.named(|| key))
     }
 }
 

@@ -24,6 +24,13 @@ impl Clock {
         })
     }
 
+    /// In whole numbers, because some clocks count from 1970, which an f64 cannot hold.
+    pub fn nanoseconds(self, ticks: u64) -> u64 {
+        const ONE: u128 = 1 << 32;
+        let period = (self.nanoseconds_per_tick * ONE as f64) as u128;
+        (u128::from(ticks & self.mask).wrapping_mul(period) / ONE) as u64
+    }
+
     pub fn microseconds(self, start: u64, end: u64) -> f64 {
         (end.wrapping_sub(start) & self.mask) as f64 * self.nanoseconds_per_tick / 1000.0
     }
@@ -94,6 +101,8 @@ mod tests {
     #[test]
     fn ticks_are_scaled_by_the_period() {
         assert_eq!(Clock::new(64, 40.0).unwrap().microseconds(7, 25_007), 1000.0);
+        assert_eq!(Clock::new(64, 40.0).unwrap().nanoseconds(25_000), 1_000_000);
+        assert_eq!(Clock::new(64, 1.0).unwrap().nanoseconds((1 << 61) + 1), (1 << 61) + 1);
     }
 
     #[test]

@@ -40,7 +40,7 @@ pub use host_pass::{HostPass, PassContext};
 pub use image::{Buffer, Image, Picture, Scene};
 pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
-pub(crate) use node::{Command, KernelCall, Node, Role, StepCall};
+pub(crate) use node::{Command, KernelCall, Label, Node, Role, StepCall};
 pub use pointer::Pointer;
 pub(crate) use raster::Modules;
 pub use raster::{RasterPass, RasterShader, Sampling, Wrap};
@@ -50,7 +50,6 @@ pub use state::{BufferState, ImageState};
 pub use texel::ColorSpace;
 
 use crate::{Bitmap, Layout};
-use node::Label;
 use shader::{Arguments, Call, Data, Kernel, Step, Variant};
 use texel::Texel;
 
@@ -220,7 +219,7 @@ impl Graph {
     }
 
     fn label(&self, part: &str) -> Label {
-        Label { effect: self.scope.0.clone(), part: part.into() }
+        Label { effect: self.scope.0.clone(), part: part.into(), application: self.effects }
     }
 
     fn kernel_call<C>(&mut self, call: C, groups: UVec2, fused: bool) -> KernelCall

@@ -15,6 +15,8 @@ use super::{Held, HostPass, Image, ImageState, RasterPass};
 pub(crate) struct Label {
     pub effect: SmolStr,
     pub part: SmolStr,
+    /// Tells two uses of one effect apart.
+    pub application: usize,
 }
 
 impl fmt::Display for Label {

@@ -1,6 +1,7 @@
 //! From a graph to the passes, images and barriers that carry it out. Planning needs no device.
 
 mod barriers;
+mod footprint;
 mod memory;
 mod pass;
 mod print;
@@ -9,6 +10,7 @@ mod schedule;
 mod tests;
 
 pub(crate) use barriers::Barrier;
+pub use footprint::{Footprint, PassFootprint};
 pub(crate) use memory::{Class, Resource, ResourceId};
 pub(crate) use pass::{Dispatch, Pass, PipelineKey, Work};
 

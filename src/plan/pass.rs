@@ -1,5 +1,6 @@
 //! One pass of a plan.
 
+use std::fmt;
 use std::sync::Weak;
 
 use glam::UVec2;
@@ -201,6 +202,14 @@ pub(crate) struct PipelineKey {
     pub steps: SmallVec<[Held<Step>; 8]>,
     pub half_output: bool,
     pub has_input: bool,
+}
+
+/// Its kernel, then each step.
+impl fmt::Display for PipelineKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.kernel.name)?;
+        self.steps.iter().try_for_each(|step| write!(f, " > {}", step.name))
+    }
 }
 
 impl PipelineKey {

@@ -62,8 +62,7 @@ impl Plan<'_> {
         writeln!(f, "  {}: [{}] -> [{}]", pass.name(), reads.join(" "), writes.join(" "))?;
         let Some(dispatch) = pass.dispatch() else { return Ok(()) };
         let (key, groups) = (dispatch.pipeline(), dispatch.groups());
-        let steps: String = key.steps.iter().map(|step| format!(" > {}", step.name)).collect();
-        write!(f, "      {}x{} groups of {}{steps}", groups.x, groups.y, key.kernel.name)?;
+        write!(f, "      {}x{} groups of {key}", groups.x, groups.y)?;
         match dispatch.bands() {
             1 => writeln!(f),
             bands => writeln!(f, ", in {bands} bands"),

@@ -11,6 +11,7 @@ pub(crate) struct Context {
     pub queue: vk::Queue,
     pub info: DeviceInfo,
     pub instance: Instance,
+    enabled: Features,
 }
 
 impl Context {
@@ -26,8 +27,20 @@ impl Context {
         let offered = unsafe { instance.raw.enumerate_device_extension_properties(info.physical) }?;
         let portability = Some(khr::portability_subset::NAME).filter(|name| offers(&offered, name));
         let swapchain = instance.surface.as_ref().map(|_| khr::swapchain::NAME);
-        let extensions: Vec<_> =
-            portability.iter().chain(&swapchain).map(|name| name.as_ptr()).collect();
+        // A device that offers it must have its one feature.
+        let statistics =
+            Some(khr::pipeline_executable_properties::NAME).filter(|name| offers(&offered, name));
+        let enabled = Features {
+            debug_utils: instance.debug_utils && has_tool(&instance, info.physical)?,
+            pipeline_executable_info: statistics.is_some(),
+            ..Features::ALL
+        };
+        let extensions: Vec<_> = portability
+            .iter()
+            .chain(&swapchain)
+            .chain(&statistics)
+            .map(|name| name.as_ptr())
+            .collect();
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(info.queue_family)
             .queue_priorities(&[1.0])];
@@ -38,18 +51,23 @@ impl Context {
             .dynamic_rendering(true)
             // Every Vulkan 1.3 device has it. Users' shaders count on zero beyond an image.
             .robust_image_access(true);
-        let create = vk::DeviceCreateInfo::default()
+        let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+        let mut create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features_13);
+        if enabled.pipeline_executable_info {
+            create = create.push_next(&mut executables);
+        }
         // SAFETY: `choose` checked the features and the family, whose first queue is asked for.
         let (device, queue) = unsafe {
             let device = instance.raw.create_device(info.physical, &create, None)?;
             let queue = device.get_device_queue(info.queue_family, 0);
             (device, queue)
         };
-        Ok(Self { device, queue, info, instance })
+        Ok(Self { device, queue, info, instance, enabled })
     }
 
     pub fn lend(&self) -> HostDevice<'_> {
@@ -58,10 +76,16 @@ impl Context {
             physical_device: self.info.physical,
             device: &self.device,
             queue_family: self.info.queue_family,
-            enabled: Features::ALL,
+            enabled: self.enabled,
             pipeline_cache: vk::PipelineCache::null(),
         }
     }
+}
+
+/// Whether a debugger, a profiler or validation is attached. Without one, names would be wasted.
+fn has_tool(instance: &Instance, physical: vk::PhysicalDevice) -> Result<bool, Error> {
+    // SAFETY: the device came from this instance, and has Vulkan 1.3.
+    Ok(unsafe { instance.raw.get_physical_device_tool_properties_len(physical) }? > 0)
 }
 
 impl Drop for Context {

@@ -15,6 +15,8 @@ pub(crate) struct Instance {
     pub raw: ash::Instance,
     /// A window's surface, which the instance destroys. Devices must be able to present to it.
     pub surface: Option<(khr::surface::Instance, vk::SurfaceKHR)>,
+    /// Whether `VK_EXT_debug_utils` is enabled.
+    pub debug_utils: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the layer holds its address.
     messages: Box<Messages>,
@@ -47,6 +49,9 @@ impl Instance {
             info.flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
         }
 
+        let debug_utils = validate || offers(&offered, ext::debug_utils::NAME);
+        extensions.extend(debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut features =
             vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
@@ -63,8 +68,7 @@ impl Instance {
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
         if validate {
             layers.push(VALIDATION_LAYER.as_ptr());
-            extensions
-                .extend([ext::debug_utils::NAME, ext::validation_features::NAME].map(CStr::as_ptr));
+            extensions.push(ext::validation_features::NAME.as_ptr());
             info = info.push_next(&mut features);
             // SAFETY: it has no requirements.
             let offered =
@@ -78,8 +82,14 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
-        let mut instance =
-            Self { raw, surface: None, messenger: None, messages: Box::default(), loader };
+        let mut instance = Self {
+            raw,
+            surface: None,
+            debug_utils,
+            messenger: None,
+            messages: Box::default(),
+            loader,
+        };
         if validate {
             instance.listen()?;
         }
@@ -100,6 +110,10 @@ impl Instance {
         let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }?;
         self.messenger = Some((utils, messenger));
         Ok(())
+    }
+
+    pub fn validates(&self) -> bool {
+        self.messenger.is_some()
     }
 
     /// Fails with whatever validation has reported since the last call.

@@ -4,7 +4,8 @@ pub(crate) mod context;
 #[cfg(test)]
 mod faults;
 pub(crate) mod instance;
-mod profile;
+mod profiler;
+mod sampling;
 mod select;
 pub(crate) mod submission;
 #[cfg(test)]
@@ -14,10 +15,10 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-pub use profile::{Profile, Profiler, Summary};
+pub use profiler::{Profiler, Work};
 pub use select::{DeviceInfo, devices};
 
-use crate::{Bitmap, Engine, Error, Graph, Picture, Plan, Report, Timing, Usage};
+use crate::{Bitmap, Engine, Error, Graph, Picture, PipelineBuilder, Plan, Report, Timing, Usage};
 use context::Context;
 use submission::Submission;
 
@@ -86,6 +87,16 @@ impl Standalone {
     /// The memory and objects in use.
     pub fn usage(&self) -> Usage {
         self.engine.usage()
+    }
+
+    /// For building pipelines ahead, and for the driver's statistics of them.
+    pub fn pipeline_builder(&self) -> PipelineBuilder {
+        self.engine.pipeline_builder()
+    }
+
+    /// Whether it runs under [validation](Options::validate).
+    pub fn validates(&self) -> bool {
+        self.context.instance.validates()
     }
 
     /// Chooses what to time from now on.

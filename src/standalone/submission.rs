@@ -23,6 +23,8 @@ impl Submission {
             vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
         // SAFETY: the pool was just made.
         let commands = unsafe { device.raw.allocate_command_buffers(&info) }?[0];
+        // SAFETY: the buffer was just made.
+        unsafe { device.names.set(commands, || "command buffer") };
         // SAFETY: it has no requirements.
         let fence =
             Owned::new(device, |raw| unsafe { raw.create_fence(&Default::default(), None) })?;

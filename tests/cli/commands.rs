@@ -64,20 +64,6 @@ fn a_mask_comes_from_a_file() {
 }
 
 #[test]
-fn profile_reports_every_pass() {
-    let report = json("profile --validate --size 64x48 --runs 3 --json -e blur sigma=6");
-    assert_eq!((&report["size"], &report["runs"]), (&vec![64, 48].into(), &3.into()));
-    assert!(report["device"].is_string() && report["copy_us"].as_f64().unwrap() > 0.0);
-    let passes = report["passes"].as_array().unwrap();
-    let names: Vec<_> = passes.iter().map(|pass| pass["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["blur/reduce", "blur/gaussian", "blur/enlarge"]);
-    for times in passes.iter().chain([&report["total"]]) {
-        let ordered = ["min_us", "median_us", "p95_us"].map(|key| times[key].as_f64().unwrap());
-        assert!(ordered[0] > 0.0 && ordered.is_sorted(), "{times}");
-    }
-}
-
-#[test]
 fn graph_prints_the_plan_without_a_device() {
     let folder = Folder::new();
     let print = |more: &str| {

@@ -7,6 +7,7 @@ mod errors;
 mod limits;
 mod long_runs;
 mod presets;
+mod profile;
 mod reference;
 mod scene;
 mod support;

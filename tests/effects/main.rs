@@ -18,6 +18,7 @@ mod model;
 mod motion;
 #[path = "../../benches/effects/plain_march.rs"]
 mod plain_march;
+mod profile;
 mod radial_bars;
 mod ray_march;
 mod scanner_pulse;

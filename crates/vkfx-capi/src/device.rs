@@ -22,6 +22,10 @@ pub struct VkfxFeatures {
     pub shaderStorageImageWriteWithoutFormat: bool,
     /// In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
     pub dynamicRendering: bool,
+    /// The instance's VK_EXT_debug_utils. Every pass and object then gets a name.
+    pub debugUtils: bool,
+    /// Of VK_KHR_pipeline_executable_properties. vkfx_engine_footprint then gives statistics.
+    pub pipelineExecutableInfo: bool,
 }
 
 /// What the library needs of a device. It needs no extension.
@@ -31,7 +35,7 @@ pub struct VkfxRequirements {
     pub api_version: u32,
     /// The features that must be enabled.
     pub required: VkfxFeatures,
-    /// Those, and all others that it uses if they are enabled.
+    /// Those, and all others that it can use without an extension.
     pub usable: VkfxFeatures,
 }
 
@@ -61,6 +65,8 @@ pub extern "C" fn vkfx_requirements() -> VkfxRequirements {
         synchronization2: features.synchronization2,
         shaderStorageImageWriteWithoutFormat: features.storage_write_without_format,
         dynamicRendering: features.dynamic_rendering,
+        debugUtils: features.debug_utils,
+        pipelineExecutableInfo: features.pipeline_executable_info,
     };
     let [required, usable] = [Features::REQUIRED, Features::ALL].map(describe);
     VkfxRequirements { api_version: Engine::API_VERSION, required, usable }
@@ -113,6 +119,8 @@ impl From<VkfxFeatures> for Features {
             synchronization2: features.synchronization2,
             storage_write_without_format: features.shaderStorageImageWriteWithoutFormat,
             dynamic_rendering: features.dynamicRendering,
+            debug_utils: features.debugUtils,
+            pipeline_executable_info: features.pipelineExecutableInfo,
         }
     }
 }

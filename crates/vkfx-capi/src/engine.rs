@@ -22,7 +22,7 @@ pub const VKFX_MAX_FRAMES_IN_FLIGHT: u32 = 1024;
 /// may call it; calls take turns, except that vkfx_engine_prepare runs beside the others.
 pub struct VkfxEngine {
     state: Mutex<State>,
-    builder: PipelineBuilder,
+    pub(crate) builder: PipelineBuilder,
 }
 
 /// C cannot hold a borrow, so the rule that a [`Frame`] has its engine to itself is checked here.
@@ -34,13 +34,21 @@ pub(crate) struct State {
     latest: Option<usize>,
     /// What was last collected.
     pub timings: Arena,
+    /// The last footprint.
+    pub footprint: Arena,
 }
 
 impl VkfxEngine {
     fn new(engine: Engine) -> Self {
         let builder = engine.pipeline_builder();
         let engine = NonNull::from(Box::leak(Box::new(engine)));
-        let state = State { engine, frame: None, latest: None, timings: Arena::default() };
+        let state = State {
+            engine,
+            frame: None,
+            latest: None,
+            timings: Arena::default(),
+            footprint: Arena::default(),
+        };
         Self { state: Mutex::new(state), builder }
     }
 

@@ -13,6 +13,7 @@ pub mod chain;
 pub mod device;
 pub mod engine;
 pub mod error;
+pub mod footprint;
 pub mod image;
 pub mod params;
 pub mod reports;

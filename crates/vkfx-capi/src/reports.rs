@@ -35,6 +35,8 @@ pub struct VkfxPassTiming {
 pub struct VkfxTimings {
     /// How many frames the engine began before this view's.
     pub frame: u64,
+    /// When it began, by the device's clock, which starts anywhere and may wrap.
+    pub start_ns: u64,
     /// In microseconds.
     pub total_us: f64,
     /// Its passes, under VKFX_TIMING_PASSES.
@@ -121,6 +123,12 @@ fn describe(arena: &mut Arena, reports: Vec<Report>) -> (*const VkfxTimings, usi
             name: arena.text(&pass.name),
             time_us: pass.time_us,
         });
-        VkfxTimings { frame, total_us: timings.total_us, passes, pass_count }
+        VkfxTimings {
+            frame,
+            start_ns: timings.start_ns,
+            total_us: timings.total_us,
+            passes,
+            pass_count,
+        }
     })
 }

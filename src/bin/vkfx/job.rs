@@ -12,6 +12,13 @@ use crate::chain::ChainArgs;
 use crate::failure::WrongCall;
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
+const NAMED_SIZES: [(&str, UVec2); 5] = [
+    ("720p", uvec2(1280, 720)),
+    ("1080p", uvec2(1920, 1080)),
+    ("1440p", uvec2(2560, 1440)),
+    ("4K", uvec2(3840, 2160)),
+    ("8K", uvec2(7680, 4320)),
+];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Chain")]
@@ -22,7 +29,7 @@ pub struct JobArgs {
     /// `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
-    /// The size, when there is no input [default: the depth's, or 1920x1080]
+    /// The size, when there is no input; also 720p, 1080p, 1440p, 4K or 8K [default: the depth's, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
     size: Option<UVec2>,
     /// The picture's depth-buffer values, as an OpenEXR file or a 16-bit PNG
@@ -152,7 +159,11 @@ impl Job {
     }
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
+    let named = NAMED_SIZES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    if let Some(&(_, size)) = named {
+        return Ok(size);
+    }
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(w, h)| Some(uvec2(w.trim().parse().ok()?, h.trim().parse().ok()?)));
     let size = size.ok_or("give a width and a height in pixels, such as 1920x1080")?;

@@ -109,7 +109,7 @@ impl Args {
 }
 
 /// It shows only on a terminal.
-fn progress_bar(length: Option<u32>) -> ProgressBar {
+pub fn progress_bar(length: Option<u32>) -> ProgressBar {
     let template = match length {
         Some(0 | 1) => return ProgressBar::hidden(),
         Some(_) => "{wide_bar} {pos}/{len}, {per_sec:1}, {eta} left",

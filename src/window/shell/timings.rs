@@ -148,7 +148,11 @@ mod tests {
         let mut history = History::default();
         let mut push = |passes: &[(&str, f64)]| {
             let pass = |&(name, time_us): &(&str, f64)| PassTiming { name: name.into(), time_us };
-            history.push(Timings { total_us: 0.0, passes: passes.iter().map(pass).collect() });
+            history.push(Timings {
+                start_ns: 0,
+                total_us: 0.0,
+                passes: passes.iter().map(pass).collect(),
+            });
             history.recent_medians()
         };
         push(&[("a", 900.0)]);

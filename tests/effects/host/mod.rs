@@ -3,5 +3,7 @@
 mod frames;
 mod images;
 mod injection;
+mod names;
 mod passes;
 mod rig;
+mod timings;

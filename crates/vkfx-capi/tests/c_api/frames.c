@@ -184,9 +184,26 @@ static void test_scene(Texture textures[3], const VkfxView *view) {
     host_wait(&host, 0);
     CHECK(collect(&timings) == 1 && timings->total_us > 0 && timings->pass_count == 0);
     CHECK(prepared > 0 && usage().pipelines == prepared && usage().bytes >= 8 * WIDTH * HEIGHT);
+    CHECK(timings->start_ns > 0);
 
     FILE *file = fopen("scene", "wb");
     CHECK(file && fwrite(textures[0].pixels, BYTES, 1, file) == 1 && fclose(file) == 0);
+}
+
+static void test_footprint(const VkfxView *view) {
+    VkfxFootprint footprint;
+    OK(vkfx_engine_footprint, engine, chain, view, &footprint);
+    const VkfxPassFootprint *last = &footprint.passes[footprint.pass_count - 1];
+    CHECK(footprint.pass_count > 1 && last->bytes_written == BYTES && last->statistic_count == 0);
+    CHECK(last->effect_count > 0 && last->effects[0] < footprint.effect_count);
+    CHECK(strstr(last->name, footprint.effects[last->effects[0]]) && footprint.working_bytes > 0);
+    FAILS(ERROR_NULL, "`footprint`", vkfx_engine_footprint, engine, chain, view, NULL);
+
+    const double times[] = {30, 10, 20};
+    VkfxSummary summary;
+    OK(vkfx_summarize, times, 3, &summary);
+    CHECK(summary.min_us == 10 && summary.median_us == 20 && summary.p95_us == 30 && summary.noisy);
+    FAILS(ERROR_INVALID, "at least one", vkfx_summarize, times, 0, &summary);
 }
 
 // Two views with no input fill the halves of one image. 0.5 in sRGB is code 128, or 55 if linear.
@@ -235,6 +252,7 @@ int main(void) {
     test_bad_calls(&view);
     test_bad_views(&view);
     test_scene(textures, &view);
+    test_footprint(&view);
     test_regions(&textures[0]);
 
     vkfx_chain_destroy(chain);

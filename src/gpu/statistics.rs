@@ -1,0 +1,44 @@
+//! What a driver says of a compiled pipeline, through `VK_KHR_pipeline_executable_properties`.
+
+use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
+
+use super::Owned;
+use crate::Error;
+
+/// A figure from the driver's shader compiler, such as a count of registers or of spills.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statistic {
+    /// In the driver's own words, which differ between vendors.
+    pub name: String,
+    /// A truth is 0 or 1.
+    pub value: f64,
+}
+
+/// # Safety
+/// It is a compute pipeline that was built to capture statistics.
+pub(super) unsafe fn read(pipeline: &Owned<vk::Pipeline>) -> Result<Vec<Statistic>, Error> {
+    let Some(executables) = &pipeline.device().executables else { return Ok(Vec::new()) };
+    let whole = vk::PipelineInfoKHR::default().pipeline(**pipeline);
+    // SAFETY: the host enabled the feature.
+    if unsafe { executables.get_pipeline_executable_properties(&whole) }?.is_empty() {
+        return Ok(Vec::new());
+    }
+    let first = vk::PipelineExecutableInfoKHR::default().pipeline(**pipeline);
+    // SAFETY: as the caller promises, and it has a first executable.
+    let statistics = unsafe { executables.get_pipeline_executable_statistics(&first) }?;
+    Ok(statistics.iter().filter_map(convert).collect())
+}
+
+fn convert(statistic: &vk::PipelineExecutableStatisticKHR) -> Option<Statistic> {
+    // SAFETY: the format says which member the driver wrote.
+    let value = unsafe {
+        match statistic.format {
+            Format::BOOL32 => statistic.value.b32.into(),
+            Format::INT64 => statistic.value.i64 as f64,
+            Format::UINT64 => statistic.value.u64 as f64,
+            Format::FLOAT64 => statistic.value.f64,
+            _ => return None,
+        }
+    };
+    Some(Statistic { name: statistic.name_as_c_str().ok()?.to_string_lossy().into(), value })
+}

@@ -1,0 +1,103 @@
+//! What a plan moves and holds, and whose work each pass does.
+
+use ash::vk;
+
+use super::{Pass, Plan, Work};
+use crate::Statistic;
+use crate::graph::{Label, Origin};
+
+/// What is known of a graph's cost without running it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Footprint {
+    /// The passes that an engine times, in order: all but the downloads.
+    pub passes: Vec<PassFootprint>,
+    /// Each use of an effect, and each conversion such as `encode`, in the order of first work.
+    pub effects: Vec<String>,
+    /// The memory of the working images and buffers.
+    pub working_bytes: u64,
+    /// The memory that lasts from frame to frame: history, and bitmaps such as masks and tables.
+    pub lasting_bytes: u64,
+}
+
+/// One pass of a [`Footprint`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PassFootprint {
+    /// As in [`Plan::pass_names`].
+    pub name: String,
+    /// Whose work it does, as positions in [`Footprint::effects`]. A fused pass has several.
+    pub effects: Vec<usize>,
+    /// The size of all that it reads, each image counted once and whole.
+    pub bytes_read: u64,
+    /// The size of all that it writes.
+    pub bytes_written: u64,
+    /// Empty unless it comes from [`PipelineBuilder::footprint`](crate::PipelineBuilder::footprint).
+    pub statistics: Vec<Statistic>,
+}
+
+impl Footprint {
+    /// What all its passes read and write.
+    pub fn bytes_moved(&self) -> u64 {
+        self.passes.iter().map(PassFootprint::bytes_moved).sum()
+    }
+}
+
+impl PassFootprint {
+    /// What it reads and writes.
+    pub fn bytes_moved(&self) -> u64 {
+        self.bytes_read + self.bytes_written
+    }
+}
+
+impl Plan<'_> {
+    /// What it moves and holds.
+    pub fn footprint(&self) -> Footprint {
+        let mut owners = Vec::new();
+        let timed = self.passes.iter().filter(|pass| pass.download().is_none());
+        let passes = timed.map(|pass| self.pass_footprint(pass, &mut owners)).collect();
+        let lasts = |origin: &Origin| matches!(origin, Origin::Bitmap(_) | Origin::History(..));
+        let lasting = self.resources.iter().filter(|resource| lasts(resource.origin));
+        Footprint {
+            passes,
+            effects: owners.into_iter().map(|(name, _)| name).collect(),
+            working_bytes: self.working_bytes(),
+            lasting_bytes: lasting.map(|resource| resource.shape.bytes()).sum(),
+        }
+    }
+
+    fn pass_footprint(&self, pass: &Pass, owners: &mut Vec<(String, usize)>) -> PassFootprint {
+        let mut effects = Vec::new();
+        for Label { effect, part, application } in labels(pass) {
+            let owner = ((if effect.is_empty() { part } else { effect }).to_string(), *application);
+            let known = owners.iter().position(|known| *known == owner);
+            effects.push(known.unwrap_or(owners.len()));
+            owners.extend(known.is_none().then_some(owner));
+        }
+        effects.dedup();
+
+        let mut uses = Vec::new();
+        pass.for_each_use(|item, state| uses.push((item, state.writes())));
+        uses.sort_unstable();
+        uses.dedup();
+        let [bytes_read, bytes_written] = [false, true].map(|written| {
+            let items = uses.iter().filter(|&&(_, writes)| writes == written);
+            let sizes = items.map(|&(item, _)| self.graph.items[item].shape.bytes());
+            // The size of a host's buffer is not known.
+            sizes.filter(|&bytes| bytes != vk::WHOLE_SIZE).sum()
+        });
+        let statistics = Vec::new();
+        PassFootprint { name: pass.name(), effects, bytes_read, bytes_written, statistics }
+    }
+}
+
+/// Those of its nodes that do something, or else the last.
+fn labels<'g>(pass: &Pass<'g>) -> Vec<&'g Label> {
+    match &pass.work {
+        Work::Dispatch(dispatch) => {
+            let busy = dispatch.nodes.iter().filter(|node| !node.is_idle());
+            let idle = dispatch.nodes.last().filter(|_| busy.clone().next().is_none());
+            busy.chain(idle).map(|node| &node.label).collect()
+        }
+        Work::Command(node, _) => vec![&node.label],
+        Work::Download(_) => Vec::new(),
+    }
+}

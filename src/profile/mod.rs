@@ -1,0 +1,38 @@
+//! What effects cost, and why.
+//!
+//! A [`Profiler`](crate::Profiler) measures any passes. A host measures its own frames, and reads
+//! them through a [`Profile`]. With the `media` feature, a `Study` does all that `vkfx profile` does.
+
+#[cfg(feature = "media")]
+mod baseline;
+mod clock;
+mod costs;
+#[cfg(feature = "media")]
+mod difference;
+#[cfg(feature = "media")]
+mod output;
+mod pictures;
+#[cfg(feature = "media")]
+mod results;
+#[cfg(feature = "media")]
+mod study;
+mod summary;
+#[cfg(feature = "media")]
+mod sweep;
+#[cfg(feature = "media")]
+mod trial;
+
+pub use clock::ClockCheck;
+pub use costs::{EffectCost, PassCost, Profile};
+pub(crate) use pictures::noise;
+pub use pictures::test_scene;
+pub use summary::Summary;
+#[cfg(feature = "media")]
+pub use {
+    baseline::{Baseline, BaselineError, Change, Comparison, Measure},
+    difference::Difference,
+    output::{Document, trace},
+    results::{Results, Row},
+    study::{Detail, Pixels, Study},
+    sweep::SweepError,
+};

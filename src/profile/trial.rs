@@ -1,0 +1,62 @@
+//! One chain of a study, made ready for one input.
+
+use glam::UVec2;
+
+use super::{Pixels, Row};
+use crate::render::Render;
+use crate::{Bitmap, EffectError, Error, Format, Graph, GraphError, Image, Profiler, Settings};
+
+pub(super) struct Trial {
+    /// Its position in the study.
+    pub case: usize,
+    pub render: Render,
+    pub settings: Settings,
+    pub in_test_scene: bool,
+    pub output_size: UVec2,
+    /// The same passes, ending in a download.
+    pub graph: Graph,
+}
+
+impl Trial {
+    pub fn new(
+        case: usize,
+        render: Render,
+        input: &Bitmap,
+        stored: Format,
+        format: Pixels,
+    ) -> Self {
+        let settings = render.settings(stored);
+        let mut graph = Graph::new(settings);
+        let start = graph.load(input);
+        let result = render.apply(&mut graph, start);
+        graph.download(result, format.layout());
+        Self { case, render, settings, in_test_scene: false, output_size: result.size(), graph }
+    }
+
+    pub fn work(&self) -> impl Fn(&mut Graph, Image, Image) {
+        |g, source, target| {
+            let start = g.import(source);
+            let result = self.render.apply(g, start);
+            g.export(result, target);
+        }
+    }
+
+    pub fn add_details(&self, profiler: &mut Profiler, row: &mut Row) -> Result<(), Error> {
+        profiler.settings = self.settings;
+        row.clock = Some(profiler.check_clock(self.work())?);
+        row.recording = Some(profiler.recording(self.work())?);
+        let described = profiler.gpu().pipeline_builder().footprint(&self.graph)?;
+        for (pass, described) in row.profile.footprint.passes.iter_mut().zip(described.passes) {
+            pass.statistics = described.statistics;
+        }
+        Ok(())
+    }
+
+    pub fn needs_scene(&self) -> bool {
+        use EffectError::{NeedsCamera, NeedsDepth};
+        matches!(
+            self.graph.check(),
+            Err(GraphError::Effect { error: NeedsDepth | NeedsCamera, .. })
+        )
+    }
+}
