@@ -237,6 +237,10 @@ typedef struct {
     bool shaderStorageImageWriteWithoutFormat;
     // In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
     bool dynamicRendering;
+    // The instance's VK_EXT_debug_utils. Every pass and object then gets a name.
+    bool debugUtils;
+    // Of VK_KHR_pipeline_executable_properties. vkfx_engine_footprint then gives statistics.
+    bool pipelineExecutableInfo;
 } VkfxFeatures;
 
 // What the library needs of a device. It needs no extension.
@@ -245,7 +249,7 @@ typedef struct {
     uint32_t api_version;
     // The features that must be enabled.
     VkfxFeatures required;
-    // Those, and all others that it uses if they are enabled.
+    // Those, and all others that it can use without an extension.
     VkfxFeatures usable;
 } VkfxRequirements;
 
@@ -357,6 +361,60 @@ typedef struct {
     float frame_seconds;
 } VkfxView;
 
+// A figure from the driver's shader compiler, such as a count of registers or of spills.
+typedef struct {
+    // In the driver's own words, which differ between vendors.
+    const char *name;
+    // A truth is 0 or 1.
+    double value;
+} VkfxStatistic;
+
+// What is known of one pass without running it.
+typedef struct {
+    // As in VkfxPassTiming.
+    const char *name;
+    // Whose work it does, as positions in VkfxFootprint's `effects`. A fused pass has several.
+    const size_t *effects;
+    // How many.
+    size_t effect_count;
+    // The size of all that it reads, each image counted once and whole.
+    uint64_t bytes_read;
+    // The size of all that it writes.
+    uint64_t bytes_written;
+    // There are none unless the host enabled `pipelineExecutableInfo`.
+    const VkfxStatistic *statistics;
+    // How many.
+    size_t statistic_count;
+} VkfxPassFootprint;
+
+// What is known of a chain's cost without running it.
+typedef struct {
+    // In the order of VkfxTimings' `passes`.
+    const VkfxPassFootprint *passes;
+    // How many.
+    size_t pass_count;
+    // The name of each use of an effect, and of each conversion such as `encode`.
+    const char *const *effects;
+    // How many.
+    size_t effect_count;
+    // The memory of the working images and buffers.
+    uint64_t working_bytes;
+    // The memory that lasts from frame to frame: history, masks and tables.
+    uint64_t lasting_bytes;
+} VkfxFootprint;
+
+// The spread of one measurement over many frames, in microseconds.
+typedef struct {
+    // The median.
+    double median_us;
+    // The fastest.
+    double min_us;
+    // The 95th percentile.
+    double p95_us;
+    // Whether the times lie too far apart for their median to be trusted.
+    bool noisy;
+} VkfxSummary;
+
 // The GPU time of one pass.
 typedef struct {
     // Its name. Effects that share a pass are joined with `+`.
@@ -369,6 +427,8 @@ typedef struct {
 typedef struct {
     // How many frames the engine began before this view's.
     uint64_t frame;
+    // When it began, by the device's clock, which starts anywhere and may wrap.
+    uint64_t start_ns;
     // In microseconds.
     double total_us;
     // Its passes, under VKFX_TIMING_PASSES.
@@ -509,6 +569,21 @@ VkfxResult vkfx_frame_end(VkfxEngine *engine, VkfxError *error);
 
 // Forgets the latest frame, open or closed, which will not be submitted.
 VkfxResult vkfx_frame_discard(VkfxEngine *engine, VkfxError *error);
+
+// Describes what recording this chain for this view would move and hold. As for
+// vkfx_engine_prepare, the images need not exist. Statistics compile the shaders again, so it is
+// no work for every frame. The arrays last until the next call of this function on the engine.
+VkfxResult vkfx_engine_footprint(VkfxEngine *engine,
+                                 const VkfxChain *chain,
+                                 const VkfxView *view,
+                                 VkfxFootprint *footprint,
+                                 VkfxError *error);
+
+// Summarises at least one time, as `vkfx profile` does.
+VkfxResult vkfx_summarize(const double *times_us,
+                          size_t count,
+                          VkfxSummary *summary,
+                          VkfxError *error);
 
 // Sets a parameter from text, as on the command line: `0.5`, `2%`, `#ff8000`, `0.6,0.3`, or
 // keyframes such as `0s:0/2s:8:ease`. A file is read at once. On failure it keeps its value.
