@@ -8,6 +8,8 @@ use ash::{ext, khr, vk};
 use crate::Error;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+/// An older loader refuses the extension's name. The layer reads its settings all the same.
+const LOADER_WITH_LAYER_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
 
 type Messages = Mutex<Vec<String>>;
 
@@ -74,7 +76,10 @@ impl Instance {
             let offered =
                 unsafe { loader.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) };
             if offers(&offered.map_err(explain)?, ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME.as_ptr());
+                // SAFETY: it has no requirements.
+                let version = unsafe { loader.try_enumerate_instance_version() }?;
+                let known = version >= Some(LOADER_WITH_LAYER_SETTINGS);
+                extensions.extend(known.then_some(ext::layer_settings::NAME.as_ptr()));
                 info = info.push_next(&mut settings);
             }
         }

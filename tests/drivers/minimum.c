@@ -77,9 +77,11 @@ static void format(VkPhysicalDevice device, VkFormat format, VkFormatProperties 
 }
 
 VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
-    // Later versions would look physical devices' functions up by another way.
-    if (*version > 5) *version = 5;
     return ((VkResult(*)(uint32_t *))symbol(__func__))(version);
+}
+
+PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name) {
+    return ((PFN_vkGetInstanceProcAddr)symbol(__func__))(instance, name);
 }
 
 PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
