@@ -1,5 +1,7 @@
 //! What must hold for every effect. A new effect is covered as soon as it exists.
 
+mod frames;
+
 use vkfx::effects::{self, Fill};
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
 use vkfx::param::{Color, Kind, Length, Param, Value};
@@ -19,6 +21,7 @@ const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
 struct Trial {
     input: Bitmap,
     depth: Bitmap,
+    lens: Lens,
     settings: Settings,
 }
 
@@ -27,6 +30,7 @@ impl Trial {
         Self {
             input: Bitmap::from_fn(size, layout, pixel),
             depth: View::new(size, Lens::VULKAN).depth(),
+            lens: Lens::VULKAN,
             settings: Settings { time: 1.5, ..Default::default() },
         }
     }
@@ -42,7 +46,7 @@ impl Trial {
     }
 
     fn apply(&self, g: &mut Graph, effect: &dyn Effect) -> Picture {
-        let camera = View::new(self.input.size(), Lens::VULKAN).camera();
+        let camera = View::new(self.input.size().max(UVec2::ONE), self.lens).camera();
         let scene = Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: None };
         let input = Picture { scene, ..g.load(&self.input) };
         g.apply_mixed(effect, Mix::default(), input)
@@ -53,12 +57,16 @@ impl Trial {
     /// A store turns NaN into 0, which would hide it here and not from a step fused after it. This
     /// way, a 0 betrays it.
     fn try_run(&self, effect: &dyn Effect) -> Result<Bitmap, Error> {
+        Ok(gpu().run(&self.lifted(effect))?.downloads.remove(0))
+    }
+
+    fn lifted(&self, effect: &dyn Effect) -> Graph {
         let mut g = Graph::new(self.settings);
         let result = self.apply(&mut g, effect);
         let add = Mix { blend: Some(Blend::Add), ..Mix::default() };
         let lifted = g.apply_mixed(&Fill { color: Color::rgb(1.0, 1.0, 1.0) }, add, result);
         g.download(lifted, Layout::FLOAT);
-        Ok(gpu().run(&g)?.downloads.remove(0))
+        g
     }
 
     fn run(&self, effect: &dyn Effect) -> Bitmap {
