@@ -41,6 +41,9 @@ use header::Fault;
 use module::Module;
 pub use run_time::{Socket, UserFile};
 use shader::{Shader, files_under};
+/// The compiler, for `vkfx-dialects`. It is this crate's build script that links it.
+#[doc(hidden)]
+pub use shaderc;
 pub use sources::{SourceError, Sources};
 
 /// Files that any shader may include: the path of each under vkfx's `shaders/`, and its text.

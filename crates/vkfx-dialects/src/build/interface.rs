@@ -1,0 +1,358 @@
+//! Writes a pass's two stages as Vulkan GLSL, with a place for each uniform, sampler and varying.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Write;
+use std::rc::Rc;
+
+use super::parameters::{COLOR_HINTS, Declaration};
+use super::{Bind, Stage};
+use crate::block::{Form, Member, STANDARD_MEMBERS};
+use crate::error::{Place, Result};
+use crate::text::item::{self, Item, Storage, Variable};
+use crate::text::rewrite::{original_name, zero_variables};
+use crate::text::token::{Token, names};
+use crate::text::types::{Scalar, Type};
+use crate::text::unit::{ENTRY, Unit};
+use crate::{Block, Pass, Program, Sampler, Space};
+
+/// What Vulkan guarantees, less one for the position.
+const MAX_LOCATIONS: usize = 15;
+const MAX_STRUCT_DEPTH: usize = 8;
+
+/// A varying that the fragment stage reads.
+struct Varying {
+    variable: Variable,
+    length: Option<usize>,
+    layout: String,
+    declaration: String,
+}
+
+/// What the stages of a pass agree on.
+pub struct Interface<'a, 'b> {
+    program: &'a mut Program,
+    bind: &'a mut Bind<'b>,
+    block: Block,
+    samplers: Vec<(Rc<str>, Sampler)>,
+    varyings: Vec<Varying>,
+    locations: usize,
+}
+
+/// A stage's GLSL, in the parts that grow separately.
+#[derive(Default)]
+struct Code {
+    /// By offset.
+    members: BTreeMap<usize, String>,
+    resources: String,
+    body: Vec<Token>,
+    /// Statements that follow the entry point.
+    ending: String,
+    structs: HashSet<String>,
+}
+
+impl<'a, 'b> Interface<'a, 'b> {
+    pub fn new(program: &'a mut Program, bind: &'a mut Bind<'b>) -> Self {
+        let (samplers, varyings) = (Vec::new(), Vec::new());
+        Self { program, bind, block: Block::default(), samplers, varyings, locations: 0 }
+    }
+
+    pub fn fragment(&mut self, unit: &Unit, clamps: bool) -> Result<String> {
+        let mut code = self.stage(Stage::Fragment, unit)?;
+        code.resources += "layout(location = 0) out vec4 vkfx_target;\n";
+        code.resources += "vec4 vkfx_color = vec4(0.0);\n";
+        if clamps {
+            code.resources += "vec4 vkfx_clamp(vec4 c) {
+                return mix(clamp(c, 0.0, 1.0), vec4(0.0), isnan(c));
+            }\n";
+            code.ending += "vkfx_color = vkfx_clamp(vkfx_color);";
+        }
+        code.ending += "vkfx_target = vkfx_color;";
+        Ok(code.finish())
+    }
+
+    /// Comes after the fragment stage, which decides what it must hand over.
+    pub fn vertex(&mut self, unit: &Unit) -> Result<String> {
+        let code = self.stage(Stage::Vertex, unit)?;
+        match self.varyings.first() {
+            Some(Varying { variable, .. }) => variable.name.place.fault(format!(
+                "no vertex shader writes `{}`, and vkfx cannot tell what it stands for",
+                variable.name()
+            )),
+            None => Ok(code.finish()),
+        }
+    }
+
+    pub fn finish(self) -> (Block, Vec<Sampler>) {
+        (self.block, self.samplers.into_iter().map(|(_, sampler)| sampler).collect())
+    }
+
+    fn stage(&mut self, stage: Stage, unit: &Unit) -> Result<Code> {
+        let mut used = unit.used();
+        if stage == Stage::Vertex {
+            used.extend(self.varyings.iter().map(|varying| varying.variable.name.text.clone()));
+        }
+        let reads = |names: &[&str]| names.iter().any(|name| used.contains(*name));
+        self.block.reads_mouse |= reads(&["vkfx_has_pointer", "vkfx_was_pressed"]);
+        self.block.reads_camera |= reads(&["vkfx_screen_to_view", "vkfx_view_to_screen"])
+            || reads(&["vkfx_view_to_world", "vkfx_world_to_view"]);
+
+        let mut code = Code::default();
+        let is_entry = |item: &&Item| item.name().is_some_and(|name| name.is(ENTRY));
+        let (entry, items): (Vec<_>, Vec<_>) = unit.items.iter().partition(is_entry);
+        for item in items {
+            let is_used = item.name().is_none_or(|name| used.contains(&name.text));
+            match item {
+                _ if !is_used && !item.is_users() => {}
+                Item::Variable(variable) => {
+                    self.variable(stage, variable, is_used, unit, &mut code)?
+                }
+                _ => code.push(item.parts()[0]),
+            }
+        }
+        for tokens in entry.iter().map(|entry| entry.parts()[0]) {
+            // If the call does not fit the user's function, it is that function's line at fault.
+            let called = names(tokens).find_map(|name| unit.function(original_name(&name.text)));
+            let place = called.map_or(Place::NOWHERE, |function| function[0].place);
+            code.body.extend(tokens.iter().map(|token| Token { place, ..token.clone() }));
+        }
+        // A host binds only what the pass describes, so nothing else may declare a resource.
+        match code.body.iter().find(|token| token.is_any(&["layout", "uniform"])) {
+            Some(token) => token.place.fault(format!("`{}` is out of place here", token.text)),
+            None => Ok(code),
+        }
+    }
+
+    fn variable(
+        &mut self,
+        stage: Stage,
+        variable: &Variable,
+        is_used: bool,
+        unit: &Unit,
+        code: &mut Code,
+    ) -> Result<()> {
+        let (name, place) = (variable.name(), variable.name.place);
+        match (variable.storage, stage) {
+            (Storage::Private, _) if variable.has_hint(&["optional"]) => {
+                self.uniform(variable, is_used, unit, code)?
+            }
+            (Storage::Private | Storage::Const, _) => code.push(&variable.tokens()),
+            (Storage::Uniform, _) if !variable.is_sampler() => {
+                self.uniform(variable, is_used, unit, code)?
+            }
+            _ if !is_used => {}
+            (Storage::Uniform, _) => self.sampler(variable, code)?,
+            (Storage::Varying | Storage::In, Stage::Fragment) => {
+                self.receive(variable, unit, code)?
+            }
+            (Storage::Varying | Storage::Out, Stage::Vertex) => self.send(variable, unit, code)?,
+            (Storage::In, Stage::Vertex) => {
+                return place.refuse(format!("vertex attributes such as `{name}`"));
+            }
+            (Storage::Out, Stage::Fragment) => {
+                let padding = match &*variable.ty.text {
+                    _ if !code.ending.is_empty() || variable.length.is_some() => {
+                        return place.refuse(format!("more than one output, such as `{name}`"));
+                    }
+                    "vec4" => "",
+                    "vec3" => ", 1.0",
+                    ty => return place.refuse(format!("an output of type {ty}")),
+                };
+                code.push(&variable.tokens());
+                code.ending = format!("vkfx_color = vec4({}{padding});", variable.name.text);
+            }
+        }
+        Ok(())
+    }
+
+    fn uniform(
+        &mut self,
+        variable: &Variable,
+        is_used: bool,
+        unit: &Unit,
+        code: &mut Code,
+    ) -> Result<()> {
+        let (name, place) = (&variable.name.text, variable.name.place);
+        let held = format!("vkfx_given_{name}");
+        let (mut ty, mut length) = (Type::named(&variable.ty.text), unit.length(variable)?);
+        let (mut member, mut spelled) = (&**name, &*variable.ty.text);
+        let is_optional = variable.has_hint(&["optional"]);
+        // The value of a private variable that stands for the uniform, if a member cannot.
+        let mut value = None;
+        if ty.is_none() {
+            let mut count = 0;
+            value =
+                Some(vec![variable.name.with_text(gather(variable, unit, &held, &mut count, 0)?)]);
+            (ty, length, member, spelled) = (None, Some(count), &held, "float");
+        } else if is_optional {
+            let choice = variable.name.with_text(format!("vkfx_has_{name} ? {held} :"));
+            value = Some([&[choice], &variable.value[..]].concat());
+            member = &held;
+        }
+        let ty = ty.unwrap_or(Type::FLOAT);
+        let parameter =
+            self.program.declare(&Declaration::of(variable, ty, length, unit)?, place)?;
+        if !is_used {
+            return Ok(());
+        }
+        let is_linear = variable.has_hint(&COLOR_HINTS) && self.program.space == Space::Linear;
+        let form = if is_linear { Form::Linear } else { Form::AsGiven };
+        let first = Member { parameter, ty, elements: length.unwrap_or(1), form };
+        let mut members = vec![(first, format!("{spelled} {member}{}", brackets(length)))];
+        if is_optional {
+            let ty = Type { scalar: Scalar::Bool, ..Type::FLOAT };
+            let flag = Member { parameter, ty, elements: 1, form: Form::IsSet };
+            members.push((flag, format!("bool vkfx_has_{name}")));
+        }
+        for (member, declaration) in members {
+            let bytes = 16 * member.vectors();
+            let offset = self.block.place(member);
+            if offset + bytes > Block::MAX_BYTES {
+                return place.fault(format!(
+                    "with `{}`, the uniforms are over the limit of {} KiB",
+                    variable.name(),
+                    Block::MAX_BYTES >> 10
+                ));
+            }
+            code.members.insert(
+                offset,
+                format!("{}layout(offset = {offset}) {declaration};\n", line(place)),
+            );
+        }
+        if let Some(value) = value {
+            code.push(&Variable { value, ..variable.clone() }.tokens());
+        }
+        Ok(())
+    }
+
+    fn sampler(&mut self, variable: &Variable, code: &mut Code) -> Result<()> {
+        let Token { text: name, place, .. } = &variable.name;
+        if !variable.ty.is("sampler2D") {
+            return place.refuse(format!("the {} `{}`", variable.ty.text, variable.name()));
+        }
+        if variable.length.is_some() {
+            return place.refuse(format!("arrays of samplers, such as `{}`", variable.name()));
+        }
+        let known = self.samplers.iter().position(|(known, _)| known == name);
+        let index = known.unwrap_or(self.samplers.len());
+        if index == Pass::MAX_SAMPLERS {
+            return place.fault(format!("a pass is over the limit of {index} samplers"));
+        }
+        if known.is_none() {
+            self.samplers.push((name.clone(), (self.bind)(self.program, variable)?));
+        }
+        let (line, binding) = (line(*place), index + 1);
+        code.resources += &format!("{line}layout(binding = {binding}) uniform sampler2D {name};\n");
+        Ok(())
+    }
+
+    /// The stage gets a copy, since Godot lets it write to a varying.
+    fn receive(&mut self, variable: &Variable, unit: &Unit, code: &mut Code) -> Result<()> {
+        let Token { text: name, place, .. } = &variable.name;
+        let Some(ty) = Type::named(&variable.ty.text).filter(|ty| ty.scalar != Scalar::Bool) else {
+            return place.refuse(format!("a varying of type {}", variable.ty.text));
+        };
+        let length = unit.length(variable)?;
+        let flat = if variable.is_flat || ty.scalar != Scalar::Float { "flat" } else { "" };
+        let layout = format!("layout(location = {}) {flat}", self.locations);
+        let declaration =
+            format!("{} vkfx_varying_{name}{};\n", variable.ty.text, brackets(length));
+        self.locations += ty.columns * length.unwrap_or(1);
+        if self.locations > MAX_LOCATIONS {
+            return place.fault(format!("varyings are over the limit of {MAX_LOCATIONS} vectors"));
+        }
+        code.resources += &format!("{layout} in {declaration}");
+        let value = vec![variable.name.with_text(format!("vkfx_varying_{name}"))];
+        code.push(&Variable { value, ..variable.clone() }.tokens());
+        self.varyings.push(Varying { variable: variable.clone(), length, layout, declaration });
+        Ok(())
+    }
+
+    fn send(&mut self, variable: &Variable, unit: &Unit, code: &mut Code) -> Result<()> {
+        let Token { text: name, place, .. } = &variable.name;
+        code.push(&variable.tokens());
+        if let Some(index) = self.varyings.iter().position(|read| read.variable.name.text == *name)
+        {
+            let read = self.varyings.remove(index);
+            if read.variable.ty.text != variable.ty.text || read.length != unit.length(variable)? {
+                let name = variable.name();
+                return place.fault(format!("`{name}` has another type in the fragment shader"));
+            }
+            code.resources += &format!("{} out {}", read.layout, read.declaration);
+            code.ending += &format!("vkfx_varying_{name} = {name};");
+        }
+        Ok(())
+    }
+}
+
+impl Code {
+    fn push(&mut self, tokens: &[Token]) {
+        self.body.extend(zero_variables(tokens, &mut self.structs));
+    }
+
+    fn finish(self) -> String {
+        let members: String = self.members.into_values().collect();
+        let mut text = format!(
+            "#version 450\n#extension GL_EXT_null_initializer : require\n{}\
+             layout(binding = 0, std140) uniform vkfx_Block {{{STANDARD_MEMBERS}{members}}};\n{}",
+            line(Place::NOWHERE),
+            self.resources
+        );
+        for tokens in self.body.chunk_by(|a, b| a.place == b.place) {
+            text += &line(tokens[0].place);
+            tokens.iter().for_each(|token| _ = write!(text, "{} ", token.text));
+        }
+        text + &format!("void main() {{ {ENTRY}(); {} }}\n", self.ending)
+    }
+}
+
+/// The file's number goes in quotes, as a name that the compiler's messages repeat.
+fn line(place: Place) -> String {
+    format!("\n#line {} \"{}\"\n", place.line, place.file.0)
+}
+
+fn brackets(length: Option<usize>) -> String {
+    length.map(|length| format!("[{length}]")).unwrap_or_default()
+}
+
+/// An expression that builds a struct, or an array of them, from the floats of the array `held`,
+/// of which `count` are taken so far.
+fn gather(
+    variable: &Variable,
+    unit: &Unit,
+    held: &str,
+    count: &mut usize,
+    depth: usize,
+) -> Result<String> {
+    let (ty, place) = (&variable.ty.text, variable.name.place);
+    let basic = Type::named(ty);
+    let body = unit.items.iter().find_map(|item| match item {
+        Item::Struct { name, tokens } if name.text == *ty => Some(&tokens[3..tokens.len() - 2]),
+        _ => None,
+    });
+    let fields = item::parse(body.unwrap_or_default())?;
+    let fields: Vec<_> = fields.iter().filter_map(Item::variable).collect();
+    if basic.is_none() && (fields.is_empty() || depth == MAX_STRUCT_DEPTH) {
+        return place.refuse(format!("a uniform of type {}", original_name(ty)));
+    }
+    let length = unit.length(variable)?;
+    let mut elements = Vec::new();
+    for _ in 0..length.unwrap_or(1) {
+        let mut parts = Vec::new();
+        for _ in 0..basic.map_or(0, Type::numbers) {
+            parts.push(format!("{held}[{count}]"));
+            *count += 1;
+        }
+        for field in &fields {
+            parts.push(gather(field, unit, held, count, depth + 1)?);
+        }
+        if 16 * *count > Block::MAX_BYTES {
+            return place
+                .fault(format!("`{}` has too many numbers for a uniform", variable.name()));
+        }
+        elements.push(format!("{ty}({})", parts.join(", ")));
+    }
+    Ok(if length.is_some() {
+        format!("{ty}[]({})", elements.join(", "))
+    } else {
+        elements.concat()
+    })
+}

@@ -1,0 +1,155 @@
+//! Compiles a stage, and refuses a module that would be too much for a driver.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use vkfx_build::shaderc::{self, CompileOptions, EnvVersion, ShaderKind, TargetEnv};
+
+use super::Stage;
+use crate::error::{Fault, FileId, Place, Result};
+use crate::text::rewrite::original_names;
+
+/// Drivers inline every call.
+const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
+/// In one variable. Drivers set this much aside for each pixel in flight.
+const MAX_NUMBERS: u64 = 1 << 16;
+const HEADER_WORDS: usize = 5;
+
+/// Kept, because glslang builds its tables of built-in functions again after the last one is gone.
+static SHADERC: LazyLock<std::result::Result<shaderc::Compiler, String>> =
+    LazyLock::new(|| shaderc::Compiler::new().map_err(|error| error.to_string()));
+
+mod op {
+    pub const CAPABILITY: u32 = 17;
+    pub const TYPE_VECTOR: u32 = 23;
+    pub const TYPE_MATRIX: u32 = 24;
+    pub const TYPE_ARRAY: u32 = 28;
+    pub const TYPE_STRUCT: u32 = 30;
+    pub const CONSTANT: u32 = 43;
+    pub const FUNCTION: u32 = 54;
+    pub const FUNCTION_CALL: u32 = 57;
+}
+
+/// Remembers its modules, because passes often share a stage.
+#[derive(Default)]
+pub struct Compiler(HashMap<String, Vec<u32>>);
+
+impl Compiler {
+    pub fn compile(&mut self, stage: Stage, glsl: &str) -> Result<Vec<u32>> {
+        if let Some(known) = self.0.get(glsl) {
+            return Ok(known.clone());
+        }
+        let words = run_shaderc(stage, glsl).map_err(|error| first_fault(&error))?;
+        check(&words)?;
+        self.0.insert(glsl.into(), words.clone());
+        Ok(words)
+    }
+}
+
+fn run_shaderc(stage: Stage, glsl: &str) -> shaderc::Result<Vec<u32>> {
+    let kind = if stage == Stage::Vertex { ShaderKind::Vertex } else { ShaderKind::Fragment };
+    let mut options = CompileOptions::new()?;
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    options.set_suppress_warnings();
+    let shaderc =
+        SHADERC.as_ref().map_err(|why| shaderc::Error::InitializationError(why.clone()))?;
+    let module = shaderc.compile_into_spirv(glsl, kind, "0", "main", Some(&options))?;
+    Ok(module.as_binary().into())
+}
+
+/// Later errors tend to follow from the first. It reads `file:line: error: message`.
+fn first_fault(error: &shaderc::Error) -> Fault {
+    let log = match error {
+        shaderc::Error::CompilationError(_, log) => original_names(log),
+        other => other.to_string(),
+    };
+    let first = log.lines().find_map(|line| line.split_once(": error: "));
+    let (at, message) = first.unwrap_or(("", &log));
+    let place = at.split_once(':').and_then(|(file, line)| {
+        Some(Place { file: FileId(file.parse().ok()?), line: line.parse().ok()? })
+    });
+    let message =
+        message.trim_start_matches("'' :").split_whitespace().collect::<Vec<_>>().join(" ");
+    Fault { place: place.unwrap_or(Place::NOWHERE), message }
+}
+
+#[derive(Default)]
+struct Function {
+    instructions: u64,
+    calls: Vec<u32>,
+}
+
+fn check(module: &[u32]) -> Result<()> {
+    // The numbers in each type, and the value of each constant.
+    let mut counts: HashMap<u32, u64> = HashMap::new();
+    let mut functions: HashMap<u32, Function> = HashMap::new();
+    let mut function = None;
+    let mut rest = &module[HEADER_WORDS..];
+    while let Some(&first) = rest.first() {
+        let (instruction, after) = rest.split_at((first >> 16) as usize);
+        let count = |id: &u32| counts.get(id).copied().unwrap_or(1);
+        let mut size = None;
+        match (first & 0xffff, &instruction[1..]) {
+            (op::CAPABILITY, &[capability]) => check_capability(capability)?,
+            (op::CONSTANT, &[_, id, value]) => _ = counts.insert(id, value.into()),
+            (op::TYPE_VECTOR | op::TYPE_MATRIX, &[id, part, parts]) => {
+                size = Some((id, count(&part) * u64::from(parts)));
+            }
+            (op::TYPE_ARRAY, &[id, element, length]) => {
+                size = Some((id, count(&element) * count(&length)))
+            }
+            (op::TYPE_STRUCT, &[id, ref fields @ ..]) => {
+                size = Some((id, fields.iter().map(count).sum()))
+            }
+            (op::FUNCTION, &[_, id, ..]) => function = Some(id),
+            (op, operands) => {
+                if let Some(function) = function.map(|id| functions.entry(id).or_default()) {
+                    function.instructions += 1;
+                    function.calls.extend(operands.get(2).filter(|_| op == op::FUNCTION_CALL));
+                }
+            }
+        }
+        if size.is_some_and(|(_, numbers)| numbers > MAX_NUMBERS) {
+            return Place::NOWHERE
+                .fault(format!("an array is over the limit of {MAX_NUMBERS} numbers"));
+        }
+        counts.extend(size);
+        rest = after;
+    }
+    let mut inlined = HashMap::new();
+    if functions
+        .keys()
+        .any(|id| inlined_size(*id, &functions, &mut inlined) > MAX_INLINED_INSTRUCTIONS)
+    {
+        return Place::NOWHERE.fault(format!(
+            "with its calls inlined, the shader is over the limit of {MAX_INLINED_INSTRUCTIONS} instructions"
+        ));
+    }
+    Ok(())
+}
+
+/// glslang has ruled out recursion.
+fn inlined_size(id: u32, functions: &HashMap<u32, Function>, known: &mut HashMap<u32, u64>) -> u64 {
+    if let Some(size) = known.get(&id) {
+        return *size;
+    }
+    let Some(function) = functions.get(&id) else { return 0 };
+    let calls = function.calls.iter().map(|callee| inlined_size(*callee, functions, known));
+    let size = calls.fold(function.instructions, u64::saturating_add);
+    known.insert(id, size);
+    size
+}
+
+/// Allows those that need no feature of the device.
+fn check_capability(capability: u32) -> Result<()> {
+    Place::NOWHERE.refuse(match capability {
+        // Matrix, Shader, ImageQuery and DerivativeControl.
+        0 | 1 | 50 | 51 => return Ok(()),
+        2 => "`gl_PrimitiveID` and `gl_Layer`".into(),
+        10 => "double precision".into(),
+        25 => "`textureGatherOffsets`, or a gather's offset that is not constant".into(),
+        32 | 33 => "clip and cull distances".into(),
+        35 | 52 => "shading by sample".into(),
+        other => format!("a feature that this shader uses (SPIR-V capability {other})"),
+    })
+}

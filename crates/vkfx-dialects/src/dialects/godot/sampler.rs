@@ -1,0 +1,56 @@
+//! What Godot's hints say that a sampler reads, and how.
+
+use crate::error::Result;
+use crate::text::item::Variable;
+use crate::{Fallback, Filter, Origin, Program, Sampler, Source, Space, Wrap};
+
+/// The texture that Godot binds where the user has set none. Without a hint, it is white.
+const FALLBACKS: [(&[&str], [f32; 4]); 4] = [
+    (&["hint_black", "hint_black_albedo", "hint_default_black"], [0.0, 0.0, 0.0, 1.0]),
+    (&["hint_default_transparent"], [0.0; 4]),
+    (&["hint_normal"], [0.5, 0.5, 1.0, 1.0]),
+    (&["hint_aniso", "hint_anisotropy"], [1.0, 0.5, 0.0, 1.0]),
+];
+
+const COLOR_HINTS: [&str; 3] = ["source_color", "hint_albedo", "hint_black_albedo"];
+
+/// `depth` is the buffer that holds depth, if the shader is spatial.
+pub fn bind(program: &mut Program, variable: &Variable, depth: Option<usize>) -> Result<Sampler> {
+    let is_spatial = program.space == Space::Linear;
+    // Whatever the screen's origin, a texture's is its top left, and only colours are decoded.
+    let mut origin = Origin::TopLeft;
+    let mut space = if variable.has_hint(&COLOR_HINTS) { program.space } else { Space::Gamma };
+    let source = if variable.has_hint(&["hint_screen_texture"]) {
+        (origin, space) = (program.origin, program.space);
+        Source::Input
+    } else if variable.has_hint(&["hint_depth_texture"]) {
+        let Some(depth) = depth else {
+            return variable.name.place.refuse("depth in a canvas item");
+        };
+        Source::Buffer(depth)
+    } else if variable.name() == "TEXTURE" {
+        Source::Input
+    } else {
+        let hinted = FALLBACKS.iter().find(|(hints, _)| variable.has_hint(hints));
+        program
+            .picture_for(variable, hinted.map_or(Fallback::WHITE, |hint| Fallback::Texel(hint.1)))
+    };
+
+    // Without hints, 3D has mipmaps and repeats, and 2D does neither.
+    let filter = variable.hints.iter().find_map(|hint| hint.text.strip_prefix("filter_"));
+    let is_depth = matches!(source, Source::Buffer(_));
+    let repeats = variable.has_hint(&["repeat_enable"])
+        || (is_spatial && !variable.has_hint(&["repeat_disable"]));
+    Ok(Sampler {
+        source,
+        origin,
+        space,
+        filter: if filter.is_some_and(|name| name.starts_with("nearest")) {
+            Filter::Nearest
+        } else {
+            Filter::Linear
+        },
+        mipmaps: !is_depth && filter.map_or(is_spatial, |name| name.contains("mipmap")),
+        wrap: if repeats { Wrap::Repeat } else { Wrap::Clamp },
+    })
+}

@@ -1,0 +1,124 @@
+//! The JSON comment at the top of an ISF shader.
+
+use serde_json::Value;
+
+use crate::build::{Declaration, description};
+use crate::dialects::json::{self, list, number, text};
+use crate::error::{FileId, Place, Result};
+use crate::text::token::is_identifier;
+use crate::text::types::Type;
+use vkfx_param::find_name;
+
+const TYPES: [&str; 7] = ["float", "bool", "event", "long", "point2D", "color", "image"];
+const REFUSED_TYPES: [&str; 3] = ["audio", "audioFFT", "cube"];
+/// For inputs, passes and imported pictures alike.
+const MAX_ENTRIES: usize = 512;
+
+pub struct Header<'a> {
+    pub json: Value,
+    text: &'a str,
+    first_line: u32,
+}
+
+/// One of `INPUTS`.
+pub enum Input {
+    /// With its type in GLSL.
+    Value(Declaration, &'static str),
+    Image {
+        name: String,
+        about: String,
+    },
+}
+
+impl<'a> Header<'a> {
+    /// Looks at the first block comment, as hosts do.
+    pub fn find(source: &'a str) -> Option<Result<Self>> {
+        let (before, rest) = source.split_once("/*")?;
+        let text = rest.split_once("*/")?.0;
+        let is_comment =
+            |line: &str| line.trim().is_empty() || line.trim_start().starts_with(['/', '#']);
+        let is_object = text.trim_start().strip_prefix('{')?.trim_start().starts_with(['"', '}']);
+        let first_line = before.matches('\n').count() as u32 + 1;
+        (is_object && before.lines().all(is_comment))
+            .then(|| Ok(Self { json: json::parse(text, first_line)?, text, first_line }))
+    }
+
+    /// Where `word` first appears in quotes.
+    pub fn place(&self, word: &str) -> Place {
+        let before = &self.text[..self.text.find(&format!("\"{word}\"")).unwrap_or(0)];
+        Place { file: FileId::MAIN, line: self.first_line + before.matches('\n').count() as u32 }
+    }
+
+    /// The entries under `key` with their names. Version 1 has lists where version 2 has maps.
+    pub fn entries(&self, key: &str, name_key: &str) -> Result<Vec<(String, &Value)>> {
+        let name_of = |entry: &Value| text(entry.get(name_key).unwrap_or(entry));
+        let entries: Vec<_> = match &self.json[key] {
+            Value::Object(map) => map.iter().map(|(name, entry)| (name.clone(), entry)).collect(),
+            other => list(other).iter().map(|entry| (name_of(entry), entry)).collect(),
+        };
+        if entries.len() > MAX_ENTRIES {
+            return self
+                .place(key)
+                .fault(format!("{key} is over the limit of {MAX_ENTRIES} entries"));
+        }
+        // Names go into GLSL. Only a pass may go without one.
+        let is_bad = |name: &&String| !is_identifier(name) && !(name.is_empty() && key == "PASSES");
+        match entries.iter().map(|(name, _)| name).find(is_bad) {
+            Some(name) if name.is_empty() => {
+                self.place(key).fault(format!("an entry of {key} has no {name_key}"))
+            }
+            Some(name) => self
+                .place(name)
+                .fault(format!("`{}` is not a name that GLSL allows", description(name))),
+            None => Ok(entries),
+        }
+    }
+
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        self.entries("INPUTS", "NAME")?
+            .into_iter()
+            .map(|(name, json)| self.input(name, json))
+            .collect()
+    }
+
+    fn input(&self, name: String, json: &Value) -> Result<Input> {
+        let kind = text(&json["TYPE"]);
+        if REFUSED_TYPES.contains(&kind.as_str()) {
+            return self.place(&name).refuse(format!("{kind} inputs, such as `{name}`"));
+        }
+        find_name("input type", &kind, TYPES.into_iter())
+            .or_else(|unknown| self.place(&name).fault(unknown.to_string()))?;
+        let mut about = description(&text(json.get("DESCRIPTION").unwrap_or(&json["LABEL"])));
+        let numbers = |key: &str| -> Vec<f64> {
+            number(&json[key])
+                .into_iter()
+                .chain(list(&json[key]).iter().filter_map(number))
+                .collect()
+        };
+        let (mut default, min, max) = (numbers("DEFAULT"), numbers("MIN"), numbers("MAX"));
+        let ends = min.into_iter().reduce(f64::min).zip(max.into_iter().reduce(f64::max));
+        let mut range = ends.map(<[f64; 2]>::from);
+        let glsl = match kind.as_str() {
+            "image" => return Ok(Input::Image { name, about }),
+            "float" => "float",
+            "long" => "int",
+            "point2D" => "vec2",
+            "color" => "vec4",
+            _ => "bool",
+        };
+        let labels = list(&json["LABELS"]).iter().map(|label| description(&text(label)));
+        let options: Vec<_> = numbers("VALUES").into_iter().zip(labels).collect();
+        if kind == "long" && !options.is_empty() {
+            (about, range) = Declaration::menu(&about, &options);
+        }
+        if kind == "color" && default.len() == 3 {
+            default.push(1.0);
+        }
+        let ty = Type::named(glsl).unwrap_or(Type::FLOAT);
+        let (is_color, default) = (kind == "color", Some(default));
+        Ok(Input::Value(
+            Declaration { name, about, ty, length: None, is_color, default, range },
+            glsl,
+        ))
+    }
+}

@@ -1,0 +1,181 @@
+//! The Interactive Shader Format: a JSON comment that declares inputs and passes, then GLSL.
+
+mod header;
+
+use serde_json::Value;
+
+use super::json::{flag, text};
+use crate::build::{Builder, Draw, Stage, description};
+use crate::error::{FileId, Place, Result};
+use crate::text::preprocess::Text;
+use crate::text::token::{Token, lex};
+use crate::text::unit::Unit;
+use crate::{Buffer, Dialect, Fallback, Format, Program, Size, Source};
+pub use header::Header;
+use header::Input;
+
+const PRELUDE: &str = include_str!("../../../glsl/isf.glsl");
+const COPY: &str =
+    "uniform sampler2D image; void vkfx_entry() { vkfx_color = textureLod(image, vkfx_uv, 0.0); }";
+
+/// What the header declares.
+#[derive(Default)]
+struct Declared {
+    /// In GLSL, each on the line of its entry.
+    uniforms: Vec<(Place, String)>,
+    images: Vec<(String, Source)>,
+}
+
+pub fn build(builder: &mut Builder, header: &Header, source: Text) -> Result<()> {
+    builder.program.dialect = Dialect::Isf;
+    builder.program.about = description(&text(&header.json["DESCRIPTION"]));
+    let mut declared = Declared::default();
+    declared.inputs(&mut builder.program, header)?;
+    declared.imports(builder, header)?;
+    let mut targets = declared.buffers(&mut builder.program, header)?;
+    if targets.is_empty() {
+        targets.push(None);
+    }
+    let vertex_code = read_vertex_shader(builder)?;
+    let vertex_code = vertex_code.as_ref().map(|(file, text)| Text(*file, text));
+
+    for (index, &target) in targets.iter().enumerate() {
+        // Nothing can read an earlier pass that has no target.
+        if target.is_none() && index + 1 < targets.len() {
+            continue;
+        }
+        let fragment = declared.unit(builder, Stage::Fragment, index, Some(source))?;
+        let vertex = declared.unit(builder, Stage::Vertex, index, vertex_code)?;
+        let name = target.map_or("main".into(), |at| builder.program.buffers[at].name.clone());
+        builder.add(Draw { name: &name, vertex, fragment, target }, &mut |program, sampler| {
+            let known = declared.images.iter().find(|(name, _)| name == sampler.name());
+            let source = known
+                .map_or_else(|| program.picture_for(sampler, Fallback::BLACK), |image| image.1);
+            Ok(program.sampler(source))
+        })?;
+    }
+    if let Some(&Some(last)) = targets.last() {
+        builder.add_helper("show", COPY, builder.program.sampler(Source::Buffer(last)), None)?;
+    }
+    Ok(())
+}
+
+/// It has the shader's own name, with another extension.
+fn read_vertex_shader(builder: &mut Builder) -> Result<Option<(FileId, String)>> {
+    let main = builder.reader.files.path(FileId::MAIN);
+    let paths = ["vs", "vert"].map(|extension| main.with_extension(extension));
+    let path = paths.iter().find(|path| path.exists() && *path != main);
+    path.map(|path| builder.reader.read(path)).transpose()
+}
+
+impl Declared {
+    fn inputs(&mut self, program: &mut Program, header: &Header) -> Result<()> {
+        let mut images = Vec::new();
+        for input in header.inputs()? {
+            match input {
+                Input::Image { name, about } => images.push((name, about)),
+                Input::Value(declaration, glsl) => {
+                    let place = header.place(&declaration.name);
+                    program.declare(&declaration, place)?;
+                    self.uniforms.push((place, format!("uniform {glsl} {};", declaration.name)));
+                }
+            }
+        }
+        let named = |wanted| images.iter().position(|(name, _)| name == wanted);
+        let main = named("inputImage").or(named("startImage")).unwrap_or(0);
+        for (index, (name, about)) in images.iter().enumerate() {
+            let fallback = if index == main { Fallback::Input } else { Fallback::Texel([0.0; 4]) };
+            self.image(header, name, program.picture(name, about, fallback));
+        }
+        Ok(())
+    }
+
+    fn imports(&mut self, builder: &mut Builder, header: &Header) -> Result<()> {
+        for (name, entry) in header.entries("IMPORTED", "NAME")? {
+            let place = header.place(&name);
+            let path = match &entry["PATH"] {
+                Value::String(path) => builder.reader.files.beside(FileId::MAIN, path),
+                Value::Array(_) => return place.refuse(format!("cube maps, such as `{name}`")),
+                _ => return place.fault(format!("`{name}` has no PATH")),
+            };
+            builder.reader.sources.note(&path);
+            if !path.is_file() {
+                return place.fault(format!("{}: no such file", path.display()));
+            }
+            self.image(header, &name, builder.program.picture(&name, "", Fallback::File(path)));
+        }
+        Ok(())
+    }
+
+    /// Returns the target of each pass.
+    fn buffers(&mut self, program: &mut Program, header: &Header) -> Result<Vec<Option<usize>>> {
+        for (name, entry) in header.entries("PERSISTENT_BUFFERS", "NAME")? {
+            let buffer = self.buffer(program, header, &name, entry)?;
+            program.buffers[buffer].persistent = true;
+        }
+        let target = |(name, pass): (String, &Value)| {
+            (!name.is_empty()).then(|| self.buffer(program, header, &name, pass)).transpose()
+        };
+        header.entries("PASSES", "TARGET")?.into_iter().map(target).collect()
+    }
+
+    /// Several entries may describe one buffer.
+    fn buffer(
+        &mut self,
+        program: &mut Program,
+        header: &Header,
+        name: &str,
+        entry: &Value,
+    ) -> Result<usize> {
+        let known = program.buffers.iter().position(|buffer| buffer.name == name);
+        let index = known.unwrap_or_else(|| {
+            self.image(header, name, Source::Buffer(program.buffers.len()));
+            let (name, size) = (name.into(), Size::default());
+            program.add_buffer(Buffer { name, size, format: Format::Rgba8, persistent: false })
+        });
+        let buffer = &mut program.buffers[index];
+        buffer.persistent |= flag(&entry["PERSISTENT"]);
+        if flag(&entry["FLOAT"]) {
+            buffer.format = Format::Rgba32F;
+        }
+        let sides = ["WIDTH", "HEIGHT"].map(|key| entry.get(key).map(text));
+        if sides != [None, None] {
+            let size = Size::parse(sides.each_ref().map(Option::as_deref), &program.parameters);
+            let fault = |why| header.place(name).fault(format!("in the size of `{name}`: {why}"));
+            buffer.size = size.or_else(fault)?;
+        }
+        Ok(index)
+    }
+
+    fn image(&mut self, header: &Header, name: &str, source: Source) {
+        self.uniforms.push((header.place(name), format!("uniform sampler2D {name};")));
+        self.images.push((name.into(), source));
+    }
+
+    /// Each pass is compiled for itself, so that the driver drops the other passes' code.
+    fn unit(
+        &self,
+        builder: &mut Builder,
+        stage: Stage,
+        pass: usize,
+        code: Option<Text>,
+    ) -> Result<Unit> {
+        let mut prelude = format!("const int PASSINDEX = {pass};\n{PRELUDE}");
+        // Hosts declare these for their own macros, and some shaders have come to use them.
+        for (name, _) in &self.images {
+            prelude += &format!(
+                "vec2 _{name}_imgSize = IMG_SIZE({name}); bool _{name}_flip = false;\n\
+                 vec4 _{name}_imgRect = vec4(0.0, 0.0, _{name}_imgSize);\n"
+            );
+        }
+        let texts: Vec<_> = [Text::prelude(&prelude)].into_iter().chain(code).collect();
+        let mut tokens = builder.tokens(stage, &texts)?;
+        let mut uniforms = Vec::new();
+        for (place, declaration) in &self.uniforms {
+            let words = lex(declaration, place.file)?;
+            uniforms.extend(words.into_iter().map(|token| Token { place: *place, ..token }));
+        }
+        tokens.splice(0..0, uniforms);
+        Unit::parse(tokens)
+    }
+}

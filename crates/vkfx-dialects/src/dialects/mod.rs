@@ -1,0 +1,52 @@
+//! Tells the dialects apart. Each is a prelude, in `glsl/`, and the rules in its module here.
+
+mod godot;
+mod isf;
+mod json;
+mod love;
+mod plain;
+mod shadertoy;
+mod transition;
+
+use crate::build::Builder;
+use crate::error::{FileId, Result};
+use crate::text::item::{self, Item, Storage};
+use crate::text::preprocess::Text;
+use crate::text::token::lex;
+
+/// Fills in the builder's program, and says whether `text` is in any dialect.
+pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
+    let source = Text(FileId::MAIN, text);
+    if text.trim_start().starts_with(['{', '[']) {
+        return shadertoy::build_project(builder, text);
+    }
+    if let Some(header) = isf::Header::find(text) {
+        return isf::build(builder, &header?, source).map(|()| true);
+    }
+    let tokens = lex(text, FileId::MAIN)?;
+    if tokens.windows(2).any(|pair| pair[0].is("shader_type") && pair[1].is_word()) {
+        return godot::build(builder, source).map(|()| true);
+    }
+    if love::recognises(&tokens) {
+        return love::build(builder, source, &tokens).map(|()| true);
+    }
+    if !tokens.iter().any(|token| token.is_any(&["main", "mainImage", "transition", "include"])) {
+        return Ok(false);
+    }
+    // The rest differ only in their entry point, which a macro or a condition may hide.
+    let items = item::parse(&builder.reader.preprocess(&[source])?)?;
+    let defines =
+        |entry| items.iter().any(|i| matches!(i, Item::Function { name, .. } if name.is(entry)));
+    // With uniforms of its own, a `main` that calls `mainImage` has left Shadertoy behind.
+    let has_uniforms =
+        items.iter().filter_map(Item::variable).any(|v| v.storage == Storage::Uniform);
+    let build = match () {
+        _ if defines("main") && (has_uniforms || !defines("mainImage")) => plain::build,
+        _ if defines("transition") && !defines("mainImage") => transition::build,
+        _ if tokens.iter().any(|token| token.is("mainImage")) || defines("mainImage") => {
+            shadertoy::build
+        }
+        _ => return Ok(false),
+    };
+    build(builder, source).map(|()| true)
+}
