@@ -100,7 +100,7 @@ pub fn modernise(mut tokens: Vec<Token>) -> Vec<Token> {
         };
         if clashes {
             Token { text: format!("{PREFIX}{text}").into(), ..token.clone() }
-        } else if let Some(name) = replaced.get(text) {
+        } else if let Some(name) = replaced.get(text).filter(|_| is_later) {
             token.with_text(*name)
         } else if token.is("out") && depth > 0 {
             // An argument that the function does not write then keeps its value.
