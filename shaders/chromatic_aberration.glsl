@@ -10,33 +10,21 @@ samples = { type = "int", default = 2, range = [1, 16], about = "Samples on each
 // The spectrum runs from blue at t = −1 to red at 1. Red weighs max(t, 0), green 1 − |t|, and blue
 // max(−t, 0). Each channel has a coverage of its own, and the greatest is the result's alpha.
 
-vec4 chromatic_tap(sampler2D source, vec2 position, vec2 size, bool with_care) {
-    return with_care ? sample_finite(source, position, size) : sample_clamped(source, position, size);
-}
-
-// The colour, with the sum of the channels' coverages to betray any bad value among them.
-vec4 chromatic_spread(Params p, vec4 color, Pixel pixel, sampler2D source, bool with_care, out float probe) {
-    vec2 shift = (pixel.position - p.center * pixel.size) * (2.0 * p.amount / length(pixel.size));
-    float stride = 1.0 / float(p.samples), t = 0.0;
-    vec2 red = vec2(0.0), green = color.ga, blue = vec2(0.0);
-    [[dont_unroll]] for (int i = 0; i < p.samples; i++) {
-        t += stride;
-        vec4 inner = chromatic_tap(source, pixel.position - t * shift, pixel.size, with_care);
-        vec4 outer = chromatic_tap(source, pixel.position + t * shift, pixel.size, with_care);
-        red += t * inner.ra;
-        green += (1.0 - t) * (inner.ga + outer.ga);
-        blue += t * outer.ba;
-    }
-    vec3 gains = vec3(2.0 / float(p.samples + 1), stride, 2.0 / float(p.samples + 1));
-    probe = red.y + green.y + blue.y;
-    return vec4(gains * vec3(red.x, green.x, blue.x), brightest(gains * vec3(red.y, green.y, blue.y)));
-}
+#include "include/neighbours.glsl"
 
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source) {
-    float probe;
-    vec4 spread = chromatic_spread(p, color, pixel, source, false, probe);
-    [[dont_flatten]] if (!surely_within(vec4(spread.rgb, probe), MAX_FLOAT)) {
-        spread = chromatic_spread(p, color, pixel, source, true, probe);
+    vec2 inwards = (p.center * pixel.size - pixel.position) * (2.0 * p.amount / length(pixel.size));
+    float stride = 1.0 / float(p.samples);
+    vec2 red = vec2(0.0), green = color.ga, blue = vec2(0.0);
+    // Two samples a side at once. If their count is odd, the last has no weight.
+    for (int k = 1; k <= p.samples; k += 2) {
+        vec2 t = vec2(k, k + 1) * stride, counts = vec2(1.0, k < p.samples);
+        vec4 along = vec4(t, -t);
+        mat4 taps = sample_four(source, pixel.position.x + along * inwards.x, pixel.position.y + along * inwards.y, pixel.size);
+        red += mat2(taps[0].ra, taps[1].ra) * (counts * t);
+        green += mat2(taps[0].ga + taps[2].ga, taps[1].ga + taps[3].ga) * (counts - counts * t);
+        blue += mat2(taps[2].ba, taps[3].ba) * (counts * t);
     }
-    return spread;
+    vec3 gains = vec2(2.0 / float(p.samples + 1), stride).xyx;
+    return vec4(gains * vec3(red.x, green.x, blue.x), brightest(gains * vec3(red.y, green.y, blue.y)));
 }

@@ -14,7 +14,8 @@ amount = { type = "float", default = 2, range = [0, 8], about = "The gain on fai
 #include "include/neighbours.glsl"
 
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source) {
-    mat4 sides = fetch_sides(source, pixel.index);
+    ivec2 before = max(pixel.index - 1, 0), after = min(pixel.index + 1, output_size() - 1);
+    mat4 sides = fetch_four(source, ivec4(before.x, after.x, pixel.index.xx), ivec4(pixel.index.yy, before.y, after.y));
     vec4 around = vec4(luminance(sides[0].rgb), luminance(sides[1].rgb), luminance(sides[2].rgb), luminance(sides[3].rgb));
     float own = luminance(color.rgb);
     float low = max(min(own, least_of(around)), 0.0);

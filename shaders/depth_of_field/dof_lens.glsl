@@ -4,10 +4,13 @@ const float DOF_TINY = 1e-12;
 
 // One over the distance ahead of the camera, and so 0 at infinity. It is the ratio of two planes in
 // (column, row, nearness), for any projection.
-float dof_closeness(sampler2D depth, ivec2 index, vec4 planes[2], float far_depth) {
-    float nearness = abs(clamp(fetch_depth(depth, index), 0.0, 1.0) - far_depth);
-    vec4 point = vec4(index, nearness, 1.0);
+float dof_closeness(vec2 index, float depth, vec4 planes[2], float far_depth) {
+    vec4 point = vec4(index, abs(clamp(depth, 0.0, 1.0) - far_depth), 1.0);
     return max(dot(planes[0], point), 0.0) / max(dot(planes[1], point), DOF_TINY);
+}
+
+float dof_closeness(sampler2D depth, ivec2 index, vec4 planes[2], float far_depth) {
+    return dof_closeness(vec2(index), fetch_depth(depth, index), planes, far_depth);
 }
 
 // A thin lens's, as a share of the widest. `focus` is what `dof_focus.comp` found.

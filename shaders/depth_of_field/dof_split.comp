@@ -18,7 +18,7 @@ widest = "float"  # in cells
 #include "dof_lens.glsl"
 #include "include/neighbours.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
 struct Surface {
     vec4 color;
@@ -66,13 +66,33 @@ float radius(Surface surface) {
     return sign(blur) * sqrt(max(blur * blur - 17.0 / 12.0, 0.25 * blur * blur));
 }
 
-void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy), corner = index * p.cell;
-    if (!is_inside(index, output_size())) return;
-    vec2 focus = fetch(found, ivec2(0)).xy;
-    vec2 own = surfaces(corner, focus);
+// Most cells hold one surface. For them, the ends of the depth's range and one tap for four pixels
+// are enough. False if this one has an edge, or a value that is not finite.
+bool read_one_surface(ivec2 corner, vec2 focus, out Surface surface) {
+    vec2 range = vec2(MAX_FLOAT, -MAX_FLOAT);
+    vec4 sum = vec4(0.0);
+    float probe = 0.0;
+    for (int y = 0; y < p.cell; y += 2) {
+        for (int x = 0; x < p.cell; x += 2) {
+            ivec4 lines = square(corner + ivec2(x, y));
+            vec4 depths = vec4(fetch(depth, lines.xz).r, fetch(depth, lines.yz).r, fetch(depth, lines.xw).r, fetch(depth, lines.yw).r);
+            sum += sample_clamped(source, vec2(lines.xz + 1), vec2(p.size));
+            range = vec2(min(range.x, least_of(depths)), max(range.y, greatest_of(depths)));
+            probe += sum_of(depths);
+        }
+    }
+    vec2 ends;
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        ends[i] = p.widest * dof_blur(dof_closeness(vec2(corner), range[i], p.planes, p.far_depth), focus);
+    }
+    float pixels = float(p.cell * p.cell), blur = 0.5 * (ends.x + ends.y);
+    surface = Surface(4.0 * sum, blur * pixels, pixels);
+    return surely_within(sum + probe, 0.25 * MAX_FLOAT) && abs(ends.x - ends.y) <= 0.25 * max(abs(blur), 1.0);
+}
 
-    Surface front = Surface(vec4(0.0), 0.0, DOF_TINY), back = front;
+void read_two_surfaces(ivec2 corner, vec2 focus, out Surface front, out Surface back) {
+    vec2 own = surfaces(corner, focus);
+    front = back = Surface(vec4(0.0), 0.0, DOF_TINY);
     for (int y = 0; y < p.cell; y += 2) {
         for (int x = 0; x < p.cell; x += 2) {
             ivec4 lines = square(corner + ivec2(x, y));
@@ -82,8 +102,18 @@ void main() {
             gather(back, own.y, colors, blur);
         }
     }
-    float share = front.pixels / float(p.cell * p.cell);
+}
+
+void main() {
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy), corner = index * p.cell;
+    if (!is_inside(index, output_size())) return;
+    vec2 focus = fetch(found, ivec2(0)).xy;
+    Surface front, back;
+    if (read_one_surface(corner, focus, front)) back = front;
+    else read_two_surfaces(corner, focus, front, back);
+
+    float share = front.pixels / float(p.cell * p.cell), from_grid = dof_grid_share(back.blur / back.pixels);
     imageStore(fronts, index, storable(front.color / front.pixels));
     imageStore(backs, index, storable(back.color / back.pixels));
-    imageStore(radii, index, storable(vec4(radius(front), share, radius(back), dof_grid_share(own.y))));
+    imageStore(radii, index, storable(vec4(radius(front), share, radius(back), from_grid)));
 }

@@ -24,13 +24,15 @@ const int CELLS = STRIDE * (TILE.y + 2 * MAX_APRON);
 // The weight of a sharp cell as the grid is enlarged, against 1 for a blurred one.
 const float SHARP_WEIGHT = 1.0 / 512.0;
 
-layout(local_size_x = TILE.x, local_size_y = TILE.y) in;
+// The threads take the tile's left half and then its right, so that neighbours read different banks.
+layout(local_size_x = TILE.x / 2, local_size_y = TILE.y, local_size_z = 2) in;
 
 shared uvec2 colors[CELLS];
 // The radius, and the share of each cell in the disc that it covers.
 shared uint discs[CELLS];
+// The least radius and the greatest, each by its distance from the other end of their range.
 // Floats that are not negative sort as their bits do.
-shared uint widest;
+shared uint foremost, hindmost;
 
 struct Sum {
     vec4 color;
@@ -50,28 +52,33 @@ float within(float radius, float apart) { return clamp(abs(radius) + (0.5 - apar
 // The margin keeps a slope from covering itself.
 float is_before(float radius, float back) { return clamp((2.0 * back - 1.0) - 2.0 * radius, 0.0, 1.0); }
 
+ivec2 in_tile() { return ivec2(gl_LocalInvocationID.xy) + ivec2(gl_LocalInvocationID.z * gl_WorkGroupSize.x, 0); }
+
 void load_tile() {
     ivec2 span = TILE + 2 * p.apron;
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE - p.apron;
-    float most = 0.0;
-    for (int y = int(gl_LocalInvocationID.y); y < span.y; y += TILE.y) {
-        for (int x = int(gl_LocalInvocationID.x); x < span.x; x += TILE.x) {
+    float least = float(MAX_APRON), greatest = -least;
+    for (int y = in_tile().y; y < span.y; y += TILE.y) {
+        for (int x = in_tile().x; x < span.x; x += TILE.x) {
             ivec2 index = corner + ivec2(x, y);
             ivec2 mirrored = max(index, -1 - index);
             mirrored = max(min(mirrored, 2 * p.cells - 1 - mirrored), 0);
             vec4 cell = fetch(radii, mirrored), color = fetch(fronts, mirrored);
             colors[y * STRIDE + x] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
             discs[y * STRIDE + x] = pack_halves(vec4(cell.x, cell.y / area(cell.x), 0.0, 0.0)).x;
-            most = max(most, max(abs(cell.x), abs(cell.z)));
+            least = min(least, cell.x);
+            greatest = max(greatest, cell.z);
         }
     }
-    atomicMax(widest, floatBitsToUint(most));
+    atomicMax(foremost, floatBitsToUint(float(MAX_APRON) - least));
+    atomicMax(hindmost, floatBitsToUint(float(MAX_APRON) + greatest));
 }
 
 // Adds every cell but the thread's own, four at a time, since those lie equally far from it.
-void gather(inout Sum before, inout Sum behind, float back) {
-    int middle = (int(gl_LocalInvocationID.y) + p.apron) * STRIDE + int(gl_LocalInvocationID.x) + p.apron;
-    float reach = min(uintBitsToFloat(widest) + 0.5, float(p.apron) + 0.999);
+// It takes half the work if nothing near the group lies before anything else.
+void gather(inout Sum before, inout Sum behind, float back, float widest, bool layered) {
+    int middle = (in_tile().y + p.apron) * STRIDE + in_tile().x + p.apron;
+    float reach = min(widest + 0.5, float(p.apron) + 0.999);
     for (int y = 0; y <= int(reach); y++) {
         int last = int(sqrt(max(reach * reach - float(y * y), 0.0)));
         for (int x = 1; x <= last; x++) {
@@ -80,8 +87,8 @@ void gather(inout Sum before, inout Sum behind, float back) {
             [[unroll]] for (int i = 0; i < 4; i++) {
                 vec4 color = unpack_halves(colors[middle + offsets[i]]);
                 vec2 disc = unpackHalf2x16(discs[middle + offsets[i]]);
-                float covering = disc.y * is_before(disc.x, back);
-                add(before, color, covering * within(disc.x, apart));
+                float covering = layered ? disc.y * is_before(disc.x, back) : 0.0;
+                if (layered) add(before, color, covering * within(disc.x, apart));
                 add(behind, color, (disc.y - covering) * area(disc.x) * seen);
             }
         }
@@ -91,11 +98,11 @@ void gather(inout Sum before, inout Sum behind, float back) {
 void store(int band, ivec2 index, vec4 value) { imageStore(bands, index + ivec2(0, band * p.cells.y), storable(value)); }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0) widest = 0u;
+    if (gl_LocalInvocationIndex == 0) foremost = hindmost = 0u;
     barrier();
     load_tile();
     barrier();
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 index = ivec2(gl_WorkGroupID.xy) * TILE + in_tile();
     if (!is_inside(index, p.cells)) return;
 
     vec4 cell = fetch(radii, index), front = fetch(fronts, index);
@@ -104,7 +111,9 @@ void main() {
     add(before, front, covering / max(area(cell.x), 1.0));
     add(behind, front, share - covering);
     add(behind, fetch(backs, index), max(1.0 - share, 1e-3));
-    gather(before, behind, back);
+    vec2 range = (uintBitsToFloat(uvec2(foremost, hindmost)) - float(MAX_APRON)) * vec2(-1.0, 1.0);
+    if (is_before(range.x, range.y) > 0.0) gather(before, behind, back, max(-range.x, range.y), true);
+    else gather(before, behind, back, abs(back), false);
 
     vec4 cover = before.color / max(before.weight, 1.0), seen = behind.color / behind.weight;
     float clear = max(1.0 - before.weight, 0.0);

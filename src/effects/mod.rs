@@ -7,6 +7,7 @@ mod blur;
 mod contour_trails;
 mod depth_of_field;
 mod drop_shadow;
+mod fxaa;
 mod glow;
 mod grade;
 mod grain;
