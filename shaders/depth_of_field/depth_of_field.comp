@@ -18,8 +18,8 @@ widest = "float"  # in pixels
 cell = "float"    # pixels on the side of one
 cells = "vec2"    # the size of the grid
 */
-// Combines the grid with the picture, by each pixel's own blur. It is a kernel because a step has
-// room for only three images.
+// Combines the grid with the picture, by each pixel's own blur. It is a kernel so that a thread can
+// load the colour and depth of all its pixels at once.
 //
 // The effect costs over three copies: it reads colour and depth twice, which with the one store is
 // already over two, and between them `dof_spread.comp` gathers a whole disc for every cell.

@@ -27,7 +27,8 @@ line_sigma = "float" # in cells
 */
 // Gathers ghosts and streaks on a coarse grid, which is then enlarged and added.
 //
-// A ghost is the highlights out of focus, scaled about the middle of the picture.
+// A ghost is the highlights out of focus, scaled about the middle of the picture. The grid is as
+// large at 1080 lines as at 2160, so on smaller pictures its three passes bring the cost over three copies.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 

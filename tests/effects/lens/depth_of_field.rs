@@ -123,6 +123,16 @@ fn a_blurred_foreground_fades_across_its_edge_over_anything_behind() {
 }
 
 #[test]
+fn one_colour_stays_the_same_at_borders_and_over_any_depths() {
+    let input = Bitmap::from_fn(uvec2(33, 17), Layout::HALF, |_| Vec4::splat(0.5));
+    let scattered = |at: UVec2| 2.0 + f64::from((at.x / 3 * 7 + at.y * 5) % 23);
+    for radius in [0.5, 8.0, 100.0] {
+        let error = difference(&seen(&at_ten(radius), Lens::VULKAN, &input, scattered), &input);
+        assert!(error < 0.001, "radius {radius}: {error}");
+    }
+}
+
+#[test]
 fn every_depth_convention_gives_the_same_picture() {
     let input = patterns::traps(uvec2(48, 32), Layout::HALF, 2.0);
     let ahead = |at: UVec2| if at.x < 15 { 4.0 } else { 8.0 + f64::from(at.y) };
