@@ -111,7 +111,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
         || Standalone::with_options(&Options { build_ahead: false, ..Default::default() });
     let (mut gpu, heaps, start) = (new_gpu().unwrap(), Heaps::new(), Instant::now());
     let random = &mut Rng::with_seed(2);
-    let (probe, mut input) = (Input::new(random), Input::new(random));
+    let probe = Input::new(random);
     println!(
         "{}\n frames seconds pipelines objects engine_KiB driver_KiB host_KiB",
         gpu.device().name
@@ -119,7 +119,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
 
     let (mut readings, mut pictures) = (Vec::new(), 0);
     for stretch in 0..STRETCHES {
-        let (all, mut chain) = (chains(), 0);
+        let (all, mut chain, mut input) = (chains(), 0, Input::new(random));
         for frame in stretch * frames / STRETCHES..(stretch + 1) * frames / STRETCHES {
             if frame.is_multiple_of(FRAMES_A_CHAIN) {
                 chain = random.usize(..all.len());
@@ -132,7 +132,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
         pictures += gpu.finish().unwrap().len();
 
         // The same frames before each reading, so that the engine needs the same.
-        drop(all);
+        drop((all, input));
         let steady = probe.graph(&Chain::default(), 0);
         (0..16).for_each(|_| _ = gpu.run(&steady).unwrap());
         let (usage, driver, host) = (gpu.usage(), heaps.used_bytes(), resident_bytes());
@@ -149,7 +149,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
 
     let mut fresh = new_gpu().unwrap();
     for chain in chains() {
-        let last = input.graph(&chain, frames);
+        let last = probe.graph(&chain, frames);
         let [worn, fresh] = [&mut gpu, &mut fresh].map(|gpu| gpu.run(&last).unwrap().downloads);
         assert!(worn[0].bytes() == fresh[0].bytes(), "{chain:?}");
     }
