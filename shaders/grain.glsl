@@ -11,6 +11,7 @@ seed = { type = "int", default = 0, about = "Chooses the patterns." }
 [data]
 pattern = "int"  # from the seed and the time
 cell = "int"     # the size in whole pixels
+coarse = "Rare"  # whether that is over 2
 */
 
 #include "include/hash.glsl"
@@ -32,7 +33,7 @@ float grain_coarse_noise(Params p, vec2 position) {
 
 vec4 effect(Params p, vec4 color, Pixel pixel) {
     float noise;
-    [[dont_flatten]] if (p.cell > 2) noise = grain_coarse_noise(p, pixel.position);
+    [[dont_flatten]] if (p.coarse) noise = grain_coarse_noise(p, pixel.position);
     else noise = grain_noise(p, pixel.index >> (p.cell - 1));
     // As with photons, the change is intensity · √value. In the dark it eases to the value itself,
     // so nothing goes below black. Light with no alpha has no film under it.

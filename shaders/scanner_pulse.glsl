@@ -22,8 +22,9 @@ antialias = { type = "bool", default = true, about = "Smooths the edges of the s
 to_nearness = "vec2"     # scales and offsets depth, so that the background is 0 or less
 unproject = "mat4"       # from (x, y, nearness, 1) to the world, about the camera
 shells = "List"          # x, y, z and radius of each pulse, about the camera
-bounds_centre = "vec3"
-bounds = "vec2"          # every shell lies between these distances from there
+first_shell = "vec4"
+several = "Rare"
+bounds = "vec2"          # every shell lies between these distances from the first one's origin
 tail = "float"           # the distance behind the front at which the tint ends
 inverse_fade = "float"
 max_footprint = "float"  # the most that a pixel is taken to span, times its w; 0 for hard edges
@@ -40,7 +41,7 @@ vec4 scanner_surface(Params p, sampler2D depth, ivec2 index) {
 // counts, since the other may lie across a silhouette.
 float scanner_footprint(Params p, sampler2D depth, ivec2 index, vec3 origin, float here, float most) {
     vec2 slope = vec2(most);
-    [[dont_unroll]] for (int side = 0; side < 4; side++) {
+    [[dont_unroll]] for (int side = 0; side < kept_a_loop(4); side++) {
         ivec2 axis = ivec2(side & 1, ~side & 1);
         ivec2 beside = clamp(index + (side < 2 ? axis : -axis), ivec2(0), output_size() - 1);
         vec4 surface = scanner_surface(p, depth, beside);
@@ -60,18 +61,19 @@ float scanner_mean_tint(Params p, float behind, float stretch) {
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D depth) {
     vec4 surface = scanner_surface(p, depth, pixel.index);
     float most = p.max_footprint * abs(surface.w);
-    float from_centre = distance(surface.xyz, p.bounds_centre);
+    float from_centre = distance(surface.xyz, p.first_shell.xyz);
     bool near_a_shell = from_centre + most > p.bounds.x && from_centre - most < p.bounds.y;
     [[dont_flatten]] if (surface.w == 0.0 || !near_a_shell) return vec4(0.0);
 
     float total = 0.0;
-    [[dont_unroll]] for (int i = 0; i < p.shells.count; i += 4) {
-        vec3 origin = vec3(list_at(p.shells, i), list_at(p.shells, i + 1), list_at(p.shells, i + 2));
-        float here = distance(surface.xyz, origin), behind = list_at(p.shells, i + 3) - here;
+    [[dont_unroll]] for (int i = 0; i < (p.several ? p.shells.count : 4); i += 4) {
+        vec4 shell = p.first_shell;
+        if (p.several) shell = vec4(list_at(p.shells, i), list_at(p.shells, i + 1), list_at(p.shells, i + 2), list_at(p.shells, i + 3));
+        float here = distance(surface.xyz, shell.xyz), behind = shell.w - here;
         float tint = behind > 0.0 && behind < p.tail ? 1.0 - behind * p.inverse_fade : 0.0;
         // Only the few pixels that may touch an edge of the shell look at their neighbours.
         [[dont_flatten]] if (min(abs(behind), abs(behind - p.tail)) < 0.5 * most) {
-            tint = scanner_mean_tint(p, behind, scanner_footprint(p, depth, pixel.index, origin, here, most));
+            tint = scanner_mean_tint(p, behind, scanner_footprint(p, depth, pixel.index, shell.xyz, here, most));
         }
         total += tint * (1.0 - p.color.a * total);
     }

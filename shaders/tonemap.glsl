@@ -1,12 +1,20 @@
 /* vkfx
 about = "Fits HDR light into the range of a display."
+custom = true
 
 [params]
 operator = { type = "choice", choices = ["agx", "aces", "neutral", "reinhard", "none"], default = "agx", about = "The curve: `agx` is soft and filmic, `aces` has more contrast, `neutral` (Khronos PBR Neutral) keeps colours true, `reinhard` is x/(1+x), and `none` only exposes." }
 exposure = { type = "float", default = 0, range = [-24, 24], about = "Stops of light to add before the curve." }
 peak = { type = "float", default = 1, range = [1, 1000], about = "The display's peak brightness, as a multiple of diffuse white. Light up to 1 looks the same at any peak, and highlights roll off to it. `none` ignores it." }
+
+[data]
+gain = "float"
+other_curve = "Rare"  # than AgX
+has_room = "Rare"     # above white
 */
 // Every curve takes linear light with sRGB primaries. Matrices are written row by row.
+
+#include "include/straight.glsl"
 
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its sigmoid.
 vec3 tonemap_agx(vec3 light) {
@@ -55,27 +63,23 @@ float tonemap_gain(float light, float peak) {
     return 1.0 + room * over * over / (over * over + room * (over + 1.0));
 }
 
-vec3 tonemap_curve(int curve, float peak, vec3 light) {
+vec3 tonemap_curve(Params p, vec3 light) {
     // Every curve is flat long before this, and its square is still a float.
     const float max_light = 1e12;
     vec3 held = clamp(light, 0.0, max_light), shown;
-    switch (curve) {
+    switch (p.other_curve ? p.operator : TONEMAP_OPERATOR_AGX) {
         case TONEMAP_OPERATOR_AGX: shown = tonemap_agx(held); break;
         case TONEMAP_OPERATOR_ACES: shown = tonemap_aces(held); break;
         case TONEMAP_OPERATOR_NEUTRAL: shown = tonemap_neutral(held); break;
         case TONEMAP_OPERATOR_REINHARD: shown = held / (1.0 + held); break;
         default: return clamp(light, -MAX_FLOAT, MAX_FLOAT);
     }
-    [[dont_flatten]] if (peak > 1.0) shown *= tonemap_gain(brightest(held), peak);
+    [[dont_flatten]] if (p.has_room) shown *= tonemap_gain(brightest(held), p.peak);
     return shown;
 }
 
 vec4 effect(Params p, vec4 color, Pixel pixel) {
-    // A curve acts on the colour that covers part of a pixel. Light with no alpha is taken as it is.
-    float coverage = color.a > 1e-30 ? color.a : 1.0;
-    vec3 rgb = color.rgb / coverage;
-    [[dont_flatten]] if (!linear_space()) rgb = srgb_to_linear(rgb);
-    rgb = tonemap_curve(p.operator, p.peak, rgb * exp2(p.exposure));
-    [[dont_flatten]] if (!linear_space()) rgb = linear_to_srgb(rgb);
-    return vec4(rgb * coverage, color.a);
+    float coverage = coverage_of(color);
+    vec3 light = working_to_light(color.rgb / coverage) * p.gain;
+    return vec4(light_to_working(tonemap_curve(p, light)) * coverage, color.a);
 }

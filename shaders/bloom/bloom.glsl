@@ -9,6 +9,11 @@ radius = { type = "length", default = "10%", range = [1, 16384], about = "The st
 threshold = { type = "float", default = 0, range = [0, 65504], about = "Only the light above this scatters." }
 knee = { type = "float", default = 0.5, range = [0, 1], about = "How softly the threshold sets in, as a share of it." }
 tint = { type = "color", default = "#ffffff", about = "Multiplies the halo." }
+
+[data]
+scattered = "float"  # the share of the light
+selects = "Rare"
+rule = "vec3"
 */
 // Moves light from the picture into its halo, so that the sum stays the same.
 
@@ -16,10 +21,7 @@ tint = { type = "color", default = "#ffffff", about = "Multiplies the halo." }
 
 vec4 effect(Params p, vec4 halo, Pixel pixel) {
     vec4 color = pixel.previous;
-    vec3 scattering = color.rgb;
-    [[dont_flatten]] if (p.threshold > 0.0) {
-        scattering = soft_highlights(color.rgb, p.threshold * vec2(1.0, p.knee));
-    }
-    vec4 change = added_light(p.intensity / (1.0 + p.intensity) * (p.tint.rgb * halo.rgb - scattering));
+    vec3 scattering = p.selects ? soft_highlights(color.rgb, p.rule) : color.rgb;
+    vec4 change = added_light(p.scattered * (p.tint.rgb * halo.rgb - scattering));
     return color + vec4(change.rgb, (1.0 - color.a) * change.a);
 }

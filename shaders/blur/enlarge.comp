@@ -21,6 +21,7 @@ const int TILE_PIXELS = TILE.x * (TILE.y + 4);
 layout(local_size_x = 8, local_size_y = 16) in;
 
 #include "tile.glsl"
+#include "include/finite.glsl"
 #include "include/spline.glsl"
 
 ivec2 local_pixel(int i) {
@@ -46,12 +47,13 @@ void main() {
     }
     barrier();
 
+    make_finite(under, 0.0);
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         ivec2 local = local_pixel(i);
         float down = start + float(local.y) * p.scale.y;
         int first = int(down) * TILE.x + local.x;
         mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),
                           tile_load(first + 2 * TILE.x), tile_load(first + 3 * TILE.x));
-        emit(corner + local, cells * spline_weights(fract(down)), finite(under[i]));
+        emit(corner + local, cells * spline_weights(fract(down)), under[i]);
     }
 }

@@ -76,7 +76,7 @@ bool reduce_column(int column, int x) {
     vec4 probe = vec4(0.0);
     [[unroll]] for (int row = 0; row < ROWS; row++) sums[row] = vec4(0.0);
     [[unroll]] for (int i = 0; i < SOURCE_ROWS; i++) {
-        vec4 texel = fetch_source(ivec2(x, source_rows[i]), probe);
+        vec4 texel = fetch_source(ivec2(x, source_rows[i]));
         vec4 weights = row_weights[i];
         [[unroll]] for (int k = 0; k < INTERVALS; k++) {
             int row = i / SLOTS - k;
@@ -92,9 +92,9 @@ bool reduce_column(int column, int x) {
 
 // The same, slowly, for a column with bad values.
 void reduce_column_with_care(int column, int x) {
-    [[dont_unroll]] for (int row = 0; row < ROWS; row++) {
+    [[dont_unroll]] for (int row = 0; row < kept_a_loop(ROWS); row++) {
         vec4 sum = vec4(0.0);
-        [[dont_unroll]] for (int i = 0; i < INTERVALS * SLOTS; i++) {
+        [[dont_unroll]] for (int i = 0; i < kept_a_loop(INTERVALS * SLOTS); i++) {
             int slot = row * SLOTS + i;
             sum += row_weights[slot][i / SLOTS] * fetch_finite_source(ivec2(x, source_rows[slot]));
         }

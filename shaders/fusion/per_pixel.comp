@@ -8,6 +8,8 @@ fused = true
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+#include "include/finite.glsl"
+
 const int PIXELS = 4;
 
 ivec2 pixel_index(int i) {
@@ -17,13 +19,11 @@ ivec2 pixel_index(int i) {
 
 void main() {
     vec4 colors[PIXELS];
-    vec4 sum = vec4(0.0);
+    float depths = 0.0;
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         colors[i] = fetch_input(pixel_index(i));
-        sum += colors[i];
+        depths += fetch_depth_early(pixel_index(i));
     }
-    [[dont_flatten]] if (!surely_within(sum, MAX_FLOAT)) {
-        [[unroll]] for (int i = 0; i < PIXELS; i++) colors[i] = finite(colors[i]);
-    }
+    make_finite(colors, depths);
     [[unroll]] for (int i = 0; i < PIXELS; i++) emit(pixel_index(i), colors[i], colors[i]);
 }

@@ -12,5 +12,6 @@ far_depth = "float"
 #include "rays_emission.glsl"
 
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source, sampler2D depth) {
-    return vec4(emission(source, depth, pixel.index, p.threshold, p.has_depth, p.far_depth), 0.0);
+    vec3 light = emission(finite(fetch(source, pixel.index)), p.threshold);
+    return vec4(emits(depth, pixel.index, p.has_depth, p.far_depth) ? light : vec3(0.0), 0.0);
 }

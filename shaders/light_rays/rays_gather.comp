@@ -50,16 +50,29 @@ Segment segment_between(vec2 a, vec2 b) {
     return Segment(steep, last, b.x < a.x ? b : a, width, span.y / width);
 }
 
-vec3 emission_at(ivec2 index) {
-    return emission(source, depth, index, p.threshold, HAS_DEPTH != 0, p.far_depth);
+// How a tap reads the picture.
+const int BY_FILTER = 0;
+const int BY_TEXELS = 1;
+const int WITH_CARE = 2;
+
+vec3 emission_at(ivec2 index, int how) {
+    vec4 color = fetch(source, index);
+    return emission(how == WITH_CARE ? finite(color) : color, p.threshold);
 }
 
-vec3 tap_texels(Segment segment, vec2 at) {
+vec3 tap_texels(Segment segment, vec2 at, int how) {
     float y = clamp(at.y, 0.0, segment.last.y);
     ivec2 above = ivec2(at.x, y);
     ivec2 below = ivec2(above.x, min(above.y + 1, int(segment.last.y)));
-    return mix(emission_at(segment.steep ? above.yx : above),
-               emission_at(segment.steep ? below.yx : below), y - float(above.y));
+    vec2 weights = vec2(1.0, 0.0) + vec2(-1.0, 1.0) * (y - float(above.y));
+    if (segment.steep) {
+        above = above.yx;
+        below = below.yx;
+    }
+    bvec2 lit = bvec2(emits(depth, above, HAS_DEPTH != 0, p.far_depth), emits(depth, below, HAS_DEPTH != 0, p.far_depth));
+    // The texture unit is what this pass waits for, so geometry's colour is never fetched.
+    [[dont_flatten]] if (!any(lit)) return vec3(0.0);
+    return mat2x3(emission_at(above, how), emission_at(below, how)) * mix(vec2(0.0), weights, lit);
 }
 
 // Unlike `max`, this floor at 0 lets NaN and infinity through for the caller to notice.
@@ -77,7 +90,7 @@ float ramp_integral(float x) {
 // A column weighs as much as its bilinear tent covers of the cell. So it weighs exactly 1 over all
 // cells, however they cut it; anything less exact draws spokes behind a bright sun. The first and
 // last columns also take whatever lies outside the picture.
-vec3 mean_over(Segment segment, bool by_filter) {
+vec3 mean_over(Segment segment, int how) {
     float column = floor(clamp(segment.start.x, 0.0, segment.last.x));
     float columns = ceil(clamp(segment.start.x + segment.width, 0.0, segment.last.x)) - column + 1.0;
     float stride = ceil(columns / MAX_TAPS);
@@ -88,7 +101,7 @@ vec3 mean_over(Segment segment, bool by_filter) {
         float covered = ramp_integral(next) - ramp_integral(next - segment.width);
         float so_far = left > 1 ? covered : segment.width;
         vec2 at = vec2(column, segment.start.y + 0.5 * segment.slope * (before + so_far));
-        sum += (so_far - before) * (by_filter ? tap_filter(segment, at) : tap_texels(segment, at));
+        sum += (so_far - before) * (how == BY_FILTER ? tap_filter(segment, at) : tap_texels(segment, at, how));
         before = so_far;
     }
     return sum / segment.width;
@@ -110,8 +123,7 @@ void main() {
 
     // Where every pixel emits its own colour, the texture unit can do the filtering.
     bool by_filter = HAS_DEPTH == 0 && p.threshold == 0.0;
-    vec4 mean = vec4(0.0);
-    if (by_filter) mean.rgb = mean_over(segment, true);
-    if (!by_filter || !surely_within(mean, MAX_FLOAT)) mean.rgb = mean_over(segment, false);
+    vec4 mean = vec4(by_filter ? mean_over(segment, BY_FILTER) : mean_over(segment, BY_TEXELS), 0.0);
+    if (!surely_within(mean, MAX_FLOAT)) mean.rgb = mean_over(segment, WITH_CARE);
     imageStore(means, ivec2(line.index, line.edge * p.cells + cell), storable(mean));
 }

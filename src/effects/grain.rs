@@ -2,6 +2,7 @@
 
 use super::Grain;
 use crate::generated::calls;
+use crate::shader::Rare;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture, Settings};
 
 /// How far along the hash's inputs the next pattern and the next seed start. As in the R2 sequence,
@@ -13,7 +14,8 @@ impl Effect for Grain {
         let pattern = (self.patterns_so_far(g.settings()).wrapping_mul(STRIDES[0]))
             .wrapping_add(self.seed.cast_unsigned().wrapping_mul(STRIDES[1]));
         let cell = self.size.pixels(input.size().y).round().max(1.0) as i32;
-        let grain = calls::GrainShader { params: self, pattern: pattern.cast_signed(), cell };
+        let (pattern, coarse) = (pattern.cast_signed(), Rare(cell > 2));
+        let grain = calls::GrainShader { params: self, pattern, cell, coarse };
         Ok(g.step_layer("", grain))
     }
 }

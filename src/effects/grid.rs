@@ -6,18 +6,23 @@
 
 use glam::{BVec2, IVec2, UVec2, Vec2, Vec3};
 
+use super::weights::{Bell, REACH};
 use super::{Blur, BlurEdge};
 use crate::generated::calls;
 use crate::shader::Variant;
 use crate::{Graph, Image, Layer, Precision};
 
-/// The radii for which `blur.comp` has pipelines.
-const RADII: [i32; 5] = [3, 5, 7, 9, MAX_RADIUS];
-const MAX_RADIUS: i32 = 11;
-/// Sigmas from the centre to the outer edge of the last tap.
-const REACH: f32 = 3.39;
+/// The radii for which `blur.comp` has pipelines, and whether each works on every other row.
+const SHAPES: [(i32, bool); 6] =
+    [(3, false), (5, false), (7, false), (9, true), (MAX_RADIUS, true), (MAX_RADIUS, false)];
+const MAX_RADIUS: i32 = 12;
 /// The widest Gaussian of one dispatch.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
+/// The least sigma at which every other row is enough.
+const MIN_HALVED_SIGMA: f32 = 2.2;
+/// The variance and the fourth cumulant of the binomial that interpolates the rows between.
+const HALVED_VARIANCE: f32 = 1.25;
+const HALVED_CUMULANT: f32 = -0.625;
 /// The factors of one reduction. They are few, so that image sizes seldom change as sigma does.
 const FACTORS: [f32; 5] = [2.0, 2.5, 3.0, 4.0, 8.0];
 /// Those rounded up, for which `reduce.comp` has pipelines.
@@ -60,20 +65,24 @@ impl Selection {
         }
     }
 
-    fn rule(self) -> Vec3 {
+    /// The numbers that `highlights.glsl` takes.
+    pub fn rule(self) -> Vec3 {
         match self {
             Self::All => Vec3::ZERO,
             Self::Hard { threshold, white } => {
-                Vec3::new(threshold, f32::from(!white), white.into())
+                Vec3::new(3.0 * threshold, f32::from(!white), white.into())
             }
-            Self::Soft { threshold, knee } => Vec3::new(threshold, knee, 0.0),
+            Self::Soft { threshold, knee } => {
+                Vec3::new(threshold, knee, 0.5 / knee.max(f32::MIN_POSITIVE))
+            }
         }
     }
 
     /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
-    pub fn gaussians(self, g: &Graph) -> [Variant; 5] {
-        RADII.map(|radius| {
-            Variant::Kernel(&calls::BLUR, [full_precision(g), self.constant(), radius, 0])
+    pub fn gaussians(self, g: &Graph) -> [Variant; 6] {
+        SHAPES.map(|(radius, halved)| {
+            let constants = [full_precision(g), self.constant(), radius, halved.into()];
+            Variant::Kernel(&calls::BLUR, constants)
         })
     }
 
@@ -101,6 +110,17 @@ impl Placement {
     /// The variance that enlarging from here adds, in pixels squared.
     pub fn spline_variance(self) -> Vec2 {
         SPLINE_VARIANCE / (self.scale * self.scale)
+    }
+
+    /// Of the same grid with this many more cells on each side.
+    pub fn with_margin(self, margin: u32) -> Self {
+        Self { offset: self.offset + margin as f32, ..self }
+    }
+
+    /// For positions in another grid, in place of the picture.
+    pub fn relative_to(self, other: Self) -> Self {
+        let scale = self.scale / other.scale;
+        Self { scale, offset: self.offset - other.offset * scale }
     }
 
     /// The layer that is `source`, at the picture's size.
@@ -189,7 +209,7 @@ impl Grid {
 
     /// A Gaussian at the grid's own resolution.
     pub fn gaussian(&self, g: &mut Graph, variance: Vec2) -> Layer {
-        self.filter(g, self.sigma_left(variance), 0.0, 0)
+        self.filter(g, self.bells(variance, 0.0), 0)
     }
 
     /// What gives a Gaussian once it has been enlarged, over the grid and `margin` cells round it.
@@ -200,11 +220,17 @@ impl Grid {
         variance: Vec2,
         margin: u32,
     ) -> (Layer, UVec2, Placement) {
-        let sigma = self.sigma_left(variance - self.placement.spline_variance());
-        let layer = self.filter(g, sigma, -2.0 * SPLINE_CUMULANT, margin);
-        let placement =
-            Placement { offset: self.placement.offset + margin as f32, ..self.placement };
-        (layer, self.image.size() + 2 * margin, placement)
+        let layer = self.filter(g, self.bells_to_enlarge(variance), margin);
+        (layer, self.image.size() + 2 * margin, self.placement.with_margin(margin))
+    }
+
+    /// The filters across and down that give a Gaussian once their result has been enlarged.
+    pub fn bells_to_enlarge(&self, variance: Vec2) -> [Bell; 2] {
+        self.bells(variance - self.placement.spline_variance(), -2.0 * SPLINE_CUMULANT)
+    }
+
+    fn bells(&self, variance: Vec2, cumulant: f32) -> [Bell; 2] {
+        self.sigma_left(variance).to_array().map(|sigma| Bell { sigma, cumulant, between: false })
     }
 
     /// In cells. A single mirrored cell is the same under any blur, so it has none left.
@@ -216,10 +242,21 @@ impl Grid {
         Vec2::select(flat, Vec2::ZERO, sigma)
     }
 
-    fn filter(&self, g: &mut Graph, sigma: Vec2, cumulant: f32, margin: u32) -> Layer {
-        let reaches = |radius: &i32| *radius as f32 + 0.5 >= REACH * sigma.max_element();
-        let radius = RADII.into_iter().find(reaches).unwrap_or(MAX_RADIUS);
-        let [across, down] = sigma.to_array().map(|sigma| weights(sigma, cumulant, radius));
+    fn filter(&self, g: &mut Graph, [across, mut down]: [Bell; 2], margin: u32) -> Layer {
+        let fits = |&(radius, halved): &(i32, bool)| {
+            radius as f32 + 0.5 >= REACH * across.sigma.max(down.sigma)
+                && (!halved || down.sigma >= MIN_HALVED_SIGMA)
+        };
+        let (radius, halved) = SHAPES.into_iter().find(fits).unwrap_or((MAX_RADIUS, false));
+        if halved {
+            let sigma = (down.sigma * down.sigma - HALVED_VARIANCE).sqrt();
+            down = Bell { sigma, cumulant: down.cumulant - HALVED_CUMULANT, between: true };
+        }
+        let [across, down] = [across, down].map(|bell| {
+            let mut weights = [0.0; MAX_RADIUS as usize + 1];
+            bell.sample(&mut weights[..radius as usize + usize::from(!bell.between)], 1.0);
+            weights
+        });
         let blur = calls::BlurShader {
             params: &Blur { edge: self.edge, ..Blur::default() },
             source_size: self.image.size().as_ivec2(),
@@ -230,28 +267,12 @@ impl Grid {
             full_precision: full_precision(g),
             selection: self.selection.constant(),
             radius,
+            halved: halved.into(),
         };
-        let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, 8);
+        let rows = if halved { 16 >> full_precision(g) } else { 8 };
+        let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, rows);
         g.kernel_layer("gaussian", blur, groups(self.image.size() + 2 * margin, tile))
     }
-}
-
-/// The centre and one side of a normalised Gaussian, bent to have this fourth cumulant.
-fn weights(sigma: f32, cumulant: f32, radius: i32) -> [f32; MAX_RADIUS as usize + 1] {
-    // Below this, every tap but the centre is zero in an f32.
-    const MIN_SIGMA: f32 = 0.05;
-    // The correction is a small term of a series, and means nothing where it is not small.
-    const MAX_BEND: f32 = 0.01;
-    let sigma = sigma.max(MIN_SIGMA);
-    let bend = (cumulant / (24.0 * sigma.powi(4))).min(MAX_BEND);
-    let mut weights = [0.0; MAX_RADIUS as usize + 1];
-    for (tap, weight) in weights.iter_mut().enumerate().take(radius as usize + 1) {
-        let square = (tap as f32 / sigma).powi(2);
-        let hermite = square * square - 6.0 * square + 3.0;
-        *weight = (-0.5 * square).exp() * (1.0 + bend * hermite);
-    }
-    let sum = 2.0 * weights.iter().sum::<f32>() - weights[0];
-    weights.map(|weight| weight / sum)
 }
 
 fn full_precision(g: &Graph) -> i32 {

@@ -28,7 +28,7 @@ const EDGES: u32 = 4;
 
 impl Effect for LightRays {
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError> {
-        let source = self.source(input)?;
+        let source = self.source(g, input)?;
         let light = self.find_light(input)?;
         let color = g.settings().space.working_color(self.color).truncate();
         let gain = color * self.exposure * self.weight * light.visibility;
@@ -76,14 +76,14 @@ impl LightRays {
         g.step_layer("look up", look_up)
     }
 
-    fn source(&self, input: Picture) -> Result<Source, EffectError> {
+    fn source(&self, g: &Graph, input: Picture) -> Result<Source, EffectError> {
         let occluders = match self.occlusion {
             LightRaysOcclusion::Auto => input.scene.depth.zip(input.scene.camera),
             LightRaysOcclusion::Depth => Some((input.require_depth()?, input.require_camera()?)),
             LightRaysOcclusion::None => None,
         };
         Ok(Source {
-            color: input.color,
+            color: if occluders.is_some() { g.background_of(&input) } else { input.color },
             threshold: self.threshold,
             depth: occluders.map(|(depth, _)| depth),
             far_depth: occluders.map_or(1.0, |(_, camera)| camera.far_depth()),

@@ -18,7 +18,9 @@ mod radial_bars;
 mod ray_march;
 mod scanner_pulse;
 mod stipple_sky;
+mod tonemap;
 mod vignette;
+mod weights;
 
 pub use crate::generated::effects::*;
 pub use contour_trails::TrailCache;

@@ -1,11 +1,12 @@
 //! A shell that grows through a scene, and the controller that fires it.
 
-use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, dvec3, vec2};
+use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, Vec4, dvec3, vec2};
 use smallvec::SmallVec;
 use vkfx_param::Cycle;
 
 use super::{ScannerPulse, ScannerPulseShape};
 use crate::generated::calls;
+use crate::shader::Rare;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture, Settings};
 
 /// The steepest surface whose edge is smoothed in full, in units of depth for one unit across.
@@ -43,20 +44,21 @@ impl Effect for ScannerPulse {
 
         let fade = self.fade.unwrap_or(self.width);
         let tail = fade.min(self.width);
-        let (bounds_centre, bounds) = bounds(shells.as_chunks().0, tail);
+        let first_shell = shells.first_chunk().map_or(Vec4::ZERO, |&first| first.into());
         let pulse = calls::ScannerPulseShader {
             params: self,
             to_nearness: vec2(nearer, far),
             unproject: (DMat4::from_scale(axes) * unproject).as_mat4(),
             shells: &shells,
-            bounds_centre,
-            bounds,
+            first_shell,
+            several: Rare(shells.len() > 4),
+            bounds: bounds(shells.as_chunks().0, first_shell.truncate(), tail),
             tail,
             inverse_fade: fade.max(f32::MIN_POSITIVE).recip(),
             max_footprint: if self.antialias { (MAX_SLOPE * pixel_size) as f32 } else { 0.0 },
             depth,
         };
-        Ok(g.step_layer("", pulse))
+        Ok(g.step_layer("", pulse).sparing_background())
     }
 }
 
@@ -97,14 +99,12 @@ impl ScannerPulse {
     }
 }
 
-/// A point, and the least and greatest distance from it at which any shell tints.
-fn bounds(shells: &[[f32; 4]], tail: f32) -> (Vec3, Vec2) {
-    let centre = shells.first().map_or(Vec3::ZERO, |first| Vec3::from_slice(first));
-    let distances = shells.iter().fold(vec2(f32::MAX, f32::MIN), |bounds, &[x, y, z, radius]| {
+/// The least and greatest distance from a point at which any shell tints.
+fn bounds(shells: &[[f32; 4]], centre: Vec3, tail: f32) -> Vec2 {
+    shells.iter().fold(vec2(f32::MAX, f32::MIN), |bounds, &[x, y, z, radius]| {
         let offset = centre.distance(Vec3::new(x, y, z));
         vec2(bounds.x.min(radius - tail - offset), bounds.y.max(radius + offset))
-    });
-    (centre, distances)
+    })
 }
 
 fn shell(origin: Vec3, radius: f64) -> [f64; 4] {

@@ -8,7 +8,7 @@ use crate::gpu::{Bindings, Sampled, Target, Transition};
 use crate::graph::texel::aspects;
 use crate::graph::{Handles, Origin, Role, Shape};
 use crate::plan::{Barrier, Dispatch, Pass, Resource};
-use crate::{Error, Image, Plan, Space};
+use crate::{Error, Image, Plan};
 
 pub(super) struct Placed<'p, 'g> {
     pub plan: &'p Plan<'g>,
@@ -50,10 +50,9 @@ impl Placed<'_, '_> {
     /// The first vectors of a pass's parameters, as `params.glsl` and `fused.glsl` read them.
     /// The last word of the first must be 0.
     pub fn header(&self, dispatch: &Dispatch) -> [[u32; 4]; abi::HEADER_VECTORS] {
-        let linear = u32::from(self.plan.graph.settings().space == Space::Linear);
         let (size, from, to) =
             (dispatch.size(), self.offset(dispatch.input()), self.offset(dispatch.output()));
-        [[size.x, size.y, linear, 0], [from.x, from.y, to.x, to.y]]
+        [[size.x, size.y, 0, 0], [from.x, from.y, to.x, to.y]]
     }
 
     pub fn uses_host_image(&self, pass: &Pass) -> bool {

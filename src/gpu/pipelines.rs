@@ -177,8 +177,11 @@ fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] 
     let mut values = [0; constant::COUNT];
     values[constant::HIDES_PARAMS] = device.is_software.into();
     values[..key.constants.len()].copy_from_slice(&key.constants);
-    values[constant::HALF_OUTPUT] = key.half_output.into();
-    values[constant::HAS_INPUT] = key.has_input.into();
+    values[constant::HALF_OUTPUT] = key.traits.half_output.into();
+    values[constant::HAS_INPUT] = key.traits.has_input.into();
+    values[constant::USUAL] = key.traits.usual.into();
+    values[constant::LINEAR_SPACE] = key.traits.linear_space.into();
+    values[constant::DEPTH_IMAGE] = key.traits.depth_image.map_or(-1, i32::from);
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
     values
 }

@@ -4,7 +4,8 @@ use dyn_clone::DynClone;
 use glam::Vec3;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
-use super::{EffectError, Graph, GraphError, Image, Layer, Node, Picture, Source};
+use super::shader::Rare;
+use super::{EffectError, Graph, GraphError, Image, Layer, NeedsInput, Node, Picture, Source};
 use crate::generated::calls;
 
 /// How an effect's layer E is combined with its input I.
@@ -144,7 +145,7 @@ impl Graph {
         let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
         self.scope = outer;
         let result = match layer {
-            Ok(layer) => self.blend(layer, blend, mix, input),
+            Ok(layer) => self.blend(layer, info.blend, mix, input),
             Err(error) => {
                 self.fail(GraphError::Effect { effect: info.name.into(), error });
                 input
@@ -154,20 +155,30 @@ impl Graph {
         result
     }
 
-    fn blend(&mut self, layer: Layer, blend: Blend, mix: Mix, input: Picture) -> Picture {
+    fn blend(&mut self, layer: Layer, own: Blend, mix: Mix, input: Picture) -> Picture {
+        let blend = mix.blend.unwrap_or(own);
         let covers = blend == Blend::Replace && mix.opacity == 1.0 && mix.mask.is_none();
         let ignores_color = layer.ignores_color();
         let under = (!covers || !ignores_color).then_some(input.color);
+        let by_blend = NeedsInput::ByBlend { usually: own != Blend::Replace || mix.mask.is_some() };
+        let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend.weights(mix.opacity);
-        let Layer { node, scene } = match mix.mask {
-            None => self.refine(layer, calls::Blend { weights }),
-            Some(mask) => {
+        let altered = Rare(blend != own || mix.opacity != 1.0);
+        let Layer { node, scene, spares_background } = match (mix.mask, own) {
+            (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
+            (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
+            (None, Blend::Add) => self.refine(layer, calls::BlendAdd { weights, altered }),
+            (None, _) => self.refine(layer, calls::Blend { weights }),
+            (Some(mask), _) => {
                 let mask_size = mask.size.as_vec2();
                 self.refine(layer, calls::BlendMasked { weights, mask_size, mask })
             }
         };
         let color = self.color_image(input.size());
-        self.add_node(Node { input: under, output: Some(color), ignores_color, ..node });
+        self.add_node(Node { input: under, output: Some(color), needs_input, ..node });
+        if spares_background && blend != Blend::Replace {
+            self.spare_background(&input, color);
+        }
         Picture { color, scene: scene.unwrap_or(input.scene) }
     }
 }

@@ -11,9 +11,20 @@ use super::{Graph, Image, Node, Scene};
 pub struct Layer {
     pub(super) node: Node,
     pub(super) scene: Option<Scene>,
+    pub(super) spares_background: bool,
 }
 
 impl Layer {
+    pub(super) fn new(node: Node) -> Self {
+        Self { node, scene: None, spares_background: false }
+    }
+
+    /// Promises that the layer is transparent wherever its input's depth is background.
+    /// See [`Graph::background_of`].
+    pub fn sparing_background(self) -> Self {
+        Self { spares_background: true, ..self }
+    }
+
     /// Replaces the depth, camera and sun that follow the picture from here on.
     pub fn with_scene(self, scene: Scene) -> Self {
         Self { scene: Some(scene), ..self }
@@ -35,7 +46,7 @@ impl Graph {
     /// A layer that a per-pixel step computes. `part` names it within the effect being applied.
     pub fn step_layer(&mut self, part: &str, call: impl Call<Shader = Step>) -> Layer {
         let node = Node { label: self.label(part), ..Node::default() };
-        self.refine(Layer { node, scene: None }, call)
+        self.refine(Layer::new(node), call)
     }
 
     /// A layer that a fused kernel computes, by calling `emit` for every pixel.
@@ -46,7 +57,7 @@ impl Graph {
         groups: UVec2,
     ) -> Layer {
         let kernel = Some(self.kernel_call(call, groups, true));
-        Layer { node: Node { label: self.label(part), kernel, ..Node::default() }, scene: None }
+        Layer::new(Node { label: self.label(part), kernel, ..Node::default() })
     }
 
     /// Passes a layer's colour through a further step, one with `refines` in its header.

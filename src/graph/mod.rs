@@ -1,5 +1,6 @@
 //! Image handles and pass declarations. Nothing here touches a device.
 
+mod background;
 mod bounds;
 mod convert;
 mod dynamic;
@@ -40,7 +41,7 @@ pub use host_pass::{HostPass, PassContext};
 pub use image::{Buffer, Image, Picture, Scene};
 pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
-pub(crate) use node::{Command, KernelCall, Label, Node, Role, StepCall};
+pub(crate) use node::{Command, KernelCall, Label, NeedsInput, Node, Role, StepCall};
 pub use pointer::Pointer;
 pub(crate) use raster::Modules;
 pub use raster::{RasterPass, RasterShader, Sampling, Wrap};
@@ -77,6 +78,7 @@ pub struct Graph {
     taps: u32,
     /// How many effects have been applied, not counting those within others.
     effects: usize,
+    spared: Option<background::Spared>,
     error: Option<GraphError>,
     /// The effect being applied, and the height of its picture.
     scope: (SmolStr, u32),
@@ -111,6 +113,7 @@ impl Graph {
             follows_pointer: false,
             taps: 0,
             effects: 0,
+            spared: None,
             error: settings.check().err(),
             scope: Default::default(),
         }

@@ -72,6 +72,15 @@ pub(crate) enum Command {
     Mipmap(Image, Image),
 }
 
+/// Whether other values could give a node an input, or take it away.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum NeedsInput {
+    #[default]
+    Fixed,
+    /// Its layer is the same over any picture, so it needs none where it covers.
+    ByBlend { usually: bool },
+}
+
 /// A kernel, some per-pixel steps, a kernel with steps fused onto its end, or else a command.
 #[derive(Debug, Default)]
 pub(crate) struct Node {
@@ -87,8 +96,7 @@ pub(crate) struct Node {
     pub output: Option<Image>,
     /// What could stand in place of the kernel, or else of the first step, for other values.
     pub variants: Vec<Variant>,
-    /// Whether its layer is the same over any picture, so that it needs no `input` where it covers.
-    pub ignores_color: bool,
+    pub needs_input: NeedsInput,
     /// See [`Graph::expect_taps`](super::Graph::expect_taps).
     pub taps: u32,
 }

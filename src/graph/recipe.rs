@@ -137,7 +137,7 @@ impl Recipe {
             let node = node(g, work, output.size);
             g.add_node(Node { output: Some(output), ..node });
         }
-        Ok(Layer { node: node(g, &self.layer, input.size()), scene: None })
+        Ok(Layer::new(node(g, &self.layer, input.size())))
     }
 }
 

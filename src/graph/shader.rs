@@ -103,7 +103,16 @@ pub(crate) struct Bound {
     pub images: SmallVec<[Option<Image>; 3]>,
     pub outputs: SmallVec<[Image; 1]>,
     pub constants: Constants,
+    /// Whether any [`Rare`] flag is set, if it has one.
+    pub rare: Option<bool>,
 }
+
+/// A flag that is clear for most uses of a shader.
+///
+/// A pass in which none is set runs in a second pipeline, from which the driver has removed them
+/// and all that depends on them. Both pipelines are built together.
+#[derive(Clone, Copy, Debug)]
+pub struct Rare(pub bool);
 
 /// Takes the arguments of a [`Call`].
 pub struct Arguments<'a> {
@@ -254,6 +263,13 @@ impl<T: Pack, const N: usize> Pack for [T; N] {
 impl Pack for &[f32] {
     fn pack(self, to: &mut Arguments) {
         to.list(self.iter().copied());
+    }
+}
+
+impl Pack for Rare {
+    fn pack(self, to: &mut Arguments) {
+        *to.bound.rare.get_or_insert(false) |= self.0;
+        to.data(self.0);
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, Role, Shap
 impl Graph {
     pub(super) fn add_node(&mut self, mut node: Node) {
         node.taps = self.taps;
+        self.spared.take_if(|_| node.overwrites);
         match self.check_shader_uses(&node).and_then(|()| self.gather_uses(&node)) {
             Ok(()) => self.nodes.push(node),
             Err(error) => self.fail(error),

@@ -8,11 +8,13 @@ mod print;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod traits;
 
 pub(crate) use barriers::Barrier;
 pub use footprint::{Footprint, PassFootprint};
 pub(crate) use memory::{Class, Resource, ResourceId};
 pub(crate) use pass::{Dispatch, Pass, PipelineKey, Work};
+pub(crate) use traits::Traits;
 
 use crate::graph::Origin;
 use crate::{Graph, GraphError};
@@ -63,9 +65,9 @@ impl<'g> Plan<'g> {
 
     /// The pipelines that the same graph would need for other parameter values.
     pub(crate) fn standby(&self) -> impl Iterator<Item = PipelineKey> {
-        let half = self.graph.settings().precision == crate::Precision::Half;
+        let traits = Traits::alone(self.graph);
         let alone = self.graph.standby.iter();
         let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
-        alone.map(move |variant| PipelineKey::new(variant, [], half, false)).chain(fused)
+        alone.map(move |variant| PipelineKey::new(variant, [], traits)).chain(fused)
     }
 }

@@ -7,7 +7,7 @@ use glam::UVec2;
 use smallvec::SmallVec;
 use vkfx_param::abi;
 
-use super::Barrier;
+use super::{Barrier, Traits};
 use crate::generated::calls;
 use crate::graph::{Command, Held, KernelCall, Node, Role, StepCall};
 use crate::shader::{Bound, Constants, Kernel, Step, Variant};
@@ -76,8 +76,7 @@ impl<'g> Pass<'g> {
 pub(crate) struct Dispatch<'g> {
     /// Never empty. Only the first may have a kernel.
     pub nodes: SmallVec<[&'g Node; 4]>,
-    /// Whether the first image that it writes holds half floats.
-    pub half_output: bool,
+    pub traits: Traits,
 }
 
 impl<'g> Dispatch<'g> {
@@ -164,26 +163,30 @@ impl<'g> Dispatch<'g> {
             kernel: kernel.map_or(Held::Static(&calls::PER_PIXEL), |call| call.kernel.clone()),
             constants: kernel.map(|call| call.arguments.constants).unwrap_or_default(),
             steps: self.steps().map(|call| call.step.clone()).collect(),
-            half_output: self.half_output,
-            has_input: self.input().is_some(),
+            traits: self.traits,
         }
     }
 
-    /// Its pipeline for other values: with each variant in place of the shader that starts it, and
-    /// with and without its input where that depends on the blend.
+    /// Its pipeline for other values: with each variant in place of the shader that starts its node,
+    /// and with all the traits that values can give it.
     pub fn standby(&self) -> impl Iterator<Item = PipelineKey> {
-        let (first, own) = (self.nodes[0], self.pipeline());
-        let variants = first.variants.iter().map(move |variant| {
-            let rest = self
-                .steps()
-                .skip(usize::from(first.kernel.is_none()))
-                .map(|call| call.step.clone());
-            PipelineKey::new(variant, rest, own.half_output, own.has_input)
+        let variants = self.nodes.iter().enumerate().flat_map(move |(index, node)| {
+            node.variants.iter().map(move |variant| self.pipeline_with(index, variant))
         });
-        variants.chain([own]).flat_map(|key| {
-            let flipped = || PipelineKey { has_input: !key.has_input, ..key.clone() };
-            first.ignores_color.then(flipped).into_iter().chain([key])
+        variants.chain([self.pipeline()]).flat_map(|key| {
+            Traits::alternatives(self).map(move |traits| PipelineKey { traits, ..key.clone() })
         })
+    }
+
+    fn pipeline_with(&self, node: usize, variant: &Variant) -> PipelineKey {
+        let mut key = self.pipeline();
+        if let (1.., &Variant::Step(step)) = (node, variant) {
+            let earlier: usize = self.nodes[..node].iter().map(|node| node.steps.len()).sum();
+            key.steps[earlier] = Held::Static(step);
+            return key;
+        }
+        let rest = key.steps.into_iter().skip(self.kernel().is_none().into());
+        PipelineKey::new(variant, rest, self.traits)
     }
 
     fn last(&self) -> &'g Node {
@@ -200,8 +203,7 @@ pub(crate) struct PipelineKey {
     pub kernel: Held<Kernel>,
     pub constants: Constants,
     pub steps: SmallVec<[Held<Step>; 8]>,
-    pub half_output: bool,
-    pub has_input: bool,
+    pub traits: Traits,
 }
 
 /// Its kernel, then each step.
@@ -218,22 +220,16 @@ impl PipelineKey {
         self.kernel.owner().into_iter().chain(self.steps.iter().filter_map(Held::owner))
     }
 
-    pub fn new(
-        head: &Variant,
-        rest: impl IntoIterator<Item = Held<Step>>,
-        half_output: bool,
-        has_input: bool,
-    ) -> Self {
+    pub fn new(head: &Variant, rest: impl IntoIterator<Item = Held<Step>>, traits: Traits) -> Self {
         match *head {
             Variant::Kernel(kernel, constants) => Self {
                 kernel: Held::Static(kernel),
                 constants,
                 steps: rest.into_iter().collect(),
-                half_output,
-                has_input,
+                traits,
             },
             Variant::Step(step) => {
-                let mut key = Self::new(&PER_PIXEL, rest, half_output, has_input);
+                let mut key = Self::new(&PER_PIXEL, rest, traits);
                 key.steps.insert(0, Held::Static(step));
                 key
             }

@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Dispatch, Pass, Work};
+use super::{Dispatch, Pass, Traits, Work};
 use crate::graph::{Node, Origin, Shape};
-use crate::{Format, Graph, GraphError, Image};
+use crate::{Graph, GraphError, Image};
 
 pub(super) fn passes(graph: &Graph) -> Result<Vec<Pass<'_>>, GraphError> {
     let (live, readers) = cull(graph);
@@ -19,6 +19,11 @@ pub(super) fn passes(graph: &Graph) -> Result<Vec<Pass<'_>>, GraphError> {
         work.push(next);
         if node.overwrites {
             movable = work.len();
+        }
+    }
+    for work in &mut work {
+        if let Work::Dispatch(dispatch) = work {
+            dispatch.traits = Traits::of(graph, dispatch);
         }
     }
     let passes = work.into_iter().map(Ok).chain(downloads(graph));
@@ -68,8 +73,7 @@ fn fuse<'g>(
         _ => smallvec![],
     };
     nodes.push(node);
-    let output = node.writes().next().map(|image| graph.items[image.index].texel.format);
-    Dispatch { nodes, half_output: output == Some(Format::RgbaF16.into()) }
+    Dispatch { nodes, traits: Traits::default() }
 }
 
 fn can_join<'g>(graph: &Graph, host: &Dispatch<'g>, node: &'g Node) -> bool {

@@ -34,6 +34,15 @@ vec4 fetch_input(ivec2 index) {
     return VKFX_HAS_INPUT ? fetch(vkfx_input, vkfx_clamped(index) + vkfx_origins().xy) : vec4(0.0);
 }
 
+layout(constant_id = VKFX_CONSTANT_DEPTH_IMAGE) const int VKFX_DEPTH_IMAGE = -1;
+
+// The depth that a step is going to fetch, or 0 if none is. A kernel that fetches it along with
+// the picture saves that step the wait.
+float fetch_depth_early(ivec2 index) {
+    if (VKFX_DEPTH_IMAGE < 0) return 0.0;
+    return fetch(vkfx_images[VKFX_DEPTH_IMAGE < 0 ? 0 : VKFX_DEPTH_IMAGE], vkfx_clamped(index)).r;
+}
+
 // Runs the steps on `color`, which lies over `under`, and stores the result.
 void emit(ivec2 index, vec4 color, vec4 under) {
     vec2 size = vec2(output_size());

@@ -42,7 +42,7 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     [[dont_flatten]] if (!surely_within(value, MAX_FLOAT)) {
         vec2 corner = clamp(position, vec2(0.5), size - 0.5) - 0.5;
         value = vec4(0.0);
-        [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        [[dont_unroll]] for (int i = 0; i < kept_a_loop(4); i++) {
             vec2 texel = floor(corner) + vec2(i & 1, i >> 1);
             vec2 weight = 1.0 - abs(texel - corner);
             value += weight.x * weight.y * finite(fetch(image, ivec2(min(texel, size - 1.0))));
@@ -55,11 +55,9 @@ vec4 unpack_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHal
 
 // The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
 vec4 round_to_half(vec4 value) {
-    // Veltkamp's split pushes the 13 bits that do not fit off the end of the mantissa. Packing and
-    // unpacking would be shorter, but compilers fold that away.
-    precise vec4 shifted = value * 8193.0;
-    precise vec4 rounded = shifted - (shifted - value);
-    return rounded;
+    // Packing and unpacking would say it better, but compilers fold that away.
+    const uint dropped_bits = 0x1fffu;
+    return uintBitsToFloat((floatBitsToUint(value) + (dropped_bits + 1u) / 2u) & ~dropped_bits);
 }
 
 uvec2 pack_halves(vec4 value) {

@@ -14,6 +14,10 @@ layout(constant_id = VKFX_CONSTANT_HIDES_PARAMS) const bool VKFX_HIDES_PARAMS = 
 
 uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_HIDES_PARAMS) * int(vkfx_vectors[0].w)]; }
 
+// A loop's count, hidden behind the same zero. NVIDIA's compiler unrolls any loop whose count it
+// knows, and all the kernels of a frame share an instruction cache of about 8,000 instructions.
+int kept_a_loop(int count) { return count + int(vkfx_vectors[0].w); }
+
 struct List {
     int start;
     int count;
@@ -34,6 +38,11 @@ vec3 vkfx_load_vec3(int at) { return vkfx_load_vec4(at).xyz; }
 vec2 vkfx_load_vec2(int at) { return vkfx_load_vec4(at).xy; }
 float vkfx_load_float(int at) { return vkfx_load_vec4(at).x; }
 
+// A flag that is seldom set. A pass in which none is set has a pipeline of its own, without them.
+#define Rare bool
+layout(constant_id = VKFX_CONSTANT_USUAL) const bool VKFX_USUAL = false;
+Rare vkfx_load_Rare(int at) { return !VKFX_USUAL && vkfx_load_bool(at); }
+
 mat4 vkfx_load_mat4(int at) {
     return mat4(vkfx_load_vec4(at), vkfx_load_vec4(at + 1), vkfx_load_vec4(at + 2), vkfx_load_vec4(at + 3));
 }
@@ -41,5 +50,7 @@ mat4 vkfx_load_mat4(int at) {
 // The size of the pass's first output.
 ivec2 output_size() { return vkfx_load_ivec2(0); }
 
+layout(constant_id = VKFX_CONSTANT_LINEAR_SPACE) const bool VKFX_LINEAR_SPACE = true;
+
 // Whether the working space is linear light, and not stored values.
-bool linear_space() { return vkfx_load_ivec4(0).z != 0; }
+bool linear_space() { return VKFX_LINEAR_SPACE; }

@@ -15,8 +15,9 @@ const fn of(glsl: &'static str, rust: &'static str, vectors: usize) -> Type {
 }
 
 /// Each has a `vkfx_load_<glsl>` function in the prelude, and a `Pack` impl in the engine.
-static TYPES: [Type; 11] = [
+static TYPES: [Type; 12] = [
     of("bool", "bool", 1),
+    of("Rare", "vkfx::shader::Rare", 1),
     of("int", "i32", 1),
     of("float", "f32", 1),
     of("ivec2", "vkfx::glam::IVec2", 1),

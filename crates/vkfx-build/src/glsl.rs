@@ -100,6 +100,9 @@ impl<'a> Unit<'a> {
             ("CONSTANT_HALF_OUTPUT", constant::HALF_OUTPUT),
             ("CONSTANT_HAS_INPUT", constant::HAS_INPUT),
             ("CONSTANT_PACKING_ROUNDS", constant::PACKING_ROUNDS),
+            ("CONSTANT_USUAL", constant::USUAL),
+            ("CONSTANT_LINEAR_SPACE", constant::LINEAR_SPACE),
+            ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
         ];
         let defines: String =
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();

@@ -55,8 +55,14 @@ pub mod constant {
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
     /// Whether to keep the driver from compiling the parameters' values into the shader.
     pub const HIDES_PARAMS: usize = HALF_OUTPUT + 3;
+    /// Whether every `Rare` flag of the pass is clear.
+    pub const USUAL: usize = HALF_OUTPUT + 4;
+    /// Whether the working space is linear light.
+    pub const LINEAR_SPACE: usize = HALF_OUTPUT + 5;
+    /// Which of the steps' images is the picture's depth, or -1.
+    pub const DEPTH_IMAGE: usize = HALF_OUTPUT + 6;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = HIDES_PARAMS + 1;
+    pub const COUNT: usize = DEPTH_IMAGE + 1;
     /// Where a step's parameters start. The linker sets it.
     pub const FIRST_VECTOR: usize = COUNT;
     /// Where a step's images start. The linker sets it.

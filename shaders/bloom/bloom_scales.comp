@@ -1,0 +1,91 @@
+/* vkfx
+images = ["source", "wider?"]
+outputs = ["halo"]
+
+[data]
+source_size = "ivec2"
+margin = "int"       # cells of the halo before the source's first
+radii = "ivec2"      # of the two Gaussians: even, and the larger last
+weights = "List"     # across and down, from the centre outwards, for one and then the other
+has_wider = "bool"
+scale = "vec2"       # a position here lies at `position * scale + offset` in `wider`
+offset = "vec2"
+*/
+// Two scales of the halo on one grid, added to the wider scales from a coarser one.
+//
+// It slides down columns and then along rows, as `blur.comp` does. But these grids are so small
+// that fetching a kernel's instructions takes longer than running them, so its loops stay loops.
+
+const int THREADS = 128;
+// The results of one thread: down a column, and then along a row.
+const int RUN = 4;
+const int STRIDE = THREADS + 1;
+
+layout(local_size_x = THREADS) in;
+
+#include "blur/edge.glsl"
+#include "include/spline.glsl"
+
+shared vec4 tile[RUN * STRIDE];
+shared vec2 weights[THREADS];
+shared int source_rows[THREADS];
+
+#define Run mat4x3
+
+// Adds a run of taps to a run of results. `window` has the weight of the last tap in each result.
+void slide(inout Run sums, inout vec4 window, Run taps, int first, int axis) {
+    [[unroll]] for (int i = 0; i < RUN; i++) {
+        window = vec4(weights[first + i][axis], window.xyz);
+        sums += outerProduct(taps[i], window);
+    }
+}
+
+void blur_column(int thread, int x, int tap_count) {
+    Run sums = Run(0.0), taps;
+    vec4 window = vec4(0.0);
+    [[dont_unroll]] for (int first = 0; first < tap_count; first += RUN) {
+        [[unroll]] for (int i = 0; i < RUN; i++) taps[i] = fetch(source, ivec2(x, source_rows[first + i])).rgb;
+        slide(sums, window, taps, first, 1);
+    }
+    [[unroll]] for (int row = 0; row < RUN; row++) tile[row * STRIDE + thread] = vec4(sums[row], 0.0);
+}
+
+void blur_row(inout Run sums, int start, int tap_count) {
+    Run taps;
+    vec4 window = vec4(0.0);
+    [[dont_unroll]] for (int first = 0; first < tap_count; first += RUN) {
+        [[unroll]] for (int i = 0; i < RUN; i++) taps[i] = tile[start + first + i].rgb;
+        slide(sums, window, taps, first, 0);
+    }
+}
+
+void main() {
+    int thread = int(gl_LocalInvocationIndex), width = THREADS - 2 * p.radii.y;
+    ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(width, RUN);
+    ivec2 corner = first_output - p.margin;
+    ivec2 local = ivec2(thread / RUN * RUN, thread % RUN);
+    int x = edge_source(corner.x - p.radii.y + thread, p.source_size.x, BLUR_EDGE_MIRROR);
+
+    Run sums = Run(0.0);
+    [[dont_unroll]] for (int scale = 0; scale < kept_a_loop(2); scale++) {
+        int radius = scale == 0 ? p.radii.x : p.radii.y, tap = abs(thread - radius);
+        int at = 2 * (scale * (p.radii.x + 1) + min(tap, radius));
+        weights[thread] = float(tap <= radius) * vec2(list_at(p.weights, at), list_at(p.weights, at + 1));
+        source_rows[thread] = edge_source(corner.y - radius + thread, p.source_size.y, BLUR_EDGE_MIRROR);
+        barrier();
+        blur_column(thread, x, 2 * radius + RUN);
+        barrier();
+        if (local.x < width) blur_row(sums, local.y * STRIDE + local.x + p.radii.y - radius, 2 * radius + RUN);
+        barrier();
+    }
+
+    if (local.x >= width) return;
+    [[unroll]] for (int i = 0; i < RUN; i++) {
+        ivec2 index = first_output + local + ivec2(i, 0);
+        if (p.has_wider) sums[i] += sample_spline(wider, (vec2(index) + 0.5) * p.scale + p.offset).rgb;
+    }
+    [[unroll]] for (int i = 0; i < RUN; i++) {
+        ivec2 index = first_output + local + ivec2(i, 0);
+        if (is_inside(index, output_size())) imageStore(halo, index, storable(vec4(sums[i], 0.0)));
+    }
+}

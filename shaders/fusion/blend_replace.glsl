@@ -1,0 +1,12 @@
+/* vkfx
+[data]
+weights = "vec3[2]"
+altered = "Rare"
+*/
+// As `blend.glsl`, for an effect whose own mode is `replace`.
+
+#include "include/blend.glsl"
+
+vec4 effect(Params p, vec4 layer, Pixel pixel) {
+    return with_alpha_capped(VKFX_USUAL ? layer : blended(pixel.previous, layer, p.weights));
+}

@@ -1,0 +1,18 @@
+//! Tells the shader which of its curves it needs.
+
+use super::{Tonemap, TonemapOperator};
+use crate::generated::calls;
+use crate::shader::Rare;
+use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
+
+impl Effect for Tonemap {
+    fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let tonemap = calls::TonemapShader {
+            params: self,
+            gain: self.exposure.exp2(),
+            other_curve: Rare(self.operator != TonemapOperator::Agx),
+            has_room: Rare(self.peak > 1.0),
+        };
+        Ok(g.step_layer("", tonemap))
+    }
+}
