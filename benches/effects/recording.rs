@@ -6,8 +6,7 @@ use vkfx::{Chain, Picture, Scene};
 use crate::model::scene::{Lens, View};
 use crate::table::Table;
 
-const EFFECTS: [&str; 6] =
-    ["scanner-pulse", "light-rays", "bloom", "tonemap", "radial-bars", "fill"];
+const EFFECTS: [&str; 6] = ["scanner-pulse", "light-rays", "bloom", "tonemap", "vignette", "grain"];
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let (chain, view) = (Chain::from_words(EFFECTS)?, View::new(table.size(), Lens::VULKAN));

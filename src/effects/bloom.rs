@@ -68,7 +68,7 @@ fn scales(
         let bells = grid.bells_to_enlarge(variance);
         let reach = REACH * bells[0].sigma.max(bells[1].sigma) - 0.5;
         let radius = (reach.ceil() as usize).next_multiple_of(2);
-        let mut sides: [SmallVec<[f32; 48]>; 2] = [(); 2].map(|()| smallvec![0.0; radius + 1]);
+        let mut sides: [SmallVec<[f32; 64]>; 2] = [(); 2].map(|()| smallvec![0.0; radius + 1]);
         bells[0].sample(&mut sides[0], share);
         bells[1].sample(&mut sides[1], 1.0);
         weights.extend(sides[0].iter().zip(&sides[1]).flat_map(|(&across, &down)| [across, down]));
