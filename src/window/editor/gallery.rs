@@ -22,7 +22,7 @@ const SCENE: &str = "ray-march";
 
 /// The effects in the order of the gallery, each in a chain that shows it with no input.
 /// Any other comes after these, and is shown on the ray-marched scene.
-const SHOWCASES: [(&str, &str); 11] = [
+const SHOWCASES: [(&str, &str); 14] = [
     ("ray-march", "ray-march tonemap"),
     ("light-rays", "ray-march light-rays tonemap"),
     ("contour-trails", "fill color=#101014 contour-trails"),
@@ -34,6 +34,9 @@ const SHOWCASES: [(&str, &str); 11] = [
     ("blur", "ray-march blur tonemap"),
     ("tonemap", "ray-march tonemap operator=aces"),
     ("fill", "fill"),
+    ("depth-of-field", "ray-march distance=16 depth-of-field radius=3% focus=16 tonemap"),
+    ("lens-flare", "ray-march yaw=8 lens-flare intensity=2 tonemap"),
+    ("drop-shadow", "radial-bars drop-shadow distance=4% color=#3050c0"),
 ];
 
 struct Tile {
