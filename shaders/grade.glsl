@@ -25,10 +25,10 @@ slope = "vec3"      # what is left of contrast, lift and gain
 vec4 effect(Params p, vec4 color, Pixel pixel) {
     // Far beyond any light, and short of overflowing in the steps that follow.
     const float max_light = 1e30;
-    float coverage = coverage_of(color);
-    vec3 light = mat3(p.matrix[0], p.matrix[1], p.matrix[2]) * working_to_light(color.rgb / coverage);
-    [[dont_flatten]] if (p.curved) light = pow(max(light, 1e-37), p.exponent);
-    // Black has no light to lift where it has no alpha.
-    light = clamp(p.slope * light + (color.a > 1e-30 ? p.lift : vec3(0.0)), 0.0, max_light);
-    return vec4(light_to_working(light) * coverage, color.a);
+    vec3 light = mat3(p.matrix[0], p.matrix[1], p.matrix[2]) * light_of(color);
+    [[dont_flatten]] if (p.curved) {
+        float coverage = coverage_of(color);
+        light = pow(max(light / coverage, 1e-37), p.exponent) * coverage;
+    }
+    return with_light(color, clamp(p.slope * light + p.lift * color.a, 0.0, max_light));
 }

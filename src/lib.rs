@@ -23,6 +23,7 @@ extern crate self as vkfx;
 mod bitmap;
 mod camera;
 mod chain;
+mod cube;
 mod curves;
 mod effect_file;
 pub mod effects;
@@ -49,6 +50,7 @@ mod generated {
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
 pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Motion, MotionError, Stage};
+pub use cube::{CubeError, CubeLut};
 pub use curves::{Curve, Curves, CurvesError};
 pub use effect_file::{EffectFile, OpenError};
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};

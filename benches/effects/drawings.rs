@@ -83,7 +83,7 @@ pub fn scanner(table: &mut Table) -> Result<()> {
 
 /// A scene whose depth rotates through several copies, as the colour does, to stay out of caches.
 pub struct World {
-    view: View,
+    pub view: View,
     depths: [Bitmap; 4],
     turn: Cell<usize>,
 }

@@ -5,6 +5,7 @@
 mod blur;
 mod contour_trails;
 mod drawings;
+mod finishing;
 mod glow;
 mod lens;
 mod light_rays;
@@ -28,7 +29,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 11] = [
+const GROUPS: [(&str, Group); 15] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -39,6 +40,10 @@ const GROUPS: [(&str, Group); 11] = [
     ("glow", glow::glow),
     ("bloom", glow::bloom),
     ("lens", lens::rows),
+    ("colour", finishing::colour),
+    ("depth", finishing::depth),
+    ("retro", finishing::retro),
+    ("stacks", finishing::stacks),
     ("recording", recording::rows),
 ];
 

@@ -13,6 +13,15 @@ vec3 light_to_working(vec3 rgb) {
     return rgb;
 }
 
+// A colour as premultiplied light, and back. In linear space these cost nothing.
+vec3 light_of(vec4 color) {
+    return linear_space() ? color.rgb : srgb_to_linear(color.rgb / coverage_of(color)) * coverage_of(color);
+}
+
+vec4 with_light(vec4 color, vec3 light) {
+    return vec4(linear_space() ? light : linear_to_srgb(light / coverage_of(color)) * coverage_of(color), color.a);
+}
+
 // From black to white. What lies beyond is clipped.
 vec3 working_to_srgb(vec3 rgb) {
     rgb = clamp(rgb, 0.0, 1.0);

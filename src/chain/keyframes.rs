@@ -32,7 +32,9 @@ impl Keyframes {
     pub(super) const MAX_TIME: f64 = 1e12;
 
     pub(super) fn new(param: &Param, keys: Vec<Keyframe>) -> Result<Self, MotionError> {
-        if param.kind.is_text() || matches!(param.kind, Kind::Bool | Kind::Choice(_) | Kind::List) {
+        if param.kind.is_text()
+            || matches!(param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::Colors)
+        {
             return Err(MotionError::Kind(param.kind.name()));
         }
         // With a default, a parameter refuses to be unset.

@@ -2,18 +2,26 @@
 //!
 //! Only an effect with passes or per-frame arithmetic of its own has a Rust file here.
 
+mod auto_exposure;
 mod bloom;
 mod blur;
 mod contour_trails;
+mod depth;
 mod depth_of_field;
 mod drop_shadow;
+mod fog;
 mod fxaa;
 mod glow;
 mod grade;
 mod grain;
 mod grid;
+mod halftone;
 mod lens_flare;
 mod light_rays;
+mod lut;
+mod outline;
+mod palette;
+mod pixelate;
 mod radial_bars;
 mod ray_march;
 mod scanner_pulse;

@@ -1,9 +1,10 @@
 //! A shell that grows through a scene, and the controller that fires it.
 
-use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, Vec4, dvec3, vec2};
+use glam::{DMat4, DVec3, Vec2, Vec3, Vec4, dvec3, vec2};
 use smallvec::SmallVec;
 use vkfx_param::Cycle;
 
+use super::depth::Nearness;
 use super::{ScannerPulse, ScannerPulseShape};
 use crate::generated::calls;
 use crate::shader::Rare;
@@ -15,17 +16,8 @@ const MAX_SLOPE: f64 = 24.0;
 impl Effect for ScannerPulse {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (depth, camera) = (input.require_depth()?, input.require_camera()?);
-        // Measuring depth from the far plane, and positions from the camera, keeps large terms
-        // from cancelling in the shader's floats.
-        let far = camera.far_depth();
-        let nearer = 1.0 - 2.0 * far;
-        let pixel = input.size().as_dvec2().recip();
-        let to_screen = DMat4::from_translation(dvec3(0.0, 0.0, far.into()))
-            * DMat4::from_scale(pixel.extend(nearer.into()));
+        let Nearness { from_depth, unproject } = Nearness::new(&camera, input.size());
         let to_world = camera.view_to_world().as_dmat4();
-        let unproject = DMat4::from_mat3(DMat3::from_mat4(to_world))
-            * camera.screen_to_view().as_dmat4()
-            * to_screen;
         let pixel_size =
             unproject.x_axis.truncate().length().max(unproject.y_axis.truncate().length());
 
@@ -47,7 +39,7 @@ impl Effect for ScannerPulse {
         let first_shell = shells.first_chunk().map_or(Vec4::ZERO, |&first| first.into());
         let pulse = calls::ScannerPulseShader {
             params: self,
-            to_nearness: vec2(nearer, far),
+            to_nearness: from_depth,
             unproject: (DMat4::from_scale(axes) * unproject).as_mat4(),
             shells: &shells,
             first_shell,

@@ -187,6 +187,11 @@ impl Graph {
     /// a device that cannot filter those.
     pub fn table(&mut self, bitmap: &Bitmap) -> Image {
         let image = self.bitmap(bitmap);
+        self.only_fetched(image)
+    }
+
+    /// Promises of any image what [`table`](Self::table) does of a bitmap.
+    pub(crate) fn only_fetched(&mut self, image: Image) -> Image {
         self.items[image.index].is_table = true;
         image
     }

@@ -73,6 +73,9 @@ pub enum Problem {
     /// The file's paths cannot be used as curves.
     #[error("{0}")]
     Curves(#[from] crate::CurvesError),
+    /// The text is not a lookup table.
+    #[error("{0}")]
+    Cube(#[from] crate::CubeError),
     /// The encoder gave up.
     #[error("the encoder failed: {0}")]
     Encoder(String),

@@ -6,6 +6,7 @@
 mod animation;
 mod camera;
 mod color;
+mod cube;
 mod error;
 mod extension;
 mod ffmpeg;
@@ -24,6 +25,7 @@ mod video;
 
 pub use animation::{AnimationFormat, AnimationWriter};
 pub use camera::read_camera;
+pub use cube::read_cube;
 pub use error::{Error, Problem};
 pub(crate) use folder::{create_folder_for, list_folder};
 pub use output::{Output, Sequence};

@@ -90,7 +90,7 @@ fn find<'t>(title: &'t str, chain: &Chain) -> Result<(usize, &'t str), SweepErro
 
 fn list(text: &str, kind: Kind) -> Result<Vec<String>, SweepError> {
     let holds_commas = match kind {
-        Kind::Vec2 | Kind::Vec3 | Kind::Vec4 | Kind::List => true,
+        Kind::Vec2 | Kind::Vec3 | Kind::Vec4 | Kind::List | Kind::Colors => true,
         Kind::Color | Kind::Srgb => !text.starts_with('#'),
         _ => false,
     };

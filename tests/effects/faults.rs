@@ -202,6 +202,9 @@ fn extremes(param: &Param) -> Vec<Value> {
             [Color(Vec4::ZERO), Color::rgb(100.0, 100.0, 100.0)].map(Value::Color).to_vec()
         }
         // Twelve numbers make whole points of any dimension.
+        Kind::Colors => {
+            [&[][..], &[0.0; 3], &[1.0; 768]].map(|rgb| Value::List(rgb.into())).to_vec()
+        }
         Kind::List => {
             [each(|end| Value::List([end; 12].into())), vec![Value::List([].into())]].concat()
         }

@@ -1,5 +1,6 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
+mod auto_exposure;
 mod bloom;
 mod blur;
 mod camera;
@@ -7,12 +8,15 @@ mod contour_trails;
 mod drawn;
 mod engine;
 mod faults;
+mod finishing;
+mod fog_and_outline;
 mod fusion;
 mod glow;
 mod host;
 mod lens;
 mod light_rays;
 mod limits;
+mod lut;
 #[path = "../model/mod.rs"]
 mod model;
 mod motion;
@@ -22,6 +26,7 @@ mod profile;
 mod radial_bars;
 mod random;
 mod ray_march;
+mod retro;
 mod scanner_pulse;
 mod soak;
 mod stipple_sky;

@@ -48,6 +48,7 @@ fn value(random: &mut Rng, param: &Param) -> Option<Value> {
             let rgb = Vec3::from([(); 3].map(|()| within([0.0, 100.0]) as f32));
             Value::Color(Color(rgb.extend(within([0.0, 1.0]) as f32)))
         }
+        Kind::Colors => Value::List([(); 12].map(|()| within([0.0, 1.0])).into()),
         Kind::List => Value::List([(); 6].map(|()| within(range)).into()),
         Kind::Length => {
             let percent = Length::Percent(within([0.0, Length::MAX_PERCENT.into()]) as f32);

@@ -10,13 +10,14 @@ use vkfx::{Bitmap, Space};
 use super::scene::{HALF_HEIGHT, View};
 use super::srgb_to_linear;
 
+pub fn lowbias32(x: u32) -> u32 {
+    let x = (x ^ x >> 16).wrapping_mul(0x7feb_352d);
+    let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
+    x ^ x >> 16
+}
+
 /// The integer hash of a seed and an index, in [0, 1).
 pub fn seeded_random(seed: i32, index: u32) -> f64 {
-    let lowbias32 = |x: u32| {
-        let x = (x ^ x >> 16).wrapping_mul(0x7feb_352d);
-        let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
-        x ^ x >> 16
-    };
     let sequence = lowbias32(seed.cast_unsigned().wrapping_add(0x9e37_79b9));
     f64::from(lowbias32(sequence.wrapping_add(index)) >> 8) / f64::from(1 << 24)
 }

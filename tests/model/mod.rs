@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each of its users takes a part")]
 
 pub mod drawings;
+pub mod finishing;
 pub mod gaussian;
 pub mod glow;
 pub mod lens;

@@ -62,7 +62,7 @@ impl Field {
             Kind::Rate(_) | Kind::Length => "float",
             Kind::Color | Kind::Srgb => "vec4",
             Kind::Choice(_) => "int",
-            Kind::List => "List",
+            Kind::List | Kind::Colors => "List",
             Kind::Picture(_) => "vec2",
             Kind::File | Kind::Name => return None,
             plain => plain.name(),

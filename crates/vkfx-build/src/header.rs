@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use vkfx_param::{Cycle, Kind, OwnedParam, Param, Reading, Value, find_name};
 
-const KINDS: [(&str, Kind); 16] = [
+const KINDS: [(&str, Kind); 17] = [
     ("bool", Kind::Bool),
     ("int", Kind::Int),
     ("float", Kind::Float),
@@ -18,6 +18,7 @@ const KINDS: [(&str, Kind); 16] = [
     ("srgb", Kind::Srgb),
     ("choice", Kind::Choice(&[])),
     ("list", Kind::List),
+    ("colors", Kind::Colors),
     ("file", Kind::File),
     ("picture", Kind::Picture(Reading::Color)),
     ("map", Kind::Picture(Reading::Stored)),

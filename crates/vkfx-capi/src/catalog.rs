@@ -179,7 +179,7 @@ impl From<Kind<'_>> for VkfxType {
             Kind::Vec4 => Self::Vec4,
             Kind::Color | Kind::Srgb => Self::Color,
             Kind::Choice(_) => Self::Choice,
-            Kind::List => Self::List,
+            Kind::List | Kind::Colors => Self::List,
             Kind::File => Self::File,
             Kind::Picture(_) => Self::Picture,
             Kind::Name => Self::Name,

@@ -146,7 +146,9 @@ fn from_floats(kind: Kind, floats: &[f32]) -> Option<Value> {
         (Kind::Choice(names), &[x]) if whole(x) && (0.0..names.len() as f32).contains(&x) => {
             Value::Choice(x as usize)
         }
-        (Kind::List, _) => Value::List(floats.iter().copied().map(f64::from).collect()),
+        (Kind::List | Kind::Colors, _) => {
+            Value::List(floats.iter().copied().map(f64::from).collect())
+        }
         _ => return None,
     })
 }

@@ -67,6 +67,8 @@ pub enum Kind<'a> {
     Choice(#[serde(skip)] &'a [&'a str]),
     /// Any number of numbers.
     List,
+    /// Opaque colours, as a [`Value::List`] of each one's sRGB red, green and blue, from 0 to 1.
+    Colors,
     /// A path.
     File,
     /// A path, or `@` and the name of an earlier picture. The shader receives a sampler and a size.
@@ -90,10 +92,16 @@ impl Kind<'_> {
             Self::Color | Self::Srgb => "color",
             Self::Choice(_) => "choice",
             Self::List => "list",
+            Self::Colors => "colors",
             Self::File => "file",
             Self::Picture(_) => "picture",
             Self::Name => "name",
         }
+    }
+
+    /// Whether its values are [`Value::List`]s.
+    pub const fn is_list(self) -> bool {
+        matches!(self, Self::List | Self::Colors)
     }
 
     /// Whether its values are paths or names, in which no character has a special meaning.
@@ -113,6 +121,7 @@ impl Kind<'_> {
             Self::Color | Self::Srgb => "a colour: #rrggbb, #rrggbbaa, r,g,b or r,g,b,a",
             Self::Choice(_) => "a name",
             Self::List => "numbers with commas between them",
+            Self::Colors => "a list of colours, such as #0f380f,#9bbc0f",
             Self::File => "a file name",
             Self::Picture(_) => "a file name, or @ and the name of a picture",
             Self::Name => "a name: up to 64 letters, digits, `-` and `_`",
@@ -177,6 +186,7 @@ impl Param<'_> {
                 Some(Value::Choice(find_name("choice", word, names.iter().copied())?))
             }
             Kind::List => parse_list(word).map(|numbers| Value::List(numbers.into())),
+            Kind::Colors => parse_colors(word).map(|numbers| Value::List(numbers.into())),
             Kind::Picture(_) if word.starts_with('@') => parse_name(word),
             Kind::File | Kind::Picture(_) => (!word.is_empty()).then(|| Value::File(text.into())),
             Kind::Name => parse_name(word),
@@ -224,10 +234,13 @@ impl Param<'_> {
                 within(&rgba.truncate().to_array(), [0.0, MAX_COLOR.into()], "")?;
                 within(&[rgba.w], [0.0, 1.0], "")
             }
-            (Kind::List, Value::List(list)) if list.len() > MAX_LIST => {
+            (Kind::List | Kind::Colors, Value::List(list)) if list.len() > MAX_LIST => {
                 Err(ValueError::LongList(list.len()))
             }
             (Kind::List, Value::List(list)) => within(list, range, ""),
+            (Kind::Colors, Value::List(list)) if list.len() % 3 == 0 => {
+                within(list, [0.0, 1.0], "")
+            }
             _ => Err(ValueError::WrongType),
         }
     }
@@ -246,6 +259,7 @@ impl Param<'_> {
             (_, Value::Vec3(vector)) => join(&vector.to_array()),
             (_, Value::Vec4(vector)) => join(&vector.to_array()),
             (_, Value::Color(color)) => color.to_string(),
+            (Kind::Colors, Value::List(list)) => format_colors(list),
             (_, Value::List(list)) => join(list),
             (Kind::Picture(_), Value::Name(name)) => format!("@{name}"),
             (Kind::Picture(_), Value::File(path)) if path.to_string_lossy().starts_with('@') => {
@@ -303,6 +317,21 @@ fn parse_color(text: &str) -> Option<Color> {
         .or_else(|| parse_array(text).map(|rgba| Color(rgba.into())))
 }
 
+/// Each colour is `#rrggbb`, or else all are three numbers each.
+fn parse_colors(text: &str) -> Option<Vec<f64>> {
+    let opaque = |word: &str| Color::from_hex(word.trim()).filter(|color| color.0.w == 1.0);
+    let channels = |word| opaque(word).map(|color| color.0.truncate().as_dvec3().to_array());
+    let colors: Option<Vec<_>> = text.split_terminator(',').map(channels).collect();
+    colors.map(Vec::into_flattened).or_else(|| parse_list(text).filter(|all| all.len() % 3 == 0))
+}
+
+/// Hexadecimal where that is exact.
+fn format_colors(numbers: &[f64]) -> String {
+    let color = |rgb: &[f64; 3]| Color::rgb(rgb[0] as f32, rgb[1] as f32, rgb[2] as f32);
+    let hex = join(&numbers.as_chunks().0.iter().map(color).collect::<Vec<_>>());
+    if parse_colors(&hex).as_deref() == Some(numbers) { hex } else { join(numbers) }
+}
+
 fn join(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
 }
@@ -330,6 +359,8 @@ mod tests {
             (Kind::Color, "#00000033", Value::Color(Color::rgba(0.0, 0.0, 0.0, 0.2))),
             (Kind::Color, "0.123,2,0", Value::Color(Color::rgb(0.123, 2.0, 0.0))),
             (Kind::Choice(&["a", "b"]), "b", Value::Choice(1)),
+            (Kind::Colors, "#FF0000, #00ffff", Value::List([1.0, 0.0, 0.0, 0.0, 1.0, 1.0].into())),
+            (Kind::Colors, "0.1,0,1", Value::List([0.1, 0.0, 1.0].into())),
             (Kind::List, "1,2,3", Value::List([1.0, 2.0, 3.0].into())),
             (Kind::File, "a b.png", Value::File("a b.png".into())),
             (Kind::Picture(Reading::Color), "./@2x.png", Value::File("./@2x.png".into())),
@@ -352,6 +383,7 @@ mod tests {
             (Kind::Length, "-1%", "-1% is out of range; give 0% to 400%"),
             (Kind::Vec2, "1", "is not two numbers"),
             (Kind::Color, "#+12345", "is not a colour"),
+            (Kind::Colors, "#ff0000,#00ff0", "is not a list of colours"),
             (Kind::Color, "255,128,0", "255 is out of range"),
             (Kind::Choice(&["mirror", "clamp"]), "miror", "did you mean `mirror`?"),
             (Kind::Choice(&["mirror", "clamp"]), "xyz", "choose from mirror, clamp"),

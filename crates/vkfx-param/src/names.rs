@@ -28,7 +28,8 @@ impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "unknown {} `{}`; ", self.noun, self.name)?;
         let name = self.name.to_lowercase();
-        let scored = self.known.iter().map(|known| (strsim::jaro_winkler(&name, known), known));
+        let similarity = |known: &str| strsim::jaro_winkler(&name, &known.to_lowercase());
+        let scored = self.known.iter().map(|known| (similarity(known), known));
         match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((MIN_SIMILARITY.., nearest)) => write!(f, "did you mean `{nearest}`?"),
             None => write!(f, "there is none to choose from"),

@@ -129,7 +129,7 @@ fn label(ui: &mut Ui, entry: &Entry, value: &Value) -> Option<Action> {
         ui.add(Label::new(text).truncate().sense(Sense::CLICK))
     });
     let still = entry.param.kind.is_text()
-        || matches!(entry.param.kind, Kind::Bool | Kind::Choice(_) | Kind::List);
+        || matches!(entry.param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::Colors);
     let label = label.inner.on_hover_text(entry.param.about);
     if still || *value == Value::Unset {
         return None;

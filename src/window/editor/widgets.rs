@@ -22,9 +22,10 @@ pub fn value(ui: &mut Ui, param: &Param, value: Value, height: u32) -> Option<Ch
         scale.slider(ui, &mut number).then_some(number)
     };
     let new = match (value, start) {
-        (value, _) if param.kind == Kind::List || param.kind.is_text() => {
+        (value, _) if param.kind.is_list() || param.kind.is_text() => {
             let hint = match param.kind {
                 Kind::List => "1, 2, 3",
+                Kind::Colors => "#000000, #ffffff",
                 Kind::Picture(_) => "a file, or @name",
                 Kind::Name => "a name for the result",
                 _ => "a file",
@@ -76,7 +77,7 @@ fn starting_value(param: &Param) -> Value {
         Kind::Vec4 => Value::Vec4(Vec4::splat(half)),
         Kind::Color | Kind::Srgb => Value::Color(Color(Vec4::ONE)),
         Kind::Choice(_) => Value::Choice(0),
-        Kind::List | Kind::File | Kind::Picture(_) | Kind::Name => Value::Unset,
+        Kind::List | Kind::Colors | Kind::File | Kind::Picture(_) | Kind::Name => Value::Unset,
     })
 }
 

@@ -80,6 +80,7 @@ impl Parts {
             Kind::Float => "f32".into(),
             Kind::Rate(_) => "f64".into(),
             Kind::Vec2 | Kind::Vec3 | Kind::Vec4 => format!("vkfx::glam::{kind:?}"),
+            Kind::Colors => "vkfx::param::List".into(),
             Kind::Length | Kind::List => format!("vkfx::param::{kind:?}"),
             Kind::Color | Kind::Srgb => "vkfx::param::Color".into(),
             Kind::Choice(_) => format!("{effect}{}", name.to_upper_camel_case()),

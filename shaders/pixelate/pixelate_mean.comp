@@ -1,0 +1,27 @@
+/* vkfx
+images = ["source"]
+outputs = ["means"]
+
+[data]
+size = "ivec2"  # of the source
+run = "ivec2"   # the pixels that become one: a column or a row
+*/
+// Taking one axis at a time keeps a thread's work to a square's side.
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+void main() {
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside(index, output_size())) return;
+    ivec2 first = index * p.run, run = min(p.run, p.size - first), along = min(run - 1, 1);
+    int count = run.x * run.y;
+    vec4 mean = vec4(0.0);
+    // Several loads in flight, as memory needs for its full rate.
+    for (int i = 0; i < count; i += 4) {
+        [[unroll]] for (int k = 0; k < 4; k++) {
+            float weight = i + k < count ? 1.0 / float(count) : 0.0;
+            mean += weight * finite(fetch(source, first + min(i + k, count - 1) * along));
+        }
+    }
+    imageStore(means, index, storable(mean));
+}

@@ -1,0 +1,192 @@
+//! Colour lookup tables, and their layout in an image. Nothing here touches a device.
+
+mod parse;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, UVec3, Vec3, Vec4, uvec2};
+use vkfx_param::{ParamType, UnknownName, Value, ValueError};
+
+use crate::{Bitmap, Layout, Precision};
+
+// `lut.glsl` has these too. Each row ends with the start of the next, so neighbours never wrap.
+const ENTRIES_IN_ROW: u32 = 256;
+const SLICES_IN_ROW: u32 = 16;
+
+/// The largest half float, to which a table's values are held.
+const MAX_VALUE: f32 = 65_504.0;
+
+/// An immutable colour lookup table, for [`Lut`](crate::effects::Lut): three curves, a cube, or
+/// curves and then a cube.
+///
+/// It parses from the text of a `.cube` file. Clones share their tables, and an engine uploads those
+/// only once.
+///
+/// ```
+/// use vkfx::CubeLut;
+/// use vkfx::effects::Lut;
+///
+/// let negative: CubeLut = "LUT_1D_SIZE 2\n1 1 1\n0 0 0".parse()?;
+/// let warm = CubeLut::from_fn(33, |rgb| rgb.with_z(0.9 * rgb.z))?;
+/// let effect = Lut { file: Some(warm), ..Default::default() };
+/// # Ok::<(), vkfx::CubeError>(())
+/// ```
+#[derive(Clone)]
+pub struct CubeLut {
+    curves: Option<Arc<Table>>,
+    cube: Option<Arc<Table>>,
+    /// The file that it came from, if any.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl CubeLut {
+    /// The most entries in a 1D table.
+    pub const MAX_1D_SIZE: u32 = 65_536;
+    /// The most entries along a side of a 3D table.
+    pub const MAX_3D_SIZE: u32 = 192;
+
+    /// A 3D table of a function of red, green and blue from 0 to 1, with `size` entries a side.
+    pub fn from_fn(size: u32, color: impl FnMut(Vec3) -> Vec3) -> Result<Self, CubeError> {
+        let fail = |fault| CubeError { line: None, fault };
+        let size = Shape::Cube.size(&size.to_string()).map_err(fail)?;
+        let node = |i| UVec3::new(i, i / size, i / size / size) % size;
+        let inputs = (0..size.pow(3)).map(|i| node(i).as_vec3() / (size - 1) as f32);
+        let entries: Vec<Vec3> = inputs.map(color).collect();
+        if let Some(entry) = entries.iter().find(|entry| !entry.is_finite()) {
+            return Err(fail(Fault::NotNumber(entry.to_string())));
+        }
+        let cube = Table::new(Shape::Cube, size, [Vec3::ZERO, Vec3::ONE], &entries);
+        Ok(Self { curves: None, cube: Some(cube), path: None })
+    }
+
+    /// The 1D table and the 3D one.
+    pub(crate) fn tables(&self) -> (Option<&Table>, Option<&Table>) {
+        (self.curves.as_deref(), self.cube.as_deref())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Curves,
+    Cube,
+}
+
+impl Shape {
+    fn size(self, text: &str) -> Result<u32, Fault> {
+        let most = if self == Self::Cube { CubeLut::MAX_3D_SIZE } else { CubeLut::MAX_1D_SIZE };
+        let size = text.parse().ok().filter(|size| (2..=most).contains(size));
+        size.ok_or_else(|| Fault::Size { text: text.into(), most })
+    }
+
+    fn entries(self, size: u32) -> usize {
+        (if self == Self::Cube { size.pow(3) } else { size }) as usize
+    }
+
+    fn image_size(self, size: u32) -> UVec2 {
+        match self {
+            Self::Curves => uvec2(ENTRIES_IN_ROW + 1, size.div_ceil(ENTRIES_IN_ROW)),
+            Self::Cube => size * uvec2(SLICES_IN_ROW + 1, size.div_ceil(SLICES_IN_ROW)),
+        }
+    }
+
+    /// The entry that a texel holds, counted with red fastest. It may lie past the last.
+    fn entry_at(self, size: u32, texel: UVec2) -> u32 {
+        match self {
+            Self::Curves => texel.x + ENTRIES_IN_ROW * texel.y,
+            Self::Cube => {
+                let (slice, within) = (texel / size, texel % size);
+                within.x + size * (within.y + size * (slice.x + SLICES_IN_ROW * slice.y))
+            }
+        }
+    }
+}
+
+pub(crate) struct Table {
+    pub size: u32,
+    /// The inputs that the first and the last entry stand for.
+    domain: [Vec3; 2],
+    full: Bitmap,
+    half: OnceLock<Bitmap>,
+}
+
+impl Table {
+    fn new(shape: Shape, size: u32, domain: [Vec3; 2], entries: &[Vec3]) -> Arc<Self> {
+        let full = Bitmap::from_fn(shape.image_size(size), Layout::FLOAT, |texel| {
+            let entry = entries.get(shape.entry_at(size, texel) as usize);
+            entry.map_or(Vec4::ZERO, |rgb| rgb.map(|c| c.clamp(-MAX_VALUE, MAX_VALUE)).extend(1.0))
+        });
+        Arc::new(Self { size, domain, full, half: OnceLock::new() })
+    }
+
+    /// The scale and the offset that take the domain to 0 to 1.
+    pub fn to_unit(&self) -> [Vec3; 2] {
+        let [min, max] = self.domain;
+        [(max - min).recip(), min / (min - max)]
+    }
+
+    /// In half floats, twice as much of a cube fits the device's caches.
+    pub fn bitmap(&self, precision: Precision) -> &Bitmap {
+        let halve = || Bitmap::from_fn(self.full.size(), Layout::HALF, |at| self.full.get(at));
+        if precision == Precision::Half { self.half.get_or_init(halve) } else { &self.full }
+    }
+}
+
+/// Why there is no [`CubeLut`]. The message names the cause, and the line if there is one.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}{fault}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+pub struct CubeError {
+    line: Option<usize>,
+    fault: Fault,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum Fault {
+    #[error("a .cube file needs LUT_1D_SIZE or LUT_3D_SIZE before its table")]
+    NoSize,
+    #[error("the size must be a whole number from 2 to {most}, not `{text}`")]
+    Size { text: String, most: u32 },
+    #[error(transparent)]
+    Keyword(#[from] UnknownName),
+    #[error("{0} is given twice")]
+    Twice(&'static str),
+    #[error("{0} must come before the table")]
+    Late(&'static str),
+    #[error("`{0}` is not a finite number")]
+    NotNumber(String),
+    #[error("`{0}` has a comma; write numbers such as 0.5, with spaces between them")]
+    Comma(String),
+    #[error("expected {expected} numbers, and found {found}")]
+    Count { expected: usize, found: usize },
+    #[error("the domain's minimum must be below its maximum")]
+    Domain,
+    #[error("the table ends after {found} of its {expected} entries")]
+    Short { expected: usize, found: usize },
+    #[error("the table goes on past its {0} entries")]
+    Long(usize),
+}
+
+impl fmt::Debug for CubeLut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sizes = [&self.curves, &self.cube].map(|table| table.as_ref().map(|table| table.size));
+        f.debug_struct("CubeLut").field("sizes", &sizes).field("path", &self.path).finish()
+    }
+}
+
+impl ParamType for CubeLut {
+    fn to_value(&self) -> Value {
+        self.path.to_value()
+    }
+
+    #[cfg(feature = "media")]
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        crate::media::read_cube(PathBuf::from_value(value)?)
+            .map_err(|error| ValueError::File(error.to_string()))
+    }
+
+    #[cfg(not(feature = "media"))]
+    fn from_value(_: Value) -> Result<Self, ValueError> {
+        Err(ValueError::File("reading a .cube file by its name needs the `media` feature".into()))
+    }
+}
