@@ -1,5 +1,7 @@
 //! Effects that come from a user's files while the program runs.
 
+#[cfg(feature = "shader")]
+mod foreign;
 mod native;
 #[cfg(feature = "shader")]
 mod recognise;

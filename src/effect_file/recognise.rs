@@ -5,6 +5,7 @@ use std::path::Path;
 
 use vkfx_build::{Sources, UserFile};
 
+use super::foreign::Foreign;
 use super::native::Native;
 use super::{EffectFile, OpenError};
 use crate::Effect;
@@ -28,5 +29,16 @@ fn recognise(path: &Path, sources: &mut Sources) -> Result<Box<dyn Effect>, Box<
         // SAFETY: the compiler has just made it, and refuses what the engine does not bind or enable.
         return Ok(Box::new(unsafe { Native::new(compiled) }?));
     }
-    Err(format!("{}: this is no kind of shader that vkfx knows", path.display()).into())
+    let Some(program) = vkfx_dialects::compile(path, text, sources)? else {
+        return Err(format!("{}: this is no kind of shader that vkfx knows", path.display()).into());
+    };
+    for picture in &program.pictures {
+        if let vkfx_dialects::Fallback::File(file) = &picture.fallback {
+            sources.note(file);
+        }
+    }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    // SAFETY: the compiler has just made it.
+    let foreign = unsafe { Foreign::new(&name, program) };
+    Ok(Box::new(foreign.map_err(|error| format!("{}: {error}", path.display()))?))
 }

@@ -52,7 +52,10 @@ impl Placed<'_, '_> {
     pub fn header(&self, dispatch: &Dispatch) -> [[u32; 4]; abi::HEADER_VECTORS] {
         let (size, from, to) =
             (dispatch.size(), self.offset(dispatch.input()), self.offset(dispatch.output()));
-        [[size.x, size.y, 0, 0], [from.x, from.y, to.x, to.y]]
+        let items = &self.plan.graph.items;
+        let upside_down = dispatch.output().is_some_and(|image| items[image.index].upside_down);
+        let first_row = if upside_down { (size.y - 1).wrapping_neg() } else { to.y };
+        [[size.x, size.y, 0, 0], [from.x, from.y, to.x, first_row]]
     }
 
     pub fn uses_host_image(&self, pass: &Pass) -> bool {

@@ -43,9 +43,11 @@ pub(super) fn bind(
     smooth.try_for_each(|&(image, _)| placed.check_filter(image))?;
     let images = std::array::from_fn(|binding| {
         let (image, sampling) = pass.images.get(binding).copied().flatten().unzip();
-        let (sampled, wrap) = (placed.sampled(image), sampling.map_or(Wrap::Clamp, |s| s.wrap));
-        let smooth = sampled.filtered && sampling.is_some_and(|sampling| sampling.smooth);
-        (sampled.view, Sampling { smooth, wrap })
+        let sampled = placed.sampled(image);
+        let unfiltered = Sampling { smooth: false, mipmaps: false, wrap: Wrap::Clamp };
+        let sampling = sampling.unwrap_or(unfiltered);
+        let possible = Sampling { wrap: sampling.wrap, ..unfiltered };
+        (sampled.view, if sampled.filtered { sampling } else { possible })
     });
     // SAFETY: the range was just written, and the views are the slot's or the host's.
     let set = unsafe { rasters.create_set(&mut slot.raster_sets, uniforms, images) }?;
@@ -53,7 +55,7 @@ pub(super) fn bind(
 }
 
 pub(super) fn record(commands: &Commands, placed: &Placed, pass: &RasterPass, bound: Bound) {
-    let clear = Some(vk::ClearValue::default());
+    let clear = Some(vk::ClearValue { color: vk::ClearColorValue { float32: pass.clear.into() } });
     let target = [Attachment { view: placed.image(pass.target).view, clear }];
     let (origin, size) = (placed.offset(pass.target), pass.target.size());
     commands.render(&target, None, origin, size, || {

@@ -78,7 +78,12 @@ impl Texture {
 
     /// For effects to read, once it has been uploaded.
     pub fn constant(device: &Arc<Device>, size: UVec2, format: Format) -> Result<Self, Error> {
-        Self::new(device, size, format.into(), Usage::SAMPLED | Usage::TRANSFER_DST)
+        Self::new(
+            device,
+            size,
+            format.into(),
+            Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+        )
     }
 
     /// For lending it to a graph, between these states.

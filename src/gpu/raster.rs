@@ -113,9 +113,10 @@ impl Rasters {
         if let Some(sampler) = samplers.get(&sampling) {
             return Ok(**sampler);
         }
-        let (filter, between_levels) = match sampling.smooth {
-            true => (vk::Filter::LINEAR, vk::SamplerMipmapMode::LINEAR),
-            false => (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST),
+        let filter = if sampling.smooth { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+        let (between_levels, last_level) = match sampling.mipmaps {
+            true => (vk::SamplerMipmapMode::LINEAR, vk::LOD_CLAMP_NONE),
+            false => (vk::SamplerMipmapMode::NEAREST, 0.0),
         };
         let wrap = match sampling.wrap {
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
@@ -128,7 +129,7 @@ impl Rasters {
             .mipmap_mode(between_levels)
             .address_mode_u(wrap)
             .address_mode_v(wrap)
-            .max_lod(vk::LOD_CLAMP_NONE);
+            .max_lod(last_level);
         // SAFETY: it needs no optional feature.
         let sampler =
             Owned::new(self.set.device(), |raw| unsafe { raw.create_sampler(&info, None) })?;

@@ -146,6 +146,7 @@ impl Graph {
         }
         let color = steps.g.color_image(image.size);
         steps.run("decode", image, color);
+        self.items[color.index].decoded_from = Some(image);
         color.into()
     }
 
@@ -203,7 +204,7 @@ impl Graph {
         stored
     }
 
-    fn copy_of(&mut self, image: Image, texel: Texel) -> Image {
+    pub(super) fn copy_of(&mut self, image: Image, texel: Texel) -> Image {
         let layout =
             if texel.is_depth() { Layout::DEPTH } else { self.settings.precision.layout() };
         let copy = self.image(image.size, layout);

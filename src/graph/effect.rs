@@ -111,6 +111,11 @@ pub trait Effect: Params + DynClone + Send + Sync {
     /// Declares the passes that the effect needs, and returns the layer to `blend` into `input`.
     /// The parameters are known to be in range.
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError>;
+
+    /// Where the picture of a user's shader may differ from its author's, and what to do about it.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
 }
 
 dyn_clone::clone_trait_object!(Effect);

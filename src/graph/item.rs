@@ -4,7 +4,7 @@ use ash::vk;
 use glam::UVec2;
 
 use super::texel::{Texel, bytes_per_texel};
-use super::{History, ImageDesc, ImageState};
+use super::{History, Image, ImageDesc, ImageState};
 use crate::{Bitmap, Layout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,10 @@ pub(crate) struct Item {
     pub mipmapped: bool,
     /// Whether shaders only fetch from it.
     pub is_table: bool,
+    /// Whether the steps that write it store their last row first.
+    pub upside_down: bool,
+    /// The image that it holds in the working space, if that is all.
+    pub decoded_from: Option<Image>,
     pub written: bool,
     pub read: bool,
 }
@@ -82,6 +86,8 @@ impl Item {
             exposed,
             mipmapped,
             is_table: false,
+            upside_down: false,
+            decoded_from: None,
             written,
             read,
         }
@@ -95,6 +101,11 @@ impl Item {
         }
     }
 
+    /// Whether it is only a part of a Vulkan image.
+    pub fn is_region(&self) -> bool {
+        matches!(&self.origin, Origin::HostImage(image) if image.region.is_some_and(|r| r.size != image.size))
+    }
+
     pub fn has_contents(&self) -> bool {
         self.written || !matches!(self.origin, Origin::Working | Origin::Readback(_))
     }
@@ -103,7 +114,9 @@ impl Item {
     pub fn given_usage(&self) -> Option<vk::ImageUsageFlags> {
         match &self.origin {
             Origin::HostImage(image) => Some(image.usage),
-            Origin::Bitmap(_) => Some(vk::ImageUsageFlags::SAMPLED),
+            Origin::Bitmap(_) => {
+                Some(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_SRC)
+            }
             _ => None,
         }
     }

@@ -22,6 +22,8 @@ pub mod shader;
 mod source;
 mod state;
 pub(crate) mod texel;
+#[cfg(feature = "shader")]
+mod textures;
 mod uses;
 
 use ash::vk;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 
 use ash::vk;
+use glam::Vec4;
 
 use super::node::Command;
 use super::texel::{aspects, channels};
@@ -57,6 +58,8 @@ impl fmt::Debug for RasterShader {
 pub struct Sampling {
     /// Whether it blends neighbouring pixels. Depth is never blended.
     pub smooth: bool,
+    /// Whether it blends between the levels of a [`mipmapped`](Graph::mipmapped) image.
+    pub mipmaps: bool,
     /// What lies beyond the edges.
     pub wrap: Wrap,
 }
@@ -83,8 +86,10 @@ pub struct RasterPass {
     pub history: Option<Image>,
     /// For bindings 1 and on. One that is left out reads as a single transparent pixel.
     pub images: Vec<Option<(Image, Sampling)>>,
-    /// It is transparent where nothing is drawn. Clip y of −1 is its first row.
+    /// Clip y of −1 is its first row.
     pub target: Image,
+    /// What the target holds where nothing is drawn.
+    pub clear: Vec4,
 }
 
 impl fmt::Debug for RasterPass {
@@ -114,7 +119,7 @@ impl Graph {
         }
     }
 
-    /// A copy of a working image or a history, with mipmaps for a raster pass to sample.
+    /// A copy of an image, with mipmaps for a raster pass to sample.
     pub fn mipmapped(&mut self, image: Image) -> Image {
         let texel = self.whole_item(image, "mipmaps").map(|item| item.texel);
         let Ok(texel) = texel.map_err(|error| self.fail(error)) else { return image };
@@ -145,14 +150,12 @@ impl Graph {
     /// Coordinates from 0 to 1 span a whole Vulkan image.
     fn whole_item(&self, image: Image, part: &str) -> Result<&Item, GraphError> {
         let item = self.item(image)?;
-        match &item.origin {
-            _ if channels(item.texel.format).is_none() => {
-                Err(GraphError::Format(item.texel.format))
-            }
-            Origin::HostImage(host) if host.size != image.size => {
-                Err(GraphError::Pass(part.into(), "uses a region of a host's image; copy it first"))
-            }
-            _ => Ok(item),
+        if channels(item.texel.format).is_none() {
+            Err(GraphError::Format(item.texel.format))
+        } else if item.is_region() {
+            Err(GraphError::Pass(part.into(), "uses a region of a host's image; copy it first"))
+        } else {
+            Ok(item)
         }
     }
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod batch;
 mod commands;
+mod dialects;
 mod errors;
 mod limits;
 mod long_runs;

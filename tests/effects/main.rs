@@ -5,6 +5,8 @@ mod bloom;
 mod blur;
 mod camera;
 mod contour_trails;
+#[cfg(all(feature = "shader", feature = "media"))]
+mod dialects;
 mod drawn;
 mod engine;
 mod faults;

@@ -51,7 +51,9 @@ void emit(ivec2 index, vec4 color, vec4 under) {
     vkfx_pixel = Pixel(vkfx_clamped(index), position, position / size, size, under);
     vkfx_steps();
     color = storable(vkfx_color);
-    if (is_inside(index, output_size())) imageStore(vkfx_output, index + vkfx_origins().zw, color);
+    // An output that is stored upside down starts at minus its last row.
+    ivec2 at = index + vkfx_origins().zw;
+    if (is_inside(index, output_size())) imageStore(vkfx_output, ivec2(at.x, abs(at.y)), color);
 }
 
 // Blends a kernel's layer with the picture under it, and runs the steps that follow.

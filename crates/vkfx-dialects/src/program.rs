@@ -35,6 +35,15 @@ pub struct Program {
     pub blend: Blend,
 }
 
+impl Program {
+    /// Whether the result is held to 0 to 1 as it is drawn. Homes in gamma space draw to 8 bits,
+    /// but Godot 3 blends in half floats first.
+    pub fn clips(&self) -> bool {
+        let blends_floats = self.dialect == Dialect::Godot3 && self.blend != Blend::Replace;
+        self.space == Space::Gamma && !blends_floats
+    }
+}
+
 /// An engine, or a convention, that shaders are written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

@@ -44,6 +44,10 @@ impl ChainArgs {
                 }
             }
         }
+        for stage in &whole.chain.stages {
+            let say = |note| crate::failure::say(format_args!("{}: {note}", stage.info().name));
+            stage.effect.notes().iter().for_each(say);
+        }
         Ok(whole)
     }
 }

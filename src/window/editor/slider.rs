@@ -13,6 +13,9 @@ const EVEN_REACH: f64 = 360.0;
 /// Where a slider ends, in defaults; and where the default is 0.
 const REACH_RATIO: f64 = 100.0;
 const REACH_FROM_ZERO: f64 = 10_000.0;
+/// Without a range: where a slider ends, in defaults; and for a whole number whose default is 0.
+const GUESS_RATIO: f64 = 4.0;
+const GUESS_WHOLE: f64 = 16.0;
 
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -32,7 +35,7 @@ impl Scale {
 
     /// The slider's ends, and the magnitude up to which it is even and beyond which logarithmic.
     fn track(&self) -> Option<([f64; 2], f64)> {
-        let [min, max] = self.range.filter(|[min, max]| min < max)?;
+        let [min, max] = Some(self.range.unwrap_or(self.guessed_range())).filter(|[a, b]| a < b)?;
         let (knee, even, reach) = match self.default.abs() {
             0.0 => (1.0, EVEN_REACH, REACH_FROM_ZERO),
             size => (size, size * EVEN_RATIO, size * REACH_RATIO),
@@ -40,6 +43,13 @@ impl Scale {
         let farthest = max.max(-min);
         let knee = if farthest <= even { farthest * REACH_RATIO } else { knee };
         Some(([min.max(-reach), max.min(reach)], knee))
+    }
+
+    /// For a uniform that declares no range. The field still takes any number.
+    fn guessed_range(&self) -> [f64; 2] {
+        let far = self.default * GUESS_RATIO;
+        let from_zero = if self.whole { GUESS_WHOLE } else { 1.0 };
+        if far == 0.0 { [0.0, from_zero] } else { [far.min(0.0), far.max(0.0)] }
     }
 
     fn position(&self, value: f64) -> Option<f64> {
@@ -100,6 +110,14 @@ mod tests {
         assert_eq!([0.0, 0.25, 1.0].map(|at| opacity.value(at).unwrap()), [0.0, 0.25, 1.0]);
         let yaw = Scale::new(Some([-360.0, 360.0]), 0.0);
         assert_eq!([0.0, 0.5, 0.75].map(|at| yaw.value(at).unwrap()), [-360.0, 0.0, 180.0]);
+    }
+
+    #[test]
+    fn a_parameter_without_a_range_has_a_slider_too() {
+        let ends = |scale: Scale| [0.0, 1.0].map(|at| scale.value(at).unwrap());
+        assert_eq!(ends(Scale::new(None, 2.5)), [0.0, 10.0]);
+        assert_eq!(ends(Scale::new(None, -1.0)), [-4.0, 0.0]);
+        assert_eq!(ends(Scale::new(None, 0.0)), [0.0, 1.0]);
     }
 
     #[test]

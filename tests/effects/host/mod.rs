@@ -6,4 +6,6 @@ mod injection;
 mod names;
 mod passes;
 mod rig;
+#[cfg(all(feature = "shader", feature = "media"))]
+mod shaders;
 mod timings;

@@ -105,8 +105,7 @@ impl<'a> Builder<'a> {
         if self.program.passes.len() == MAX_PASSES {
             return Place::NOWHERE.fault(format!("it is over the limit of {MAX_PASSES} passes"));
         }
-        // Homes in gamma space draw to 8 bits, so their authors saw nothing beyond 0 to 1.
-        let clamps = draw.target.is_none() && self.program.space == Space::Gamma;
+        let clamps = draw.target.is_none() && self.program.clips();
         let mut interface = Interface::new(&mut self.program, bind);
         let fragment = interface.fragment(&draw.fragment, clamps)?;
         let vertex = interface.vertex(&draw.vertex)?;

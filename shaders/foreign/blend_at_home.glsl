@@ -1,0 +1,29 @@
+/* vkfx
+images = ["drawn"]
+
+[data]
+linear = "bool"
+upside_down = "bool"
+opaque = "bool"
+straight = "bool"
+snap = "float"
+covers = "float"
+adds = "float"
+multiplies = "bool"
+*/
+// Blends what another engine's shader drew with the picture, in that engine's colour space.
+
+#include "home.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D drawn) {
+    vec4 under = premultiplied_in_space(color, linear_space(), p.linear);
+    vec4 raw = snapped(fetch_drawn(drawn, pixel, p.upside_down), p.snap);
+    vec4 layer = covering(raw, p.opaque, p.straight);
+    vec3 rgb = under.rgb * (1.0 - p.covers * layer.a) + p.adds * layer.rgb;
+    // Only what adds colour adds coverage.
+    float alpha = p.adds > 0.0 ? min(under.a * (1.0 - p.covers * layer.a) + layer.a, 1.0) : under.a;
+    vec4 result = vec4(max(p.multiplies ? under.rgb * raw.rgb : rgb, 0.0), alpha);
+    // A gamma engine's screen ends at white, but a picture that was brighter already may stay so.
+    if (!p.linear) result.rgb = min(result.rgb, max(under.rgb, alpha));
+    return premultiplied_in_space(result, p.linear, linear_space());
+}

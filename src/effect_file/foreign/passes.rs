@@ -1,0 +1,137 @@
+//! Declares a program's draws, and hands its buffers from one to the next.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::{UVec2, Vec4};
+use vkfx_dialects::{self as home, Buffer, Filter, Frame, Pass, Sampler, Source};
+use vkfx_param::Value;
+
+use super::pictures::{self, Fallback};
+use super::{Foreign, frame};
+use crate::{EffectError, Graph, Image, Params, Picture, RasterPass, Sampling, Wrap};
+
+/// A buffer, as the passes so far have left it.
+struct BufferState {
+    size: UVec2,
+    format: vk::Format,
+    latest: Option<Image>,
+    /// Where the last pass that draws it must leave it for the next frame.
+    kept: Option<Image>,
+}
+
+struct Run<'a> {
+    effect: &'a Foreign,
+    g: &'a mut Graph,
+    input: Picture,
+    buffers: Vec<BufferState>,
+    /// Each picture is converted once for each way in which it is read, and so with mipmaps.
+    converted: Vec<((Image, home::Origin, home::Space), Image)>,
+    mipmapped: Vec<(Image, Image)>,
+}
+
+/// Returns the result as the last pass drew it.
+pub(super) fn draw(effect: &Foreign, g: &mut Graph, input: Picture) -> Result<Image, EffectError> {
+    let (loaded, program) = (&effect.loaded, &effect.loaded.program);
+    let values: Arc<[Value]> = (0..program.parameters.len()).map(|i| effect.get(i)).collect();
+    let frame = frame::of(effect, g, input)?;
+    let start = |(buffer, history): (&Buffer, &Option<_>)| {
+        let (size, format) = (buffer.size.resolve(input.size(), &values), format_of(buffer));
+        let pair = history.as_ref().map(|history| g.effect_history(history, size, format));
+        BufferState {
+            size,
+            format,
+            latest: pair.map(|[old, _]| old),
+            kept: pair.map(|[_, new]| new),
+        }
+    };
+    let buffers: Vec<_> = program.buffers.iter().zip(&loaded.histories).map(start).collect();
+    // Shaders fill their buffers in frame 0, so that is whenever these are empty.
+    let history = buffers.iter().find_map(|buffer| buffer.kept);
+    let result = g.image(input.size(), pictures::layout(g, program.clips()));
+
+    let (converted, mipmapped) = Default::default();
+    let mut run = Run { effect, g, input, buffers, converted, mipmapped };
+    for (index, (pass, shader)) in program.passes.iter().zip(&loaded.shaders).enumerate() {
+        let images = pass.samplers.iter().map(|sampler| run.sampled(sampler).map(Some));
+        let images = images.collect::<Result<_, _>>()?;
+        let (target, clear) = match pass.target {
+            Some(buffer) => (run.next_image(buffer, &program.passes[index + 1..]), Vec4::ZERO),
+            None => (result, pictures::nothing_drawn(program)),
+        };
+        let (loaded, values) = (loaded.clone(), values.clone());
+        let uniforms = Box::new(move |frames: Option<u32>| {
+            let frame = Frame { index: frames.unwrap_or(frame.index), ..frame };
+            loaded.program.passes[index].block.fill(&values, &frame, target.size())
+        });
+        let shader = shader.clone();
+        run.g.raster(&pass.name, RasterPass { shader, uniforms, history, images, target, clear });
+    }
+    Ok(result)
+}
+
+fn format_of(buffer: &Buffer) -> vk::Format {
+    match buffer.format {
+        home::Format::Rgba8 => vk::Format::R8G8B8A8_UNORM,
+        home::Format::R32F => vk::Format::R32_SFLOAT,
+        home::Format::Rgba32F => vk::Format::R32G32B32A32_SFLOAT,
+    }
+}
+
+impl Run<'_> {
+    /// The image in which to draw a buffer anew.
+    fn next_image(&mut self, buffer: usize, later: &[Pass]) -> Image {
+        let state = &mut self.buffers[buffer];
+        let kept = state.kept.filter(|_| later.iter().all(|pass| pass.target != Some(buffer)));
+        *state.latest.insert(kept.unwrap_or_else(|| self.g.raw_image(state.size, state.format)))
+    }
+
+    fn sampled(&mut self, sampler: &Sampler) -> Result<(Image, Sampling), EffectError> {
+        let image = match sampler.source {
+            Source::Input => self.convert(self.input, sampler),
+            Source::Depth => self.g.whole(self.input.require_depth()?),
+            Source::Picture(index) => self.picture(index, sampler),
+            Source::Buffer(index) => {
+                let state = &mut self.buffers[index];
+                *state.latest.get_or_insert_with(|| self.g.canvas(state.size).color)
+            }
+        };
+        let mipmaps = sampler.mipmaps && image.size() != UVec2::ONE;
+        let image = match mipmaps {
+            true => once(&mut self.mipmapped, image, || self.g.mipmapped(image)),
+            false => image,
+        };
+        let wrap = match sampler.wrap {
+            home::Wrap::Clamp => Wrap::Clamp,
+            home::Wrap::Repeat => Wrap::Repeat,
+        };
+        Ok((image, Sampling { smooth: sampler.filter == Filter::Linear, mipmaps, wrap }))
+    }
+
+    fn picture(&mut self, index: usize, sampler: &Sampler) -> Image {
+        let loaded = &self.effect.loaded;
+        let given = self.effect.picture(loaded.program.parameters.len() + index);
+        let picture = match (given, &loaded.fallbacks[index]) {
+            (Some(source), _) | (None, Fallback::File(source)) => self.g.color_of(source),
+            (None, Fallback::Input) => self.input,
+            (None, Fallback::Texel(texel)) => return self.g.bitmap(texel),
+        };
+        self.convert(picture, sampler)
+    }
+
+    fn convert(&mut self, picture: Picture, &Sampler { origin, space, .. }: &Sampler) -> Image {
+        let key = (
+            self.g.bitmap_behind(picture).map_or(picture.color, |(image, _)| image),
+            origin,
+            space,
+        );
+        once(&mut self.converted, key, || pictures::to_home(self.g, picture, origin, space))
+    }
+}
+
+fn once<K: PartialEq>(made: &mut Vec<(K, Image)>, key: K, make: impl FnOnce() -> Image) -> Image {
+    match made.iter().find(|(other, _)| *other == key) {
+        Some(&(_, image)) => image,
+        None => made.push_mut((key, make())).1,
+    }
+}

@@ -1,0 +1,118 @@
+//! Pictures on their way to another engine's conventions, and its result on the way back.
+
+use glam::{UVec2, Vec4};
+use vkfx_dialects::{self as home, Origin, Program, Space};
+use vkfx_param::{Reading, Value, ValueError};
+
+use crate::generated::calls;
+use crate::{Bitmap, Graph, Image, Layer, Layout, Picture, Precision, Source};
+
+/// The furthest that half floats move an 8-bit colour, and that full ones do, in codes.
+const HALF_ERROR: f32 = 0.125;
+const FULL_ERROR: f32 = 0.001;
+
+/// What stands in for a picture that the user has not given.
+pub(super) enum Fallback {
+    Input,
+    Texel(Bitmap),
+    File(Source),
+}
+
+impl Fallback {
+    pub fn load(picture: &home::Picture) -> Result<Self, ValueError> {
+        Ok(match &picture.fallback {
+            home::Fallback::Input => Self::Input,
+            &home::Fallback::Texel(values) => {
+                Self::Texel(Bitmap::from_fn(UVec2::ONE, Layout::HALF, |_| values.into()))
+            }
+            home::Fallback::File(path) => {
+                let source = Source::from_value(Value::File(path.clone()), Reading::Color)?;
+                source.map_or(Self::Input, Self::File)
+            }
+        })
+    }
+}
+
+/// Its author's words, and what happens without it.
+pub(super) fn about(picture: &home::Picture) -> String {
+    let otherwise = match &picture.fallback {
+        home::Fallback::Input => "the input".into(),
+        home::Fallback::Texel([r, g, b, a]) => format!("the colour {r},{g},{b},{a}"),
+        home::Fallback::File(path) => path.display().to_string(),
+    };
+    let own =
+        if picture.about.is_empty() { "A picture" } else { picture.about.trim_end_matches('.') };
+    format!("{own}. If left out, {otherwise}.")
+}
+
+/// What holds a picture for a shader, or from one. Where its home clips to white, 16 bits hold each
+/// 8-bit code exactly, and add no bands to a gradient.
+pub(super) fn layout(g: &Graph, clips: bool) -> Layout {
+    if clips { Layout::SRGB16 } else { g.settings().precision.layout() }
+}
+
+/// How near to an 8-bit code a working float must be to stand for it. Shaders compare colours with
+/// keys, and pixels that they leave alone should not be dithered.
+fn snap(g: &Graph, space: Space) -> f32 {
+    match (space, g.settings().precision) {
+        (Space::Linear, _) => 0.0,
+        (Space::Gamma, Precision::Half) => HALF_ERROR,
+        (Space::Gamma, Precision::Full) => FULL_ERROR,
+    }
+}
+
+/// A picture as a texture at home would hold it.
+pub(super) fn to_home(g: &mut Graph, picture: Picture, origin: Origin, space: Space) -> Image {
+    let upside_down = origin == Origin::BottomLeft;
+    // A file's own bytes need no conversion, and still have the colours under transparent pixels.
+    let stored = g.bitmap_behind(picture).filter(|(_, layout)| {
+        space == Space::Gamma && [Layout::SRGB8, Layout::SRGB16].contains(layout)
+    });
+    match stored {
+        Some((image, _)) if !upside_down => image,
+        Some((image, layout)) => {
+            let layer = g.unchanged_layer("flip");
+            g.store_over(layer, image, layout, upside_down)
+        }
+        None => {
+            let (linear, snap) = (space == Space::Linear, snap(g, space));
+            let layer = g.step_layer("in", calls::ToHome { linear, snap });
+            g.store_over(layer, picture.color, layout(g, !linear), upside_down)
+        }
+    }
+}
+
+/// The colour that leaves the picture as it is, or else none.
+pub(super) fn nothing_drawn(program: &Program) -> Vec4 {
+    if program.blend == home::Blend::Multiply { Vec4::ONE } else { Vec4::ZERO }
+}
+
+/// The layer for what the last pass drew.
+pub(super) fn layer(g: &mut Graph, program: &Program, drawn: Image) -> Layer {
+    let (linear, upside_down) =
+        (program.space == Space::Linear, program.origin == Origin::BottomLeft);
+    let (opaque, straight) =
+        (program.alpha == home::Alpha::Ignored, program.alpha == home::Alpha::Straight);
+    let (covers, adds, multiplies) = match program.blend {
+        home::Blend::Replace => {
+            let call = calls::FromHome { drawn, linear, upside_down, opaque, straight };
+            return g.step_layer("out", call);
+        }
+        home::Blend::Over => (1.0, 1.0, false),
+        home::Blend::Add => (0.0, 1.0, false),
+        home::Blend::Subtract => (0.0, -1.0, false),
+        home::Blend::Multiply => (0.0, 0.0, true),
+    };
+    let call = calls::BlendAtHome {
+        snap: if program.clips() { 0.0 } else { snap(g, program.space) },
+        drawn,
+        linear,
+        upside_down,
+        opaque,
+        straight,
+        covers,
+        adds,
+        multiplies,
+    };
+    g.step_layer("out", call)
+}

@@ -1,0 +1,100 @@
+//! Other engines' shaders on a host's device.
+
+use vkfx::ash::vk::{Format, ImageUsageFlags as Usage};
+use vkfx::glam::{UVec2, uvec2};
+use vkfx::{
+    Bitmap, Engine, Error, Features, Graph, HostDevice, ImageDesc, ImageState, Layout, Region,
+    Settings, Stage,
+};
+
+use super::rig::{Host, Memory, lend};
+use crate::dialects::{COUNTER, shader};
+use crate::model::patterns;
+use crate::support::{difference, render};
+
+/// It reads beyond its picture, and from mipmaps.
+const WRAPPED: &str = "void mainImage(out vec4 color, vec2 p) {
+    color = textureLod(iChannel0, p / iResolution.xy + vec2(0.4, 0.7), p.x < 5.0 ? 1.0 : 0.0);
+}";
+
+fn frame(stage: &Stage, number: u32) -> Graph {
+    let mut g = Graph::new(Settings { time: number.into(), ..Default::default() });
+    let canvas = g.canvas(uvec2(9, 6));
+    let result = stage.apply(&mut g, canvas);
+    g.download(result, Layout::SRGB8);
+    g
+}
+
+#[test]
+fn pipelines_are_built_ahead_and_freed_with_their_shader() {
+    let host = Host::new(Memory::GpuAllocator);
+    let mut engine = host.engine(1);
+    let settle = |engine: &mut Engine, stage: &Stage| {
+        (0..12).for_each(|number| _ = host.run(engine, &frame(stage, number)).unwrap());
+        engine.usage()
+    };
+    let kept = shader("wrapped.glsl", WRAPPED);
+    engine.pipeline_builder().prepare(&frame(&kept, 0)).unwrap();
+    let ahead = engine.usage().pipelines;
+    let steady = settle(&mut engine, &kept);
+    assert_eq!(steady.pipelines, ahead);
+    assert_eq!(settle(&mut engine, &kept), steady, "a steady frame creates nothing");
+
+    let passing = shader("wrapped.glsl", WRAPPED);
+    let in_flight = host.record_frame(&mut engine, 0, &frame(&passing, 0)).unwrap();
+    assert_eq!(engine.usage().pipelines, ahead + 1);
+    drop(passing);
+    host.submit(&[in_flight]);
+    let after = settle(&mut engine, &kept);
+    assert_eq!(
+        (after.pipelines, after.objects, after.bytes),
+        (ahead, steady.objects, steady.bytes)
+    );
+}
+
+#[test]
+fn frames_in_flight_count_on_and_a_discarded_one_does_not() {
+    let (host, counter) = (Host::new(Memory::GpuAllocator), shader("counter.fs", COUNTER));
+    let mut engine = host.engine(3);
+    let first =
+        [0, 1].map(|slot| host.record_frame(&mut engine, slot, &frame(&counter, slot as u32)));
+    host.record_frame(&mut engine, 2, &frame(&counter, 2)).unwrap();
+    engine.discard(2).unwrap();
+    let last = host.record_frame(&mut engine, 2, &frame(&counter, 3));
+    host.submit(&first.into_iter().chain([last]).map(Result::unwrap).collect::<Vec<_>>());
+    // SAFETY: every frame has finished.
+    let counts = [0, 1, 2]
+        .map(|slot| unsafe { engine.collect(slot) }.unwrap()[0].downloads[0].bytes()[..2].to_vec());
+    assert_eq!(counts, [[1, 0], [2, 1], [3, 2]]);
+}
+
+#[test]
+fn a_region_wraps_at_its_own_edges() {
+    let (host, stage) = (Host::new(Memory::GpuAllocator), shader("wrapped.glsl", WRAPPED));
+    let mut engine = host.engine(1);
+    let whole = patterns::traps(uvec2(30, 20), Layout::HALF, 1.0);
+    let (format, usage) = (Format::R16G16B16A16_SFLOAT, Usage::SAMPLED);
+    let image = host.image(format, whole.size(), usage, ImageState::SAMPLED, whole.bytes());
+    for (origin, size) in [(UVec2::ZERO, uvec2(16, 12)), (uvec2(7, 3), uvec2(12, 10))] {
+        let region = Some(Region { origin, size, max_size: uvec2(20, 16) });
+        let mut g = Graph::default();
+        let lent = lend(&mut g, ImageDesc { region, ..image });
+        let source = g.import(lent);
+        let result = stage.apply(&mut g, source);
+        g.download(result, Layout::HALF);
+        let cropped = Bitmap::from_fn(size, Layout::HALF, |at| whole.get(at + origin));
+        let expected = render(&cropped, |g, source| stage.apply(g, source));
+        assert_eq!(difference(&host.run(&mut engine, &g).unwrap().downloads[0], &expected), 0.0);
+    }
+}
+
+#[test]
+fn a_device_that_cannot_draw_says_why() {
+    let host = Host::new(Memory::GpuAllocator);
+    let device = HostDevice { enabled: Features::REQUIRED, ..host.lend_device() };
+    let mut engine = host.engine_on(&device, 1).unwrap();
+    let error = host.run(&mut engine, &frame(&shader("counter.fs", COUNTER), 0)).unwrap_err();
+    assert!(matches!(error, Error::CannotDraw { .. }));
+    let message = error.to_string();
+    assert!(message.contains("counter") && message.contains("dynamicRendering"), "{message}");
+}
