@@ -187,7 +187,7 @@ typedef struct {
     const char *about;
     // The mode that it blends with while its `blend` is unset.
     const char *default_blend;
-    // Its own parameters, then `blend`, `opacity` and `mask`.
+    // Its own parameters, then `blend`, `opacity`, `mask`, `input` and `name`.
     const VkfxParamInfo *params;
     // How many.
     size_t param_count;
@@ -333,6 +333,14 @@ typedef struct {
     const VkfxImage *image;
 } VkfxMask;
 
+// An image that the chain's parameters can use, as `@name`.
+typedef struct VkfxPicture {
+    // Without the `@`.
+    const char *name;
+    // Of any size. It is decoded as it is described.
+    const VkfxImage *image;
+} VkfxPicture;
+
 // What a chain is applied to, and when. All but `color` or `target` may be left 0.
 // An image that appears twice must be described the same both times.
 typedef struct {
@@ -340,7 +348,7 @@ typedef struct {
     double time;
     // The picture. If NULL, the chain starts from a transparent one.
     const VkfxImage *color;
-    // Where the result goes, at the picture's size. If NULL, it goes back into `color`.
+    // Where the result goes, at the size that the chain leaves. If NULL, it goes back into `color`.
     const VkfxImage *target;
     // The depth buffer, at the picture's size, or NULL.
     const VkfxImage *depth;
@@ -359,6 +367,10 @@ typedef struct {
     uint32_t frame;
     // The seconds since the last frame, for shaders that ask. If 0, 1/60.
     float frame_seconds;
+    // Further images, by name.
+    const VkfxPicture *pictures;
+    // How many.
+    size_t picture_count;
 } VkfxView;
 
 // A figure from the driver's shader compiler, such as a count of registers or of spills.
@@ -655,6 +667,13 @@ VkfxResult vkfx_chain_get_settings(const VkfxChain *chain,
 VkfxResult vkfx_chain_set_settings(VkfxChain *chain,
                                    const VkfxSettings *settings,
                                    VkfxError *error);
+
+// Gives the size of the chain's result, which `target` must have. It differs from that of `color`
+// after `resize`. The images need not exist yet, and no device is needed.
+VkfxResult vkfx_chain_result_size(const VkfxChain *chain,
+                                  const VkfxView *view,
+                                  VkExtent2D *size,
+                                  VkfxError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -49,7 +49,9 @@ mod generated {
 
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
-pub use chain::{Chain, ChainError, Easing, Keyframe, Keyframes, Motion, MotionError, Stage};
+pub use chain::{
+    BranchError, Chain, ChainError, Easing, Keyframe, Keyframes, Motion, MotionError, Stage,
+};
 pub use cube::{CubeError, CubeLut};
 pub use curves::{Curve, Curves, CurvesError};
 pub use effect_file::{EffectFile, OpenError};

@@ -20,7 +20,7 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let expected = gaussian::blur_rows(&Plane::of(&input), sigma.into(), edge, &rows);
         let check =
             Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
-        let blur = Blur { sigma: Length::Pixels(sigma), edge };
+        let blur = Blur { sigma: Length::Pixels(sigma), edge, map: None };
         let baseline = |g: &mut Graph, source, target| two_passes(g, source, target, sigma);
         let ours = table::effect(&blur, Mix::default());
         table.row(&format!("blur σ {sigma}"), &ours, Some(&baseline), &[check])?;

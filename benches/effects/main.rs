@@ -11,6 +11,7 @@ mod lens;
 mod light_rays;
 #[path = "../../tests/model/mod.rs"]
 mod model;
+mod pictures;
 mod plain_march;
 mod ray_march;
 mod recording;
@@ -29,7 +30,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 15] = [
+const GROUPS: [(&str, Group); 18] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -44,6 +45,9 @@ const GROUPS: [(&str, Group); 15] = [
     ("depth", finishing::depth),
     ("retro", finishing::retro),
     ("stacks", finishing::stacks),
+    ("resize", pictures::resize),
+    ("composite", pictures::composite),
+    ("variable-blur", pictures::variable_blur),
     ("recording", recording::rows),
 ];
 

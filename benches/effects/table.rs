@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use vkfx::glam::UVec2;
-use vkfx::{Bitmap, Effect, Graph, Image, Mix, Profiler, Standalone};
+use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix, Profiler, Standalone};
 
 use crate::Args;
 use crate::model::Accuracy;
@@ -20,6 +20,8 @@ pub struct Table<'a> {
     profiler: Profiler<'a>,
     /// What every row is timed on.
     pub noise: Bitmap,
+    /// Where it is not the input's.
+    result_size: Option<UVec2>,
     floor_us: f64,
     passes: bool,
     baselines: bool,
@@ -52,7 +54,14 @@ impl<'a> Table<'a> {
         }
         println!("\n| Work | µs | × F | dB | Max error | Baseline µs | Speed-up | Baseline dB |");
         println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-        Ok(Self { profiler, noise, floor_us, passes: args.passes, baselines: !args.no_baselines })
+        Ok(Self {
+            profiler,
+            noise,
+            result_size: None,
+            floor_us,
+            passes: args.passes,
+            baselines: !args.no_baselines,
+        })
     }
 
     pub fn size(&self) -> UVec2 {
@@ -74,6 +83,21 @@ impl<'a> Table<'a> {
         checks: &[Check],
     ) -> Result<()> {
         self.print_row(name, ours, baseline.map(|work| (work, checks)), checks)
+    }
+
+    /// Prints a row for work whose result has another size.
+    pub fn resized_row(
+        &mut self,
+        name: &str,
+        size: UVec2,
+        ours: Work,
+        checks: &[Check],
+    ) -> Result<()> {
+        self.profiler.set_output(size, Layout::HALF)?;
+        self.result_size = Some(size);
+        self.row(name, ours, None, checks)?;
+        self.result_size = None;
+        Ok(self.profiler.set_output(self.size(), Layout::HALF)?)
     }
 
     /// Prints the time that the work takes on the host, and the Vulkan objects that it creates.
@@ -132,7 +156,7 @@ impl<'a> Table<'a> {
     pub fn render(&mut self, work: Work, input: &Bitmap) -> Result<Bitmap> {
         let mut g = Graph::default();
         let source = g.bitmap(input);
-        let target = g.readback_image(source.size(), vkfx::Layout::HALF);
+        let target = g.readback_image(self.result_size.unwrap_or(source.size()), Layout::HALF);
         work(&mut g, source, target);
         Ok(self.profiler.gpu().run(&g)?.downloads.remove(0))
     }

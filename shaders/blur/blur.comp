@@ -8,6 +8,7 @@ constants = ["full_precision", "selection", "radius", "halved"]
 [params]
 sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation." }
 edge = { type = "choice", choices = ["mirror", "clamp", "transparent"], default = "mirror", about = "What lies beyond the picture's borders." }
+map = { type = "map", about = "A picture, stretched to fit, whose luminance times alpha scales sigma for each pixel." }
 
 [data]
 source_size = "ivec2"

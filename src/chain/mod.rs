@@ -1,5 +1,6 @@
 //! Effects chosen by name at run time, with parameters given as text.
 
+mod branches;
 mod easing;
 mod keyframes;
 mod motion;
@@ -7,6 +8,7 @@ mod stage;
 
 use vkfx_param::{UnknownName, ValueError};
 
+pub use branches::BranchError;
 pub use easing::Easing;
 pub use keyframes::{Keyframe, Keyframes};
 pub use motion::{Motion, MotionError};
@@ -14,7 +16,7 @@ pub use motion::{Motion, MotionError};
 pub(crate) use stage::Entry;
 pub use stage::Stage;
 
-use crate::{Graph, OpenError, Picture};
+use crate::OpenError;
 
 /// Why a stage cannot be made or changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -61,9 +63,12 @@ impl Chain {
     }
 
     /// Takes one word as it follows `-e` on the command line: the name or the file of an effect to
-    /// append, or `name=value` for the last one.
+    /// append, or `name=value` for the last one, where `enabled=false` switches it off.
     pub fn push_word(&mut self, word: &str) -> Result<(), ChainError> {
         match (word.split_once('='), self.stages.last_mut()) {
+            (Some((name, value)), Some(stage)) if name.trim() == stage.switch_name() => {
+                stage.switch(value)
+            }
             (Some((name, value)), Some(stage)) => stage.set(name.trim(), value),
             (Some(_), None) => Err(ChainError::NoEffect(word.into())),
             (None, Some(stage)) if Stage::named(word).is_err() && stage.get(word).is_ok() => {
@@ -72,16 +77,13 @@ impl Chain {
             (None, _) if Stage::names_a_file(word) => {
                 Stage::open(word).map(|s| self.stages.push(s))
             }
-            (None, Some(_)) if word.starts_with(|c: char| c.is_ascii_digit() || c == '#') => {
+            (None, Some(_))
+                if word.starts_with(|c: char| c.is_ascii_digit() || c == '#' || c == '@') =>
+            {
                 Err(ChainError::NoName(word.into()))
             }
             (None, _) => Stage::named(word).map(|stage| self.stages.push(stage)),
         }
-    }
-
-    /// Applies every enabled stage, as it is at the graph's time.
-    pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
-        self.stages.iter().fold(input, |picture, stage| stage.apply(g, picture))
     }
 
     /// The motions of the enabled stages.

@@ -25,6 +25,10 @@ pub struct Stage {
     pub opacity: f32,
     /// Where the effect shows.
     pub mask: Option<Source>,
+    /// What the effect is applied to, in place of the result of the stage before.
+    pub input: Option<Source>,
+    /// Lets later stages use the result. While the stage is off, that is the picture it is given.
+    pub name: Option<String>,
     /// By position in [`params`](Self::params).
     motions: BTreeMap<usize, Motion>,
     /// As in [`EffectFile::files`].
@@ -33,7 +37,7 @@ pub struct Stage {
 
 impl Stage {
     /// The parameters that every effect takes beside its own.
-    pub const COMMON: [Param<'static>; 3] = [
+    pub const COMMON: [Param<'static>; 5] = [
         Param {
             name: "blend",
             about: "How the effect is combined with the picture. Each effect has its own default.",
@@ -49,12 +53,36 @@ impl Stage {
             default: None,
             range: None,
         },
+        Param {
+            name: "input",
+            about: "The picture to work on, in place of the last result. The chain's own is @input.",
+            kind: Kind::Picture(Reading::Color),
+            default: None,
+            range: None,
+        },
+        Param {
+            name: "name",
+            about: "Lets later effects use the result, as @name.",
+            kind: Kind::Name,
+            default: None,
+            range: None,
+        },
     ];
 
     /// A stage with the effect's own blend mode, at full opacity.
     pub fn new(effect: Box<dyn Effect>) -> Self {
         let motions = BTreeMap::new();
-        Self { effect, enabled: true, blend: None, opacity: 1.0, mask: None, motions, files: None }
+        Self {
+            effect,
+            enabled: true,
+            blend: None,
+            opacity: 1.0,
+            mask: None,
+            input: None,
+            name: None,
+            motions,
+            files: None,
+        }
     }
 
     /// The built-in effect of this name, with its defaults.
@@ -150,11 +178,20 @@ impl Stage {
         self.apply_masked(g, input, None)
     }
 
-    /// As [`apply`](Self::apply). An image given here, such as a host's, replaces the stage's mask.
-    pub fn apply_masked(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
-        if !self.enabled {
-            return input;
-        }
+    /// An image given here replaces the stage's mask.
+    pub(super) fn apply_masked(
+        &self,
+        g: &mut Graph,
+        last: Picture,
+        mask: Option<Image>,
+    ) -> Picture {
+        let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
+        let result = if self.enabled { self.apply_effect(g, input, mask) } else { input };
+        self.name.iter().for_each(|name| g.name_picture(name, result));
+        result
+    }
+
+    fn apply_effect(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
         if self.motions.is_empty() {
             return self.apply_still(g, input, mask);
         }
@@ -191,6 +228,20 @@ impl Stage {
         }
         let unrounded = Settings { time, loop_period: None, ..*settings };
         (still, if rounds_here { unrounded } else { *settings })
+    }
+
+    /// The word that stands for [`enabled`](Self::enabled) on the command line.
+    pub(crate) fn switch_name(&self) -> &'static str {
+        let is_taken = self.info().params.iter().any(|param| param.name == "enabled");
+        if is_taken { "fx.enabled" } else { "enabled" }
+    }
+
+    pub(super) fn switch(&mut self, text: &str) -> Result<(), ChainError> {
+        let (effect, name) = (self.info().name.into(), self.switch_name().into());
+        let param = Param { kind: Kind::Bool, ..Mix::OPACITY };
+        let value = param.parse(text).map_err(|error| ChainError::Value { effect, name, error })?;
+        self.enabled = value == Value::Bool(true);
+        Ok(())
     }
 
     pub(super) fn motions(&self) -> impl Iterator<Item = &Motion> {
@@ -234,7 +285,9 @@ impl Stage {
             None => self.effect.get(index),
             Some(0) => self.blend.map(|blend| blend as usize).to_value(),
             Some(1) => self.opacity.to_value(),
-            Some(_) => Source::to_value(self.mask.as_ref()),
+            Some(2) => Source::to_value(self.mask.as_ref()),
+            Some(3) => Source::to_value(self.input.as_ref()),
+            Some(_) => self.name.to_value(),
         }
     }
 
@@ -273,7 +326,9 @@ impl Stage {
             None => self.effect.set(index, value)?,
             Some(0) => self.blend = Option::<usize>::from_value(value)?.map(|i| Blend::ALL[i]),
             Some(1) => self.opacity = ParamType::from_value(value)?,
-            Some(_) => self.mask = Source::from_value(value, Reading::Stored)?,
+            Some(2) => self.mask = Source::from_value(value, Reading::Stored)?,
+            Some(3) => self.input = Source::from_value(value, Reading::Color)?,
+            Some(_) => self.name = ParamType::from_value(value)?,
         }
         Ok(())
     }

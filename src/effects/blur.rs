@@ -10,11 +10,14 @@ use super::grid::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma, in cells of a reduced picture, at which aliasing stays below −60 dB.
-const MIN_SIGMA: f32 = 1.26;
+pub(super) const MIN_SIGMA: f32 = 1.26;
 
 impl Effect for Blur {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
-        Ok(self.of_selection(g, input.color, Selection::All))
+        Ok(match self.map.as_ref().map(|map| g.stored_values_of(map)) {
+            Some(map) => self.scaled_by(g, input.color, map),
+            None => self.of_selection(g, input.color, Selection::All),
+        })
     }
 }
 

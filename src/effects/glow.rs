@@ -10,7 +10,7 @@ impl Effect for Glow {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let bright =
             Selection::Hard { threshold: self.threshold, white: self.source == GlowSource::White };
-        let blur = Blur { sigma: self.sigma, edge: BlurEdge::Mirror };
+        let blur = Blur { sigma: self.sigma, edge: BlurEdge::Mirror, map: None };
         let blurred = blur.of_selection(g, input.color, bright);
         Ok(g.refine(blurred, calls::GlowShader { params: self }))
     }

@@ -5,6 +5,7 @@
 mod auto_exposure;
 mod bloom;
 mod blur;
+mod composite;
 mod contour_trails;
 mod depth;
 mod depth_of_field;
@@ -24,9 +25,11 @@ mod palette;
 mod pixelate;
 mod radial_bars;
 mod ray_march;
+mod resize;
 mod scanner_pulse;
 mod stipple_sky;
 mod tonemap;
+mod variable_blur;
 mod vignette;
 mod weights;
 

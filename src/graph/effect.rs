@@ -149,27 +149,35 @@ impl Graph {
         let outer = std::mem::replace(&mut self.scope, (info.name.into(), input.size().y));
         let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
         self.scope = outer;
-        let result = match layer {
-            Ok(layer) => self.blend(layer, info.blend, mix, input),
-            Err(error) => {
-                self.fail(GraphError::Effect { effect: info.name.into(), error });
-                input
-            }
-        };
+        let result = layer.and_then(|layer| self.blend(layer, info.blend, mix, input));
         self.taps = 0;
-        result
+        result.unwrap_or_else(|error| {
+            self.fail(GraphError::Effect { effect: info.name.into(), error });
+            input
+        })
     }
 
-    fn blend(&mut self, layer: Layer, own: Blend, mix: Mix, input: Picture) -> Picture {
+    fn blend(
+        &mut self,
+        layer: Layer,
+        own: Blend,
+        mix: Mix,
+        input: Picture,
+    ) -> Result<Picture, EffectError> {
         let blend = mix.blend.unwrap_or(own);
         let covers = blend == Blend::Replace && mix.opacity == 1.0 && mix.mask.is_none();
         let ignores_color = layer.ignores_color();
         let under = (!covers || !ignores_color).then_some(input.color);
+        let size = layer.size.unwrap_or(input.size());
+        if size != input.size() && under.is_some() {
+            let why = "it changes the picture's size, so it takes no `blend`, `opacity` or `mask`";
+            return Err(EffectError::Invalid(why.into()));
+        }
         let by_blend = NeedsInput::ByBlend { usually: own != Blend::Replace || mix.mask.is_some() };
         let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend.weights(mix.opacity);
         let altered = Rare(blend != own || mix.opacity != 1.0);
-        let Layer { node, scene, spares_background } = match (mix.mask, own) {
+        let Layer { node, scene, spares_background, .. } = match (mix.mask, own) {
             (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
             (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
             (None, Blend::Add) => self.refine(layer, calls::BlendAdd { weights, altered }),
@@ -179,12 +187,12 @@ impl Graph {
                 self.refine(layer, calls::BlendMasked { weights, mask_size, mask })
             }
         };
-        let color = self.color_image(input.size());
+        let color = self.color_image(size);
         self.add_node(Node { input: under, output: Some(color), needs_input, ..node });
         if spares_background && blend != Blend::Replace {
             self.spare_background(&input, color);
         }
-        Picture { color, scene: scene.unwrap_or(input.scene) }
+        Ok(Picture { color, scene: scene.unwrap_or(input.scene) })
     }
 }
 

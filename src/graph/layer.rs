@@ -12,11 +12,12 @@ pub struct Layer {
     pub(super) node: Node,
     pub(super) scene: Option<Scene>,
     pub(super) spares_background: bool,
+    pub(super) size: Option<UVec2>,
 }
 
 impl Layer {
     pub(super) fn new(node: Node) -> Self {
-        Self { node, scene: None, spares_background: false }
+        Self { node, scene: None, spares_background: false, size: None }
     }
 
     /// Promises that the layer is transparent wherever its input's depth is background.
@@ -28,6 +29,12 @@ impl Layer {
     /// Replaces the depth, camera and sun that follow the picture from here on.
     pub fn with_scene(self, scene: Scene) -> Self {
         Self { scene: Some(scene), ..self }
+    }
+
+    /// Gives the result another size than the input's. Such a layer replaces the picture, so its
+    /// steps must ignore their colour, and it needs a [scene](Self::with_scene) of its size.
+    pub fn with_size(self, size: UVec2) -> Self {
+        Self { size: Some(size), ..self }
     }
 
     /// Names further shaders that could start this layer for other parameter values.
@@ -69,6 +76,10 @@ impl Graph {
     /// Stores a layer, as it is, in a new working image.
     pub fn draw(&mut self, layer: Layer, size: UVec2) -> Image {
         let output = self.color_image(size);
+        self.draw_into(layer, output)
+    }
+
+    pub(crate) fn draw_into(&mut self, layer: Layer, output: Image) -> Image {
         self.add_node(Node { output: Some(output), ..layer.node });
         output
     }

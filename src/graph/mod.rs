@@ -73,7 +73,7 @@ pub struct Graph {
     pub(crate) largest_region: Option<UVec2>,
     pub(crate) headroom: Vec2,
     /// The pictures that have names, oldest first.
-    pub(crate) names: Vec<(String, Picture)>,
+    pub(crate) names: Vec<(SmolStr, Picture)>,
     pointer: Pointer,
     follows_pointer: bool,
     /// What the effect being applied has said of its cost.
@@ -157,6 +157,15 @@ impl Graph {
         };
         let working = self.nodes.iter().filter(|node| !node.is_idle());
         working.flat_map(move |node| node.writes().map(move |i| describe(node, i)))
+    }
+
+    /// The size of the last picture to be downloaded.
+    #[cfg(feature = "media")]
+    pub(crate) fn download_size(&self) -> Option<UVec2> {
+        self.items.iter().rev().find_map(|item| match (&item.origin, item.shape) {
+            (Origin::Readback(_), Shape::Image { size, .. }) => Some(size),
+            _ => None,
+        })
     }
 
     /// A working image for a kernel to write. It lives until its last reader.

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use glam::UVec2;
 use vkfx_param::{Reading, UnknownName, Value, ValueError, find_name};
 
 use super::{Graph, GraphError, Image, Picture};
-use crate::{Bitmap, glam::UVec2};
+use crate::Bitmap;
 
 /// The value of a picture parameter. An effect reads it as colour or as stored values.
 #[derive(Clone, Debug)]

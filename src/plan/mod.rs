@@ -2,6 +2,8 @@
 
 mod barriers;
 mod footprint;
+#[cfg(test)]
+mod fusion_tests;
 mod memory;
 mod pass;
 mod print;

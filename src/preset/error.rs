@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use vkfx_param::UnknownName;
 
 use super::Preset;
-use crate::{ChainError, media};
+use crate::{BranchError, ChainError, media};
 
 /// A preset could not be found, read or saved.
 #[derive(Debug, thiserror::Error)]
@@ -43,4 +43,6 @@ pub enum PresetProblem {
     UnknownName(#[from] UnknownName),
     #[error(transparent)]
     Chain(#[from] ChainError),
+    #[error(transparent)]
+    Branch(#[from] BranchError),
 }

@@ -22,7 +22,7 @@ macro_rules! built_in {
 
 /// The name and the text of each preset inside the library.
 const BUILT_IN: &[(&str, &str)] =
-    built_in!["dream", "flight", "scan", "spectrum", "sunbeams", "trails"];
+    built_in!["backdrop", "dream", "flight", "scan", "spectrum", "sunbeams", "trails"];
 
 const SPACES: [(&str, Space); 2] = [("linear", Space::Linear), ("gamma", Space::Gamma)];
 const PRECISIONS: [(&str, Precision); 2] = [("half", Precision::Half), ("full", Precision::Full)];
@@ -120,9 +120,9 @@ impl Preset {
         path.to_str().filter(is_name).map_or_else(|| Self::load(path), Self::named)
     }
 
-    /// Appends another preset's chain, and takes the settings that this one leaves open.
+    /// [Appends](Chain::append) another preset's chain, and takes the settings that this one leaves open.
     pub fn append(&mut self, other: Self) {
-        self.chain.stages.extend(other.chain.stages);
+        self.chain.append(other.chain);
         self.look = self.look.or(other.look);
     }
 }

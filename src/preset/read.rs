@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use vkfx_param::{Kind, Param, Value, find_name};
 
 use super::{PRECISIONS, Preset, PresetError, PresetProblem, SPACES};
-use crate::{ChainError, Graph, Keyframe, Keyframes, MotionError, Stage, media};
+use crate::{Chain, ChainError, Graph, Keyframe, Keyframes, MotionError, Stage, media};
 
 /// Parsing TOML can take a hundred times as much memory.
 const MAX_MIB: u64 = 4;
@@ -75,11 +75,20 @@ fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
                     return Err(item.fault(PresetProblem::TooManyStages));
                 }
                 preset.chain.stages = stages.map(|s| stage(s, folder)).collect::<Result<_, _>>()?;
+                check_names(&preset.chain, item)?;
             }
             _ => {}
         }
     }
     Ok(preset)
+}
+
+fn check_names(chain: &Chain, stages: Item) -> Result<(), Fault> {
+    chain.check_names().map_err(|error| {
+        let table = stages.tables().and_then(|mut tables| tables.nth(error.stage));
+        let (table, key) = (table.unwrap_or(stages), error.param.clone());
+        table.get(&key).unwrap_or(table).fault(error)
+    })
 }
 
 fn stage(table: Item, folder: &Path) -> Result<Stage, Fault> {

@@ -17,7 +17,7 @@ impl Preset {
 
     /// The TOML for the file `path`, to which the paths in it are relative.
     ///
-    /// It holds every parameter, so the look outlasts a change of defaults. A mask or curves that
+    /// It holds every parameter, so the look outlasts a change of defaults. Pictures and curves that
     /// came from no file are left out.
     pub fn to_toml(&self, path: impl AsRef<Path>) -> String {
         let mut lines = vec![format!("version = {}", Self::VERSION)];
@@ -32,15 +32,16 @@ impl Preset {
     }
 
     /// The options of the `vkfx` command that do the same, quoted for a POSIX shell.
-    /// Defaults and stages that are switched off are left out.
+    /// Defaults are left out, and so are stages that are switched off, unless they [branch](Stage::branches).
     pub fn command_line(&self) -> String {
         let mut words: Vec<_> =
             self.look.choices().map(|(key, name)| format!("--{key} {name}")).collect();
         words.retain(|option| option != "--space linear");
         words.extend((self.look.dither == Some(false)).then(|| "--dither off".into()));
-        for stage in self.chain.enabled() {
+        for stage in self.chain.stages.iter().filter(|stage| stage.enabled || stage.branches()) {
             let effect = effect_word(stage, |file| file.to_string_lossy().into());
             words.push(format!("-e {}", quote(&effect)));
+            words.extend((!stage.enabled).then(|| format!("{}=false", stage.switch_name())));
             let changed = stage.entries().filter(|entry| !entry.is_default());
             words.extend(
                 changed.filter_map(|e| Some(format!("{}={}", e.name(), quote(&e.text()?)))),

@@ -66,9 +66,11 @@ impl Render {
     fn task(&self, input: PathBuf, output: PathBuf) -> Result<Task, RenderError> {
         let start = Start::from(media::read(&input)?);
         let format = Output::Picture(FileFormat::from_extension(&output)?);
-        format.check_size(&output, start.size)?;
         match self.graph(&start, self.settings(start.stored), &format) {
-            Ok(graph) => Ok(Task::Try { graph, input, output }),
+            Ok(graph) => {
+                format.check_size(&output, graph.download_size().expect("it is downloaded"))?;
+                Ok(Task::Try { graph, input, output })
+            }
             Err(error) => Err(RenderError::Picture { path: input, error: error.into() }),
         }
     }

@@ -35,10 +35,9 @@ impl Render {
         animation: Animation,
         output: impl AsRef<Path>,
     ) -> Result<Job, RenderError> {
-        let (path, size) = (output.as_ref().to_owned(), input.size());
+        let path = output.as_ref().to_owned();
         let output = Output::from_path(&path)?;
-        Graph::check_size(size)?;
-        output.check_size(&path, size)?;
+        Graph::check_size(input.size())?;
         let video = input.video();
         let rate = animation.rate.or(video.map(Video::rate)).unwrap_or_default();
 
@@ -75,7 +74,7 @@ impl Render {
             None => Some(end - first),
         };
 
-        let from = if first > 0 && self.has_history(size) { 0 } else { first };
+        let from = if first > 0 && self.has_history(input.size()) { 0 } else { first };
         let format = output.clone();
         let graph =
             move |(number, start): (u32, Result<_, RenderError>)| -> Result<_, RenderError> {
@@ -105,6 +104,8 @@ impl Render {
         });
         let mut graphs = starts.map(graph);
         let opening = graphs.next().ok_or(RenderError::VideoEnded(first))??;
+        let size = opening.1.download_size().expect("a frame is downloaded");
+        output.check_size(&path, size)?;
 
         let destination = match output {
             Output::Picture(_) => Destination::Pictures,

@@ -2,6 +2,7 @@
 
 mod animation;
 mod batch;
+mod branches;
 mod commands;
 mod dialects;
 mod errors;

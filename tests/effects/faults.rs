@@ -7,7 +7,7 @@ use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
 use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{
     Bitmap, Blend, Effect, EffectError, Error, Graph, GraphError, Layout, Mix, Picture, Precision,
-    Scene, Settings,
+    Scene, Settings, Source,
 };
 
 use crate::model::scene::{Lens, View};
@@ -49,6 +49,7 @@ impl Trial {
         let camera = View::new(self.input.size().max(UVec2::ONE), self.lens).camera();
         let scene = Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: None };
         let input = Picture { scene, ..g.load(&self.input) };
+        g.name_picture("input", input);
         g.apply_mixed(effect, Mix::default(), input)
     }
 
@@ -79,10 +80,22 @@ fn was_finite(lifted: &Bitmap) -> bool {
     lifted.values().flat_map(|pixel| pixel.to_array()).all(|c| c != 0.0 && c.abs() < f32::MAX)
 }
 
+/// The effect with the trial's input for each of its pictures, if it takes any.
+fn with_pictures(mut effect: Box<dyn Effect>) -> Option<Box<dyn Effect>> {
+    let count = effect.info().params.len();
+    let set = |index: &usize| {
+        let source = Some(Source::Named("input".into()));
+        effect.picture_mut(*index).map(|picture| *picture = source).is_some()
+    };
+    ((0..count).filter(set).count() > 0).then_some(effect)
+}
+
 /// Runs a check on every effect, and reports all the faults that it names.
 fn for_every_effect(check: impl Fn(&dyn Effect, &mut dyn FnMut(bool, String))) {
     let mut faults = Vec::new();
-    for effect in effects::all() {
+    for effect in
+        effects::all().into_iter().chain(effects::all().into_iter().filter_map(with_pictures))
+    {
         let name = effect.info().name;
         check(&*effect, &mut |holds, case| {
             faults.extend((!holds).then(|| format!("{name}: {case}")))

@@ -1,12 +1,12 @@
 //! The steps that every chain has: decoding, blending, masks, encoding and dithering.
 
-use vkfx::effects::{self, Blur, Fill};
+use vkfx::effects::{Blur, Fill};
 use vkfx::glam::{DVec4, UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Alpha, Bitmap, Blend, Encoding, Format, Layout, Mix, Precision, Settings, Space};
 
 use crate::model::{Accuracy, linear_to_srgb, patterns, srgb_to_linear};
-use crate::support::{difference, render, render_with, with_scene};
+use crate::support::{difference, render, render_with};
 
 fn unchanged(settings: Settings, input: &Bitmap, output: Layout) -> Bitmap {
     render_with(settings, input, output, |_, picture| picture)
@@ -170,46 +170,4 @@ fn a_chain_longer_than_one_pass_applies_every_effect() {
         })
     });
     assert!(output.values().all(|value| value == Vec4::new(465.0 / 64.0, 0.0, 0.0, 1.0)));
-}
-
-#[test]
-fn random_chains_are_the_same_fused_and_unfused() {
-    /// A rounding error may tip a pixel of these over a threshold.
-    const STEPPED: [&str; 5] = ["fxaa", "glow", "halftone", "outline", "palette"];
-    let input = Bitmap::from_fn(uvec2(96, 64), Layout::SRGB8, |at| {
-        let waves =
-            Vec3::new(0.11, 0.23, 0.37) * at.x as f32 + Vec3::new(0.3, -0.1, 0.2) * at.y as f32;
-        (0.55 + 0.35 * waves.map(f32::sin)).extend(1.0)
-    });
-    let mut random = fastrand::Rng::with_seed(6);
-    let mut every: Vec<_> = effects::all().into_iter().collect();
-    random.shuffle(&mut every);
-    for chain in every.chunks(4) {
-        let mixes: Vec<_> = chain
-            .iter()
-            .map(|_| Mix { opacity: 0.4 + 0.5 * random.f32(), ..Mix::default() })
-            .collect();
-        let [fused, unfused] = [true, false].map(|fusion| {
-            render_with(
-                Settings { fusion, ..Default::default() },
-                &input,
-                Layout::SRGB8,
-                |g, picture| {
-                    let picture = with_scene(g, picture);
-                    chain.iter().zip(&mixes).fold(picture, |picture, (effect, mix)| {
-                        g.apply_mixed(&**effect, *mix, picture)
-                    })
-                },
-            )
-        });
-        let names: Vec<_> = chain.iter().map(|effect| effect.info().name).collect();
-        let errors = fused.values().zip(unfused.values()).map(|(a, b)| (a - b).abs().max_element());
-        let outliers = errors.filter(|error| error * 255.0 > 1.5).count();
-        let allowed = if names.iter().any(|name| STEPPED.contains(name)) {
-            input.values().count() / 100
-        } else {
-            0
-        };
-        assert!(outliers <= allowed, "{names:?}: {outliers} pixels differ by over one code");
-    }
 }

@@ -3,7 +3,9 @@
 mod auto_exposure;
 mod bloom;
 mod blur;
+mod branches;
 mod camera;
+mod composite;
 mod contour_trails;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod dialects;
@@ -28,12 +30,15 @@ mod profile;
 mod radial_bars;
 mod random;
 mod ray_march;
+mod resize;
 mod retro;
 mod scanner_pulse;
 mod soak;
 mod stipple_sky;
 mod support;
 mod tonemap;
+mod unfused;
+mod variable_blur;
 
 #[allow(dead_code, unused_imports, reason = "the benchmarks use the rest")]
 mod baselines {

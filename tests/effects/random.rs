@@ -65,7 +65,15 @@ fn value(random: &mut Rng, param: &Param) -> Option<Value> {
 fn stage(random: &mut Rng, name: &str, share: f32) -> Stage {
     let mut stage = Stage::named(name).unwrap();
     for param in stage.clone().params() {
-        if let Some(value) = value(random, param).filter(|_| random.f32() < share) {
+        // At their ends, these would make pictures of gigabytes.
+        let range = match (name, param.name) {
+            ("resize", "width" | "height") => Some([1.0, 48.0]),
+            ("resize", "factor") => Some([0.001, 2.0]),
+            _ => param.range,
+        };
+        if let Some(value) =
+            value(random, &Param { range, ..*param }).filter(|_| random.f32() < share)
+        {
             stage.set_value(param.name, value).unwrap();
         }
     }
@@ -149,12 +157,17 @@ impl Case {
     }
 }
 
-#[test]
-fn random_chains_are_finite_and_repeat() {
+/// One, unless `VKFX_SEEDS` asks for others.
+pub fn seeds() -> std::ops::Range<u64> {
     let seeds = std::env::var("VKFX_SEEDS").unwrap_or("0..1".into());
     let (first, end) = seeds.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn random_chains_are_finite_and_repeat() {
     let (mut faults, mut rendered, mut cases) = (Vec::new(), 0, 0);
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    for seed in seeds() {
         let random = &mut Rng::with_seed(seed);
         let mut all = effects::all();
         random.shuffle(&mut all);

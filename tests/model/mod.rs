@@ -9,6 +9,7 @@ pub mod lens;
 pub mod patterns;
 pub mod public;
 pub mod rays;
+pub mod resample;
 pub mod scene;
 pub mod trails;
 

@@ -51,6 +51,12 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     return value;
 }
 
+// What a mask or a map says at a place, from 0 to 1: its stored luminance times its alpha.
+float map_value(sampler2D map, vec2 uv, vec2 size) {
+    vec4 stored = sample_finite(map, uv * size, size);
+    return clamp(luminance(stored.rgb) * stored.a, 0.0, 1.0);
+}
+
 vec4 unpack_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }
 
 // The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.

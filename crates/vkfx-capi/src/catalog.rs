@@ -75,7 +75,7 @@ pub struct VkfxEffectInfo {
     pub about: *const c_char,
     /// The mode that it blends with while its `blend` is unset.
     pub default_blend: *const c_char,
-    /// Its own parameters, then `blend`, `opacity` and `mask`.
+    /// Its own parameters, then `blend`, `opacity`, `mask`, `input` and `name`.
     pub params: *const VkfxParamInfo,
     /// How many.
     pub param_count: usize,

@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vkfx::param::ValueError;
-use vkfx::{ChainError, Error, GraphError, PresetError};
+use vkfx::{ChainError, Error, GraphError, NameError, PresetError};
 
 /// The size of an error's message, with its final 0. A longer one is cut short.
 pub const VKFX_MESSAGE_SIZE: usize = 1024;
@@ -117,6 +117,9 @@ impl From<Error> for Failure {
             | Error::CannotDrawTarget(_)
             | Error::Groups(_)
             | Error::Graph(GraphError::Format(_)) => VkfxResult::ErrorUnsupported,
+            Error::Graph(GraphError::Name { error: NameError::Unknown(_), .. }) => {
+                VkfxResult::ErrorUnknownName
+            }
             Error::OutOfMemory => VkfxResult::ErrorOutOfMemory,
             Error::DeviceLost => VkfxResult::ErrorDeviceLost,
             Error::Allocator(_) | Error::Vulkan(_) => VkfxResult::ErrorVulkan,

@@ -1,13 +1,17 @@
 //! From a chain and a host's images to a graph.
 
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use vkfx::ash::vk;
 use vkfx::glam::{Mat4, Vec3};
-use vkfx::{Camera, ClipY, ClipZ, Graph, HostImage, Image, ImageDesc, Scene, Settings};
+use vkfx::{
+    Camera, Chain, ClipY, ClipZ, Graph, HostImage, Image, ImageDesc, Picture, Scene, Settings,
+};
 
-use crate::arguments::{array, choice, required};
+use crate::arguments::{array, choice, required, text};
 use crate::chain::VkfxChain;
-use crate::error::{Result, VkfxResult};
+use crate::error::{Result, VkfxError, VkfxResult, guard};
 use crate::image::{Purpose, VkfxImage};
 
 /// Where clip-space y points in the picture.
@@ -52,6 +56,15 @@ pub struct VkfxMask<'a> {
     pub image: Option<&'a VkfxImage>,
 }
 
+/// An image that the chain's parameters can use, as `@name`.
+#[repr(C)]
+pub struct VkfxPicture<'a> {
+    /// Without the `@`.
+    pub name: *const c_char,
+    /// Of any size. It is decoded as it is described.
+    pub image: Option<&'a VkfxImage>,
+}
+
 /// What a chain is applied to, and when. All but `color` or `target` may be left 0.
 /// An image that appears twice must be described the same both times.
 #[repr(C)]
@@ -60,7 +73,7 @@ pub struct VkfxView<'a> {
     pub time: f64,
     /// The picture. If NULL, the chain starts from a transparent one.
     pub color: Option<&'a VkfxImage>,
-    /// Where the result goes, at the picture's size. If NULL, it goes back into `color`.
+    /// Where the result goes, at the size that the chain leaves. If NULL, it goes back into `color`.
     pub target: Option<&'a VkfxImage>,
     /// The depth buffer, at the picture's size, or NULL.
     pub depth: Option<&'a VkfxImage>,
@@ -79,12 +92,47 @@ pub struct VkfxView<'a> {
     pub frame: u32,
     /// The seconds since the last frame, for shaders that ask. If 0, 1/60.
     pub frame_seconds: f32,
+    /// Further images, by name.
+    pub pictures: *const VkfxPicture<'a>,
+    /// How many.
+    pub picture_count: usize,
+}
+
+/// Gives the size of the chain's result, which `target` must have. It differs from that of `color`
+/// after `resize`. The images need not exist yet, and no device is needed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkfx_chain_result_size(
+    chain: Option<&VkfxChain>,
+    view: Option<&VkfxView>,
+    size: Option<&mut MaybeUninit<vk::Extent2D>>,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        let (chain, view) = (required("chain", chain)?, required("view", view)?);
+        // SAFETY: C has filled in the view, and the graph is never recorded.
+        let (g, result, _) = unsafe { view.apply(chain, Purpose::Prepare) }?;
+        g.check()?;
+        let [width, height] = result.size().to_array();
+        required("size", size)?.write(vk::Extent2D { width, height });
+        Ok(())
+    })
 }
 
 impl VkfxView<'_> {
     /// # Safety
     /// C has filled it in. If the graph is recorded, its images are as they are described.
     pub(crate) unsafe fn graph(&self, chain: &VkfxChain, purpose: Purpose) -> Result<Graph> {
+        // SAFETY: as the caller promises.
+        let (mut g, result, target) = unsafe { self.apply(chain, purpose) }?;
+        g.export(result, target);
+        Ok(g)
+    }
+
+    /// The graph, the chain's result and the target.
+    ///
+    /// # Safety
+    /// As for [`graph`](Self::graph).
+    unsafe fn apply(&self, chain: &VkfxChain, purpose: Purpose) -> Result<(Graph, Picture, Image)> {
         let Self { time, id: view, frame, frame_seconds, .. } = *self;
         let frame = (frame != 0).then_some(frame);
         let frame_seconds =
@@ -103,6 +151,8 @@ impl VkfxView<'_> {
                 self.camera.map(|camera| camera.describe()).transpose()?,
             )
         };
+        // SAFETY: as the caller promises.
+        unsafe { loans.lend_pictures(array("pictures", self.pictures, self.picture_count)?) }?;
         let neither = || VkfxResult::ErrorNull.because("`color` and `target` are both NULL");
         let target = target.or(color).ok_or_else(neither)?;
 
@@ -111,11 +161,9 @@ impl VkfxView<'_> {
             None => g.canvas(target.size()),
         };
         picture.scene = Scene { depth, camera, sun: self.sun()? };
-        for (stage, mask) in chain.stages().zip(masks) {
-            picture = stage.apply_masked(&mut g, picture, mask);
-        }
-        g.export(picture, target);
-        Ok(g)
+        let result =
+            Chain::apply_stages(&mut g, picture, chain.stages().zip(masks.iter().copied()));
+        Ok((g, result, target))
     }
 
     fn sun(&self) -> Result<Option<Vec3>> {
@@ -175,6 +223,20 @@ impl Loans<'_> {
         self.graph.check()?;
         self.lent.push((desc, lent));
         Ok(lent)
+    }
+
+    /// # Safety
+    /// As for [`VkfxView::graph`].
+    unsafe fn lend_pictures(&mut self, pictures: &[VkfxPicture]) -> Result {
+        for &VkfxPicture { name, image } in pictures {
+            let image = required("pictures[].image", image)?;
+            // SAFETY: as the caller promises.
+            let (name, image) =
+                unsafe { (text("pictures[].name", name)?, self.lend("pictures", image)?) };
+            let picture = self.graph.import(image);
+            self.graph.name_picture(name, picture);
+        }
+        Ok(())
     }
 
     /// The mask of each stage.

@@ -48,6 +48,7 @@ impl ChainArgs {
             let say = |note| crate::failure::say(format_args!("{}: {note}", stage.info().name));
             stage.effect.notes().iter().for_each(say);
         }
+        whole.chain.check_names()?;
         Ok(whole)
     }
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use vkfx::media::Problem;
 use vkfx::param::ValueError;
 use vkfx::render::RenderError;
-use vkfx::{ChainError, EffectError, Error, GraphError, PresetError};
+use vkfx::{BranchError, ChainError, EffectError, Error, GraphError, PresetError};
 
 const WRONG_CALL: u8 = 2;
 
@@ -74,6 +74,7 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         Some(_) => true,
         None => {
             error.is::<WrongCall>()
+                || error.is::<BranchError>()
                 || matches!(error.downcast_ref(), Some(PresetError::UnknownName(_)))
                 || matches!(error.downcast_ref(), Some(Error::UnknownDevice { .. }))
                 || graph_error(error).is_some_and(is_wrong_graph)
@@ -82,5 +83,11 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
 }
 
 fn is_wrong_graph(error: &GraphError) -> bool {
-    matches!(error, GraphError::Effect { .. } | GraphError::Time(_) | GraphError::TooManyEffects)
+    matches!(
+        error,
+        GraphError::Effect { .. }
+            | GraphError::Name { .. }
+            | GraphError::Time(_)
+            | GraphError::TooManyEffects
+    )
 }

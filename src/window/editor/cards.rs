@@ -10,7 +10,7 @@ use crate::window::theme;
 use crate::{Chain, ChainError, Stage, effects};
 
 /// Cards start open, from the top, for as long as their parameters come to no more than this.
-const OPEN_ROWS: usize = 18;
+const OPEN_ROWS: usize = 20;
 
 /// Something that the user has asked of the chain.
 pub enum Request {
@@ -98,6 +98,8 @@ impl Cards {
             let text = if stage.enabled { text } else { text.color(egui::Color32::GRAY) };
             let title = ui.add(Label::new(text).sense(Sense::CLICK));
             toggled = title.on_hover_text(stage.info().about).clicked();
+            let name = stage.name.as_ref().map(|name| egui::RichText::new(format!("@{name}")));
+            name.map(|name| ui.add(Label::new(name.color(theme::ACCENT)).truncate()));
         };
         theme::row(ui, title, |ui| {
             let buttons = [

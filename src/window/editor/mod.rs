@@ -54,6 +54,8 @@ pub(super) struct Editor {
     file_options: Vec<(&'static str, PathBuf)>,
     /// The picture's size in the last frame.
     size: UVec2,
+    /// The same, after the chain.
+    result_size: UVec2,
     gallery: Option<Gallery>,
     cards: Cards,
     undo: Undo<Preset>,
@@ -69,6 +71,7 @@ impl Editor {
         Ok(Self {
             gallery: empty.then(|| Gallery::new(source.bitmap.as_ref())),
             size: source.size.unwrap_or(UVec2::ONE),
+            result_size: source.size.unwrap_or(UVec2::ONE),
             undo: Undo::new(&render.preset),
             cards: Cards::default(),
             revision: 0,
@@ -284,21 +287,24 @@ impl Subject for Editor {
 
     fn picture(&mut self, g: &mut Graph, input: &mut Input) -> Picture {
         let start = self.start(g, input);
-        self.render.apply(g, start)
+        let result = self.render.apply(g, start);
+        self.result_size = result.size();
+        result
     }
 
     /// Without an input, the first stage is what the others work on.
     fn before(&mut self, g: &mut Graph, input: &mut Input) -> Picture {
         let start = self.start(g, input);
         let mut first = self.render.clone();
-        first.preset.chain.stages.retain(|stage| stage.enabled);
-        first.preset.chain.stages.truncate(usize::from(self.source.bitmap.is_none()));
+        let stages = &mut first.preset.chain.stages;
+        let drawn = stages.iter().position(|stage| stage.enabled && self.source.bitmap.is_none());
+        stages.truncate(drawn.map_or(0, |index| index + 1));
         first.apply(g, start)
     }
 
     fn panel(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let name = self.source.path.as_deref().and_then(Path::file_name).unwrap_or_default();
-        let about = format!("{} × {}   {}", self.size.x, self.size.y, name.display());
+        let about = format!("{} × {}   {}", self.result_size.x, self.result_size.y, name.display());
         theme::row(
             ui,
             |ui| drop(ui.label(about)),

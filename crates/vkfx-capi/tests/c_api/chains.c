@@ -50,7 +50,7 @@ static void test_catalog(void) {
     for (size_t i = 0; i < catalog->effect_count; i++) {
         const VkfxEffectInfo *effect = &catalog->effects[i];
         VkfxChain *chain = chain_of(effect->name);
-        SAME(effect->params[effect->param_count - 1].name, "mask");
+        SAME(effect->params[effect->param_count - 3].name, "mask");
         for (size_t p = 0; p < effect->param_count; p++) try_param(chain, &effect->params[p]);
         vkfx_chain_destroy(chain);
     }
@@ -186,11 +186,40 @@ static void test_null_pointers(void) {
     vkfx_chain_destroy(chain);
 }
 
+static void test_branches_and_sizes(void) {
+    VkfxImage color = {.format = VK_FORMAT_R8G8B8A8_UNORM, .extent = {48, 32},
+                       .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+                       .after = {.layout = VK_IMAGE_LAYOUT_GENERAL}};
+    VkfxImage logo = color;
+    logo.extent = (VkExtent2D){10, 6};
+    VkfxView view = {.color = &color, .pictures = &(VkfxPicture){"logo", &logo}, .picture_count = 1};
+    VkExtent2D size;
+    VkfxChain *chain = chain_of("resize");
+    OK(vkfx_chain_set, chain, 0, "factor", "0.5");
+    OK(vkfx_chain_set, chain, 0, "name", "half");
+    OK(vkfx_chain_result_size, chain, &view, &size);
+    CHECK(size.width == 24 && size.height == 16);
+
+    OK(vkfx_chain_append, chain, "composite", NULL);
+    OK(vkfx_chain_set, chain, 1, "input", "@logo");
+    OK(vkfx_chain_set, chain, 1, "picture", "@half");
+    SAME(get(chain, 1, "picture"), "@half");
+    OK(vkfx_chain_result_size, chain, &view, &size);
+    CHECK(size.width == 10 && size.height == 6);
+
+    OK(vkfx_chain_move, chain, 1, 0);
+    FAILS(ERROR_INVALID, "`half` is not made yet", vkfx_chain_result_size, chain, &view, &size);
+    OK(vkfx_chain_remove, chain, 1);
+    FAILS(ERROR_UNKNOWN_NAME, "`half`", vkfx_chain_result_size, chain, &view, &size);
+    vkfx_chain_destroy(chain);
+}
+
 int main(void) {
     SAME(vkfx_version(), VKFX_VERSION);
     test_catalog();
     test_stages();
     test_params();
     test_presets_and_settings();
+    test_branches_and_sizes();
     test_null_pointers();
 }

@@ -1,0 +1,33 @@
+/* vkfx
+images = ["first?", "second?", "third?", "fourth?"]
+outputs = ["target"]
+
+[data]
+places = "ivec4[4]"  # each image's corner in the target, and its size
+*/
+// Copies four images into one, so that a shader can choose among them pixel by pixel.
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+const int PIXELS = 4;
+
+ivec2 pixel_index(int i) {
+    ivec2 block = 2 * ivec2(gl_WorkGroupID.xy) + ivec2(i & 1, i >> 1);
+    return block * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
+}
+
+vec4 part(sampler2D image, ivec4 place, ivec2 index) {
+    return is_inside(index - place.xy, place.zw) ? fetch(image, index - place.xy) : vec4(0.0);
+}
+
+void main() {
+    vec4 colors[PIXELS];
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        ivec2 index = pixel_index(i);
+        colors[i] = part(first, p.places[0], index) + part(second, p.places[1], index)
+                  + part(third, p.places[2], index) + part(fourth, p.places[3], index);
+    }
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        if (is_inside(pixel_index(i), output_size())) imageStore(target, pixel_index(i), colors[i]);
+    }
+}
