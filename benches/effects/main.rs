@@ -1,10 +1,11 @@
 //! Times each effect beside its baseline and the copy floor, with the accuracy of both.
 //!
-//! `cargo bench` prints the table. The binary holds its shaders, and runs without a compiler.
+//! `cargo bench` prints the table. The binary holds its shaders, and needs no other file.
 
 mod blur;
 mod contour_trails;
 mod drawings;
+mod effect_files;
 mod finishing;
 mod glow;
 mod lens;
@@ -30,7 +31,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 18] = [
+const GROUPS: [(&str, Group); 19] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -48,6 +49,7 @@ const GROUPS: [(&str, Group); 18] = [
     ("resize", pictures::resize),
     ("composite", pictures::composite),
     ("variable-blur", pictures::variable_blur),
+    ("effect-files", effect_files::rows),
     ("recording", recording::rows),
 ];
 

@@ -64,6 +64,10 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub fn gpu(&mut self) -> &mut Standalone {
+        self.profiler.gpu()
+    }
+
     pub fn size(&self) -> UVec2 {
         self.noise.size()
     }

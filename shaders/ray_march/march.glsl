@@ -1,6 +1,10 @@
 // What any way of marching through the scene shares.
 
+#ifdef HAS_SCENE_DISTANCE
+#include "users_scene.glsl"
+#else
 #include "scene.glsl"
+#endif
 
 // These stand in `Hit.part` beside the scene's own parts, which count from 0.
 const int SKY = -2;

@@ -16,6 +16,7 @@ sun_elevation = { type = "float", default = 3.9, range = [0, 90], about = "Degre
 steps = { type = "int", default = 256, range = [1, 1024], about = "The most steps that one ray may take." }
 antialias = { type = "bool", default = true, about = "Traces eight more rays in each pixel on an edge." }
 show = { type = "choice", choices = ["scene", "steps"], default = "scene", about = "`steps` draws each pixel's cost, from black through red and yellow to white at `steps`." }
+scene = { type = "file", rust = "vkfx::effects::RayMarchScene", about = "A GLSL file whose distance function and materials replace the ring. `vkfx new NAME --kind scene` writes one." }
 */
 // The last step of ray-march: turns what was traced into a working colour.
 

@@ -4,6 +4,7 @@ mod branches;
 mod easing;
 mod keyframes;
 mod motion;
+mod reload;
 mod stage;
 
 use vkfx_param::{UnknownName, ValueError};

@@ -32,18 +32,42 @@ pub struct OpenError {
     pub files: Vec<PathBuf>,
 }
 
+impl OpenError {
+    /// Gives `work` a reader, and its error the files that were read.
+    #[cfg(feature = "shader")]
+    pub(crate) fn around<T>(
+        work: impl FnOnce(&mut vkfx_build::Sources) -> Result<T, Box<dyn std::error::Error>>,
+    ) -> Result<T, Self> {
+        let mut sources = vkfx_build::Sources::default();
+        work(&mut sources)
+            .map_err(|error| Self { message: error.to_string(), files: sources.files().into() })
+    }
+
+    #[cfg(not(feature = "shader"))]
+    pub(crate) fn no_compiler(path: &Path) -> Self {
+        let message = format!("{}: compiling a shader needs the `shader` feature", path.display());
+        Self { message, files: vec![path.into()] }
+    }
+}
+
 impl EffectFile {
     /// Compiles a shader, whose kind is told by its contents. It needs no device, writes no file and
     /// runs no program. Without the `shader` feature it always fails.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let path = path.as_ref();
         #[cfg(feature = "shader")]
-        return recognise::open(path);
+        return OpenError::around(|sources| {
+            let effect = recognise::recognise(path.as_ref(), sources)?;
+            Ok(Self { effect, files: sources.files().into() })
+        });
         #[cfg(not(feature = "shader"))]
-        Err(OpenError {
-            message: format!("{}: compiling a shader needs the `shader` feature", path.display()),
-            files: vec![path.into()],
-        })
+        Err(OpenError::no_compiler(path.as_ref()))
+    }
+
+    /// Compiles an effect in vkfx's own format to the bytes that
+    /// [`from_compiled`](Self::from_compiled) takes. This is `vkfx compile`.
+    #[cfg(feature = "shader")]
+    pub fn compile(path: impl AsRef<Path>) -> Result<Vec<u8>, OpenError> {
+        OpenError::around(|sources| Ok(recognise::only_native(path.as_ref(), sources)?.to_bytes()))
     }
 
     /// The effect that `vkfx compile` stored in these bytes. It needs no compiler, and fuses as any

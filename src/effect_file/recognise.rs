@@ -4,25 +4,19 @@ use std::error::Error;
 use std::path::Path;
 
 use vkfx_build::{Sources, UserFile};
+use vkfx_param::compiled::Compiled;
 
 use super::foreign::Foreign;
 use super::native::Native;
-use super::{EffectFile, OpenError};
 use crate::Effect;
+use crate::effects::{RayMarch, RayMarchScene};
 use crate::generated::calls::LIBRARY;
 
-pub(super) fn open(path: &Path) -> Result<EffectFile, OpenError> {
-    let mut sources = Sources::default();
-    let outcome = recognise(path, &mut sources);
-    let files = sources.files().to_vec();
-    match outcome {
-        Ok(effect) => Ok(EffectFile { effect, files }),
-        Err(error) => Err(OpenError { message: error.to_string(), files }),
-    }
-}
-
 /// Each kind reads its other files through `sources`, and names the file and line in its errors.
-fn recognise(path: &Path, sources: &mut Sources) -> Result<Box<dyn Effect>, Box<dyn Error>> {
+pub(super) fn recognise(
+    path: &Path,
+    sources: &mut Sources,
+) -> Result<Box<dyn Effect>, Box<dyn Error>> {
     let text = &sources.read(path)?;
     if UserFile::is_effect(text) {
         let compiled = UserFile { path, text, sources, library: LIBRARY }.effect()?;
@@ -30,7 +24,12 @@ fn recognise(path: &Path, sources: &mut Sources) -> Result<Box<dyn Effect>, Box<
         return Ok(Box::new(unsafe { Native::new(compiled) }?));
     }
     let Some(program) = vkfx_dialects::compile(path, text, sources)? else {
-        return Err(format!("{}: this is no kind of shader that vkfx knows", path.display()).into());
+        if text.contains("scene_distance") {
+            let scene = Some(RayMarchScene::compile(path, sources)?);
+            return Ok(Box::new(RayMarch { scene, ..RayMarch::default() }));
+        }
+        let problem = "this is no kind of shader that vkfx knows; `vkfx new NAME` writes one";
+        return Err(format!("{}: {problem}", path.display()).into());
     };
     for picture in &program.pictures {
         if let vkfx_dialects::Fallback::File(file) = &picture.fallback {
@@ -41,4 +40,14 @@ fn recognise(path: &Path, sources: &mut Sources) -> Result<Box<dyn Effect>, Box<
     // SAFETY: the compiler has just made it.
     let foreign = unsafe { Foreign::new(&name, program) };
     Ok(Box::new(foreign.map_err(|error| format!("{}: {error}", path.display()))?))
+}
+
+pub(super) fn only_native(path: &Path, sources: &mut Sources) -> Result<Compiled, Box<dyn Error>> {
+    let text = &sources.read(path)?;
+    if !UserFile::is_effect(text) {
+        let problem =
+            "only an effect in vkfx's own format, with a `/* vkfx` header, is compiled ahead";
+        return Err(format!("{}: {problem}", path.display()).into());
+    }
+    Ok(UserFile { path, text, sources, library: LIBRARY }.effect()?)
 }

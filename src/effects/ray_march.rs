@@ -1,13 +1,14 @@
 //! A signed-distance scene: one ray for every pixel, then eight more for those on edges.
 
 use std::f32::consts::TAU;
+use std::path::PathBuf;
 
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec3, Vec4, vec3, vec4};
 
 use super::RayMarch;
 use crate::generated::calls;
 use crate::param::Cycle;
-use crate::shader::Variant;
+use crate::shader::{Call, Kernel, Variant};
 use crate::{
     Blend, Camera, ClipY, ClipZ, Effect, EffectError, Graph, Layer, Layout, Picture, Scene,
 };
@@ -40,21 +41,34 @@ impl Effect for RayMarch {
             calls::MarchCentres { camera, sun, phase, steps, world_to_screen, traced, depth };
         // A step costs several taps, and few rays take all of theirs.
         g.expect_taps(2 * steps as u32 + SHADING_TAPS);
-        g.dispatch("centres", first, groups);
+        self.trace(g, "centres", first, groups);
         if self.antialias {
             let centres = std::mem::replace(&mut traced, g.color_image(size));
             let second = calls::MarchEdges { camera, sun, phase, steps, centres, traced };
-            g.dispatch("edges", second, groups);
+            self.trace(g, "edges", second, groups);
         }
-        g.standby(&EDGES);
+        if self.scene.is_none() {
+            g.standby(&EDGES);
+        }
         g.expect_taps(1);
 
         let scene = Scene { depth: Some(depth), camera: Some(camera), sun: Some(sun) };
         Ok(g.step_layer("show", calls::RayMarchShader { params: self, traced }).with_scene(scene))
     }
+
+    fn files(&self) -> &[PathBuf] {
+        self.scene.as_ref().map_or(&[], |scene| scene.files())
+    }
 }
 
 impl RayMarch {
+    fn trace(&self, g: &mut Graph, part: &str, call: impl Call<Shader = Kernel>, groups: UVec2) {
+        match &self.scene {
+            Some(scene) => scene.dispatch(g, part, call, groups),
+            None => g.dispatch(part, call, groups),
+        }
+    }
+
     fn sun(&self) -> Vec3 {
         let (azimuth, elevation) = (self.sun_azimuth.to_radians(), self.sun_elevation.to_radians());
         Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z

@@ -1,5 +1,7 @@
 //! Effects, and how their layers are blended into a picture.
 
+use std::path::PathBuf;
+
 use dyn_clone::DynClone;
 use glam::Vec3;
 use vkfx_param::{Kind, Param, Value, ValueError};
@@ -114,6 +116,11 @@ pub trait Effect: Params + DynClone + Send + Sync {
 
     /// Where the picture of a user's shader may differ from its author's, and what to do about it.
     fn notes(&self) -> &[String] {
+        &[]
+    }
+
+    /// If a file parameter has led to further files: that file, and then those.
+    fn files(&self) -> &[PathBuf] {
         &[]
     }
 }

@@ -224,6 +224,20 @@ impl Graph {
         self.add_node(Node { label: self.label(part), kernel, ..Node::default() });
     }
 
+    /// The same, with another build of the call's kernel.
+    pub(crate) fn dispatch_rebuilt(
+        &mut self,
+        part: &str,
+        call: impl Call<Shader = Kernel>,
+        groups: UVec2,
+        kernel: &Held<Kernel>,
+        owner: &Owner,
+    ) {
+        self.owners.push(owner.clone());
+        let call = KernelCall { kernel: kernel.clone(), ..self.kernel_call(call, groups, false) };
+        self.add_node(Node { label: self.label(part), kernel: Some(call), ..Node::default() });
+    }
+
     /// Names passes that other parameter values would bring, so that an engine can build their
     /// pipelines along with this graph's and never stall an animation.
     pub fn standby(&mut self, variants: &[Variant]) {

@@ -15,6 +15,7 @@ use crate::{Format, Layout};
 pub struct Recipe {
     owner: Owner,
     data: Vec<Datum>,
+    taps: u32,
     /// Each with whether its last frame is read.
     passes: Vec<(Work, Target, bool)>,
     layer: Work,
@@ -72,7 +73,13 @@ impl Recipe {
         };
         let passes = effect.passes.iter().enumerate();
         let passes = passes.map(|(n, (pass, target))| (work(pass), *target, effect.remembers(n)));
-        Self { passes: passes.collect(), layer: work(&effect.layer), data: effect.data, owner }
+        Self {
+            passes: passes.collect(),
+            layer: work(&effect.layer),
+            data: effect.data,
+            taps: effect.taps,
+            owner,
+        }
     }
 
     /// Draws the passes, and returns the effect's layer.
@@ -90,6 +97,7 @@ impl Recipe {
         input: Picture,
     ) -> Result<Layer, EffectError> {
         g.owners.push(self.owner.clone());
+        g.expect_taps(self.taps);
         let mut all = self.passes.iter().map(|(work, ..)| work).chain([&self.layer]);
         if all.any(|work| work.images.contains(&Input::Depth)) {
             input.require_depth()?;

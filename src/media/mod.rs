@@ -35,6 +35,7 @@ pub use sound::Sound;
 pub use spectrum::Spectrum;
 pub use still::{FileFormat, Still, read, read_depth, read_stored, write};
 pub use svg::read_svg;
+pub use text::write_bytes;
 pub(crate) use text::{read_text, write_text};
 pub use timeline::{FrameRange, FrameRate, MAX_FRAMES, Seconds, Timeline, TimelineError};
 pub use video::{Frames, Video};

@@ -20,10 +20,14 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Error> {
 }
 
 /// Writes a file that appears whole or not at all.
-pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     writing(path, || {
         let pending = PendingFile::create(path)?;
-        fs::write(pending.path(), text)?;
+        fs::write(pending.path(), bytes)?;
         Ok(pending.commit()?)
     })
+}
+
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    write_bytes(path, text.as_bytes())
 }

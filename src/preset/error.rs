@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use vkfx_param::UnknownName;
 
 use super::Preset;
-use crate::{BranchError, ChainError, media};
+use crate::{BranchError, ChainError, OpenError, media};
 
 /// A preset could not be found, read or saved.
 #[derive(Debug, thiserror::Error)]
@@ -45,4 +45,18 @@ pub enum PresetProblem {
     Chain(#[from] ChainError),
     #[error(transparent)]
     Branch(#[from] BranchError),
+}
+
+impl From<PresetError> for OpenError {
+    fn from(error: PresetError) -> Self {
+        let files = match &error {
+            PresetError::Invalid { problem, .. }
+                if let PresetProblem::Chain(cause) = &**problem =>
+            {
+                Self::from(cause.clone()).files
+            }
+            _ => Vec::new(),
+        };
+        Self { message: error.to_string(), files }
+    }
 }

@@ -23,7 +23,7 @@ mod theme;
 
 use glam::UVec2;
 
-pub use editor::Project;
+pub use editor::{PresetFiles, Project};
 pub use egui::Key;
 pub use input::Input;
 

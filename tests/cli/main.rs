@@ -5,6 +5,7 @@ mod batch;
 mod branches;
 mod commands;
 mod dialects;
+mod effect_files;
 mod errors;
 mod limits;
 mod long_runs;

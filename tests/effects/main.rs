@@ -10,6 +10,8 @@ mod contour_trails;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod dialects;
 mod drawn;
+#[cfg(feature = "shader")]
+mod effect_files;
 mod engine;
 mod faults;
 mod finishing;

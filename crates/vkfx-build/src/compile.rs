@@ -155,7 +155,7 @@ impl Compiler<'_> {
             from != GENERATED && (Path::new(from) == self.path || Path::new(from).exists());
         if !is_users {
             let folder = from.strip_prefix(INSIDE).and_then(|from| from.rsplit_once('/'));
-            let beside = folder.and_then(|(folder, _)| inside(&format!("{folder}/{name}")));
+            let beside = folder.and_then(|(folder, _)| inside(&joined(folder, name)));
             return beside.or_else(from_library).ok_or(format!("{name}: no such file"));
         }
         let paths = [Path::new(from).with_file_name("").join(name), self.root.join(name)];
@@ -197,6 +197,15 @@ impl Compiler<'_> {
         } else {
             format!("{message}\nwhile compiling {own}")
         })
+    }
+}
+
+/// A path in the library, without its `..`.
+fn joined(folder: &str, name: &str) -> String {
+    match name.strip_prefix("../") {
+        Some(name) => joined(folder.rsplit_once('/').map_or("", |(above, _)| above), name),
+        None if folder.is_empty() => name.into(),
+        None => format!("{folder}/{name}"),
     }
 }
 

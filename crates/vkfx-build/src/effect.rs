@@ -68,6 +68,7 @@ pub fn compile(
         blend: header.blend as u8,
         params: shader.params.clone(),
         data,
+        taps: header.taps,
         passes: passes.collect::<Result<_, Error>>()?,
         layer: pass(Unit::own(shader), images.collect(), header.tile)?,
     })

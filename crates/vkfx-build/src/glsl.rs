@@ -108,6 +108,8 @@ impl<'a> Unit<'a> {
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();
         let fused = if fused { "#include <vkfx/fused.glsl>\n" } else { "" };
         let (choices, params) = (choices(self.shader, neighbours), params(self.shader));
+        // Unlike the prelude's other names, a macro cannot give way to a user's.
+        let params = params + if self.shader.stands_alone() { "#undef Rare\n" } else { "" };
         format!("{}{defines}#include <vkfx/prelude.glsl>\n{fused}{choices}{params}", self.define())
     }
 }

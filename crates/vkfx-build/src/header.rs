@@ -24,7 +24,7 @@ const KINDS: [(&str, Kind); 17] = [
     ("map", Kind::Picture(Reading::Stored)),
 ];
 
-/// `docs/writing-effects.md` says what each key means.
+/// `docs/writing-effects.md` and `docs/shipping-effects.md` say what each key means.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Header {
@@ -35,6 +35,7 @@ pub struct Header {
     pub ignores_color: bool,
     pub refines: bool,
     pub fused: bool,
+    pub taps: u32,
     pub tile: Option<[u32; 2]>,
     pub images: Vec<String>,
     pub outputs: Vec<String>,

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use vkfx_param::compiled::Compiled;
+
 const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Without it, a few small files that include each other twice would fill the memory.
 const MAX_TOTAL_BYTES: usize = 32 << 20;
@@ -31,6 +33,8 @@ enum Problem {
     NotAFile,
     #[error("this is not a text file")]
     NotText,
+    #[error("this is a compiled effect, which only a host program can load; name its source")]
+    Compiled,
     #[error("it is over the limit of {} MiB for a source file", MAX_FILE_BYTES >> 20)]
     TooLarge,
     #[error("the shader's files are over the limit of {} MiB together", MAX_TOTAL_BYTES >> 20)]
@@ -112,6 +116,9 @@ fn text_of(path: &Path) -> Result<String, Problem> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(Problem::TooLarge);
+    }
+    if Compiled::is_stored_in(&bytes) {
+        return Err(Problem::Compiled);
     }
     let text = decode(&bytes);
     if text.contains('\0') {

@@ -1,13 +1,13 @@
 //! Makes chains, and arranges their stages.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
 use vkfx::param::find_name;
-use vkfx::{Format, Preset, Settings, Stage};
+use vkfx::{EffectFile, Format, Preset, Settings, Stage};
 
 use crate::arena::Arena;
-use crate::arguments::{create, required, text};
+use crate::arguments::{array, create, required, text};
 use crate::catalog::{VkfxEffectInfo, describe};
 use crate::error::{Result, VkfxError, VkfxResult, destroy, guard};
 
@@ -60,6 +60,13 @@ impl VkfxChain {
 
     pub(crate) fn stage_mut(&mut self, index: usize) -> Result<&mut Stage> {
         self.check(index).map(|()| &mut self.links[index].stage)
+    }
+
+    fn push(&mut self, stage: Stage, position: Option<&mut MaybeUninit<usize>>) {
+        if let Some(position) = position {
+            position.write(self.links.len());
+        }
+        self.links.push(stage.into());
     }
 
     fn check(&self, index: usize) -> Result {
@@ -132,8 +139,8 @@ pub extern "C" fn vkfx_chain_destroy(chain: Option<Box<VkfxChain>>) {
     destroy(chain);
 }
 
-/// Appends the effect of this name, with its defaults. Its position goes to `stage`, which may be
-/// NULL.
+/// Appends an effect, with its defaults: a shader file if `effect` has a folder or an extension, and
+/// otherwise a built-in one. Its position goes to `stage`, which may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_chain_append(
     chain: Option<&mut VkfxChain>,
@@ -142,12 +149,32 @@ pub unsafe extern "C" fn vkfx_chain_append(
     error: Option<&mut MaybeUninit<VkfxError>>,
 ) -> VkfxResult {
     guard(error, || {
-        let links = &mut required("chain", chain)?.links;
+        let chain = required("chain", chain)?;
         // SAFETY: C passes a string.
-        links.push(Stage::open(unsafe { text("effect", effect) }?)?.into());
-        if let Some(stage) = stage {
-            stage.write(links.len() - 1);
-        }
+        chain.push(Stage::open(unsafe { text("effect", effect) }?)?, stage);
+        Ok(())
+    })
+}
+
+/// Appends the effect in a file that `vkfx compile` wrote, from that file's `size` bytes. They are
+/// copied, and no compiler is needed.
+///
+/// Trust the bytes as you trust your own code, because the driver runs their SPIR-V unchecked.
+/// Damage and a wrong version are refused, and forgery is not noticed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkfx_chain_append_compiled(
+    chain: Option<&mut VkfxChain>,
+    bytes: *const c_void,
+    size: usize,
+    stage: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        let chain = required("chain", chain)?;
+        // SAFETY: C passes so many bytes, and vouches for them.
+        let file = unsafe { EffectFile::from_compiled(array("bytes", bytes.cast(), size)?) };
+        let file = file.map_err(|error| VkfxResult::ErrorFile.because(error))?;
+        chain.push(Stage::new(file.effect), stage);
         Ok(())
     })
 }

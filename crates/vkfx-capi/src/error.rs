@@ -141,9 +141,10 @@ impl From<ChainError> for Failure {
             ChainError::UnknownEffect(_) | ChainError::UnknownParam { .. } => {
                 VkfxResult::ErrorUnknownName
             }
-            ChainError::File(_) | ChainError::Value { error: ValueError::File(_), .. } => {
-                VkfxResult::ErrorFile
-            }
+            ChainError::File(_)
+            | ChainError::Value {
+                error: ValueError::File(_) | ValueError::Shader { .. }, ..
+            } => VkfxResult::ErrorFile,
             _ => VkfxResult::ErrorInvalid,
         }
         .because(error)

@@ -63,10 +63,7 @@ pub unsafe extern "C" fn vkfx_chain_reset(
         let stage = required("chain", chain)?.stage_mut(stage)?;
         // SAFETY: C passes a string.
         let name = unsafe { text("name", name) }?;
-        Ok(match stage.param(name)?.default.map(str::to_owned) {
-            Some(default) => stage.set(name, &default),
-            None => stage.set_value(name, Value::Unset),
-        }?)
+        Ok(stage.reset(name)?)
     })
 }
 

@@ -1,4 +1,5 @@
-//! Two effects for vkfx: [`Duotone`] is a per-pixel step, and [`Mosaic`] is a pair of kernels.
+//! Effects for vkfx: [`Duotone`] is a per-pixel step, [`Afterimage`] has a pass in its header, and
+//! [`Mosaic`] is a pair of kernels that Rust arranges.
 
 use vkfx::glam::UVec2;
 use vkfx::{Blend, Effect, EffectError, Graph, Layer, Picture};

@@ -8,7 +8,7 @@ use vkfx::param::{Color, Length};
 use vkfx::{
     Bitmap, Effect, Graph, Layout, Options, Picture, Plan, Precision, Settings, Stage, Standalone,
 };
-use vkfx_example_effect::{Duotone, Mosaic};
+use vkfx_example_effect::{Afterimage, Duotone, Mosaic};
 
 mod neighbour {
     include!(concat!(env!("OUT_DIR"), "/neighbour.rs"));
@@ -151,5 +151,19 @@ fn two_crates_effects_fuse_with_each_other() {
             let DVec3 { x, y, z } = mosaic(at).map(|c| c / (1.0 + c));
             duotone(dvec3(z, y, x))
         });
+    }
+}
+
+#[test]
+fn passes_in_a_header_need_no_rust_and_remember_the_last_frame() {
+    let afterimage = Afterimage { keep: 0.25, ..Default::default() };
+    for frame in 1..=3 {
+        let settings =
+            Settings { time: frame.into(), precision: Precision::Full, ..Default::default() };
+        let mut g = Graph::new(settings);
+        let source = g.load(&picture(Layout::FLOAT, input));
+        let result = g.apply(afterimage.clone(), source);
+        g.download(result, Layout::FLOAT);
+        assert_draws(&g, 1e-6, |at| input(at) * (1.0 - 0.25_f64.powi(frame)));
     }
 }

@@ -20,6 +20,8 @@ pub struct Compiled {
     pub params: Vec<OwnedParam>,
     /// What follows them.
     pub data: Vec<Datum>,
+    /// The most texture taps that a pixel of any pass may cost, or 0 if they are few.
+    pub taps: u32,
     /// What is drawn first, in order.
     pub passes: Vec<(Pass, Target)>,
     /// What makes the effect's layer.

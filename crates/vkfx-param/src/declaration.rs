@@ -1,4 +1,5 @@
 use std::f64::consts::TAU;
+use std::path::PathBuf;
 
 use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -148,6 +149,9 @@ pub enum ValueError {
     /// A file could not be loaded, for this reason.
     #[error("{0}")]
     File(String),
+    /// A shader could not be compiled. A change to one of the `files` may put that right.
+    #[error("{message}")]
+    Shader { message: String, files: Vec<PathBuf> },
 }
 
 /// The declaration of a parameter.

@@ -1,8 +1,11 @@
 //! `-e` and `--preset`, in the order in which they were given.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use vkfx::{Look, Preset};
+use vkfx::window::PresetFiles;
+use vkfx::{ChainError, Look, OpenError, Preset, PresetError};
 
 use crate::failure::WrongCall;
 
@@ -17,11 +20,13 @@ struct Unordered {
     presets: Vec<String>,
 }
 
+#[derive(Clone)]
 enum Link {
     Word(String),
     Preset(String),
 }
 
+#[derive(Clone)]
 pub struct ChainArgs(Vec<Link>);
 
 impl ChainArgs {
@@ -51,6 +56,23 @@ impl ChainArgs {
         whole.chain.check_names()?;
         Ok(whole)
     }
+
+    /// What the viewer needs to follow the presets.
+    pub fn preset_files(&self, options: Look) -> PresetFiles {
+        let files = self.0.iter().filter_map(|link| match link {
+            Link::Preset(file) if !Preset::names().any(|name| name == file) => Some(file.into()),
+            _ => None,
+        });
+        let links = self.clone();
+        let read = move || links.preset(options).map_err(with_files);
+        PresetFiles { files: files.collect(), read: Arc::new(read) }
+    }
+}
+
+fn with_files(error: anyhow::Error) -> OpenError {
+    let known = error.downcast::<PresetError>().map(Into::into);
+    let known = known.or_else(|error| error.downcast::<ChainError>().map(Into::into));
+    known.unwrap_or_else(|error| OpenError { message: error.to_string(), files: Vec::new() })
 }
 
 impl FromArgMatches for ChainArgs {

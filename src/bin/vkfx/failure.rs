@@ -70,7 +70,10 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         None => {}
     }
     match error.downcast_ref() {
-        Some(ChainError::File(_) | ChainError::Value { error: ValueError::File(_), .. }) => false,
+        Some(
+            ChainError::File(_)
+            | ChainError::Value { error: ValueError::File(_) | ValueError::Shader { .. }, .. },
+        ) => false,
         Some(_) => true,
         None => {
             error.is::<WrongCall>()

@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::render::{Input, Render};
+use vkfx::window::PresetFiles;
 use vkfx::{Bitmap, Format, Graph, Layout, Look, Precision, Preset, Settings, Space, media};
 
 use crate::chain::ChainArgs;
@@ -87,7 +88,15 @@ pub struct Job {
 impl JobArgs {
     /// The chain, with the settings that the options or its presets choose.
     pub fn preset(&self) -> Result<Preset> {
-        self.chain.preset(Look {
+        self.chain.preset(self.look())
+    }
+
+    pub fn preset_files(&self) -> PresetFiles {
+        self.chain.preset_files(self.look())
+    }
+
+    fn look(&self) -> Look {
+        Look {
             space: self.space.map(|space| match space {
                 SpaceArg::Linear => Space::Linear,
                 SpaceArg::Gamma => Space::Gamma,
@@ -97,7 +106,7 @@ impl JobArgs {
                 PrecisionArg::Full => Precision::Full,
             }),
             dither: self.dither.map(|dither| dither == Switch::On),
-        })
+        }
     }
 
     /// What to draw, for a chain from [`preset`](Self::preset).

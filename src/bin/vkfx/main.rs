@@ -2,6 +2,7 @@
 
 mod chain;
 mod check;
+mod compile;
 mod device;
 mod failure;
 mod graph;
@@ -9,6 +10,7 @@ mod graph;
 mod interrupt;
 mod job;
 mod list;
+mod new;
 mod profile;
 mod render;
 mod view;
@@ -31,6 +33,7 @@ const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e blur sigma=0s:16/2s:0:ease --duration 2 -o focus.mp4
   vkfx view -i photo.jpg -e light-rays
   vkfx profile --size 3840x2160 -e blur sigma=16
+  vkfx new mine && vkfx view -i photo.jpg -e mine.glsl
   vkfx list blur";
 
 #[derive(Subcommand)]
@@ -45,8 +48,12 @@ enum Command {
     Graph(graph::Args),
     /// List the effects, or the parameters of one
     List(list::Args),
-    /// Check presets, and report errors by file and line
+    /// Write a working shader file to start an effect from
+    New(new::Args),
+    /// Check shaders and presets, and report errors by file and line
     Check(check::Args),
+    /// Compile an effect for a host program that has no shader compiler
+    Compile(compile::Args),
     /// List the Vulkan devices, and why any of them cannot be used
     Devices,
 }
@@ -60,6 +67,8 @@ fn main() -> ExitCode {
         Command::Graph(args) => graph::run(&args, out),
         Command::List(args) => list::run(&args, out),
         Command::Check(args) => check::run(&args, out),
+        Command::New(args) => new::run(&args, out),
+        Command::Compile(args) => compile::run(&args, out),
         Command::Devices => device::list(out),
     };
     result.and_then(|()| Ok(out.flush()?)).map_or_else(failure::report, |()| ExitCode::SUCCESS)

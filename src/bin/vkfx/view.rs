@@ -33,7 +33,9 @@ pub fn run(Args { paused, sound, job, device }: &Args) -> Result<()> {
     let files = job.scene_files().into_iter().chain([("--sound", sound)]);
     let file_options = files.filter_map(|(option, file)| Some((option, file.clone()?))).collect();
     let input_file = job.inputs().first().cloned();
-    match (Window { size, ..window }).edit(Project { render, input, input_file, file_options }) {
+    let project =
+        Project { render, input, input_file, file_options, presets: Some(job.preset_files()) };
+    match (Window { size, ..window }).edit(project) {
         // As it stands, this says whether an option such as `--device` is at fault.
         Err(RenderError::Device(error)) => Err(error.into()),
         outcome => Ok(outcome?),

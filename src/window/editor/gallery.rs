@@ -182,7 +182,9 @@ impl Tile {
 
 pub fn heading(ui: &mut Ui) {
     ui.label(RichText::new("vkfx").size(24.0).color(theme::ACCENT));
-    ui.label("  Choose where to start, or drop a picture, a video or a preset on this window.");
+    ui.label(
+        "  Choose where to start, or drop a picture, a video, a shader or a preset on this window.",
+    );
 }
 
 fn needs_no_input(stage: &Stage) -> bool {

@@ -4,13 +4,15 @@ mod cards;
 mod controls;
 mod gallery;
 mod gesture;
+mod open;
 mod player;
+mod reload;
 mod slider;
 mod source;
 mod undo;
+mod watcher;
 mod widgets;
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -27,6 +29,8 @@ use crate::{Graph, Picture, Preset, Settings, media};
 use cards::{Cards, Request};
 use controls::Moment;
 use gallery::Gallery;
+pub use reload::PresetFiles;
+use reload::{Reloaded, Reloader};
 use source::Source;
 use undo::Undo;
 
@@ -44,6 +48,8 @@ pub struct Project {
     pub input_file: Option<PathBuf>,
     /// Other options to repeat in the command line, such as `--depth` with its file.
     pub file_options: Vec<(&'static str, PathBuf)>,
+    /// The presets to follow. Shaders and the files that parameters name are always followed.
+    pub presets: Option<PresetFiles>,
 }
 
 pub(super) struct Editor {
@@ -59,13 +65,16 @@ pub(super) struct Editor {
     gallery: Option<Gallery>,
     cards: Cards,
     undo: Undo<Preset>,
+    reloader: Reloader,
     /// Counts changes to the chain and the input.
     revision: u64,
 }
 
 impl Editor {
     pub fn new(project: Project) -> Result<Self, media::Error> {
-        let Project { render, input, input_file, file_options } = project;
+        let Project { render, input, input_file, file_options, presets } = project;
+        let mut reloader = Reloader::default();
+        reloader.follow(&render.preset, presets);
         let source = Source::new(input, input_file)?;
         let empty = render.preset.chain.stages.is_empty();
         Ok(Self {
@@ -75,6 +84,7 @@ impl Editor {
             undo: Undo::new(&render.preset),
             cards: Cards::default(),
             revision: 0,
+            reloader,
             spectrum: render.sound.as_ref().map(Spectrum::new).transpose()?,
             render,
             source,
@@ -86,6 +96,11 @@ impl Editor {
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
             let opened = self.open(file.path(), shell);
             shell.notice.tell(opened.map(|()| format!("Opened {}", file.path().display())));
+        }
+        match self.reloader.update(ui, &mut self.render.preset, &mut shell.notice) {
+            Reloaded::Nothing => {}
+            Reloaded::Stages => self.revision += 1,
+            Reloaded::Preset => self.note_change(),
         }
         if self.gallery.is_some() {
             self.browse(ui, canvas, shell);
@@ -120,7 +135,7 @@ impl Editor {
         });
         shell.notice.ui(ui, ui.content_rect());
         if let Some(preset) = chosen.inner {
-            self.adopt(preset);
+            self.adopt(preset, None);
         } else if leave {
             self.gallery = None;
         }
@@ -140,6 +155,7 @@ impl Editor {
             heard.unwrap_or_else(|error| shell.notice.fail(error));
         }
         let mut input = shell.ui(ui, canvas, self);
+        self.reloader.ui(ui, shell.room);
         let drawn = self.revision;
         let chain = &self.render.preset.chain;
         if let (Some(pointer), Some(drag), Some((index, gesture))) =
@@ -168,10 +184,12 @@ impl Editor {
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) {
             self.undo.redo(&mut self.render.preset);
+            self.reloader.catch_up(&self.render.preset);
             self.revision += 1;
         }
         if pressed(Modifiers::COMMAND, Key::Z) {
             self.undo.undo(&mut self.render.preset);
+            self.reloader.catch_up(&self.render.preset);
             self.revision += 1;
         }
         if pressed(Modifiers::COMMAND, Key::S) {
@@ -190,6 +208,7 @@ impl Editor {
     }
 
     fn note_change(&mut self) {
+        self.reloader.watch(&self.render.preset);
         self.undo.changed = true;
         self.revision += 1;
     }
@@ -200,35 +219,6 @@ impl Editor {
 
     fn open_gallery(&mut self) {
         self.gallery = Some(Gallery::new(self.source.bitmap.as_ref()));
-    }
-
-    /// Replaces the chain. What the preset leaves open stays as the user chose it, but for the
-    /// space, which belongs to a look.
-    fn adopt(&mut self, preset: Preset) {
-        let look = preset.look.or(crate::Look { space: None, ..self.render.preset.look });
-        self.render.preset = Preset { look, ..preset };
-        (self.gallery, self.cards) = (None, Cards::default());
-        self.note_change();
-    }
-
-    /// A preset replaces the chain, and anything else the input. A failure changes nothing.
-    fn open(&mut self, path: &Path, shell: &mut Shell) -> Result<(), Box<dyn Error>> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            self.adopt(Preset::load(path)?);
-            return Ok(());
-        }
-        self.source = Source::new(Some(render::Input::open(path)?), Some(path.into()))?;
-        self.revision += 1;
-        // Those described the old input.
-        (self.render.depth, self.render.camera) = (None, None);
-        self.file_options.retain(|(option, _)| !["--depth", "--camera"].contains(option));
-        if self.source.is_video() {
-            shell.clock.rewind();
-        }
-        if self.gallery.is_some() {
-            self.open_gallery();
-        }
-        Ok(())
     }
 
     fn save_preset(&self, shell: &mut Shell) {

@@ -1,5 +1,7 @@
 //! The event loop: it feeds egui, and sleeps whenever nothing has changed or nothing can be seen.
 
+use std::sync::Mutex;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use egui::{Event, OutputCommand, ViewportCommand, ViewportId};
@@ -38,6 +40,13 @@ pub(in crate::window) fn run(
         Error::Window(format!("there is no display ({})", cause.trim_end_matches('.')))
     };
     let event_loop = EventLoop::new().map_err(no_display)?;
+    // This thread's requests come with each frame's output. Another's must wake the loop.
+    let (waker, own_thread) = (Mutex::new(event_loop.create_proxy()), thread::current().id());
+    egui.set_request_repaint_callback(move |_| {
+        if let (false, Ok(waker)) = (thread::current().id() == own_thread, waker.lock()) {
+            let _ = waker.send_event(());
+        }
+    });
     let mut app = App { title, size, options, egui, interface, open: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(|error| Error::Window(error.to_string()))?;
     app.outcome
@@ -159,6 +168,10 @@ impl ApplicationHandler for App<'_> {
         if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.open) {
             open.window.request_redraw();
         }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.open.iter().for_each(|open| open.window.request_redraw());
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

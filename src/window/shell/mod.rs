@@ -9,12 +9,11 @@ mod zoom;
 use egui::{Key, Modifiers, Panel, Ui};
 
 pub(super) use clock::Clock;
-pub(super) use notice::{banner, unused_path};
+pub(super) use notice::{Notice, banner, unused_path};
 
 use super::host::Canvas;
 use super::{Input, theme};
 use crate::{Graph, Picture, Settings};
-use notice::Notice;
 use timings::History;
 use viewport::Viewport;
 
@@ -70,13 +69,15 @@ pub(super) struct Shell {
     pub notice: Notice,
     pub viewport: Viewport,
     timings: History,
+    /// Where the picture was in the last frame.
+    pub room: egui::Rect,
     panel_hidden: bool,
 }
 
 impl Shell {
     pub fn new(clock: Clock) -> Self {
         let (notice, viewport, timings, panel_hidden) = Default::default();
-        Self { clock, notice, viewport, timings, panel_hidden }
+        Self { clock, notice, viewport, timings, room: egui::Rect::ZERO, panel_hidden }
     }
 
     /// Moves the clock on. Every frame starts with this, whatever it goes on to show.
@@ -102,7 +103,7 @@ impl Shell {
             panel.frame(frame).show(ui, |ui| self.panel(ui, canvas, subject));
             self.bar::<S>(ui, canvas);
         }
-        let room = ui.available_rect_before_wrap();
+        self.room = ui.available_rect_before_wrap();
         let (time, (frame, frame_seconds)) = (self.clock.time, self.clock.frame());
         let settings = Settings { time, frame: Some(frame), frame_seconds, ..subject.settings() };
         let mut input = self.viewport.ui(ui, canvas, subject, settings, self.clock.playing);
@@ -110,7 +111,7 @@ impl Shell {
         if let Some(outcome) = self.viewport.save_screenshot(canvas) {
             self.notice.tell(outcome);
         }
-        self.notice.ui(ui, room);
+        self.notice.ui(ui, self.room);
         // A subject that is drawn anew in every frame always has timings to wait for.
         let waits = canvas.is_busy() && (subject.revision().is_some() || self.viewport.is_saving());
         if self.clock.playing || waits || input.any_key_held() {

@@ -31,9 +31,15 @@ impl Notice {
         }
     }
 
-    fn post(&mut self, text: String, color: Color32, lasts: Duration) {
+    /// For what the window shows elsewhere. It replaces any older news.
+    pub fn log(&mut self, text: &str) {
         // There it can be read again, if the terminal has outlived the window's start.
         let _ = writeln!(io::stderr(), "{text}");
+        self.0 = None;
+    }
+
+    fn post(&mut self, text: String, color: Color32, lasts: Duration) {
+        self.log(&text);
         self.0 = Some((text, color, Instant::now() + lasts));
     }
 

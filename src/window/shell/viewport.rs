@@ -75,6 +75,9 @@ impl Viewport {
             Shown { version, ..after },
             Placement { rect, clip: room },
         );
+        if drawn.is_err() {
+            canvas.show_again(ui, result_name(), Placement { rect, clip: room });
+        }
         if self.comparing && drawn.is_ok() {
             let mut graph = self.graph(Settings { view: settings.view + 1, ..settings });
             let picture = subject.before(&mut graph, &mut input.settled());

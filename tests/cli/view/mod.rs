@@ -5,4 +5,5 @@ mod desktop;
 mod examples;
 mod panel;
 mod picture;
+mod reload;
 mod support;

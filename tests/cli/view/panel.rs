@@ -35,24 +35,17 @@ fn row(index: u32, column: u32) -> [u32; 2] {
     [column, 106 + 24 * index]
 }
 
-fn type_into(viewer: &mut Viewer, field: [u32; 2], text: &str) {
-    viewer.click(field);
-    viewer.keys("ctrl+a");
-    viewer.act(&format!("type {text}"));
-    viewer.keys("Return");
-}
-
 #[test]
 fn a_tuned_chain_leaves_as_a_picture_a_preset_and_a_command_that_agree() {
     let folder = Folder::new();
     let options = |rest| format!("--size 160x90 --time 0.1 -e fill {rest} -e radial-bars");
     let mut viewer = Viewer::open(&folder, "--size 160x90 -e fill -e radial-bars");
     (0..3).for_each(|_| viewer.click(STEP));
-    type_into(&mut viewer, row(0, 200), "#20c080");
+    viewer.type_into(row(0, 200), "#20c080");
     viewer.drag(row(2, 200), row(2, SLIDER_START));
     assert_eq!(viewer.command(), options("color='#20c080' opacity=0"));
-    type_into(&mut viewer, row(2, FIELD), "0.75");
-    type_into(&mut viewer, row(0, 200), "teal");
+    viewer.type_into(row(2, FIELD), "0.75");
+    viewer.type_into(row(0, 200), "teal");
     assert!(viewer.says("error: ", 1).contains("`teal` is not a colour"));
 
     fs::write(folder.path("vkfx-1.png"), "precious").unwrap();

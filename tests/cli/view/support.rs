@@ -89,6 +89,13 @@ impl<'a> Viewer<'a> {
         self.rest();
     }
 
+    pub fn type_into(&mut self, field: [u32; 2], text: &str) {
+        self.click(field);
+        self.keys("ctrl+a");
+        self.act(&format!("type {text}"));
+        self.keys("Return");
+    }
+
     pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {
         self.point(from);
         self.act("mousedown 1");

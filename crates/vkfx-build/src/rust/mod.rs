@@ -24,6 +24,7 @@ pub fn is_single_step(effect: &Compiled) -> bool {
     let is_on_input =
         |input: &Input| matches!(input, Input::Source | Input::Depth | Input::Picture(_));
     effect.layer.kernel.is_none()
+        && effect.taps == 0
         && effect.data.iter().all(|datum| *datum == Datum::Camera)
         && effect.layer.images.iter().all(is_on_input)
 }

@@ -52,6 +52,21 @@ fn chains_are_built_changed_and_listed() {
     run(&mut Prefix::new().build("crates/vkfx-capi/tests/c_api/chains.c", SHARED));
 }
 
+#[test]
+#[cfg(feature = "shader")]
+fn effects_come_from_source_files_and_from_compiled_ones() {
+    let prefix = Prefix::new();
+    fs::write(prefix.path("mine.glsl"), include_str!("../../../../examples/effects/passes.glsl"))
+        .unwrap();
+    fs::write(prefix.path("bad.glsl"), "/* vkfx\n*/\nnonsense;\n").unwrap();
+    fs::write(
+        prefix.path("mine.vkfx"),
+        vkfx::EffectFile::compile(prefix.path("mine.glsl")).unwrap(),
+    )
+    .unwrap();
+    run(&mut prefix.build("crates/vkfx-capi/tests/c_api/effect_files.c", SHARED));
+}
+
 /// The files are those that `frames.c` reads and writes.
 #[test]
 fn frames_refuse_misuse_and_draw_the_standalone_picture() {

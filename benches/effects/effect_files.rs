@@ -1,0 +1,99 @@
+//! A user's file beside the same effect built in, and the time from saving a file to its picture.
+
+use std::fs;
+use std::time::Instant;
+
+use anyhow::Result;
+use vkfx::glam::uvec2;
+use vkfx::{Chain, Graph, Image, Layout, Profiler, Stage};
+
+use crate::table::Table;
+
+const SAVES: usize = 11;
+const LINES: usize = 200;
+
+pub fn rows(table: &mut Table) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("mine.glsl");
+    let file = &*path.to_string_lossy();
+
+    let (fill, sharpen) =
+        (include_str!("../../shaders/fill.glsl"), include_str!("../../shaders/sharpen.glsl"));
+    let chains: [(&[&str], _, _, &[&str]); 3] = [
+        (&[], "fill", fill, &["color=#ff800080"]),
+        (&["blur", "sigma=16", "grade"], "fill", fill, &["color=#ff800080", "tonemap"]),
+        (&[], "sharpen", sharpen, &[]),
+    ];
+    for (before, effect, text, after) in chains {
+        fs::write(&path, text)?;
+        let name = [before, &[effect], after].concat().join(" ");
+        for (origin, word) in [("built in", effect), ("from a user's file", file)] {
+            let chain = Chain::from_words([before, &[word], after].concat())?;
+            let work = |g: &mut Graph, source: Image, target| {
+                let input = g.import(source);
+                let result = chain.apply(g, input);
+                g.export(result, target);
+            };
+            table.row(&format!("`{name}`, with {effect} {origin}"), &work, None, &[])?;
+        }
+    }
+
+    // As in the viewer: compile, build the pipeline, and draw a picture that is on the device.
+    let picture = Profiler::noise(uvec2(1920, 1080).min(table.size()));
+    for (name, before) in [("alone", &[][..]), ("fused onto a blur", &["blur", "sigma=16"])] {
+        fs::write(&path, long_shader(0))?;
+        let mut chain = Chain::from_words(before.iter().copied().chain([file]))?;
+        let (mut compiling, mut whole) = (Vec::new(), Vec::new());
+        for _ in 0..SAVES {
+            let start = Instant::now();
+            fs::write(&path, long_shader(fastrand::u16(..)))?;
+            chain
+                .stages
+                .iter_mut()
+                .try_for_each(|stage: &mut Stage| stage.reload(std::slice::from_ref(&path)))?;
+            compiling.push(start.elapsed());
+            let mut g = Graph::default();
+            let input = g.load(&picture);
+            let result = chain.apply(&mut g, input);
+            g.download(result, Layout::SRGB8);
+            table.gpu().run(&g)?;
+            whole.push(start.elapsed());
+        }
+        for (part, mut times) in [("to picture", whole), ("to SPIR-V", compiling)] {
+            times.sort();
+            let median = times[SAVES / 2].as_secs_f64() * 1e6;
+            println!(
+                "| from saving {LINES} lines {part}, {name}, on the CPU | {median:.0} | | | | | | |"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// A shader in which every line counts. Its constants follow `seed`, so no driver has it cached.
+fn long_shader(seed: u16) -> String {
+    const LAYER_LINES: usize = 10;
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    let mut text = "/* vkfx\n[params]\namount = { type = 'float', default = 0.5 }\n*/\n".to_owned();
+    let layers = LINES / LAYER_LINES - 1;
+    for n in 0..layers {
+        let [a, b, c] = [(); 3].map(|()| 0.5 + random.f32());
+        text += &format!(
+            "vec3 layer{n}(vec3 color, vec2 uv, float amount) {{\n\
+                 vec2 from = uv * {a:?} - 0.5;\n\
+                 float ring = sin(length(from) * {b:?} * 20.0 + amount);\n\
+                 float edge = smoothstep(-0.2, 0.2, ring + from.x * {c:?});\n\
+                 vec3 tint = vec3({a:?}, {b:?}, {c:?}) * luminance(color);\n\
+                 if (edge > amount) tint = sqrt(abs(tint.gbr));\n\
+                 return mix(color, tint, 0.1 * edge);\n\
+             }}\n\n"
+        );
+    }
+    text += "vec4 effect(Params p, vec4 color, Pixel pixel) {\n";
+    text.extend(
+        (0..layers).map(|n| format!("color.rgb = layer{n}(color.rgb, pixel.uv, p.amount);\n")),
+    );
+    text += "color.rgb = max(color.rgb, 0.0);\ncolor.rgb *= color.a;\nreturn color;\n}\n\n";
+    assert_eq!(text.lines().count(), LINES);
+    text
+}

@@ -1,0 +1,32 @@
+//! `vkfx compile`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use vkfx::{EffectFile, media};
+
+use crate::failure::WrongCall;
+
+const EXTENSION: &str = "vkfx";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An effect in vkfx's own format
+    file: PathBuf,
+    /// Where to write it [default: FILE with the extension .vkfx]
+    #[arg(short, long, value_name = "FILE.vkfx")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(Args { file, output }: &Args, out: &mut impl Write) -> Result<()> {
+    let output = output.clone().unwrap_or_else(|| file.with_extension(EXTENSION));
+    // So no slip can replace a source file.
+    if output.extension() != Some(EXTENSION.as_ref()) || file.extension() == output.extension() {
+        Err(WrongCall(format!(
+            "the output's name must end in .{EXTENSION}, and the source's must not"
+        )))?;
+    }
+    media::write_bytes(&output, &EffectFile::compile(file)?)?;
+    Ok(writeln!(out, "{}", output.display())?)
+}
