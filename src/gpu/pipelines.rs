@@ -63,7 +63,8 @@ impl Pipelines {
         if let Some(pipeline) = lock(&self.draws).get(&format) {
             return Ok(**pipeline);
         }
-        let pipeline = draw::pipeline(&self.layout, format)?;
+        let pipeline =
+            draw::pipeline(&self.layout, format)?.named(|| format!("draw out to {format:?}"));
         Ok(**lock(&self.draws).entry(format).or_insert(pipeline))
     }
 

@@ -78,6 +78,7 @@ impl Rasters {
         let modules = [&shader.0.vertex[..], &shader.0.fragment];
         // SAFETY: whoever made the shader vouched that it fits this layout.
         let pipeline = unsafe { draw::triangles_pipeline(&self.layout, modules, format) }?;
+        let pipeline = pipeline.named(|| format!("raster shader to {format:?}"));
         let built = Built { pipeline: Arc::new(pipeline), shader: shader.watch() };
         Ok(lock(&self.built).entry(key).or_insert(built).pipeline.clone())
     }

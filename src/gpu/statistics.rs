@@ -30,6 +30,7 @@ pub(super) unsafe fn read(pipeline: &Owned<vk::Pipeline>) -> Result<Vec<Statisti
 }
 
 fn convert(statistic: &vk::PipelineExecutableStatisticKHR) -> Option<Statistic> {
+    let name = statistic.name_as_c_str().ok()?.to_string_lossy();
     // SAFETY: the format says which member the driver wrote.
     let value = unsafe {
         match statistic.format {
@@ -40,5 +41,28 @@ fn convert(statistic: &vk::PipelineExecutableStatisticKHR) -> Option<Statistic> 
             _ => return None,
         }
     };
-    Some(Statistic { name: statistic.name_as_c_str().ok()?.to_string_lossy().into(), value })
+    // NVIDIA's driver adds 2³⁶ to this one, whatever the shader.
+    let value = if name == "Local Memory Size" { value % 2_f64.powi(32) } else { value };
+    Some(Statistic { name: name.into(), value })
+}
+
+#[cfg(test)]
+mod tests {
+    use vk::PipelineExecutableStatisticValueKHR as Value;
+
+    use super::*;
+
+    #[test]
+    fn each_format_is_read_from_its_own_member() {
+        for (name, format, value, expected) in [
+            (c"Spills", Format::INT64, Value { i64: -3 }, -3.0),
+            (c"Occupancy", Format::FLOAT64, Value { f64: 0.5 }, 0.5),
+            (c"Cycles", Format::UINT64, Value { u64: 1 << 36 }, 2_f64.powi(36)),
+            (c"Local Memory Size", Format::UINT64, Value { u64: (1 << 36) + 48 }, 48.0),
+            (c"Local Memory Size", Format::INT64, Value { i64: 1 << 36 }, 0.0),
+        ] {
+            let raw = vk::PipelineExecutableStatisticKHR::default().name(name).unwrap();
+            assert_eq!(convert(&raw.format(format).value(value)).unwrap().value, expected);
+        }
+    }
 }

@@ -247,7 +247,13 @@ impl Study {
         format: Pixels,
         copy_us: f64,
     ) -> Result<Vec<Row>, Error> {
-        profiler.set_output(rivals[0].output_size, format.layout())?;
+        let (picture, size) = (rivals[0].output_size, rivals[rivals.len() - 1].output_size);
+        if size != picture {
+            return Err(
+                GraphError::SizeMismatch { what: "second chain's result", size, picture }.into()
+            );
+        }
+        profiler.set_output(size, format.layout())?;
         let works: Vec<_> = rivals.iter().map(Trial::work).collect();
         let turns: Vec<_> =
             rivals.iter().zip(&works).map(|(trial, work)| (trial.settings, work as Work)).collect();
@@ -290,5 +296,27 @@ impl Case {
         self.label = format!("{} {}={value}", self.label, sweep.title).trim().into();
         self.values.push(value.into());
         Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Chain;
+
+    #[test]
+    fn a_survey_has_every_effect_and_a_scene_only_where_one_is_needed() {
+        let size = UVec2::splat(64);
+        let study = Study::every_effect(Render::new(Chain::from_words(["fill"]).unwrap()));
+        let (input, mut skipped) = (Profiler::noise(size), Vec::new());
+        let trials =
+            study.trials(&input, Pixels::Srgb8, &|| test_scene(size), &mut skipped).unwrap();
+        assert_eq!(trials.len() + skipped.len(), effects::all().len() + 1, "{skipped:?}");
+        let in_scene = |label| {
+            let trial = trials.iter().find(|trial| study.cases[trial.case].label == label);
+            trial.map(|trial| trial.in_test_scene)
+        };
+        let found = ["scanner-pulse", "light-rays", "chain"].map(in_scene);
+        assert_eq!(found, [Some(true), Some(false), Some(false)]);
     }
 }

@@ -1,6 +1,8 @@
 //! The values that a parameter takes in turn.
 
-use vkfx_param::Kind;
+use std::collections::BTreeSet;
+
+use vkfx_param::{Kind, UnknownName, find_name};
 
 use crate::{Chain, ChainError};
 
@@ -17,8 +19,8 @@ pub enum SweepError {
     Chain(#[from] ChainError),
     #[error("there is no effect whose `{0}` could be swept")]
     NoEffect(String),
-    #[error("no effect of the chain has a parameter `{0}`")]
-    NoParameter(String),
+    #[error(transparent)]
+    NoParameter(#[from] UnknownName),
     #[error("`{name}` could be any of {}; write one of those", .choices.join(", "))]
     Ambiguous { name: String, choices: Vec<String> },
     #[error("give values to sweep, as in `{0}=1,2,4` or `{0}=0..1:5`")]
@@ -80,7 +82,12 @@ fn find<'t>(title: &'t str, chain: &Chain) -> Result<(usize, &'t str), SweepErro
     match (&holders[..], &stages[..]) {
         (&[stage], _) | (_, &[stage]) => Ok((stage, name)),
         (_, []) => Err(SweepError::NoEffect(title.into())),
-        ([], _) => Err(SweepError::NoParameter(title.into())),
+        ([], _) => {
+            let params = stages.iter().flat_map(|&index| chain.stages[index].params());
+            let known: BTreeSet<_> = params.map(|param| param.name).collect();
+            let found = find_name("parameter", name, known.iter().copied());
+            Err(found.expect_err("no stage has it").into())
+        }
         _ => Err(SweepError::Ambiguous {
             name: title.into(),
             choices: holders.iter().map(|index| format!("{}.{name}", index + 1)).collect(),
@@ -187,7 +194,7 @@ mod tests {
         for (text, chain, cause) in [
             ("sigma=1", "blur fill blur", "1.sigma, 3.sigma"),
             ("sigmo=1", "blur", "did you mean `sigma`"),
-            ("sigmo=1", "blur fill", "no effect of the chain"),
+            ("sigmo=1", "blur fill", "did you mean `sigma`"),
             ("sigma=1", "", "no effect whose"),
             ("sigma=,", "blur", "give values"),
             ("sigma=0..8:x2", "blur", "not a range"),

@@ -1,6 +1,6 @@
 //! Frames in the Trace Event Format, which Perfetto opens.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::Timings;
 use crate::profile::clock::{nanoseconds, timeline};
@@ -34,15 +34,14 @@ pub fn trace<'a>(
             }
         }
     }
-    let lines: Vec<_> = events.iter().map(Value::to_string).collect();
-    format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", lines.join(",\n"))
+    format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
 }
 
-fn naming(what: &str, track: u32, name: &str) -> Value {
-    json!({ "ph": "M", "name": what, "pid": 1, "tid": track, "args": { "name": name } })
+fn naming(what: &str, track: u32, name: &str) -> String {
+    json!({ "ph": "M", "name": what, "pid": 1, "tid": track, "args": { "name": name } }).to_string()
 }
 
-fn slice(category: &str, name: &str, track: u32, from_ns: u64, to_ns: u64) -> Value {
+fn slice(category: &str, name: &str, track: u32, from_ns: u64, to_ns: u64) -> String {
     let [ts, dur] = [from_ns, to_ns - from_ns].map(|nanoseconds| nanoseconds as f64 / 1000.0);
-    json!({ "ph": "X", "cat": category, "name": name, "pid": 1, "tid": track, "ts": ts, "dur": dur })
+    json!({ "ph": "X", "cat": category, "name": name, "pid": 1, "tid": track, "ts": ts, "dur": dur }).to_string()
 }
