@@ -6,7 +6,7 @@ outputs = ["halo"]
 source_size = "ivec2"
 margin = "int"       # cells of the halo before the source's first
 radii = "ivec2"      # of the two Gaussians: even, and the larger last
-weights = "List"     # across and down, from the centre outwards, for one and then the other
+weights = "List"     # from the centre outwards: across and then down, for each in turn
 has_wider = "bool"
 scale = "vec2"       # a position here lies at `position * scale + offset` in `wider`
 offset = "vec2"
@@ -69,8 +69,8 @@ void main() {
     Run sums = Run(0.0);
     [[dont_unroll]] for (int scale = 0; scale < kept_a_loop(2); scale++) {
         int radius = scale == 0 ? p.radii.x : p.radii.y, tap = abs(thread - radius);
-        int at = 2 * (scale * (p.radii.x + 1) + min(tap, radius));
-        weights[thread] = float(tap <= radius) * vec2(list_at(p.weights, at), list_at(p.weights, at + 1));
+        int at = 2 * scale * (p.radii.x + 1) + min(tap, radius);
+        weights[thread] = float(tap <= radius) * vec2(list_at(p.weights, at), list_at(p.weights, at + radius + 1));
         source_rows[thread] = edge_source(corner.y - radius + thread, p.source_size.y, BLUR_EDGE_MIRROR);
         barrier();
         blur_column(thread, x, 2 * radius + RUN);

@@ -4,7 +4,6 @@
 //! resolution, and steady as a highlight moves.
 
 use glam::{IVec2, UVec2, Vec2};
-use smallvec::{SmallVec, smallvec};
 
 use super::grid::{Grid, Placement, SPLINE_REACH, Selection, groups};
 use super::weights::REACH;
@@ -63,15 +62,16 @@ fn scales(
     margin: u32,
     wider: Option<(Image, Placement)>,
 ) -> (Image, Placement) {
-    let mut weights = SmallVec::<[f32; 128]>::new();
+    let mut weights = Vec::with_capacity(128);
     let radii = gaussians.map(|(variance, share)| {
         let bells = grid.bells_to_enlarge(variance);
         let reach = REACH * bells[0].sigma.max(bells[1].sigma) - 0.5;
         let radius = (reach.ceil() as usize).next_multiple_of(2);
-        let mut sides: [SmallVec<[f32; 64]>; 2] = [(); 2].map(|()| smallvec![0.0; radius + 1]);
-        bells[0].sample(&mut sides[0], share);
-        bells[1].sample(&mut sides[1], 1.0);
-        weights.extend(sides[0].iter().zip(&sides[1]).flat_map(|(&across, &down)| [across, down]));
+        for (bell, total) in bells.into_iter().zip([share, 1.0]) {
+            let start = weights.len();
+            weights.resize(start + radius + 1, 0.0);
+            bell.sample(&mut weights[start..], total);
+        }
         radius as i32
     });
 

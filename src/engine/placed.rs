@@ -60,7 +60,7 @@ impl Placed<'_, '_> {
 
     pub fn uses_host_image(&self, pass: &Pass) -> bool {
         let mut found = false;
-        pass.for_each_use(|item, _| {
+        pass.work.for_each_use(|item, _| {
             found |= matches!(self.plan.graph.items[item].origin, Origin::HostImage(_))
         });
         found

@@ -101,16 +101,10 @@ impl Steps<'_> {
 
     fn run(self, name: &'static str, input: Image, output: Image) {
         let Self { g, calls: steps } = self;
-        let overwrites = g.item(output).is_ok_and(|item| item.read || item.written);
-        let (input, output) = (Some(input), Some(output));
-        g.add_node(Node {
-            label: g.label(name),
-            steps,
-            input,
-            output,
-            overwrites,
-            ..Node::default()
-        });
+        let mut node = Node::new(g.label(name));
+        node.overwrites = g.item(output).is_ok_and(|item| item.read || item.written);
+        (node.steps, node.input, node.output) = (steps, Some(input), Some(output));
+        g.add_node(node);
     }
 }
 

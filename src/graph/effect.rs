@@ -7,7 +7,7 @@ use glam::Vec3;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
 use super::shader::Rare;
-use super::{EffectError, Graph, GraphError, Image, Layer, NeedsInput, Node, Picture, Source};
+use super::{EffectError, Graph, GraphError, Image, Layer, NeedsInput, Picture, Source};
 use crate::generated::calls;
 
 /// How an effect's layer E is combined with its input I.
@@ -156,7 +156,7 @@ impl Graph {
         let outer = std::mem::replace(&mut self.scope, (info.name.into(), input.size().y));
         let layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
         self.scope = outer;
-        let result = layer.and_then(|layer| self.blend(layer, info.blend, mix, input));
+        let result = layer.and_then(|layer| self.blend(layer, info.blend, mix, &input));
         self.taps = 0;
         result.unwrap_or_else(|error| {
             self.fail(GraphError::Effect { effect: info.name.into(), error });
@@ -169,7 +169,7 @@ impl Graph {
         layer: Layer,
         own: Blend,
         mix: Mix,
-        input: Picture,
+        input: &Picture,
     ) -> Result<Picture, EffectError> {
         let blend = mix.blend.unwrap_or(own);
         let covers = blend == Blend::Replace && mix.opacity == 1.0 && mix.mask.is_none();
@@ -184,7 +184,7 @@ impl Graph {
         let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend.weights(mix.opacity);
         let altered = Rare(blend != own || mix.opacity != 1.0);
-        let Layer { node, scene, spares_background, .. } = match (mix.mask, own) {
+        let Layer { mut node, scene, spares_background, .. } = match (mix.mask, own) {
             (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
             (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
             (None, Blend::Add) => self.refine(layer, calls::BlendAdd { weights, altered }),
@@ -195,17 +195,21 @@ impl Graph {
             }
         };
         let color = self.color_image(size);
-        self.add_node(Node { input: under, output: Some(color), needs_input, ..node });
+        (node.input, node.output, node.needs_input) = (under, Some(color), needs_input);
+        self.add_node(node);
         if spares_background && blend != Blend::Replace {
-            self.spare_background(&input, color);
+            self.spare_background(input, color);
         }
-        Ok(Picture { color, scene: scene.unwrap_or(input.scene) })
+        Ok(Picture { color, scene: scene.map_or(input.scene, |scene| *scene) })
     }
 }
 
 fn check(effect: &dyn Effect, mix: &Mix) -> Result<(), EffectError> {
-    let own = effect.info().params.iter().enumerate().map(|(i, param)| (param, effect.get(i)));
-    own.chain([(&Mix::OPACITY, Value::Float(mix.opacity))]).try_for_each(|(param, value)| {
+    let check = |param: &Param, value: Value| {
         param.check(&value).map_err(|error| EffectError::Param { name: param.name.into(), error })
-    })
+    };
+    for (index, param) in effect.info().params.iter().enumerate() {
+        check(param, effect.get(index))?;
+    }
+    check(&Mix::OPACITY, Value::Float(mix.opacity))
 }

@@ -9,14 +9,14 @@ use super::{Graph, Image, Node, Scene};
 #[derive(Debug)]
 #[must_use = "a layer is computed only when it is returned from an effect, or drawn"]
 pub struct Layer {
-    pub(super) node: Node,
-    pub(super) scene: Option<Scene>,
+    pub(super) node: Box<Node>,
+    pub(super) scene: Option<Box<Scene>>,
     pub(super) spares_background: bool,
     pub(super) size: Option<UVec2>,
 }
 
 impl Layer {
-    pub(super) fn new(node: Node) -> Self {
+    pub(super) fn new(node: Box<Node>) -> Self {
         Self { node, scene: None, spares_background: false, size: None }
     }
 
@@ -28,7 +28,7 @@ impl Layer {
 
     /// Replaces the depth, camera and sun that follow the picture from here on.
     pub fn with_scene(self, scene: Scene) -> Self {
-        Self { scene: Some(scene), ..self }
+        Self { scene: Some(Box::new(scene)), ..self }
     }
 
     /// Gives the result another size than the input's. Such a layer replaces the picture, so its
@@ -52,8 +52,7 @@ impl Layer {
 impl Graph {
     /// A layer that a per-pixel step computes. `part` names it within the effect being applied.
     pub fn step_layer(&mut self, part: &str, call: impl Call<Shader = Step>) -> Layer {
-        let node = Node { label: self.label(part), ..Node::default() };
-        self.refine(Layer::new(node), call)
+        self.refine(Layer::new(Node::new(self.label(part))), call)
     }
 
     /// A layer that a fused kernel computes, by calling `emit` for every pixel.
@@ -63,8 +62,9 @@ impl Graph {
         call: impl Call<Shader = Kernel>,
         groups: UVec2,
     ) -> Layer {
-        let kernel = Some(self.kernel_call(call, groups, true));
-        Layer::new(Node { label: self.label(part), kernel, ..Node::default() })
+        let mut node = Node::new(self.label(part));
+        node.kernel = Some(self.kernel_call(call, groups, true));
+        Layer::new(node)
     }
 
     /// Passes a layer's colour through a further step, one with `refines` in its header.
@@ -79,8 +79,9 @@ impl Graph {
         self.draw_into(layer, output)
     }
 
-    pub(crate) fn draw_into(&mut self, layer: Layer, output: Image) -> Image {
-        self.add_node(Node { output: Some(output), ..layer.node });
+    pub(crate) fn draw_into(&mut self, mut layer: Layer, output: Image) -> Image {
+        layer.node.output = Some(output);
+        self.add_node(layer.node);
         output
     }
 }

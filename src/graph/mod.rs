@@ -63,7 +63,8 @@ use texel::Texel;
 pub struct Graph {
     settings: Settings,
     pub(crate) items: Vec<Item>,
-    pub(crate) nodes: Vec<Node>,
+    #[expect(clippy::vec_box, reason = "nodes arrive boxed, and are large")]
+    pub(crate) nodes: Vec<Box<Node>>,
     pub(crate) data: Data,
     /// Pipelines that other parameter values would need.
     pub(crate) standby: Vec<Variant>,
@@ -105,8 +106,8 @@ impl Graph {
             settings,
             items: Vec::with_capacity(32),
             nodes: Vec::with_capacity(32),
-            data: Data { vectors: Vec::with_capacity(256), lists: Vec::new() },
-            standby: Vec::new(),
+            data: Data { vectors: Vec::with_capacity(256), lists: Vec::with_capacity(128) },
+            standby: Vec::with_capacity(16),
             owners: Vec::new(),
             largest_region: None,
             headroom: Vec2::ONE,
@@ -220,8 +221,9 @@ impl Graph {
 
     /// Runs a plain kernel. `part` names the pass within the effect being applied.
     pub fn dispatch<C: Call<Shader = Kernel>>(&mut self, part: &str, call: C, groups: UVec2) {
-        let kernel = Some(self.kernel_call(call, groups, false));
-        self.add_node(Node { label: self.label(part), kernel, ..Node::default() });
+        let mut node = Node::new(self.label(part));
+        node.kernel = Some(self.kernel_call(call, groups, false));
+        self.add_node(node);
     }
 
     /// The same, with another build of the call's kernel.
@@ -241,7 +243,7 @@ impl Graph {
     /// Names passes that other parameter values would bring, so that an engine can build their
     /// pipelines along with this graph's and never stall an animation.
     pub fn standby(&mut self, variants: &[Variant]) {
-        self.standby.extend(variants);
+        self.standby.extend_from_slice(variants);
     }
 
     /// Says that a pixel of the effect's passes from here on may cost as much as so many texture

@@ -40,7 +40,7 @@ pub(crate) struct StepCall {
 }
 
 /// What an image is to a node's shaders.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {
     Input,
     /// Bound by name.
@@ -72,6 +72,27 @@ pub(crate) enum Command {
     Mipmap(Image, Image),
 }
 
+impl Command {
+    fn for_each_use(&self, visit: &mut dyn FnMut(usize, ImageState)) {
+        match self {
+            Self::Copy(from, to) => {
+                visit(from.index, ImageState::COPIED_FROM);
+                visit(to.index, ImageState::COPIED_TO);
+            }
+            Self::Draw(from, to) => {
+                visit(from.index, ImageState::DRAWN_FROM);
+                visit(to.index, ImageState::COLOR_ATTACHMENT);
+            }
+            Self::Raster(pass) => pass.for_each_use(visit),
+            Self::Mipmap(from, to) => {
+                visit(from.index, ImageState::BLITTED_FROM);
+                visit(to.index, ImageState::MIPMAPPING);
+            }
+            Self::Host(pass, _) => pass.uses().for_each(|(index, state)| visit(index, state)),
+        }
+    }
+}
+
 /// Whether other values could give a node an input, or take it away.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum NeedsInput {
@@ -99,52 +120,51 @@ pub(crate) struct Node {
     pub needs_input: NeedsInput,
     /// See [`Graph::expect_taps`](super::Graph::expect_taps).
     pub taps: u32,
+    /// The images of its shaders: all that they read, then all that they write. They are listed
+    /// when it joins a graph.
+    pub images: SmallVec<[(Image, Role); 6]>,
 }
 
 impl Node {
+    /// Boxed, because a node is large and changes hands several times.
+    pub fn new(label: Label) -> Box<Self> {
+        let mut node = Box::<Self>::default();
+        node.label = label;
+        node
+    }
+
     pub fn is_idle(&self) -> bool {
         self.command.is_none() && self.kernel.is_none() && self.steps.is_empty()
     }
 
     /// The index of every image and buffer that it touches, with the state that it needs.
     pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
-        self.for_each_image(|image, role| visit(image.index, role.state()));
-        match self.command.as_deref() {
-            None => {}
-            Some(Command::Copy(from, to)) => {
-                visit(from.index, ImageState::COPIED_FROM);
-                visit(to.index, ImageState::COPIED_TO);
-            }
-            Some(Command::Draw(from, to)) => {
-                visit(from.index, ImageState::DRAWN_FROM);
-                visit(to.index, ImageState::COLOR_ATTACHMENT);
-            }
-            Some(Command::Raster(pass)) => pass.for_each_use(visit),
-            Some(Command::Mipmap(from, to)) => {
-                visit(from.index, ImageState::BLITTED_FROM);
-                visit(to.index, ImageState::MIPMAPPING);
-            }
-            Some(Command::Host(pass, _)) => {
-                pass.uses().for_each(|(index, state)| visit(index, state))
-            }
+        for (image, role) in &self.images {
+            visit(image.index, role.state());
+        }
+        if let Some(command) = &self.command {
+            command.for_each_use(&mut visit);
         }
     }
 
-    /// The images of its shaders: all that they read, then all that they write.
-    pub fn for_each_image(&self, mut visit: impl FnMut(Image, Role)) {
-        let mut visit_all = |images: &[Option<Image>], role| {
-            images.iter().flatten().for_each(|&image| visit(image, role));
+    pub fn list_images(&mut self) {
+        let Self { images, input, steps, kernel, output, .. } = self;
+        let mut list = |bound: &[Option<Image>], role| {
+            for &image in bound.iter().flatten() {
+                images.push((image, role));
+            }
         };
-        visit_all(&[self.input], Role::Input);
-        self.steps.iter().for_each(|call| visit_all(&call.arguments.images, Role::Sampled));
-        if let Some(call) = &self.kernel {
-            visit_all(&call.arguments.images, Role::Sampled);
-            call.arguments
-                .outputs
-                .iter()
-                .for_each(|&image| visit_all(&[Some(image)], Role::Stored));
+        list(&[*input], Role::Input);
+        for call in steps.iter() {
+            list(&call.arguments.images, Role::Sampled);
         }
-        visit_all(&[self.output], Role::Output);
+        if let Some(call) = kernel {
+            list(&call.arguments.images, Role::Sampled);
+            for &image in &call.arguments.outputs {
+                list(&[Some(image)], Role::Stored);
+            }
+        }
+        list(&[*output], Role::Output);
     }
 
     pub fn writes(&self) -> impl Iterator<Item = Image> {

@@ -142,16 +142,16 @@ impl Recipe {
             work.node(g, arguments, size)
         };
         for ((work, ..), &Drawn(output, _)) in self.passes.iter().zip(&drawn) {
-            let node = node(g, work, output.size);
-            g.add_node(Node { output: Some(output), ..node });
+            let layer = Layer::new(node(g, work, output.size));
+            g.draw_into(layer, output);
         }
         Ok(Layer::new(node(g, &self.layer, input.size())))
     }
 }
 
 impl Work {
-    fn node(&self, g: &Graph, arguments: Bound, size: UVec2) -> Node {
-        let mut node = Node { label: g.label(&self.name), ..Node::default() };
+    fn node(&self, g: &Graph, arguments: Bound, size: UVec2) -> Box<Node> {
+        let mut node = Node::new(g.label(&self.name));
         match &self.shader {
             Shader::Step(step) => node.steps.push(StepCall { step: step.clone(), arguments }),
             Shader::Kernel(kernel, tile) => {

@@ -23,21 +23,21 @@ impl Graph {
 
     /// A layer that is the image under it.
     pub(crate) fn unchanged_layer(&mut self, part: &str) -> Layer {
-        Layer::new(Node { label: self.label(part), ..Node::default() })
+        Layer::new(Node::new(self.label(part)))
     }
 
     /// Stores a layer of steps that start from `under`. They join the pass that makes that.
     /// Only a raster pass may read an image that is `upside_down`.
     pub(crate) fn store_over(
         &mut self,
-        layer: Layer,
+        mut layer: Layer,
         under: Image,
         layout: Layout,
         upside_down: bool,
     ) -> Image {
         let output = self.image(under.size, layout);
         self.items[output.index].upside_down = upside_down;
-        self.add_node(Node { input: Some(under), output: Some(output), ..layer.node });
-        output
+        layer.node.input = Some(under);
+        self.draw_into(layer, output)
     }
 }

@@ -8,7 +8,9 @@ use super::texel::channels;
 use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, Role, Shape};
 
 impl Graph {
-    pub(super) fn add_node(&mut self, mut node: Node) {
+    pub(super) fn add_node(&mut self, node: impl Into<Box<Node>>) {
+        let mut node = node.into();
+        node.list_images();
         node.taps = self.taps;
         self.spared.take_if(|_| node.overwrites);
         match self.check_shader_uses(&node).and_then(|()| self.gather_uses(&node)) {
@@ -27,21 +29,17 @@ impl Graph {
     }
 
     fn check_shader_uses(&self, node: &Node) -> Result<(), GraphError> {
-        let mut result = Ok(());
-        node.for_each_image(|image, role| match self.item(image) {
-            Err(error) => result = Err(error),
-            Ok(item) if channels(item.texel.format).is_none() => {
-                result = Err(GraphError::Format(item.texel.format))
+        for &(image, role) in &node.images {
+            let item = self.item(image)?;
+            if channels(item.texel.format).is_none() {
+                return Err(GraphError::Format(item.texel.format));
             }
             // Only the picture under a fused pass, and its output, can lie anywhere in an image.
-            Ok(item)
-                if matches!(role, Role::Sampled | Role::Stored) && item.offset() != UVec2::ZERO =>
-            {
-                result = Err(GraphError::Offset(node.label.to_string()));
+            if matches!(role, Role::Sampled | Role::Stored) && item.offset() != UVec2::ZERO {
+                return Err(GraphError::Offset(node.label.to_string()));
             }
-            Ok(_) => {}
-        });
-        result
+        }
+        Ok(())
     }
 
     /// An image is written once, before any read, except by a node that says that it `overwrites`.
@@ -51,9 +49,9 @@ impl Graph {
             node.command.as_deref(),
             Some(Command::Host(..) | Command::Raster(_) | Command::Mipmap(..))
         );
-        let mut result = Ok(());
+        let mut fault = None;
         node.for_each_use(|index, state: ImageState| {
-            let item = &mut self.items[index];
+            let (item, writes) = (&mut self.items[index], state.writes());
             let needed = if matches!(item.shape, Shape::Image { .. }) {
                 state.usage()
             } else {
@@ -63,24 +61,19 @@ impl Graph {
                 item.given_usage().map_or(vk::ImageUsageFlags::empty(), |given| needed & !given);
             let label = || node.label.to_string();
             let is_constant = matches!(item.origin, Origin::Bitmap(_) | Origin::History(_, 0));
-            let fault = if state.writes()
-                && (is_constant || (item.written || item.read) && !node.overwrites)
-            {
-                Some(GraphError::Overwritten(label()))
-            } else if !state.writes() && !item.has_contents() {
-                Some(GraphError::Unwritten(label()))
-            } else {
-                (!missing.is_empty()).then(|| GraphError::Usage { pass: label(), missing })
-            };
-            if let (Ok(()), Some(fault)) = (&result, fault) {
-                result = Err(fault);
+            if writes && (is_constant || (item.written || item.read) && !node.overwrites) {
+                fault.get_or_insert(GraphError::Overwritten(label()));
+            } else if !writes && !item.has_contents() {
+                fault.get_or_insert(GraphError::Unwritten(label()));
+            } else if !missing.is_empty() {
+                fault.get_or_insert(GraphError::Usage { pass: label(), missing });
             }
             item.usage |= needed;
             item.stages |= state.stages;
             item.exposed |= exposed;
-            item.written |= state.writes();
-            item.read |= !state.writes();
+            item.written |= writes;
+            item.read |= !writes;
         });
-        result
+        fault.map_or(Ok(()), Err)
     }
 }

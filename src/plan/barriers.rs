@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Plan, Resource, ResourceId};
+use super::{Pass, Plan, Resource, ResourceId};
 use crate::ImageState;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +56,8 @@ pub(super) fn derive(plan: &mut Plan) {
     let mut trackers: Vec<Tracker> = resources.iter().enumerate().map(start).collect();
     let mut contents = vec![None; resources.len()];
     for pass in passes {
-        let mut barriers = std::mem::take(&mut pass.barriers);
-        pass.for_each_use(|item, state| {
+        let Pass { work, barriers } = pass;
+        work.for_each_use(|item, state| {
             let id = placement[item].expect("placed from the same uses");
             let tracker = &mut trackers[id];
             match contents[id].replace(item) {
@@ -67,11 +67,12 @@ pub(super) fn derive(plan: &mut Plan) {
                     if held != item {
                         tracker.last = tracker.last.discarded();
                     }
-                    barriers.extend(tracker.advance(state));
+                    if let Some(barrier) = tracker.advance(state) {
+                        barriers.push(barrier);
+                    }
                 }
             }
         });
-        pass.barriers = barriers;
     }
     for (tracker, resource) in trackers.iter_mut().zip(resources) {
         closing.extend(resource.origin.states().and_then(|[_, after]| tracker.advance(after)));

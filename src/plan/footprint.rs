@@ -75,7 +75,7 @@ impl Plan<'_> {
         effects.dedup();
 
         let mut uses = Vec::new();
-        pass.for_each_use(|item, state| uses.push((item, state.writes())));
+        pass.work.for_each_use(|item, state| uses.push((item, state.writes())));
         uses.sort_unstable();
         uses.dedup();
         let [bytes_read, bytes_written] = [false, true].map(|written| {

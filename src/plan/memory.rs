@@ -77,13 +77,13 @@ pub(super) fn place<'g>(
 ) -> (Vec<Resource<'g>>, Vec<Option<ResourceId>>) {
     let mut last_use = vec![0; graph.items.len()];
     for (now, pass) in passes.iter().enumerate() {
-        pass.for_each_use(|index, _| last_use[index] = now);
+        pass.work.for_each_use(|index, _| last_use[index] = now);
     }
 
     let mut resources = Vec::with_capacity(graph.items.len());
     let mut placement = vec![None; graph.items.len()];
     for (now, pass) in passes.iter().enumerate() {
-        pass.for_each_use(|index, _| {
+        pass.work.for_each_use(|index, _| {
             let (item, until) = (&graph.items[index], last_use[index]);
             placement[index].get_or_insert_with(|| claim(&mut resources, item, now, until));
         });

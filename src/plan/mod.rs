@@ -44,7 +44,7 @@ impl<'g> Plan<'g> {
         graph.check()?;
         let passes = schedule::passes(graph)?;
         let (resources, placement) = memory::place(graph, &passes);
-        let (opening, closing) = Default::default();
+        let (opening, closing) = (Vec::with_capacity(resources.len()), Vec::new());
         let mut plan = Self { graph, passes, resources, placement, opening, closing };
         barriers::derive(&mut plan);
         Ok(plan)

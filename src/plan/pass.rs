@@ -58,15 +58,17 @@ impl<'g> Pass<'g> {
             Work::Download(_) => "download".into(),
         }
     }
+}
 
+impl Work<'_> {
     /// The index of every item that it touches, with the state that it needs. An image may be read twice.
     pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
-        match &self.work {
-            Work::Dispatch(dispatch) => {
+        match self {
+            Self::Dispatch(dispatch) => {
                 dispatch.for_each_image(|image, role| visit(image.index, role.state()))
             }
-            Work::Command(node, _) => node.for_each_use(visit),
-            Work::Download(image) => visit(image.index, ImageState::COPIED_FROM),
+            Self::Command(node, _) => node.for_each_use(visit),
+            Self::Download(image) => visit(image.index, ImageState::COPIED_FROM),
         }
     }
 }
@@ -75,7 +77,7 @@ impl<'g> Pass<'g> {
 #[derive(Debug)]
 pub(crate) struct Dispatch<'g> {
     /// Never empty. Only the first may have a kernel.
-    pub nodes: SmallVec<[&'g Node; 4]>,
+    pub nodes: SmallVec<[&'g Node; 6]>,
     pub traits: Traits,
 }
 
@@ -112,11 +114,13 @@ impl<'g> Dispatch<'g> {
     /// The images of its nodes, less those that pass between them in registers.
     pub fn for_each_image(&self, mut visit: impl FnMut(Image, Role)) {
         for (index, node) in self.nodes.iter().enumerate() {
-            node.for_each_image(|image, role| match role {
-                Role::Input if index > 0 => {}
-                Role::Output if index + 1 < self.nodes.len() => {}
-                _ => visit(image, role),
-            });
+            for &(image, role) in &node.images {
+                match role {
+                    Role::Input if index > 0 => {}
+                    Role::Output if index + 1 < self.nodes.len() => {}
+                    _ => visit(image, role),
+                }
+            }
         }
     }
 
@@ -159,10 +163,12 @@ impl<'g> Dispatch<'g> {
 
     pub fn pipeline(&self) -> PipelineKey {
         let kernel = self.kernel();
+        let mut steps = SmallVec::new();
+        self.steps().for_each(|call| steps.push(call.step.clone()));
         PipelineKey {
             kernel: kernel.map_or(Held::Static(&calls::PER_PIXEL), |call| call.kernel.clone()),
             constants: kernel.map(|call| call.arguments.constants).unwrap_or_default(),
-            steps: self.steps().map(|call| call.step.clone()).collect(),
+            steps,
             traits: self.traits,
         }
     }
@@ -202,7 +208,7 @@ const PER_PIXEL: Variant = Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNE
 pub(crate) struct PipelineKey {
     pub kernel: Held<Kernel>,
     pub constants: Constants,
-    pub steps: SmallVec<[Held<Step>; 8]>,
+    pub steps: SmallVec<[Held<Step>; 16]>,
     pub traits: Traits,
 }
 

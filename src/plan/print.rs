@@ -16,7 +16,7 @@ impl Plan<'_> {
         let mut lines = Vec::new();
         for (index, pass) in self.passes.iter().enumerate() {
             lines.push(format!("pass{index} [shape=box, label={:?}]", pass.name()));
-            pass.for_each_use(|item, state| {
+            pass.work.for_each_use(|item, state| {
                 let (node, label) = (format!("item{item}"), self.describe(self.resource_of(item)));
                 lines.push(format!("{node} [label={label:?}]"));
                 lines.push(match state.writes() {
@@ -52,7 +52,7 @@ impl Plan<'_> {
 
     fn write_pass(&self, f: &mut fmt::Formatter<'_>, pass: &Pass) -> fmt::Result {
         let (mut reads, mut writes) = (Vec::new(), Vec::new());
-        pass.for_each_use(|item, state| {
+        pass.work.for_each_use(|item, state| {
             let list = if state.writes() { &mut writes } else { &mut reads };
             let name = format!("#{}", self.resource_of(item));
             if !list.contains(&name) {

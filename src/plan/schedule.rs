@@ -21,14 +21,16 @@ pub(super) fn passes(graph: &Graph) -> Result<Vec<Pass<'_>>, GraphError> {
             movable = work.len();
         }
     }
-    for work in &mut work {
-        if let Work::Dispatch(dispatch) = work {
+    for download in downloads(graph) {
+        work.push(download?);
+    }
+    let pass = |mut work| {
+        if let Work::Dispatch(dispatch) = &mut work {
             dispatch.traits = Traits::of(graph, dispatch);
         }
-    }
-    let passes = work.into_iter().map(Ok).chain(downloads(graph));
-    let passes = passes.map(|work| Ok(Pass { work: work?, barriers: SmallVec::new() }));
-    passes.collect()
+        Pass { work, barriers: SmallVec::new() }
+    };
+    Ok(work.into_iter().map(pass).collect())
 }
 
 /// The nodes whose results leave the graph, last first, and how often they need each item.
@@ -47,7 +49,7 @@ fn cull(graph: &Graph) -> (Vec<&Node>, Vec<u32>) {
             node.for_each_use(|index, state| {
                 readers[index] += u32::from(!state.writes() || node.overwrites)
             });
-            live.push(node);
+            live.push(&**node);
         }
     }
     (live, readers)

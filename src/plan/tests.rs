@@ -304,8 +304,9 @@ impl Tracked {
 
 /// Moving and fusing must not change which write each read sees.
 fn check_order(plan: &Plan) {
-    let position =
-        |node: &Node| plan.graph.nodes.iter().position(|other| std::ptr::eq(node, other)).unwrap();
+    let position = |node: &Node| {
+        plan.graph.nodes.iter().position(|other| std::ptr::eq(node, &**other)).unwrap()
+    };
     let mut last_writes = HashMap::new();
     for pass in &plan.passes {
         let nodes = match &pass.work {
@@ -351,7 +352,7 @@ fn simulate(plan: &Plan) {
     apply(&mut images, &plan.opening);
     for pass in &plan.passes {
         apply(&mut images, &pass.barriers);
-        pass.for_each_use(|item, state| {
+        pass.work.for_each_use(|item, state| {
             images.get_mut(&plan.resource_of(item)).unwrap().use_as(state, item);
         });
     }

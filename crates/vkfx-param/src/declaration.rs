@@ -212,6 +212,7 @@ impl Param<'_> {
     }
 
     /// Checks a value's type and range.
+    #[inline]
     pub fn check(&self, value: &Value) -> Result<(), ValueError> {
         let range = self.range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);
         match (self.kind, value) {
@@ -275,7 +276,19 @@ impl Param<'_> {
     }
 }
 
+/// Every parameter is checked in every frame, so the common case stands apart.
+#[inline]
 fn within<T: Copy + Into<f64> + ToString>(
+    numbers: &[T],
+    range: [f64; 2],
+    unit: &'static str,
+) -> Result<(), ValueError> {
+    let inside = numbers.iter().all(|&number| (range[0]..=range[1]).contains(&number.into()));
+    if inside { Ok(()) } else { nearly_within(numbers, range, unit) }
+}
+
+#[cold]
+fn nearly_within<T: Copy + Into<f64> + ToString>(
     numbers: &[T],
     [min, max]: [f64; 2],
     unit: &'static str,
