@@ -334,7 +334,7 @@ typedef struct {
 } VkfxMask;
 
 // An image that the chain's parameters can use, as `@name`.
-typedef struct VkfxPicture {
+typedef struct {
     // Without the `@`.
     const char *name;
     // Of any size. It is decoded as it is described.
@@ -510,9 +510,20 @@ VkfxResult vkfx_chain_clone(const VkfxChain *original, VkfxChain **chain, VkfxEr
 // Frees a chain. Frames that were recorded with it may still be in flight. `chain` may be NULL.
 void vkfx_chain_destroy(VkfxChain *chain);
 
-// Appends the effect of this name, with its defaults. Its position goes to `stage`, which may be
-// NULL.
+// Appends an effect, with its defaults: a shader file if `effect` has a folder or an extension, and
+// otherwise a built-in one. Its position goes to `stage`, which may be NULL.
 VkfxResult vkfx_chain_append(VkfxChain *chain, const char *effect, size_t *stage, VkfxError *error);
+
+// Appends the effect in a file that `vkfx compile` wrote, from that file's `size` bytes. They are
+// copied, and no compiler is needed.
+//
+// Trust the bytes as you trust your own code, because the driver runs their SPIR-V unchecked.
+// Damage and a wrong version are refused, and forgery is not noticed.
+VkfxResult vkfx_chain_append_compiled(VkfxChain *chain,
+                                      const void *bytes,
+                                      size_t size,
+                                      size_t *stage,
+                                      VkfxError *error);
 
 // Removes a stage. Later ones move up.
 VkfxResult vkfx_chain_remove(VkfxChain *chain, size_t stage, VkfxError *error);
