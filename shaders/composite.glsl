@@ -16,6 +16,7 @@ snap = { type = "bool", default = true, about = "At its own size, keeps it sharp
 bounds = "vec4"  # its top left and bottom right corners
 texels_per_pixel = "vec2"  # at most 2
 */
+// A picture at under half its size is first reduced by `resize.comp`, whose time comes on top.
 
 // Along one axis, a tent over four texels, as two linear taps: their positions, then their weights.
 vec4 composite_taps(float position, float radius) {

@@ -17,6 +17,9 @@ along = "ivec2"  # 1 on the axis to filter; the other takes the nearest pixel
 is_last = "bool"
 */
 // Resamples along one axis. A thread takes the same place in four lines, which share their weights.
+//
+// Halving under Lanczos takes over three copies' time: that is nine taps for each source pixel, and
+// those across skip every other texel, which the texture cache serves at a third of its rate.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 

@@ -46,12 +46,14 @@ pub fn composite(table: &mut Table) -> Result<()> {
 }
 
 pub fn variable_blur(table: &mut Table) -> Result<()> {
-    let (size, rows, edge) = (table.size(), table.sample_rows(), BlurEdge::Mirror);
+    let (size, edge) = (table.size(), BlurEdge::Mirror);
+    // Few, because each has a sigma of its own, for which the model starts afresh.
+    let rows: Vec<u32> = (0..8).map(|row| row * size.y / 15).collect();
     let from_middle = |y: u32| ((y as f32 + 0.5) / size.y as f32 * 2.0 - 1.0).abs();
     let band = Bitmap::from_fn(size.with_x(1), Layout::FLOAT, |at| {
         Vec3::splat(from_middle(at.y)).extend(1.0)
     });
-    for sigma in [4.0, 16.0, 64.0] {
+    for sigma in [4.0, 16.0] {
         let input = patterns::traps(size, Layout::HALF, sigma / 2.0);
         let source = Plane::of(&input);
         let row = |&y: &u32| {

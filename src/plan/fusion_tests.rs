@@ -42,6 +42,9 @@ fn per_pixel_effects_fuse_in_any_order_with_repeats_and_onto_any_effect() {
     let all: Vec<_> = effects::all().into_iter().map(Stage::new).collect();
     let named = [
         "composite",
+        "fog",
+        "lut",
+        "palette",
         "fill",
         "grade",
         "grain",
