@@ -11,6 +11,8 @@ use crate::{Chain, ChainError, Stage, effects};
 
 /// Cards start open, from the top, for as long as their parameters come to no more than this.
 const OPEN_ROWS: usize = 20;
+/// The list of effects scrolls, since all of them would not fit in a small window.
+const MENU_HEIGHT: f32 = 400.0;
 
 /// Something that the user has asked of the chain.
 pub enum Request {
@@ -130,10 +132,13 @@ impl Cards {
 fn add_menu(ui: &mut Ui) -> Option<Stage> {
     let button = Button::new("+ Add an effect").min_size([ui.available_width(), 26.0].into());
     let menu = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-        let chosen = effects::all().into_iter().map(Stage::new).filter(|stage| {
-            ui.button(stage.info().name).on_hover_text(stage.info().about).clicked()
+        let list = egui::ScrollArea::vertical().max_height(MENU_HEIGHT).show(ui, |ui| {
+            let chosen = effects::all().into_iter().map(Stage::new).filter(|stage| {
+                ui.button(stage.info().name).on_hover_text(stage.info().about).clicked()
+            });
+            chosen.last()
         });
-        chosen.last()
+        list.inner
     });
     menu.1?.inner
 }
