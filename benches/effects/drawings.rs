@@ -65,18 +65,7 @@ pub fn scanner(table: &mut Table) -> Result<()> {
     const RADIUS: f32 = 6.0;
     let p = ScannerPulse { radius: Some(RADIUS), ..Default::default() };
     let (world, layer) = (World::new(table.size()), drawings::scanner(&p, RADIUS.into()));
-    let baseline = |g: &mut Graph, source: Image, target| {
-        let scanner = PlainScanner {
-            camera: world.view.camera(),
-            shell: p.origin.extend(RADIUS),
-            width: p.width,
-            color: Space::Linear.working_color(p.color),
-            source,
-            depth: world.next_depth(g),
-            target,
-        };
-        g.dispatch("scanner", scanner, groups(source));
-    };
+    let baseline = |g: &mut Graph, source, target| world.plain_scanner(g, source, target, &p);
     let model = |at| layer(world.view.surface(at));
     row(table, "scanner-pulse", &world.effect(&p), Some(&baseline), SAMPLES, model)
 }
@@ -102,10 +91,28 @@ impl World {
         g.bitmap(&self.depths[self.turn.get()])
     }
 
+    /// `p` must name its `radius`.
+    pub fn plain_scanner(&self, g: &mut Graph, source: Image, target: Image, p: &ScannerPulse) {
+        let scanner = PlainScanner {
+            camera: self.view.camera(),
+            shell: p.origin.extend(p.radius.unwrap()),
+            width: p.width,
+            color: Space::Linear.working_color(p.color),
+            source,
+            depth: self.next_depth(g),
+            target,
+        };
+        g.dispatch("scanner", scanner, groups(source));
+    }
+
+    pub fn picture(&self, g: &mut Graph, source: Image) -> Picture {
+        let (depth, camera) = (Some(self.next_depth(g)), Some(self.view.camera()));
+        Picture { scene: Scene { depth, camera, sun: None }, ..g.import(source) }
+    }
+
     pub fn effect(&self, effect: &dyn Effect) -> impl Fn(&mut Graph, Image, Image) {
         move |g, source, target| {
-            let (depth, camera) = (Some(self.next_depth(g)), Some(self.view.camera()));
-            let input = Picture { scene: Scene { depth, camera, sun: None }, ..g.import(source) };
+            let input = self.picture(g, source);
             let result = g.apply_mixed(effect, Mix::default(), input);
             g.export(result, target);
         }

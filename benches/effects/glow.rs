@@ -57,7 +57,7 @@ pub fn bloom(table: &mut Table) -> Result<()> {
     table.row("bloom, threshold 0.5", &table::effect(&bloom, Mix::default()), None, &[])
 }
 
-fn pyramid(g: &mut Graph, source: Image, result: Image) {
+pub fn pyramid(g: &mut Graph, source: Image, result: Image) {
     let scale = |from: Image, to: Image| from.size().as_vec2() / to.size().as_vec2();
     let mut levels = vec![source];
     for level in 0..PYRAMID_LEVELS {

@@ -36,7 +36,8 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let input = patterns::silhouettes(table.size(), light);
         let expected = Rays::new(&rays, &input).expected(CHECKED_PIXELS);
         let check = Check { input: &input, accuracy: &|out| expected.accuracy(out) };
-        let baseline = |g: &mut Graph, source, target| hundred_taps(g, source, target, &rays);
+        let baseline =
+            |g: &mut Graph, source, target| hundred_taps(g, source, target, &rays, false);
         let ours = table::effect(&rays, Mix { blend: Some(Blend::Replace), ..Default::default() });
         table.row(&format!("light-rays, {name}"), &ours, Some(&baseline), &[check])?;
     }
@@ -60,14 +61,14 @@ fn occluded_row(table: &mut Table) -> Result<()> {
     table.row("light-rays, defaults, added, with depth", &ours, None, &[])
 }
 
-/// The usual light rays, alone. `rays` must name its `light`.
-pub fn hundred_taps(g: &mut Graph, source: Image, target: Image, rays: &LightRays) {
+/// The usual light rays, alone or `added` to the picture. `rays` must name its `light`.
+pub fn hundred_taps(g: &mut Graph, source: Image, target: Image, rays: &LightRays, added: bool) {
     let &LightRays { light, density, decay, threshold, .. } = rays;
     let (light, gain) = (light.unwrap(), rays.exposure * rays.weight);
     let groups = table::groups(source);
     g.dispatch(
         "taps",
-        HundredTaps { light, density, decay, threshold, gain, source, target },
+        HundredTaps { light, density, decay, threshold, gain, added, source, target },
         groups,
     );
 }

@@ -7,6 +7,7 @@ mod contour_trails;
 mod drawings;
 mod effect_files;
 mod finishing;
+mod frame;
 mod glow;
 mod lens;
 mod light_rays;
@@ -15,7 +16,6 @@ mod model;
 mod pictures;
 mod plain_march;
 mod ray_march;
-mod recording;
 mod table;
 
 mod baselines {
@@ -50,7 +50,7 @@ const GROUPS: [(&str, Group); 19] = [
     ("composite", pictures::composite),
     ("variable-blur", pictures::variable_blur),
     ("effect-files", effect_files::rows),
-    ("recording", recording::rows),
+    ("frame", frame::rows),
 ];
 
 /// Times each effect beside its baseline and the copy floor.

@@ -21,7 +21,7 @@ pub struct Table<'a> {
     /// What every row is timed on.
     pub noise: Bitmap,
     /// Where it is not the input's.
-    result_size: Option<UVec2>,
+    result: Option<(UVec2, Layout)>,
     floor_us: f64,
     passes: bool,
     baselines: bool,
@@ -57,7 +57,7 @@ impl<'a> Table<'a> {
         Ok(Self {
             profiler,
             noise,
-            result_size: None,
+            result: None,
             floor_us,
             passes: args.passes,
             baselines: !args.no_baselines,
@@ -97,10 +97,20 @@ impl<'a> Table<'a> {
         ours: Work,
         checks: &[Check],
     ) -> Result<()> {
-        self.profiler.set_output(size, Layout::HALF)?;
-        self.result_size = Some(size);
-        self.row(name, ours, None, checks)?;
-        self.result_size = None;
+        self.with_result(size, Layout::HALF, |table| table.row(name, ours, None, checks))
+    }
+
+    /// For rows whose target is not an RGBA16F picture of the input's size.
+    pub fn with_result(
+        &mut self,
+        size: UVec2,
+        layout: Layout,
+        rows: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.profiler.set_output(size, layout)?;
+        self.result = Some((size, layout));
+        rows(self)?;
+        self.result = None;
         Ok(self.profiler.set_output(self.size(), Layout::HALF)?)
     }
 
@@ -160,7 +170,8 @@ impl<'a> Table<'a> {
     pub fn render(&mut self, work: Work, input: &Bitmap) -> Result<Bitmap> {
         let mut g = Graph::default();
         let source = g.bitmap(input);
-        let target = g.readback_image(self.result_size.unwrap_or(source.size()), Layout::HALF);
+        let (size, layout) = self.result.unwrap_or((source.size(), Layout::HALF));
+        let target = g.readback_image(size, layout);
         work(&mut g, source, target);
         Ok(self.profiler.gpu().run(&g)?.downloads.remove(0))
     }

@@ -8,6 +8,7 @@ density = "float"
 decay = "float"
 threshold = "float"
 gain = "float"
+added = "bool"
 */
 // The usual light rays: a hundred taps from each pixel towards the light.
 
@@ -27,5 +28,6 @@ void main() {
         sum += weight * max(textureLod(source, position, 0.0).rgb - p.threshold, 0.0);
         weight *= p.decay;
     }
+    if (p.added) sum += fetch(source, index).rgb;
     imageStore(target, index, round_to_half(vec4(sum, 1.0)));
 }

@@ -176,7 +176,7 @@ fn check_group(kernel: &Kernel, limits: &vk::PhysicalDeviceLimits) -> Result<(),
 
 fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] {
     let mut values = [0; constant::COUNT];
-    values[constant::HIDES_PARAMS] = device.is_software.into();
+    values[constant::SOFTWARE] = device.is_software.into();
     values[..key.constants.len()].copy_from_slice(&key.constants);
     values[constant::HALF_OUTPUT] = key.traits.half_output.into();
     values[constant::HAS_INPUT] = key.traits.has_input.into();

@@ -10,13 +10,17 @@ layout(binding = VKFX_BINDING_LISTS) readonly buffer VkfxLists {
 
 // Lavapipe 22 compiles a shader again on every dispatch if it can see which uniforms decide its
 // branches, and frees none of the copies. Adding a zero from the header hides them.
-layout(constant_id = VKFX_CONSTANT_HIDES_PARAMS) const bool VKFX_HIDES_PARAMS = false;
+layout(constant_id = VKFX_CONSTANT_SOFTWARE) const bool VKFX_SOFTWARE = false;
 
-uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_HIDES_PARAMS) * int(vkfx_vectors[0].w)]; }
+uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_SOFTWARE) * int(vkfx_vectors[0].w)]; }
 
 // A loop's count, hidden behind the same zero. NVIDIA's compiler unrolls any loop whose count it
 // knows, and all the kernels of a frame share an instruction cache of about 8,000 instructions.
 int kept_a_loop(int count) { return count + int(vkfx_vectors[0].w); }
+
+// The count of a loop round `emit`. A software driver would take longer to compile copies of the
+// steps than it saves by running them.
+int unrolled_on_gpu(int count) { return VKFX_SOFTWARE ? kept_a_loop(count) : count; }
 
 struct List {
     int start;

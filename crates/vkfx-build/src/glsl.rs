@@ -96,7 +96,7 @@ impl<'a> Unit<'a> {
             ("BINDING_FUSED_INPUT", binding::FUSED_INPUT as usize),
             ("BINDING_FUSED_IMAGES", binding::FUSED_IMAGES as usize),
             ("BINDING_FUSED_OUTPUT", binding::FUSED_OUTPUT as usize),
-            ("CONSTANT_HIDES_PARAMS", constant::HIDES_PARAMS),
+            ("CONSTANT_SOFTWARE", constant::SOFTWARE),
             ("CONSTANT_HALF_OUTPUT", constant::HALF_OUTPUT),
             ("CONSTANT_HAS_INPUT", constant::HAS_INPUT),
             ("CONSTANT_PACKING_ROUNDS", constant::PACKING_ROUNDS),

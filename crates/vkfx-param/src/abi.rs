@@ -53,8 +53,8 @@ pub mod constant {
     pub const HAS_INPUT: usize = HALF_OUTPUT + 1;
     /// Whether the device's `packHalf2x16` is known to round to nearest.
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
-    /// Whether to keep the driver from compiling the parameters' values into the shader.
-    pub const HIDES_PARAMS: usize = HALF_OUTPUT + 3;
+    /// Whether the driver runs shaders on the CPU.
+    pub const SOFTWARE: usize = HALF_OUTPUT + 3;
     /// Whether every `Rare` flag of the pass is clear.
     pub const USUAL: usize = HALF_OUTPUT + 4;
     /// Whether the working space is linear light.
