@@ -5,12 +5,24 @@ use std::time::Instant;
 
 use anyhow::Result;
 use vkfx::glam::uvec2;
-use vkfx::{Chain, Graph, Image, Layout, Profiler, Stage};
+use vkfx::{Chain, Graph, Image, Layout, Profiler};
 
 use crate::table::Table;
 
 const SAVES: usize = 11;
 const LINES: usize = 200;
+
+/// The ten lines of a long shader that depend on its dialect: before, within and after the others.
+const NATIVE: [&str; 3] = [
+    "/* vkfx\n[params]\namount = { type = 'float', default = 0.5 }\n*/\n",
+    "vec4 effect(Params p, vec4 color, Pixel pixel) {\nvec2 uv = pixel.uv;\nfloat amount = p.amount;\n",
+    "return color;\n}\n\n",
+];
+const SHADERTOY: [&str; 3] = [
+    "uniform float amount;\n\n\n\n",
+    "void mainImage(out vec4 color, vec2 at) {\nvec2 uv = at / iResolution.xy;\ncolor = texture(iChannel0, uv);\n",
+    "color.a = 1.0;\n}\n\n",
+];
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
@@ -40,17 +52,22 @@ pub fn rows(table: &mut Table) -> Result<()> {
 
     // As in the viewer: compile, build the pipeline, and draw a picture that is on the device.
     let picture = Profiler::noise(uvec2(1920, 1080).min(table.size()));
-    for (name, before) in [("alone", &[][..]), ("fused onto a blur", &["blur", "sigma=16"])] {
-        fs::write(&path, long_shader(0))?;
+    let cases: [(_, &[&str], _); 3] = [
+        ("alone", &[], NATIVE),
+        ("fused onto a blur", &["blur", "sigma=16"], NATIVE),
+        ("for Shadertoy", &[], SHADERTOY),
+    ];
+    for (name, before, frame) in cases {
+        fs::write(&path, long_shader(frame, 0))?;
         let mut chain = Chain::from_words(before.iter().copied().chain([file]))?;
         let (mut compiling, mut whole) = (Vec::new(), Vec::new());
         for _ in 0..SAVES {
             let start = Instant::now();
-            fs::write(&path, long_shader(fastrand::u16(..)))?;
+            fs::write(&path, long_shader(frame, fastrand::u16(..)))?;
             chain
                 .stages
                 .iter_mut()
-                .try_for_each(|stage: &mut Stage| stage.reload(std::slice::from_ref(&path)))?;
+                .try_for_each(|stage| stage.reload(std::slice::from_ref(&path)))?;
             compiling.push(start.elapsed());
             let mut g = Graph::default();
             let input = g.load(&picture);
@@ -71,10 +88,10 @@ pub fn rows(table: &mut Table) -> Result<()> {
 }
 
 /// A shader in which every line counts. Its constants follow `seed`, so no driver has it cached.
-fn long_shader(seed: u16) -> String {
+fn long_shader([start, main, end]: [&str; 3], seed: u16) -> String {
     const LAYER_LINES: usize = 10;
     let mut random = fastrand::Rng::with_seed(seed.into());
-    let mut text = "/* vkfx\n[params]\namount = { type = 'float', default = 0.5 }\n*/\n".to_owned();
+    let mut text = start.to_owned();
     let layers = LINES / LAYER_LINES - 1;
     for n in 0..layers {
         let [a, b, c] = [(); 3].map(|()| 0.5 + random.f32());
@@ -83,17 +100,15 @@ fn long_shader(seed: u16) -> String {
                  vec2 from = uv * {a:?} - 0.5;\n\
                  float ring = sin(length(from) * {b:?} * 20.0 + amount);\n\
                  float edge = smoothstep(-0.2, 0.2, ring + from.x * {c:?});\n\
-                 vec3 tint = vec3({a:?}, {b:?}, {c:?}) * luminance(color);\n\
+                 vec3 tint = vec3({a:?}, {b:?}, {c:?}) * dot(color, vec3(0.3));\n\
                  if (edge > amount) tint = sqrt(abs(tint.gbr));\n\
                  return mix(color, tint, 0.1 * edge);\n\
              }}\n\n"
         );
     }
-    text += "vec4 effect(Params p, vec4 color, Pixel pixel) {\n";
-    text.extend(
-        (0..layers).map(|n| format!("color.rgb = layer{n}(color.rgb, pixel.uv, p.amount);\n")),
-    );
-    text += "color.rgb = max(color.rgb, 0.0);\ncolor.rgb *= color.a;\nreturn color;\n}\n\n";
+    text += main;
+    text.extend((0..layers).map(|n| format!("color.rgb = layer{n}(color.rgb, uv, amount);\n")));
+    text += end;
     assert_eq!(text.lines().count(), LINES);
     text
 }

@@ -25,11 +25,13 @@ pub struct Frame<'e> {
     slot: usize,
     number: u64,
     spares: Spares,
+    /// As [`Engine::build_ahead`], for this frame alone.
+    pub(crate) build_ahead: bool,
 }
 
 impl<'e> Frame<'e> {
     pub(super) fn new(engine: &'e mut Engine, slot: usize, number: u64, spares: Spares) -> Self {
-        Self { engine, slot, number, spares }
+        Self { build_ahead: engine.build_ahead, engine, slot, number, spares }
     }
 
     /// How many frames the engine began before this one.
@@ -77,7 +79,7 @@ impl<'e> Frame<'e> {
     /// # Safety
     /// As for [`record`](Self::record).
     unsafe fn try_record(&mut self, commands: vk::CommandBuffer, plan: &Plan) -> Result<(), Error> {
-        let pipelines = self.engine.pipelines.pipelines(plan, self.engine.build_ahead)?;
+        let pipelines = self.engine.pipelines.pipelines(plan, self.build_ahead)?;
         let placed = self.place(plan)?;
         let bound = self.bind(&placed, &pipelines)?;
         let report = self.prepare_report(plan, bound.len())?;

@@ -61,7 +61,7 @@ impl Input {
     }
 }
 
-fn resident_bytes() -> u64 {
+pub fn resident_bytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
     resident.split_whitespace().next().unwrap().parse::<u64>().unwrap() << 10

@@ -45,7 +45,7 @@ impl<'a> Unit<'a> {
     /// What comes before a kernel's.
     pub fn before_kernel(&self, neighbours: &[Shader]) -> String {
         let header = &self.shader.header;
-        let mut text = self.common(header.fused || self.shader.stands_alone(), neighbours);
+        let mut text = self.common(self.can_emit(), neighbours);
         for (at, name) in (binding::KERNEL_IMAGES..).zip(&self.samplers) {
             let hint = taken(self.line(), name);
             text += &format!("layout(binding = {at}) uniform sampler2D {name}; {hint}\n");
@@ -85,6 +85,23 @@ impl<'a> Unit<'a> {
             first_vector = constant::FIRST_VECTOR,
             first_image = constant::FIRST_IMAGE,
         )
+    }
+
+    /// The numbers of all the bindings that are declared for it, in order.
+    pub fn bindings(&self, is_kernel: bool) -> Vec<u32> {
+        let mut bindings = vec![binding::PARAMS, binding::LISTS];
+        if !is_kernel || self.can_emit() {
+            bindings.extend([binding::FUSED_INPUT, binding::FUSED_IMAGES, binding::FUSED_OUTPUT]);
+        }
+        if is_kernel {
+            bindings.extend((binding::KERNEL_IMAGES..).take(self.samplers.len()));
+            bindings.extend((binding::KERNEL_OUTPUTS..).take(self.shader.header.outputs.len()));
+        }
+        bindings
+    }
+
+    fn can_emit(&self) -> bool {
+        self.shader.header.fused || self.shader.stands_alone()
     }
 
     fn common(&self, fused: bool, neighbours: &[Shader]) -> String {

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use vkfx_param::abi;
 use vkfx_param::compiled::Group;
-use vkfx_param::spirv::{instructions, op, storage};
+use vkfx_param::spirv::{SPEC_ID, instructions, op, storage};
 
 const LOCAL_SIZE: u32 = 17;
+const BINDING: u32 = 33;
 /// Those that every device of vkfx's has: matrices, shaders, image queries, storing without a
 /// format, and basic subgroup operations.
 const CAPABILITIES: [u32; 5] = [0, 1, 50, 56, 61];
@@ -30,8 +32,12 @@ pub fn group(module: &[u32]) -> Group {
     Group { size: size.unwrap_or([1; 3]), shared_bytes }
 }
 
-/// Refuses what glslang accepts, but would be invalid with vkfx's features and samplers.
-pub fn check(module: &[u32]) -> Result<(), String> {
+/// Refuses what glslang accepts, but would be invalid with vkfx's features and samplers, or has
+/// more than the `bindings` that were declared for it.
+pub fn check(module: &[u32], bindings: &[u32]) -> Result<(), String> {
+    if !binds_only(module, bindings) {
+        return Err("it declares a binding or a specialization constant of its own".into());
+    }
     let lacking = |what| Err(format!("it uses {what}, which not every device has"));
     for (opcode, words) in instructions(module) {
         match (opcode, words) {
@@ -58,6 +64,23 @@ pub fn check(module: &[u32]) -> Result<(), String> {
         ));
     }
     Ok(())
+}
+
+/// glslang keeps every binding that is declared, whether it is used or not.
+fn binds_only(module: &[u32], expected: &[u32]) -> bool {
+    let mut bindings = Vec::new();
+    for (opcode, words) in instructions(module) {
+        match (opcode, words) {
+            (op::DECORATE, &[_, _, BINDING, number]) => bindings.push(number),
+            (op::DECORATE, &[_, _, SPEC_ID, id]) if (id as usize) < abi::MAX_KERNEL_CONSTANTS => {
+                return false;
+            }
+            (op::VARIABLE, &[_, _, _, storage::PUSH_CONSTANT]) => return false,
+            _ => {}
+        }
+    }
+    bindings.sort_unstable();
+    bindings == expected
 }
 
 /// The size of all variables in these storage classes, without padding.

@@ -19,6 +19,7 @@ mod effect;
 mod field;
 mod glsl;
 mod header;
+mod includes;
 mod inspect;
 mod module;
 mod run_time;

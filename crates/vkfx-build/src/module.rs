@@ -3,11 +3,12 @@
 use vkfx_param::compiled::Group;
 use vkfx_param::{abi, spirv};
 
-use crate::compile::{Compiler, Frame, own_tokens};
+use crate::compile::{Compiler, Frame, own_names};
 use crate::glsl::Unit;
 use crate::header::Fault;
+use crate::includes::name_of;
 use crate::shader::Shader;
-use crate::tokens::{Token, global_names};
+use crate::tokens::{Token, tokens};
 use crate::{Error, inspect};
 
 pub struct Module {
@@ -21,16 +22,16 @@ impl Module {
     pub fn compile(compiler: &Compiler, unit: &Unit, neighbours: &[Shader]) -> Result<Self, Error> {
         let shader = unit.shader;
         let text = compiler.preprocess(&unit.define())?;
-        let tokens = own_tokens(&text);
+        let tokens = tokens(&text);
         if shader.stands_alone() {
             refuse_bindings(&tokens)?;
         }
-        let names = global_names(&tokens);
+        let names = own_names(&tokens);
         let is_kernel = names.contains("main");
         check_limits(unit, is_kernel).map_err(Error::at(&shader.path))?;
 
         let entry = if is_kernel { "main" } else { unit.function() };
-        let in_file = |token: &&Token| token.text == entry && shader.path.as_os_str() == token.file;
+        let in_file = |token: &&Token| token.text == entry && token.file == name_of(&shader.path);
         let line = tokens.iter().find(in_file).map_or(unit.line(), |token| token.line);
         let (before, after) = match is_kernel {
             true => (unit.before_kernel(neighbours), String::new()),
@@ -42,15 +43,15 @@ impl Module {
         )?;
         let group = inspect::group(&words);
         if shader.stands_alone() {
-            let checked =
-                inspect::check(&words).and_then(|()| check_kind(unit, &words, group, is_kernel));
+            let checked = inspect::check(&words, &unit.bindings(is_kernel))
+                .and_then(|()| check_kind(unit, &words, group, is_kernel));
             checked.map_err(|message| Error::at(&shader.path)(Fault(line, message)))?;
         }
         Ok(Self { words, group: is_kernel.then_some(group) })
     }
 }
 
-/// The engine binds only what the header declares.
+/// The engine binds only what the header declares. This finds the line, and [`inspect::check`] makes sure.
 pub fn refuse_bindings(tokens: &[Token]) -> Result<(), Error> {
     let refusal = |token: &Token| {
         let message = match token.text {

@@ -6,12 +6,12 @@ use std::{panic, thread};
 
 use vkfx_param::compiled::Compiled;
 
-use crate::compile::{Compiler, Frame, own_tokens};
+use crate::compile::{Compiler, Frame, own_names};
 use crate::glsl::Unit;
 use crate::header::{self, Fault, Header};
 use crate::module::refuse_bindings;
 use crate::shader::Shader;
-use crate::tokens::global_names;
+use crate::tokens::tokens;
 use crate::{Error, Library, Sources, effect, inspect};
 
 /// glslang recurses once for each term of an expression. Only what it touches becomes memory.
@@ -68,9 +68,9 @@ impl UserFile<'_> {
         let kernel = Shader::new(path, (*text).into(), header).map_err(Error::at(path))?;
         self.with_compiler(|compiler| {
             let text = compiler.preprocess("")?;
-            let tokens = own_tokens(&text);
+            let tokens = tokens(&text);
             refuse_bindings(&tokens)?;
-            let names = global_names(&tokens);
+            let names = own_names(&tokens);
             let is_there = |signature: &str| {
                 signature.split([' ', '(']).nth(1).is_some_and(|name| names.contains(name))
             };
@@ -85,7 +85,8 @@ impl UserFile<'_> {
             let shared = [socket.shared, &["main"]].concat();
             let module =
                 compiler.compile(&Frame { before: &before, after: "", shared: &shared }, &names)?;
-            inspect::check(&module).map_err(|message| at(Fault(1, message)))?;
+            inspect::check(&module, &Unit::own(&kernel).bindings(true))
+                .map_err(|message| at(Fault(1, message)))?;
             Ok(module)
         })
     }

@@ -4,6 +4,8 @@
 pub const HEADER_WORDS: usize = 5;
 /// The header's word that holds the first unused ID.
 pub const ID_BOUND: usize = 3;
+/// The decoration that numbers a specialization constant.
+pub const SPEC_ID: u32 = 1;
 
 /// Opcodes.
 #[expect(missing_docs, reason = "named as in the specification")]
@@ -69,6 +71,7 @@ pub mod storage {
     pub const WORKGROUP: u32 = 4;
     pub const PRIVATE: u32 = 6;
     pub const FUNCTION: u32 = 7;
+    pub const PUSH_CONSTANT: u32 = 9;
 }
 
 /// The opcode and all the words of each instruction in a valid module.

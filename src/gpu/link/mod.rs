@@ -11,11 +11,11 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkfx_param::abi::{self, constant};
-use vkfx_param::spirv::{self, HEADER_WORDS, ID_BOUND, instruction, instructions, op, storage};
+use vkfx_param::spirv::{
+    self, HEADER_WORDS, ID_BOUND, SPEC_ID, instruction, instructions, op, storage,
+};
 
-/// The operands of `OpDecorate`, after its target, that name a specialization constant.
-const SPEC_ID: u32 = 1;
-/// Those that would let a step set the size of the kernel's groups.
+/// The decoration that would let a step set the size of the kernel's groups.
 const BUILT_IN_WORKGROUP_SIZE: [u32; 2] = [11, 25];
 
 /// A step's module, and where its arguments start among those of the pass.

@@ -97,7 +97,11 @@ impl Editor {
             let opened = self.open(file.path(), shell);
             shell.notice.tell(opened.map(|()| format!("Opened {}", file.path().display())));
         }
-        match self.reloader.update(ui, &mut self.render.preset, &mut shell.notice) {
+        let reloaded = self.reloader.update(ui, &mut self.render.preset, &mut shell.notice);
+        if reloaded != Reloaded::Nothing {
+            canvas.hurry();
+        }
+        match reloaded {
             Reloaded::Nothing => {}
             Reloaded::Stages => self.revision += 1,
             Reloaded::Preset => self.note_change(),

@@ -75,6 +75,11 @@ impl Canvas<'_> {
         self.record(Some(name), graph)
     }
 
+    /// Builds only the pipelines that this frame draws with, so that it shows sooner.
+    pub fn hurry(&mut self) {
+        self.frame.build_ahead = false;
+    }
+
     /// Whether reports are still to come, which takes further frames.
     pub fn is_busy(&self) -> bool {
         self.others_busy || self.names.iter().any(Option::is_some)

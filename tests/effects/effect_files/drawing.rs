@@ -221,3 +221,19 @@ fn a_compiled_effect_fuses_and_any_damage_is_refused() {
         assert!(load(&bytes[..at]).is_err());
     }
 }
+
+/// If this fails, compiled effects in users' hands no longer work: raise `abi::VERSION`, and run
+/// `vkfx compile` on `stored.glsl` again.
+#[test]
+fn an_effect_that_was_compiled_to_this_format_earlier_still_draws() {
+    // SAFETY: it is vkfx's own file.
+    let mut stage = Stage::new(
+        unsafe { EffectFile::from_compiled(include_bytes!("stored.vkfx")) }.unwrap().effect,
+    );
+    stage.set("table", "2,3").unwrap();
+    let kinds = stage.info().params.iter().map(|param| param.kind.name());
+    assert_eq!(kinds.collect::<Vec<_>>(), ["length", "choice", "list", "picture"]);
+    assert_draws(&graph_at(2.0, &[stage]), 1e-5, |at| {
+        dvec4(3.0 * input(SIZE - 1 - at).z, 13.0 + 1.0, 2.0, 1.0)
+    });
+}

@@ -53,6 +53,12 @@ fn a_mistake_is_named_at_its_line() {
         (helper("float open() {"), 5, "syntax error"),
         (header("") + "\nfloat open() {\n", 7, "ends too soon"),
         (helper("float PI = 3.0; float f() { return x; }"), 4, "'x' : undeclared"),
+        (helper("#if 1"), 5, "missing #endif"),
+        (
+            helper("#ifdef VKFX_MAX_VECTORS\nlayout(binding = 5) uniform sampler3D s;\n#endif"),
+            7,
+            "a binding",
+        ),
         (helper("uniform float speed;"), 4, "under `[params]`"),
         (helper("#define B buffer\nlayout(binding = 1) B X { float x; };"), 5, "under `[params]`"),
         (helper("shared float x; float f() { return x; }"), 5, "`shared`"),
@@ -158,4 +164,14 @@ fn the_manuals_examples_compile() {
         .map(|rest| folder.load("example.glsl", rest.split("```").next().unwrap()))
         .collect();
     assert!(loaded.len() >= 4);
+}
+
+#[test]
+fn a_path_may_have_any_characters() {
+    let folder = Folder::new();
+    folder.write("vkfx/\"a\" b\\n/part.glsl", "\nfloat f() { return x; }");
+    let message = error_for(
+        folder.write("vkfx/\"a\" b\\n/main.glsl", step("", "#include \"part.glsl\"", "color")),
+    );
+    assert!(message.contains("part.glsl:2: error: 'x'"), "{message}");
 }

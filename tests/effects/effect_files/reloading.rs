@@ -5,6 +5,7 @@ use std::slice;
 use vkfx::param::Value;
 
 use super::*;
+use crate::soak::resident_bytes;
 use crate::support::new_gpu;
 
 #[test]
@@ -74,4 +75,27 @@ fn pipelines_go_with_their_shader_once_no_frame_uses_them() {
     assert_eq!(settle(&mut gpu), before + 1);
     drop(kept);
     assert_eq!(settle(&mut gpu), before);
+}
+
+#[test]
+#[ignore = "it reads the whole process's memory, so run it alone"]
+fn a_thousand_reloads_leave_the_memory_as_it_was() {
+    let (folder, mut gpu) = (Folder::new(), new_gpu(false));
+    let mut reload = |numbers: std::ops::Range<u32>| {
+        for n in numbers {
+            let header = format!(
+                "[params]\nway{n} = {{ type = 'choice', choices = ['a{n}'], default = 'a{n}' }}"
+            );
+            let g =
+                graph(&[folder.load("mine.glsl", step(&header, "", &format!("{n}.0 * color")))]);
+            // A software driver would take minutes over them all.
+            if n % 10 == 0 || !gpu.device().is_software() {
+                gpu.run(&g).unwrap();
+            }
+        }
+        (resident_bytes(), gpu.usage().pipelines)
+    };
+    let [(before, few), (after, still_few)] = [0..200, 200..1200].map(&mut reload);
+    println!("{before} bytes, then {after}");
+    assert!(after < before + (2 << 20) && few == still_few);
 }
