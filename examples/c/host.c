@@ -70,7 +70,8 @@ static void create_device(Host *host) {
     VkPhysicalDeviceFeatures features = {.shaderStorageImageWriteWithoutFormat = VK_TRUE};
     VkPhysicalDeviceVulkan13Features features_13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .synchronization2 = VK_TRUE};
+        .synchronization2 = VK_TRUE,
+        .dynamicRendering = VK_TRUE};
     VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .pNext = &features_13,
                                  .queueCreateInfoCount = 1,

@@ -33,7 +33,7 @@ typedef struct Texture {
     void *pixels;
 } Texture;
 
-// Vulkan 1.3 on the first device, with synchronization2 and shaderStorageImageWriteWithoutFormat.
+// Vulkan 1.3 on the first device, with every feature that vkfx can use.
 Host host_create(bool validate);
 void host_destroy(Host *host);
 

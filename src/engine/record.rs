@@ -86,7 +86,8 @@ fn work(commands: &Commands, placed: &Placed, pass: &Pass, bound: Bound) {
         }
         Work::Command(_, Command::Raster(pass)) => raster::record(commands, placed, pass, bound),
         Work::Command(_, Command::Mipmap(from, to)) => {
-            commands.mipmap(placed.image(*from).image, placed.image(*to).image, to.size());
+            let from = from.map(|from| placed.image(from).image);
+            commands.mipmap(from, placed.image(*to).image, to.size());
         }
         Work::Download(_) => {}
     }

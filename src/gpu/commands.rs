@@ -183,8 +183,8 @@ impl<'a> Commands<'a> {
         unsafe { self.device.cmd_draw(self.buffer, vertices, 1, 0, 0) }
     }
 
-    /// Fills the first level of `to` from an image of its size, and each other from the one above.
-    pub fn mipmap(&self, from: vk::Image, to: vk::Image, size: UVec2) {
+    /// Fills the first level of `to` from any image of its size, and each other from the one above.
+    pub fn mipmap(&self, from: Option<vk::Image>, to: vk::Image, size: UVec2) {
         let level = |mip_level: u32| {
             let [x, y] = (size >> mip_level).max(UVec2::ONE).as_ivec2().to_array();
             let layer = vk::ImageSubresourceLayers { mip_level, ..whole(size).image_subresource };
@@ -202,7 +202,9 @@ impl<'a> Commands<'a> {
                 device.cmd_blit_image(buffer, source, layout, to, state.layout, &region, filter)
             }
         };
-        blit(from, ImageState::BLITTED_FROM.layout, 0, 0, vk::Filter::NEAREST);
+        if let Some(from) = from {
+            blit(from, ImageState::BLITTED_FROM.layout, 0, 0, vk::Filter::NEAREST);
+        }
         for below in 1..Texture::all_levels(size) {
             let target = Target::Image(to, vk::ImageAspectFlags::COLOR, below);
             self.transitions([Transition { target, from: state, to: state }]);

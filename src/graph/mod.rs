@@ -51,6 +51,8 @@ pub use settings::{Precision, Settings, Space};
 pub use source::{NameError, Source};
 pub use state::{BufferState, ImageState};
 pub use texel::ColorSpace;
+#[cfg(feature = "shader")]
+pub(crate) use textures::Arrangement;
 
 use crate::{Bitmap, Layout};
 use shader::{Arguments, Call, Data, Kernel, Step, Variant};

@@ -68,8 +68,8 @@ pub(crate) enum Command {
     Draw(Image, Image),
     Host(HostPass, Recorder),
     Raster(RasterPass),
-    /// From the first image to every level of the second.
-    Mipmap(Image, Image),
+    /// Fills every level of the second image from the first, or else from its own first level.
+    Mipmap(Option<Image>, Image),
 }
 
 impl Command {
@@ -85,7 +85,7 @@ impl Command {
             }
             Self::Raster(pass) => pass.for_each_use(visit),
             Self::Mipmap(from, to) => {
-                visit(from.index, ImageState::BLITTED_FROM);
+                from.inspect(|from| visit(from.index, ImageState::BLITTED_FROM));
                 visit(to.index, ImageState::MIPMAPPING);
             }
             Self::Host(pass, _) => pass.uses().for_each(|(index, state)| visit(index, state)),

@@ -114,7 +114,7 @@ impl Graph {
     /// Draws. `part` names the pass within the effect being applied.
     pub fn raster(&mut self, part: &str, pass: RasterPass) {
         match self.check_raster(part, &pass) {
-            Ok(()) => self.add_written_once(part, Command::Raster(pass)),
+            Ok(()) => self.add_movable(part, Command::Raster(pass)),
             Err(error) => self.fail(error),
         }
     }
@@ -125,11 +125,12 @@ impl Graph {
         let Ok(texel) = texel.map_err(|error| self.fail(error)) else { return image };
         let copy = self.add_image(image.size, texel, Origin::Working);
         self.items[copy.index].mipmapped = true;
-        self.add_written_once("mipmaps", Command::Mipmap(image, copy));
+        self.add_movable("mipmaps", Command::Mipmap(Some(image), copy));
         copy
     }
 
-    fn add_written_once(&mut self, part: &str, command: Command) {
+    /// A command that other passes may move across.
+    pub(super) fn add_movable(&mut self, part: &str, command: Command) {
         let (label, command) = (self.label(part), Some(Box::new(command)));
         self.add_node(Node { label, command, ..Node::default() });
     }

@@ -1,7 +1,14 @@
 //! Pictures as other engines' shaders sample them: whole images, perhaps upside down.
 
-use super::{Graph, Image, Layer, Node, Origin, Picture};
+use super::{Command, Graph, Image, Layer, Node, Origin, Picture};
 use crate::Layout;
+
+/// How a picture lies in its image.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Arrangement {
+    pub upside_down: bool,
+    pub mipmaps: bool,
+}
 
 impl Graph {
     /// The bitmap that a picture was decoded from, if nothing else has happened to it.
@@ -27,17 +34,22 @@ impl Graph {
     }
 
     /// Stores a layer of steps that start from `under`. They join the pass that makes that.
-    /// Only a raster pass may read an image that is `upside_down`.
+    /// Only raster passes may read the result.
     pub(crate) fn store_over(
         &mut self,
         mut layer: Layer,
         under: Image,
         layout: Layout,
-        upside_down: bool,
+        Arrangement { upside_down, mipmaps }: Arrangement,
     ) -> Image {
         let output = self.image(under.size, layout);
-        self.items[output.index].upside_down = upside_down;
+        let item = &mut self.items[output.index];
+        (item.upside_down, item.mipmapped) = (upside_down, mipmaps);
         layer.node.input = Some(under);
-        self.draw_into(layer, output)
+        self.draw_into(layer, output);
+        if mipmaps {
+            self.add_movable("mipmaps", Command::Mipmap(None, output));
+        }
+        output
     }
 }

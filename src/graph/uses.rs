@@ -61,7 +61,12 @@ impl Graph {
                 item.given_usage().map_or(vk::ImageUsageFlags::empty(), |given| needed & !given);
             let label = || node.label.to_string();
             let is_constant = matches!(item.origin, Origin::Bitmap(_) | Origin::History(_, 0));
-            if writes && (is_constant || (item.written || item.read) && !node.overwrites) {
+            if item.mipmapped && item.written {
+                if ![ImageState::MIPMAPPING, ImageState::RASTER_SAMPLED].contains(&state) {
+                    let why = "uses an image with mipmaps, which only a raster pass can sample";
+                    fault.get_or_insert(GraphError::Pass(label(), why));
+                }
+            } else if writes && (is_constant || (item.written || item.read) && !node.overwrites) {
                 fault.get_or_insert(GraphError::Overwritten(label()));
             } else if !writes && !item.has_contents() {
                 fault.get_or_insert(GraphError::Unwritten(label()));

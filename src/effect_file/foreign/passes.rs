@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use ash::vk;
 use glam::{UVec2, Vec4};
-use vkfx_dialects::{self as home, Buffer, Filter, Frame, Pass, Sampler, Source};
+use vkfx_dialects::{self as home, Buffer, Filter, Frame, Origin, Pass, Sampler, Source, Space};
 use vkfx_param::Value;
 
 use super::pictures::{self, Fallback};
 use super::{Foreign, frame};
+use crate::graph::Arrangement;
 use crate::{EffectError, Graph, Image, Params, Picture, RasterPass, Sampling, Wrap};
 
 /// A buffer, as the passes so far have left it.
@@ -25,8 +26,9 @@ struct Run<'a> {
     g: &'a mut Graph,
     input: Picture,
     buffers: Vec<BufferState>,
-    /// Each picture is converted once for each way in which it is read, and so with mipmaps.
-    converted: Vec<((Image, home::Origin, home::Space), Image)>,
+    /// Each picture is converted once for each way in which it is read.
+    converted: Vec<((Image, Space, Arrangement), Image)>,
+    /// Buffers, with their copies that have mipmaps.
     mipmapped: Vec<(Image, Image)>,
 }
 
@@ -87,19 +89,12 @@ impl Run<'_> {
     }
 
     fn sampled(&mut self, sampler: &Sampler) -> Result<(Image, Sampling), EffectError> {
+        let mipmaps = sampler.mipmaps;
         let image = match sampler.source {
             Source::Input => self.convert(self.input, sampler),
             Source::Depth => self.g.whole(self.input.require_depth()?),
             Source::Picture(index) => self.picture(index, sampler),
-            Source::Buffer(index) => {
-                let state = &mut self.buffers[index];
-                *state.latest.get_or_insert_with(|| self.g.canvas(state.size).color)
-            }
-        };
-        let mipmaps = sampler.mipmaps && image.size() != UVec2::ONE;
-        let image = match mipmaps {
-            true => once(&mut self.mipmapped, image, || self.g.mipmapped(image)),
-            false => image,
+            Source::Buffer(index) => self.buffer(index, mipmaps),
         };
         let wrap = match sampler.wrap {
             home::Wrap::Clamp => Wrap::Clamp,
@@ -119,13 +114,18 @@ impl Run<'_> {
         self.convert(picture, sampler)
     }
 
-    fn convert(&mut self, picture: Picture, &Sampler { origin, space, .. }: &Sampler) -> Image {
-        let key = (
-            self.g.bitmap_behind(picture).map_or(picture.color, |(image, _)| image),
-            origin,
-            space,
-        );
-        once(&mut self.converted, key, || pictures::to_home(self.g, picture, origin, space))
+    fn convert(&mut self, picture: Picture, sampler: &Sampler) -> Image {
+        let Sampler { origin, space, mipmaps, .. } = *sampler;
+        let how = Arrangement { upside_down: origin == Origin::BottomLeft, mipmaps };
+        let source = self.g.bitmap_behind(picture).map_or(picture.color, |(image, _)| image);
+        let convert = || pictures::to_home(self.g, picture, space, how);
+        once(&mut self.converted, (source, space, how), convert)
+    }
+
+    fn buffer(&mut self, index: usize, mipmaps: bool) -> Image {
+        let state = &mut self.buffers[index];
+        let image = *state.latest.get_or_insert_with(|| self.g.canvas(state.size).color);
+        if mipmaps { once(&mut self.mipmapped, image, || self.g.mipmapped(image)) } else { image }
     }
 }
 

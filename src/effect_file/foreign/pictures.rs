@@ -5,7 +5,10 @@ use vkfx_dialects::{self as home, Origin, Program, Space};
 use vkfx_param::{Reading, Value, ValueError};
 
 use crate::generated::calls;
-use crate::{Bitmap, Graph, Image, Layer, Layout, Picture, Precision, Source};
+use crate::graph::Arrangement;
+use crate::{
+    Alpha, Bitmap, Encoding, Format, Graph, Image, Layer, Layout, Picture, Precision, Source,
+};
 
 /// The furthest that half floats move an 8-bit colour, and that full ones do, in codes.
 const HALF_ERROR: f32 = 0.125;
@@ -37,6 +40,9 @@ impl Fallback {
 pub(super) fn about(picture: &home::Picture) -> String {
     let otherwise = match &picture.fallback {
         home::Fallback::Input => "the input".into(),
+        home::Fallback::Texel([0.0, 0.0, 0.0, 0.0]) => "transparent".into(),
+        home::Fallback::Texel([0.0, 0.0, 0.0, 1.0]) => "black".into(),
+        home::Fallback::Texel([1.0, 1.0, 1.0, 1.0]) => "white".into(),
         home::Fallback::Texel([r, g, b, a]) => format!("the colour {r},{g},{b},{a}"),
         home::Fallback::File(path) => path.display().to_string(),
     };
@@ -62,22 +68,26 @@ fn snap(g: &Graph, space: Space) -> f32 {
 }
 
 /// A picture as a texture at home would hold it.
-pub(super) fn to_home(g: &mut Graph, picture: Picture, origin: Origin, space: Space) -> Image {
-    let upside_down = origin == Origin::BottomLeft;
-    // A file's own bytes need no conversion, and still have the colours under transparent pixels.
-    let stored = g.bitmap_behind(picture).filter(|(_, layout)| {
-        space == Space::Gamma && [Layout::SRGB8, Layout::SRGB16].contains(layout)
+pub(super) fn to_home(g: &mut Graph, picture: Picture, space: Space, how: Arrangement) -> Image {
+    // A file's own codes need no conversion, and still have the colours under transparent pixels.
+    let stored = g.bitmap_behind(picture).filter(|&(_, Layout { format, encoding, alpha })| {
+        (space, encoding) == (Space::Gamma, Encoding::Srgb)
+            && matches!(format, Format::Rgba8 | Format::Rgba16)
+            && alpha != Alpha::Premultiplied
     });
     match stored {
-        Some((image, _)) if !upside_down => image,
         Some((image, layout)) => {
-            let layer = g.unchanged_layer("flip");
-            g.store_over(layer, image, layout, upside_down)
+            let layer = match layout.alpha {
+                Alpha::Ignored => g.step_layer("in", calls::MakeOpaque {}),
+                _ if how == Arrangement::default() => return image,
+                _ => g.unchanged_layer("in"),
+            };
+            g.store_over(layer, image, layout, how)
         }
         None => {
             let (linear, snap) = (space == Space::Linear, snap(g, space));
             let layer = g.step_layer("in", calls::ToHome { linear, snap });
-            g.store_over(layer, picture.color, layout(g, !linear), upside_down)
+            g.store_over(layer, picture.color, layout(g, !linear), how)
         }
     }
 }

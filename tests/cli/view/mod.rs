@@ -2,6 +2,7 @@
 
 #[path = "../../support/desktop.rs"]
 mod desktop;
+mod dialects;
 mod examples;
 mod panel;
 mod picture;

@@ -88,6 +88,21 @@ fn shadertoy_buffers_run_in_order_and_hold_any_float() {
     }
 }
 
+#[test]
+fn a_buffers_last_mipmap_is_its_mean() {
+    let text = r#"{"renderpass": [
+        {"type": "buffer", "name": "Buffer A", "inputs": [], "outputs": [{"id": "4dXGR8"}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(p * p / 100.0, -8, 0); }"},
+        {"type": "image", "name": "Image", "outputs": [],
+         "inputs": [{"id": "4dXGR8", "type": "buffer", "channel": 0, "sampler": {"filter": "mipmap"}}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = abs(textureLod(iChannel0, p, 9.0)) / vec4(1, 1, 10, 1); }"}
+    ]}"#;
+    let g = graph(at_frame(0), &blank(uvec2(16, 8)), &[&shader("mean.json", text)]);
+    // The mean of the squares of n pixel centres.
+    let mean = |n: f64| (n * n / 3.0 - 1.0 / 12.0) / 100.0;
+    assert_near(&run(&mut gpu(), &g), 1.0, "mean", |_| dvec4(mean(16.0), mean(8.0), 0.8, 1.0));
+}
+
 const ISF: &str = r#"/*{
     "ISFVSN": "2",
     "INPUTS": [

@@ -85,6 +85,23 @@ fn conversions_fuse_with_their_neighbours_and_passes_are_timed() {
 }
 
 #[test]
+fn mipmaps_are_made_only_where_a_shader_can_reach_them() {
+    let reads = [
+        ("textureLod(iChannel0, p, 0.0) + texelFetch(iChannel0, ivec2(p), 0)", false),
+        ("textureLod(iChannel0, vec2(p.x, 2.0), 0.) * iChannelResolution[0].x", false),
+        ("textureLod(iChannel0, vec2(p.x, 0.0), 0.5)", true),
+        ("textureLod(iChannel0, p, 0.0 + p.x)", true),
+        ("textureLod(iChannel0, texture(iChannel0, p).xy, 0.0)", true),
+    ];
+    for (read, expected) in reads {
+        let text = format!("void mainImage(out vec4 color, vec2 p) {{ color = {read}; }}");
+        let g = graph(Settings::default(), &picture("opaque.png"), &[&shader("it.glsl", &text)]);
+        let made = Plan::new(&g).unwrap().pass_names().any(|name| name == "it/mipmaps");
+        assert_eq!(made, expected, "{read}");
+    }
+}
+
+#[test]
 fn the_shaders_own_opacity_wins_and_ours_still_mixes() {
     let text = "extern number opacity = 1.0;
         vec4 effect(vec4 color, Image tex, vec2 uv, vec2 at) { return vec4(opacity, 0, 0, 1); }";

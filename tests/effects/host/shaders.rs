@@ -1,10 +1,11 @@
 //! Other engines' shaders on a host's device.
 
 use vkfx::ash::vk::{Format, ImageUsageFlags as Usage};
-use vkfx::glam::{UVec2, uvec2};
+use vkfx::glam::camera::rh::proj::directx;
+use vkfx::glam::{Mat4, UVec2, Vec4, uvec2};
 use vkfx::{
-    Bitmap, Engine, Error, Features, Graph, HostDevice, ImageDesc, ImageState, Layout, Region,
-    Settings, Stage,
+    Bitmap, Camera, ClipY, ClipZ, Engine, Error, Features, Graph, HostDevice, ImageDesc,
+    ImageState, Layout, Region, Settings, Stage,
 };
 
 use super::rig::{Host, Memory, lend};
@@ -85,6 +86,35 @@ fn a_region_wraps_at_its_own_edges() {
         let cropped = Bitmap::from_fn(size, Layout::HALF, |at| whole.get(at + origin));
         let expected = render(&cropped, |g, source| stage.apply(g, source));
         assert_eq!(difference(&host.run(&mut engine, &g).unwrap().downloads[0], &expected), 0.0);
+    }
+}
+
+#[test]
+fn a_region_of_a_depth_buffer_fills_the_screen() {
+    let text = "shader_type spatial; render_mode unshaded;
+        uniform sampler2D depths : hint_depth_texture;
+        void fragment() { ALBEDO = vec3(texture(depths, SCREEN_UV).x); }";
+    let (host, stage) = (Host::new(Memory::GpuAllocator), shader("depth.gdshader", text));
+    let mut engine = host.engine(1);
+    let depth = |at: UVec2| Vec4::splat((at.x + 10 * at.y) as f32 / 100.0);
+    let whole = Bitmap::from_fn(uvec2(10, 8), Layout::DEPTH, depth);
+    let (format, usage) = (Format::D32_SFLOAT, Usage::SAMPLED);
+    let image = host.image(format, whole.size(), usage, ImageState::DRAWN_FROM, whole.bytes());
+    // Reversed, as Godot's is.
+    let projection = directx::perspective(1.0, 1.0, 50.0, 0.5);
+    let camera = Camera::new(projection, Mat4::IDENTITY, ClipY::Up, ClipZ::ZeroToOne).ok();
+    for (origin, size) in
+        [(UVec2::ZERO, uvec2(6, 5)), (UVec2::ZERO, whole.size()), (UVec2::ONE, uvec2(6, 5))]
+    {
+        let region = Some(Region { origin, size, max_size: whole.size() });
+        let mut g = Graph::default();
+        let mut source = g.canvas(size);
+        source.scene.camera = camera;
+        source.scene.depth = Some(lend(&mut g, ImageDesc { region, ..image }));
+        let result = stage.apply(&mut g, source);
+        g.download(result, Layout::HALF);
+        let expected = Bitmap::from_fn(size, Layout::HALF, |at| depth(at + origin).with_w(1.0));
+        assert!(difference(&host.run(&mut engine, &g).unwrap().downloads[0], &expected) < 1e-3);
     }
 }
 

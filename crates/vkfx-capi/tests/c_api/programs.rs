@@ -67,6 +67,16 @@ fn effects_come_from_source_files_and_from_compiled_ones() {
     run(&mut prefix.build("crates/vkfx-capi/tests/c_api/effect_files.c", SHARED));
 }
 
+#[cfg(feature = "shader")]
+#[test]
+fn another_engines_shader_keeps_a_history_for_each_view() {
+    let counter = r#"/*{ "PASSES": [{ "TARGET": "count", "PERSISTENT": true }] }*/
+        void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(count).r + 1.0 / 255.0, TIMEDELTA, 0, 1); }"#;
+    let prefix = Prefix::new();
+    fs::write(prefix.path("counter.fs"), counter).unwrap();
+    run(&mut prefix.build("crates/vkfx-capi/tests/c_api/shaders.c", SHARED));
+}
+
 /// The files are those that `frames.c` reads and writes.
 #[test]
 fn frames_refuse_misuse_and_draw_the_standalone_picture() {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::parameters::{COLOR_HINTS, Declaration};
-use super::{Bind, Stage};
+use super::{Bind, Stage, levels};
 use crate::block::{Form, Member, STANDARD_MEMBERS};
 use crate::error::{Place, Result};
 use crate::text::item::{self, Item, Storage, Variable};
@@ -33,6 +33,8 @@ pub struct Interface<'a, 'b> {
     bind: &'a mut Bind<'b>,
     block: Block,
     samplers: Vec<(Rc<str>, Sampler)>,
+    /// The samplers that a stage may read beyond their first level.
+    levelled: HashSet<Rc<str>>,
     varyings: Vec<Varying>,
     locations: usize,
 }
@@ -51,8 +53,8 @@ struct Code {
 
 impl<'a, 'b> Interface<'a, 'b> {
     pub fn new(program: &'a mut Program, bind: &'a mut Bind<'b>) -> Self {
-        let (samplers, varyings) = (Vec::new(), Vec::new());
-        Self { program, bind, block: Block::default(), samplers, varyings, locations: 0 }
+        let (samplers, levelled, varyings) = Default::default();
+        Self { program, bind, block: Block::default(), samplers, levelled, varyings, locations: 0 }
     }
 
     pub fn fragment(&mut self, unit: &Unit, clamps: bool) -> Result<String> {
@@ -82,7 +84,11 @@ impl<'a, 'b> Interface<'a, 'b> {
     }
 
     pub fn finish(self) -> (Block, Vec<Sampler>) {
-        (self.block, self.samplers.into_iter().map(|(_, sampler)| sampler).collect())
+        let samplers = self.samplers.into_iter().map(|(name, sampler)| Sampler {
+            mipmaps: sampler.mipmaps && self.levelled.contains(&name),
+            ..sampler
+        });
+        (self.block, samplers.collect())
     }
 
     fn stage(&mut self, stage: Stage, unit: &Unit) -> Result<Code> {
@@ -94,6 +100,14 @@ impl<'a, 'b> Interface<'a, 'b> {
         self.block.reads_mouse |= reads(&["vkfx_has_pointer", "vkfx_was_pressed"]);
         self.block.reads_camera |= reads(&["vkfx_screen_to_view", "vkfx_view_to_screen"])
             || reads(&["vkfx_view_to_world", "vkfx_world_to_view"]);
+
+        let is_used = |item: &&Item| item.name().is_none_or(|name| used.contains(&name.text));
+        let readers = unit
+            .items
+            .iter()
+            .filter(is_used)
+            .filter(|item| !item.variable().is_some_and(Variable::is_sampler));
+        self.levelled.extend(readers.flat_map(Item::parts).flat_map(levels::read_beyond_first));
 
         let mut code = Code::default();
         let is_entry = |item: &&Item| item.name().is_some_and(|name| name.is(ENTRY));

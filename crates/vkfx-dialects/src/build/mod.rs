@@ -1,6 +1,7 @@
 //! Puts a [`Program`] together from the units that a dialect hands over.
 
 mod interface;
+mod levels;
 mod parameters;
 mod spirv;
 

@@ -15,9 +15,8 @@ pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
     unit.variables_mut().try_for_each(take_default_from_comment)?;
 
     let program = &mut builder.program;
-    let from =
-        program.picture("from", "The first picture. If left out, the input.", Fallback::Input);
-    let to = program.picture("to", "The second picture. If left out, black.", Fallback::BLACK);
+    let from = program.picture("from", "The first picture.", Fallback::Input);
+    let to = program.picture("to", "The second picture.", Fallback::BLACK);
     let draw = builder.covering("transition", unit, None)?;
     builder.add(draw, &mut |program, sampler| {
         let source = match sampler.name() {

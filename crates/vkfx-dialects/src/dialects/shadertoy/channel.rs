@@ -84,7 +84,7 @@ impl Media {
                 builder.program.picture("unbound", "What an empty channel reads.", Fallback::BLACK)
             }
             ("keyboard", _) => {
-                let about = "Shadertoy's keyboard texture. If left out, no key is pressed.";
+                let about = "Shadertoy's keyboard texture, in which black is no key.";
                 builder.program.picture("keyboard", about, Fallback::BLACK)
             }
             _ => self.picture(builder, channel)?,
