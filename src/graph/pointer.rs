@@ -11,17 +11,19 @@ pub struct Pointer {
     pub position: Option<Vec2>,
     /// Where the latest drag began, and how far it has come.
     pub drag: Option<[Vec2; 2]>,
-    /// The frames for which its button has been down, this one included.
-    pub frames_down: u32,
+    /// Whether its button is down.
+    pub down: bool,
+    /// Whether the button went down in this frame.
+    pub clicked: bool,
 }
 
 impl Pointer {
     /// Moves it on by a frame.
     pub fn advance(&mut self, position: Option<Vec2>, down: bool) {
         self.position = position.or(self.position);
-        self.frames_down = if down { self.frames_down.saturating_add(1) } else { 0 };
+        (self.down, self.clicked) = (down, down && !self.down);
         if let Some(now) = self.position.filter(|_| down) {
-            let continued = self.drag.filter(|_| self.frames_down > 1);
+            let continued = self.drag.filter(|_| !self.clicked);
             self.drag = Some([continued.map_or(now, |[start, _]| start), now]);
         }
     }

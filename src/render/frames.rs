@@ -91,11 +91,12 @@ impl Render {
                     loop_period,
                     ..self.settings(start.stored)
                 };
-                let graph = match number < first {
-                    true => self.declare(&start, settings).0,
-                    false => self.graph(&start, settings, &format)?,
-                };
-                Ok((number, graph))
+                let (mut g, result) = self.declare(&start, settings);
+                if number >= first {
+                    g.download(result, self.layout(&start, &format));
+                }
+                g.check()?;
+                Ok((number, g, result.size()))
             };
         let starts = input.starts(rate, from)?.map(Some).chain([None]);
         let starts = (from..end).zip(starts).filter_map(move |(number, start)| match start {
@@ -104,7 +105,7 @@ impl Render {
         });
         let mut graphs = starts.map(graph);
         let opening = graphs.next().ok_or(RenderError::VideoEnded(first))??;
-        let size = opening.1.download_size().expect("a frame is downloaded");
+        let size = opening.2;
         output.check_size(&path, size)?;
 
         let destination = match output {
@@ -118,7 +119,7 @@ impl Render {
                 Destination::Animation(AnimationWriter::create(&path, size, rate, sound)?.into())
             }
         };
-        let task = move |(number, graph)| match &output {
+        let task = move |(number, graph, _)| match &output {
             _ if number < first => Task::LeadIn(graph),
             Output::Sequence(_, sequence) => Task::Draw(graph, sequence.path(number)),
             _ => Task::Draw(graph, path.clone()),

@@ -31,7 +31,9 @@ pub use job::{Job, Outcome};
 use glam::UVec2;
 
 use crate::media::{FrameRate, Output, Sound};
-use crate::{Bitmap, Camera, Format, Graph, GraphError, Motion, Picture, Preset, Scene, Settings};
+use crate::{
+    Bitmap, Camera, Format, Graph, GraphError, Layout, Motion, Picture, Preset, Scene, Settings,
+};
 use input::Start;
 
 /// What to draw on every frame or picture.
@@ -85,8 +87,12 @@ impl Render {
         output: &Output,
     ) -> Result<Graph, GraphError> {
         let (mut g, result) = self.declare(start, settings);
-        g.download(result, output.layout(self.preset.look.samples_to_keep(start.stored)));
+        g.download(result, self.layout(start, output));
         g.check().map(|()| g)
+    }
+
+    fn layout(&self, start: &Start, output: &Output) -> Layout {
+        output.layout(self.preset.look.samples_to_keep(start.stored))
     }
 
     fn declare(&self, start: &Start, settings: Settings) -> (Graph, Picture) {

@@ -29,14 +29,14 @@ pub(super) fn of(effect: &Foreign, g: &mut Graph, input: Picture) -> Result<Fram
     })
 }
 
-fn follow(Pointer { position, drag, frames_down }: Pointer) -> Option<Mouse> {
+fn follow(Pointer { position, drag, down, clicked }: Pointer) -> Option<Mouse> {
     let position = position?;
     Some(Mouse {
         position,
         dragged_to: drag.map_or(position, |[_, end]| end),
         pressed_at: drag.map(|[start, _]| start),
-        down: frames_down > 0,
-        clicked: frames_down == 1,
+        down,
+        clicked,
     })
 }
 
