@@ -15,7 +15,7 @@ const VERSION: &str = "#version 450\n#extension GL_EXT_control_flow_attributes :
 const MAX_ERRORS: usize = 10;
 
 /// Dropping the last compiler drops glslang's built-in symbols, which are slow to make again.
-static SHADERC: LazyLock<Result<shaderc::Compiler, String>> =
+pub static SHADERC: LazyLock<Result<shaderc::Compiler, String>> =
     LazyLock::new(|| shaderc::Compiler::new().map_err(|error| error.to_string()));
 
 /// Compiles one file, in whatever text is put around it.

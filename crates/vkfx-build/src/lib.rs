@@ -42,10 +42,10 @@ use header::Fault;
 use module::Module;
 pub use run_time::{Socket, UserFile};
 use shader::{Shader, files_under};
+pub use sources::{SourceError, Sources};
 /// The compiler, for `vkfx-dialects`. It is this crate's build script that links it.
 #[doc(hidden)]
-pub use shaderc;
-pub use sources::{SourceError, Sources};
+pub use {compile::SHADERC, shaderc};
 
 /// Files that any shader may include: the path of each under vkfx's `shaders/`, and its text.
 pub type Library<'a> = &'a [(&'a str, &'a str)];

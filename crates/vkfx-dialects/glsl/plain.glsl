@@ -13,8 +13,12 @@ vec3 u_resolution = vec3(vkfx_size, 1.0);
 vec4 u_mouse = vec4(vkfx_has_pointer ? vkfx_pointer : vec2(0.0), 0.0, 0.0);
 float u_pixelDensity = 1.0;
 
-// GLSL Sandbox's, whose names are common enough that the user may mean to set them.
-float time : optional = vkfx_time;  // Follows the clock unless it is set.
-vec3 resolution : optional = vec3(vkfx_size, 1.0);  // The picture's size unless it is set.
+// GLSL Sandbox's and others', whose names are common enough that the user may mean to set them.
+float time : optional = vkfx_time;  // If left out, it is the time.
+float uTime : optional = vkfx_time;  // If left out, it is the time.
+vec3 resolution : optional = vec3(vkfx_size, 1.0);  // If left out, it is the picture's size.
+vec3 uResolution : optional = vec3(vkfx_size, 1.0);  // If left out, it is the picture's size.
+vec2 mouse : optional =
+    vkfx_has_pointer ? vkfx_pointer / vkfx_size : vec2(0.0);  // If left out, it is the pointer.
 
 void vkfx_entry() { main(); }

@@ -8,6 +8,9 @@ use crate::error::FileId;
 use crate::text::expression::{Expression, Numbers};
 use crate::text::token::{Class, lex};
 
+/// A side is worked out in every frame.
+const MAX_LETTERS: usize = 500;
+
 /// A buffer's width and height, which may follow the input's size and the parameters.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Size {
@@ -32,6 +35,9 @@ impl Size {
         let mut size = Self::default();
         for (axis, text) in sides.into_iter().enumerate() {
             let Some(text) = text else { continue };
+            if text.len() > MAX_LETTERS {
+                return Err(format!("it is over the limit of {MAX_LETTERS} letters"));
+            }
             let mut tokens = lex(text, FileId::MAIN).map_err(|fault| fault.message)?;
             tokens.retain(|token| !token.is("$"));
             for token in &mut tokens {

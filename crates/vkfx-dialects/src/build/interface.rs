@@ -114,8 +114,9 @@ impl<'a, 'b> Interface<'a, 'b> {
         let (entry, items): (Vec<_>, Vec<_>) = unit.items.iter().partition(is_entry);
         for item in items {
             let is_used = item.name().is_none_or(|name| used.contains(&name.text));
+            let is_uniform = item.variable().is_some_and(|v| v.storage == Storage::Uniform);
             match item {
-                _ if !is_used && !item.is_users() => {}
+                _ if !is_used && !is_uniform && !item.is_users() => {}
                 Item::Variable(variable) => {
                     self.variable(stage, variable, is_used, unit, &mut code)?
                 }
@@ -204,7 +205,8 @@ impl<'a, 'b> Interface<'a, 'b> {
         let ty = ty.unwrap_or(Type::FLOAT);
         let parameter =
             self.program.declare(&Declaration::of(variable, ty, length, unit)?, place)?;
-        if !is_used {
+        // A struct takes its room anyway, which bounds the work of gathering.
+        if !is_used && value.is_none() {
             return Ok(());
         }
         let is_linear = variable.has_hint(&COLOR_HINTS) && self.program.space == Space::Linear;
@@ -226,10 +228,10 @@ impl<'a, 'b> Interface<'a, 'b> {
                     Block::MAX_BYTES >> 10
                 ));
             }
-            code.members.insert(
-                offset,
-                format!("{}layout(offset = {offset}) {declaration};\n", line(place)),
-            );
+            let declaration = format!("{}layout(offset = {offset}) {declaration};\n", line(place));
+            if code.members.insert(offset, declaration).is_some() {
+                return place.fault(format!("`{}` is declared twice", variable.name()));
+            }
         }
         if let Some(value) = value {
             code.push(&Variable { value, ..variable.clone() }.tokens());

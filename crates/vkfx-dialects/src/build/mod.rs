@@ -115,7 +115,13 @@ impl<'a> Builder<'a> {
         let vertex = self.compiler.compile(Stage::Vertex, &vertex)?;
         let (name, target) = (draw.name.into(), draw.target);
         self.program.passes.push(Pass { name, vertex, fragment, block, samplers, target });
-        Ok(())
+        let Program { pictures, parameters, .. } = &self.program;
+        match pictures.iter().find(|picture| parameters.iter().any(|p| p.name == picture.name)) {
+            Some(Picture { name, .. }) => {
+                Place::NOWHERE.fault(format!("`{name}` names both a picture and a number"))
+            }
+            None => Ok(()),
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Compiles a stage, and refuses a module that would be too much for a driver.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
+use vkfx_build::SHADERC;
 use vkfx_build::shaderc::{self, CompileOptions, EnvVersion, ShaderKind, TargetEnv};
+use vkfx_param::spirv::{instructions, op};
 
 use super::Stage;
 use crate::error::{Fault, FileId, Place, Result};
@@ -13,22 +14,6 @@ use crate::text::rewrite::original_names;
 const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
 /// In one variable. Drivers set this much aside for each pixel in flight.
 const MAX_NUMBERS: u64 = 1 << 16;
-const HEADER_WORDS: usize = 5;
-
-/// Kept, because glslang builds its tables of built-in functions again after the last one is gone.
-static SHADERC: LazyLock<std::result::Result<shaderc::Compiler, String>> =
-    LazyLock::new(|| shaderc::Compiler::new().map_err(|error| error.to_string()));
-
-mod op {
-    pub const CAPABILITY: u32 = 17;
-    pub const TYPE_VECTOR: u32 = 23;
-    pub const TYPE_MATRIX: u32 = 24;
-    pub const TYPE_ARRAY: u32 = 28;
-    pub const TYPE_STRUCT: u32 = 30;
-    pub const CONSTANT: u32 = 43;
-    pub const FUNCTION: u32 = 54;
-    pub const FUNCTION_CALL: u32 = 57;
-}
 
 /// Remembers its modules, because passes often share a stage.
 #[derive(Default)]
@@ -84,12 +69,10 @@ fn check(module: &[u32]) -> Result<()> {
     let mut counts: HashMap<u32, u64> = HashMap::new();
     let mut functions: HashMap<u32, Function> = HashMap::new();
     let mut function = None;
-    let mut rest = &module[HEADER_WORDS..];
-    while let Some(&first) = rest.first() {
-        let (instruction, after) = rest.split_at((first >> 16) as usize);
+    for (opcode, words) in instructions(module) {
         let count = |id: &u32| counts.get(id).copied().unwrap_or(1);
         let mut size = None;
-        match (first & 0xffff, &instruction[1..]) {
+        match (opcode, &words[1..]) {
             (op::CAPABILITY, &[capability]) => check_capability(capability)?,
             (op::CONSTANT, &[_, id, value]) => _ = counts.insert(id, value.into()),
             (op::TYPE_VECTOR | op::TYPE_MATRIX, &[id, part, parts]) => {
@@ -102,10 +85,10 @@ fn check(module: &[u32]) -> Result<()> {
                 size = Some((id, fields.iter().map(count).sum()))
             }
             (op::FUNCTION, &[_, id, ..]) => function = Some(id),
-            (op, operands) => {
+            (_, operands) => {
                 if let Some(function) = function.map(|id| functions.entry(id).or_default()) {
                     function.instructions += 1;
-                    function.calls.extend(operands.get(2).filter(|_| op == op::FUNCTION_CALL));
+                    function.calls.extend(operands.get(2).filter(|_| opcode == op::FUNCTION_CALL));
                 }
             }
         }
@@ -114,7 +97,6 @@ fn check(module: &[u32]) -> Result<()> {
                 .fault(format!("an array is over the limit of {MAX_NUMBERS} numbers"));
         }
         counts.extend(size);
-        rest = after;
     }
     let mut inlined = HashMap::new();
     if functions

@@ -17,7 +17,7 @@ use crate::text::token::lex;
 /// Fills in the builder's program, and says whether `text` is in any dialect.
 pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     let source = Text(FileId::MAIN, text);
-    if text.trim_start().starts_with(['{', '[']) {
+    if text.trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{') {
         return shadertoy::build_project(builder, text);
     }
     if let Some(header) = isf::Header::find(text) {

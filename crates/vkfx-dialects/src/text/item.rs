@@ -24,6 +24,8 @@ const QUALIFIERS: [&str; 14] = [
 
 /// The most letters of a comment that describe a variable.
 const MAX_COMMENT: usize = 400;
+/// The most tokens in the brackets of `float[N] a, b`, which each name gets a copy of.
+const MAX_SHARED_LENGTH: usize = 32;
 
 #[derive(Clone, Debug)]
 pub enum Item {
@@ -190,6 +192,11 @@ fn declaration(tokens: &[Token], items: &mut Vec<Item>) -> Result<()> {
         }
         _ => (&rest[0], type_length, after_type),
     };
+    if type_length.is_some_and(|length| length.len() > MAX_SHARED_LENGTH) {
+        return ty
+            .place
+            .fault(format!("an array's length is over the limit of {MAX_SHARED_LENGTH} tokens"));
+    }
     let end = &tokens[tokens.len() - 1];
     let variable = |part: &[Token]| {
         let (name, after) = part.split_first().filter(|(name, _)| name.is_word())?;

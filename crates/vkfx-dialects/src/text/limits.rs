@@ -11,8 +11,8 @@ pub const MAX_TOKENS: usize = 250_000;
 /// For brackets, for macros, and for the expressions that are evaluated here.
 pub const MAX_NESTING: usize = 200;
 pub const MAX_INCLUDES: usize = 4096;
-/// glslang's own limit for a name or a number.
-pub const MAX_WORD: usize = 1000;
+/// For a name, a number or text in quotes, as in WebGL.
+pub const MAX_WORD: usize = 256;
 /// glslang recurses once for each operator in a chain.
 const MAX_OPERATORS: usize = 8192;
 /// glslang's search for recursion is quadratic in the calls.
@@ -37,9 +37,6 @@ pub fn check(tokens: &[Token]) -> Result<()> {
 
 fn check_spelling(tokens: &[Token]) -> Result<()> {
     for Token { text, class, place, .. } in tokens {
-        if text.len() > MAX_WORD {
-            return place.fault(format!("a word is over the limit of {MAX_WORD} letters"));
-        }
         if *class == Class::Symbol && text.contains(|c: char| c == '#' || !c.is_ascii_graphic()) {
             return place.fault(format!("`{}` has no meaning here", text.escape_debug()));
         }
@@ -106,7 +103,7 @@ fn check_calls(tokens: &[Token]) -> Result<()> {
 /// A few structs or constants that each hold two of the one before are too large for any memory.
 fn check_aggregates(tokens: &[Token]) -> Result<()> {
     let mut sizes: HashMap<&str, usize> = HashMap::new();
-    let (mut written, mut constants_end) = (0usize, 0);
+    let (mut written, mut constants_end, mut value_end) = (0usize, 0, 0);
     let mut is_aggregate = false;
     for (index, token) in tokens.iter().enumerate() {
         if token.is("const") && index >= constants_end {
@@ -121,7 +118,7 @@ fn check_aggregates(tokens: &[Token]) -> Result<()> {
                  {MAX_WRITTEN_OUT} numbers"
             ));
         }
-        if !token.is_word() || is_at(tokens, index.wrapping_sub(1), "[") {
+        if !token.is_word() || index < value_end || is_at(tokens, index.wrapping_sub(1), "[") {
             continue;
         }
         let mut next = index + 1;
@@ -132,8 +129,8 @@ fn check_aggregates(tokens: &[Token]) -> Result<()> {
         {
             &tokens[next..closing(tokens, next)]
         } else if is_at(tokens, next, "=") && index < constants_end {
-            let value = &tokens[next..find_end(tokens, next, &[",", ";"])];
-            if is_aggregate || next > index + 1 { value } else { continue }
+            value_end = find_end(tokens, next, &[",", ";"]);
+            if is_aggregate || next > index + 1 { &tokens[next..value_end] } else { continue }
         } else {
             continue;
         };

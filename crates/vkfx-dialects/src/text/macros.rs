@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::limits::{MAX_NESTING, MAX_TOKENS, MAX_WORD};
+use super::limits::{MAX_NESTING, MAX_TOKENS};
 use super::token::{Token, closing, is_at, lex, split_commas};
 use crate::error::{Place, Result};
 
@@ -176,7 +176,7 @@ impl Macros {
 fn paste(left: &Token, right: &Token) -> Result<Token> {
     let text = format!("{}{}", left.text, right.text);
     match lex(&text, left.place.file).as_deref() {
-        Ok([only]) if only.is(&text) && text.len() <= MAX_WORD => Ok(left.with_text(text)),
+        Ok([only]) if only.is(&text) => Ok(left.with_text(text)),
         _ => left.place.fault(format!("`##` cannot join `{}` and `{}`", left.text, right.text)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::limits::MAX_TOKENS;
+use super::limits::{MAX_TOKENS, MAX_WORD};
 use crate::error::{FileId, Place, Result};
 
 /// Longest first.
@@ -130,6 +130,8 @@ pub fn lex(text: &str, file: FileId) -> Result<Vec<Token>> {
             starts_line |= first == '\n';
             follows_space = true;
             place.line += piece.matches('\n').count() as u32;
+        } else if piece.len() > MAX_WORD {
+            return place.fault(format!("a word is over the limit of {MAX_WORD} letters"));
         } else if tokens.len() == MAX_TOKENS {
             return place.fault(format!("the file is over the limit of {MAX_TOKENS} tokens"));
         } else {

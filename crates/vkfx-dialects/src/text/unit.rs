@@ -31,13 +31,16 @@ impl Unit {
     /// `tokens` are preprocessed, and start with a prelude.
     ///
     /// A user's declaration replaces the prelude's of the same name. But where the user declares
-    /// a uniform or an input that the prelude computes, the prelude gives the value.
+    /// a uniform or an input that the prelude computes, the prelude gives the value. One that
+    /// has the hint `optional` is there only if the user declares it, and can then be set too.
     pub fn parse(tokens: Vec<Token>) -> Result<Self> {
         let (own, mut prelude): (Vec<_>, Vec<_>) =
             item::parse(&modernise(tokens))?.into_iter().partition(Item::is_users);
         let own: Vec<_> = own.into_iter().filter(|item| !adopt(item, &mut prelude)).collect();
         let taken: HashSet<_> = own.iter().filter_map(Item::name).map(|name| &name.text).collect();
         prelude.retain(|item| item.name().is_none_or(|name| !taken.contains(&name.text)));
+        let is_offer = |given: &Variable| given.has_hint(&["optional"]) && !given.name.is_users();
+        prelude.retain(|item| !item.variable().is_some_and(is_offer));
         prelude.extend(own);
 
         let mut unit = Self { items: prelude, constants: HashMap::new() };
@@ -177,7 +180,7 @@ fn adopt(item: &Item, prelude: &mut [Item]) -> bool {
         return false;
     }
     let mut variables = prelude.iter_mut().filter_map(|item| match item {
-        Item::Variable(variable) if !variable.value.is_empty() => Some(variable),
+        Item::Variable(variable) if variable.storage == Storage::Private => Some(variable),
         _ => None,
     });
     let Some(given) = variables.find(|given| given.name.text == own.name.text) else {
@@ -185,13 +188,16 @@ fn adopt(item: &Item, prelude: &mut [Item]) -> bool {
     };
     let fits = match (Type::named(&own.ty.text), Type::named(&given.ty.text)) {
         _ if own.length.is_some() != given.length.is_some() => false,
-        _ if own.ty.text == given.ty.text => return true,
+        _ if own.ty.text == given.ty.text => true,
         (Some(wanted), Some(has)) if own.length.is_none() && wanted.columns * has.columns == 1 => {
             wanted.rows <= has.rows && (wanted.rows == 1) == (has.rows == 1)
         }
         _ => false,
     };
-    if fits {
+    if fits && given.has_hint(&["optional"]) {
+        given.name.place = own.name.place;
+    }
+    if fits && own.ty.text != given.ty.text {
         given.ty = given.ty.with_text(own.ty.text.clone());
         let [open, close] = ["(", ")"].map(|bracket| given.ty.with_text(bracket));
         given.value = [&[given.ty.clone(), open], &given.value[..], &[close]].concat();
