@@ -28,11 +28,12 @@ mat4 PROJECTION_MATRIX = SCREEN_MATRIX;
 mat4 MODEL_MATRIX = mat4(1.0), CANVAS_MATRIX = mat4(1.0);
 mat4 WORLD_MATRIX = mat4(1.0), EXTRA_MATRIX = mat4(1.0);
 
-vec2 VERTEX = vkfx_corner * vkfx_size;
-vec2 UV = vkfx_corner;
+// Mirrored, because Godot's two triangles meet along the other diagonal.
+vec2 UV = vec2(1.0 - vkfx_corner.x, vkfx_corner.y);
+vec2 VERTEX = UV * vkfx_size;
 vec4 COLOR = vec4(1.0);
 // Anticlockwise from the top left.
-int VERTEX_ID = int(vkfx_corner.x == 0.0 ? vkfx_corner.y : 3.0 - vkfx_corner.y);
+int VERTEX_ID = int(UV.x == 0.0 ? UV.y : 3.0 - UV.y);
 int INSTANCE_ID;
 vec4 INSTANCE_CUSTOM, CUSTOM0, CUSTOM1;
 float POINT_SIZE = 1.0;

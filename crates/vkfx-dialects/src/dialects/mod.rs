@@ -35,17 +35,19 @@ pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     }
     // The rest differ only in their entry point, which a macro or a condition may hide.
     let items = item::parse(&builder.reader.preprocess(&[source])?)?;
-    let defines =
-        |entry| items.iter().any(|i| matches!(i, Item::Function { name, .. } if name.is(entry)));
+    let defines = |ty, entry| {
+        items.iter().any(|item| {
+            matches!(item, Item::Function { name, tokens } if name.is(entry) && tokens[0].is(ty))
+        })
+    };
+    let has_image = defines("void", "mainImage");
     // With uniforms of its own, a `main` that calls `mainImage` has left Shadertoy behind.
     let has_uniforms =
         items.iter().filter_map(Item::variable).any(|v| v.storage == Storage::Uniform);
     let build = match () {
-        _ if defines("main") && (has_uniforms || !defines("mainImage")) => plain::build,
-        _ if defines("transition") && !defines("mainImage") => transition::build,
-        _ if tokens.iter().any(|token| token.is("mainImage")) || defines("mainImage") => {
-            shadertoy::build
-        }
+        _ if defines("void", "main") && (has_uniforms || !has_image) => plain::build,
+        _ if defines("vec4", "transition") && !has_image => transition::build,
+        _ if tokens.iter().any(|token| token.is("mainImage")) || has_image => shadertoy::build,
         _ => return Ok(false),
     };
     build(builder, source).map(|()| true)

@@ -33,7 +33,7 @@ const LATER_QUALIFIERS: [&str; 11] = [
 /// Built-in functions that GLSL 1.10 or ES 1.00 lacks, so that shaders bring their own.
 const LATER_FUNCTIONS: &str = "acosh asinh atanh bitCount bitfieldExtract bitfieldInsert \
     bitfieldReverse cosh determinant findLSB findMSB floatBitsToInt floatBitsToUint fma frexp \
-    fwidth intBitsToFloat inverse isinf isnan ldexp modf noise1 noise2 noise3 noise4 outerProduct \
+    fwidth intBitsToFloat inverse isinf isnan ldexp max3 mid3 min3 modf noise1 noise2 noise3 noise4 outerProduct \
     packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 packUnorm4x8 round roundEven sinh tanh \
     texture textureGather textureGrad textureLod textureOffset textureProj textureSize transpose \
     trunc uaddCarry uintBitsToFloat umulExtended unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 \
@@ -134,13 +134,13 @@ pub fn zero_variables(tokens: &[Token], structs: &mut HashSet<String>) -> Vec<To
         if token.is("struct") && is_at(tokens, index + 2, "{") {
             structs.insert(tokens[index + 1].text.to_string());
             index = closing(tokens, index + 2);
-            zero_declarators(tokens, index, &mut replacements);
+            zero_declarators(tokens, index, structs, &mut replacements);
         } else if token.is("struct") && is_at(tokens, index + 1, "{") {
             index = closing(tokens, index + 1);
         } else if !is_const
             && (Type::named(&token.text).is_some() || structs.contains(&*token.text))
         {
-            index = zero_declarators(tokens, index, &mut replacements);
+            index = zero_declarators(tokens, index, structs, &mut replacements);
         } else if token.is("void") && is_at(tokens, index + 2, "(") {
             index = closing(tokens, index + 2);
         }
@@ -156,6 +156,7 @@ pub fn zero_variables(tokens: &[Token], structs: &mut HashSet<String>) -> Vec<To
 fn zero_declarators(
     tokens: &[Token],
     start: usize,
+    structs: &HashSet<String>,
     replacements: &mut HashMap<usize, String>,
 ) -> usize {
     let skip_brackets = |mut index: usize| {
@@ -183,6 +184,9 @@ fn zero_declarators(
             let (variable, close) = (&tokens[name].text, &tokens[end].text);
             if is_basic && after == name + 1 {
                 replacements.insert(end, format!("= {ty}(0){close}"));
+            } else if structs.contains(&**variable) {
+                // glslang takes a struct's name for a variable's only at the start of a list.
+                replacements.insert(end, format!("= {{}}{close}"));
             } else {
                 // `{}` alone would apply once a call, and not once a turn of a loop.
                 let length: Vec<&str> = tokens[name + 1..after].iter().map(|t| &*t.text).collect();

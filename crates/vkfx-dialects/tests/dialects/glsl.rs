@@ -15,6 +15,8 @@ fn older_names_and_habits_compile() {
             "inverse(mat2(round(1.)))",
         ),
         ("float distance(vec2 a, vec2 b) { return a.x; }", "distance(vec2(0), vec2(1))"),
+        ("struct ray { float t; }; float f() { ray ray; return ray.t; }", "f()"),
+        ("float max3(float a, float b, float c) { return a; }", "max3(1., 2., 3.)"),
         ("float max(vec3 v) { return max(v.x, max(v.y, v.z)); }", "max(vec3(1))"),
         (
             "uniform sampler2D s; vec4 texture2D(sampler2D t, vec2 p) { return texture(t, p); }",

@@ -40,6 +40,7 @@ fn another_dialects_words_do_not_mislead() {
         (format!("{IMAGE} {host}"), Shadertoy),
         (format!("uniform float iTime; {IMAGE} {host}"), Glsl),
         (format!("{IMAGE} {port}"), Love),
+("vec4 mainImage(vec2 p) { return p.xyxy; } vec4 transition(vec2 p) { return mainImage(p); }".into(), Transition),
         (plain("/* { not JSON } */", "1"), Glsl),
     ];
     for (text, dialect) in cases {
