@@ -4,6 +4,7 @@ mod buffers;
 mod conversions;
 mod godot4;
 mod homes;
+mod language;
 
 use std::fs;
 

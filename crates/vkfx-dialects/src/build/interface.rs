@@ -1,15 +1,15 @@
 //! Writes a pass's two stages as Vulkan GLSL, with a place for each uniform, sampler and varying.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fmt::Write;
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::code::{Code, line};
 use super::parameters::{COLOR_HINTS, Declaration};
 use super::{Bind, Stage, levels};
-use crate::block::{Form, Member, STANDARD_MEMBERS};
+use crate::block::{Form, Member};
 use crate::error::{Place, Result};
 use crate::text::item::{self, Item, Storage, Variable};
-use crate::text::rewrite::{original_name, zero_variables};
+use crate::text::rewrite::original_name;
 use crate::text::token::{Token, names};
 use crate::text::types::{Scalar, Type};
 use crate::text::unit::{ENTRY, Unit};
@@ -37,18 +37,6 @@ pub struct Interface<'a, 'b> {
     levelled: HashSet<Rc<str>>,
     varyings: Vec<Varying>,
     locations: usize,
-}
-
-/// A stage's GLSL, in the parts that grow separately.
-#[derive(Default)]
-struct Code {
-    /// By offset.
-    members: BTreeMap<usize, String>,
-    resources: String,
-    body: Vec<Token>,
-    /// Statements that follow the entry point.
-    ending: String,
-    structs: HashSet<String>,
 }
 
 impl<'a, 'b> Interface<'a, 'b> {
@@ -297,32 +285,6 @@ impl<'a, 'b> Interface<'a, 'b> {
         }
         Ok(())
     }
-}
-
-impl Code {
-    fn push(&mut self, tokens: &[Token]) {
-        self.body.extend(zero_variables(tokens, &mut self.structs));
-    }
-
-    fn finish(self) -> String {
-        let members: String = self.members.into_values().collect();
-        let mut text = format!(
-            "#version 450\n#extension GL_EXT_null_initializer : require\n{}\
-             layout(binding = 0, std140) uniform vkfx_Block {{{STANDARD_MEMBERS}{members}}};\n{}",
-            line(Place::NOWHERE),
-            self.resources
-        );
-        for tokens in self.body.chunk_by(|a, b| a.place == b.place) {
-            text += &line(tokens[0].place);
-            tokens.iter().for_each(|token| _ = write!(text, "{} ", token.text));
-        }
-        text + &format!("void main() {{ {ENTRY}(); {} }}\n", self.ending)
-    }
-}
-
-/// The file's number goes in quotes, as a name that the compiler's messages repeat.
-fn line(place: Place) -> String {
-    format!("\n#line {} \"{}\"\n", place.line, place.file.0)
 }
 
 fn brackets(length: Option<usize>) -> String {

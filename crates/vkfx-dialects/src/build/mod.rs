@@ -1,5 +1,6 @@
 //! Puts a [`Program`] together from the units that a dialect hands over.
 
+mod code;
 mod interface;
 mod levels;
 mod parameters;

@@ -183,6 +183,9 @@ fn declaration(tokens: &[Token], items: &mut Vec<Item>) -> Result<()> {
             items.push(Item::Struct { name: name.clone(), tokens });
             (name, None, declarators)
         }
+        ([end], _) if is_interface => {
+            return end.place.refuse("a `layout` for a whole stage, as compute shaders have");
+        }
         ([block, open, ..], _) if is_interface && open.is("{") => {
             return block.place.refuse(format_args!("blocks such as `{}`", block.text));
         }

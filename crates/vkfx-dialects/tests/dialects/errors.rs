@@ -77,6 +77,7 @@ fn what_is_unsupported_is_refused_by_name() {
         ("layout(push_constant) uniform Push { float x; };", "x", "blocks such as `Push`"),
         ("layout(rgba8) uniform image2DArray out_image;", "1", "a uniform of type image2DArray"),
         ("out vec4 a; out vec4 b;", "a + b", "more than one output"),
+        ("layout(local_size_x = 8) in;", "1", "as compute shaders have"),
         ("out ivec4 a;", "a", "an output of type ivec4"),
         ("varying vec3 v_eye;", "v_eye, 1", "no vertex shader writes `v_eye`"),
         ("uniform float k;", "dvec4(k)", "double precision"),

@@ -91,6 +91,7 @@ fn errors_name_the_tab_and_refusals_the_input() {
     );
     assert_error(&project(&[image(&[]), tab("Cube A", "cubemap", "", &[])]), "cubemap tabs");
     assert_error(&project(&[]), "no Image tab");
+    assert_error(&project(&[image(&[input(4, "webcam", "w")])]), "no `channel` from 0 to 3");
     assert_error(&format!("[{0}, {0}]", project(&[image(&[])])), "holds 2 shaders");
     assert_error("{\n\"renderpass\": [\n?", "a.glsl:3: in the JSON");
     // An input that no code reads does no harm.

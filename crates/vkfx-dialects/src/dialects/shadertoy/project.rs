@@ -79,7 +79,8 @@ fn tabs<'a>(builder: &mut Builder, passes: &'a [Value]) -> Result<Vec<Tab<'a>>> 
     let files = &mut builder.reader.files;
     let path = files.path(FileId::MAIN).to_owned();
     let tab = |json: &'a Value| {
-        let (mut name, kind) = (description(&json::text(&json["name"])), json::text(&json["type"]));
+        let [mut name, kind] = ["name", "type"].map(|key| description(&json::text(&json[key])));
+        let kind = kind.to_lowercase();
         if name.is_empty() {
             name.clone_from(&kind);
         }
@@ -88,7 +89,7 @@ fn tabs<'a>(builder: &mut Builder, passes: &'a [Value]) -> Result<Vec<Tab<'a>>> 
                 Ok(Tab { code: Text(files.add(&path, Some(&name)), code), name, kind, json })
             }
             (_, None) => Place::NOWHERE.fault(format!("the tab `{name}` has no code")),
-            _ => Place::NOWHERE.refuse(format!("{} tabs, such as `{name}`", description(&kind))),
+            _ => Place::NOWHERE.refuse(format!("{kind} tabs, such as `{name}`")),
         }
     };
     passes.iter().map(tab).collect()
@@ -101,10 +102,14 @@ fn add_tab(
     target: Option<usize>,
     media: &mut Media,
 ) -> Result<()> {
-    let channels: [Option<Channel>; 4] = std::array::from_fn(|index| {
-        let is_here = |input: &&Value| json::number(&input["channel"]) == Some(index as f64);
-        list(&tab.json["inputs"]).iter().find(is_here).map(|input| Channel::new(index, input))
-    });
+    let mut channels: [Option<Channel>; 4] = Default::default();
+    for input in list(&tab.json["inputs"]) {
+        let Ok(index @ 0..4) = json::text(&input["channel"]).trim().parse::<usize>() else {
+            let message = format!("an input of `{}` has no `channel` from 0 to 3", tab.name);
+            return Place::NOWHERE.fault(message);
+        };
+        channels[index] = Some(Channel::new(index, input));
+    }
     let has_size = channels.each_ref().map(|c| c.as_ref().is_some_and(Channel::is_supported));
     let has_cube = channels.iter().flatten().any(Channel::is_cube);
     let unit = unit(builder, code, has_size, has_cube)?;
