@@ -22,11 +22,8 @@
 #define unGammaCorrectColorFast
 #define unGammaCorrectColorPrecise
 
-// LÖVE's fast conversions are approximations, which differ from these by up to a code.
-#define gammaToLinear gammaToLinearPrecise
-#define gammaToLinearFast gammaToLinearPrecise
-#define linearToGamma linearToGammaPrecise
-#define linearToGammaFast linearToGammaPrecise
+#define gammaToLinear gammaToLinearFast
+#define linearToGamma linearToGammaFast
 
 #define VKFX_BY_CHANNEL(name) \
     vec3 name(vec3 c) { return vec3(name(c.r), name(c.g), name(c.b)); } \
@@ -41,6 +38,15 @@ float linearToGammaPrecise(float c) {
     return c > 0.0031308 ? pow(c, 1.0 / 2.4) * 1.055 - 0.055 : c * 12.92;
 }
 VKFX_BY_CHANNEL(linearToGammaPrecise)
+
+// The approximations that LÖVE makes: a cubic one way, and the curve without its toe the other.
+float gammaToLinearFast(float c) {
+    return dot(vec3(c * c, c, 1.0), vec3(0.305306, 0.682171, 0.012523)) * c;
+}
+VKFX_BY_CHANNEL(gammaToLinearFast)
+
+float linearToGammaFast(float c) { return c > 0.000834 ? pow(c, 1.0 / 2.4) * 1.055 - 0.055 : 0.0; }
+VKFX_BY_CHANNEL(linearToGammaFast)
 
 vec4 love_ScreenSize = vec4(vkfx_size, 1.0, 0.0);
 mat4 ViewSpaceFromLocal = mat4(1.0);

@@ -32,8 +32,9 @@ pub use program::{
 pub use size::Size;
 pub use vkfx_build::Sources;
 
-/// Enough for glslang on the deepest shader that the limits let through.
-const STACK_BYTES: usize = 64 << 20;
+/// Enough for glslang on the deepest shader that the limits let through. Only the pages that
+/// it reaches take memory.
+const STACK_BYTES: usize = 256 << 20;
 
 /// Recognises the dialect of `text`, and compiles it. It returns `None` if it is in none.
 ///

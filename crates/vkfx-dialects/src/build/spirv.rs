@@ -55,6 +55,8 @@ fn first_fault(error: &shaderc::Error) -> Fault {
     });
     let message =
         message.trim_start_matches("'' :").split_whitespace().collect::<Vec<_>>().join(" ");
+    // That is how glslang's parser says that its own stack is full.
+    let message = message.replace("memory exhausted", "this is nested too deeply");
     Fault { place: place.unwrap_or(Place::NOWHERE), message }
 }
 

@@ -15,6 +15,8 @@ pub const MAX_INCLUDES: usize = 4096;
 pub const MAX_WORD: usize = 256;
 /// glslang recurses once for each operator in a chain.
 const MAX_OPERATORS: usize = 8192;
+/// A comma may be an operator too, but tables need more of them.
+const MAX_COMMAS: usize = 32_768;
 /// glslang's search for recursion is quadratic in the calls.
 const MAX_CALLS: usize = 16_384;
 /// glslang writes a struct, or a constant array, out in full wherever it is named.
@@ -71,6 +73,11 @@ fn unmatched(bracket: &Token) -> Result<()> {
 
 fn check_operators(tokens: &[Token]) -> Result<()> {
     for statement in tokens.split(|token| token.is(";")) {
+        if let Some(comma) = statement.iter().filter(|token| token.is(",")).nth(MAX_COMMAS) {
+            return comma
+                .place
+                .fault(format!("a statement is over the limit of {MAX_COMMAS} commas"));
+        }
         let mut operators = statement.windows(2).filter(|pair| {
             let ends_operand =
                 pair[0].class != Class::Symbol || pair[0].is_any(&[")", "]", "++", "--"]);

@@ -42,6 +42,10 @@ fn older_names_and_habits_compile() {
         program(&plain(declarations, color));
     }
     program("void main() { gl_FragData[0] = gl_Color; }");
+    program("void effect() { love_PixelColor = linearToGamma(gammaToLinear(VaryingColor)); }");
+    program(
+        "void effect() { love_PixelColor.r = linearToGammaPrecise(gammaToLinearPrecise(0.5)); }",
+    );
 }
 
 #[test]

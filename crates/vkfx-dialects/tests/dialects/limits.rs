@@ -48,6 +48,8 @@ fn what_is_too_deep_or_too_large_is_refused() {
         (format!("#if {}1\n#endif", "!".repeat(5000)), "1".into(), "200 operators deep"),
         (String::new(), format!("1{}", "+1".repeat(9000)), "8192 operators"),
         (";".repeat(250_001), "1".into(), "250000 tokens"),
+        (String::new(), format!("(1{})", ",1".repeat(33_000)), "32768 commas"),
+        (String::new(), format!("{}1", "- ".repeat(20_000)), "nested too deeply"),
         (String::new(), "x".repeat(300), "256 letters"),
         ("float a[2000000000];".into(), "a[int(gl_FragCoord.x)]".into(), "65536 numbers"),
         ("uniform vec4 a[1024];".into(), "a[0]".into(), "16 KiB"),
@@ -70,7 +72,7 @@ fn what_is_too_deep_or_too_large_is_refused() {
 
 #[test]
 fn the_deepest_text_within_the_limits_fits_the_stack() {
-    let sum = format!("k{}", "+k".repeat(8100));
+    let sum = format!("k{}{}", "+k".repeat(8100), ",k".repeat(32_700));
     let branches = "if (k > 1.) k = 0.; else ".repeat(1000);
     let ramp = (0..190).fold("1".to_owned(), |inner, n| format!("({inner}{})", "+1".repeat(n)));
     let declarations =
