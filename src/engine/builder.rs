@@ -38,6 +38,7 @@ impl PipelineBuilder {
     }
 
     /// Builds the dispatches of many plans at once, on all cores.
+    #[cfg(feature = "media")]
     pub(crate) fn build(&self, plans: &[Plan]) -> Result<(), Error> {
         let passes = plans.iter().flat_map(|plan| &plan.passes);
         self.0.build_all(passes.filter_map(Pass::dispatch).map(Dispatch::pipeline))
