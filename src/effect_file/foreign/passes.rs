@@ -39,15 +39,14 @@ pub(super) fn draw(effect: &Foreign, g: &mut Graph, input: Picture) -> Result<Im
     let frame = frame::of(effect, g, input)?;
     let start = |(buffer, history): (&Buffer, &Option<_>)| {
         let (size, format) = (buffer.size.resolve(input.size(), &values), format_of(buffer));
+        Graph::check_size(size)
+            .map_err(|error| EffectError::Invalid(format!("buffer `{}`: {error}", buffer.name)))?;
         let pair = history.as_ref().map(|history| g.effect_history(history, size, format));
-        BufferState {
-            size,
-            format,
-            latest: pair.map(|[old, _]| old),
-            kept: pair.map(|[_, new]| new),
-        }
+        let (latest, kept) = pair.map(<(_, _)>::from).unzip();
+        Ok(BufferState { size, format, latest, kept })
     };
-    let buffers: Vec<_> = program.buffers.iter().zip(&loaded.histories).map(start).collect();
+    let buffers = program.buffers.iter().zip(&loaded.histories).map(start);
+    let buffers = buffers.collect::<Result<Vec<_>, EffectError>>()?;
     // Shaders fill their buffers in frame 0, so that is whenever these are empty.
     let history = buffers.iter().find_map(|buffer| buffer.kept);
     let result = g.image(input.size(), pictures::layout(g, program.clips()));

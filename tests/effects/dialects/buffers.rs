@@ -152,6 +152,10 @@ fn isf_passes_have_their_sizes_formats_and_imported_pictures() {
             dvec4(sum / 4.0, sum.min(1.0) / 2.0, (place.x + 2.0 * place.y + stamped) / 4.0, 1.0)
         });
     }
+    let wide = shader("wide.fs", &COUNTER.replace("true", r#"true, "WIDTH": "$WIDTH * 1000""#));
+    let error = graph(at_frame(0), &input, &[&wide]).check().unwrap_err().to_string();
+    assert!(error.contains("wide: buffer `count`") && error.contains("48000x32"), "{error}");
+
     fs::remove_file(folder.path().join("stamp.png")).unwrap();
     let error = Stage::load(folder.path().join("passes.fs")).unwrap_err().to_string();
     assert!(error.contains("stamp.png"), "{error}");

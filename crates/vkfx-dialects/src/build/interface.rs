@@ -245,6 +245,9 @@ impl<'a, 'b> Interface<'a, 'b> {
         }
         let (line, binding) = (line(*place), index + 1);
         code.resources += &format!("{line}layout(binding = {binding}) uniform sampler2D {name};\n");
+        // Validation 1.4 takes a sampler that is passed on, and never read, for one that is written.
+        // Drivers drop this read.
+        code.resources += &format!("vec4 vkfx_read{binding} = texelFetch({name}, ivec2(0), 0);\n");
         Ok(())
     }
 
