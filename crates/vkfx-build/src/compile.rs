@@ -9,7 +9,7 @@ use shaderc::{CompilationArtifact, CompileOptions, EnvVersion, ShaderKind, Targe
 
 use crate::includes::{GENERATED, INSIDE, Includes, OWN, name_of};
 use crate::tokens::{Token, global_names, tokens};
-use crate::{Error, Library, Sources};
+use crate::{Error, Library, Sources, validate};
 
 const VERSION: &str = "#version 450\n#extension GL_EXT_control_flow_attributes : require\n";
 const MAX_ERRORS: usize = 10;
@@ -85,7 +85,10 @@ impl Compiler<'_> {
         let module = self.run(source, |shaderc, options| {
             shaderc.compile_into_spirv(source, stage, name, "main", Some(options))
         });
-        Ok(module?.as_binary().into())
+        let module = module?.as_binary().to_vec();
+        validate(&module)
+            .map_err(|fault| Error(format!("{}: error: {fault}", name_of(self.path))))?;
+        Ok(module)
     }
 
     fn preprocess_text(&self, text: &str) -> Result<String, Error> {
@@ -155,7 +158,10 @@ impl Compiler<'_> {
         }
         let mut errors: Vec<String> =
             errors.into_iter().map(|error| in_own_terms(error).unwrap_or(error.into())).collect();
-        errors.dedup();
+        // The first on each line is the cause of the others there.
+        errors.dedup_by_key(|error| {
+            error.split_once(": error: ").map_or(error.clone(), |(place, _)| place.into())
+        });
         errors.truncate(MAX_ERRORS);
         let message = errors.join("\n");
         Error(if message.contains(&own) {

@@ -29,6 +29,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod validate;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,7 @@ use module::Module;
 pub use run_time::{Socket, UserFile};
 use shader::{Shader, files_under};
 pub use sources::{SourceError, Sources};
+pub use validate::validate;
 /// The compiler, for `vkfx-dialects`. It is this crate's build script that links it.
 #[doc(hidden)]
 pub use {compile::SHADERC, shaderc};

@@ -10,8 +10,6 @@ use super::Stage;
 use crate::error::{Fault, FileId, Place, Result};
 use crate::text::rewrite::original_names;
 
-/// Drivers inline every call.
-const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
 /// In one variable. Drivers set this much aside for each pixel in flight.
 const MAX_NUMBERS: u64 = 1 << 16;
 
@@ -60,17 +58,9 @@ fn first_fault(error: &shaderc::Error) -> Fault {
     Fault { place: place.unwrap_or(Place::NOWHERE), message }
 }
 
-#[derive(Default)]
-struct Function {
-    instructions: u64,
-    calls: Vec<u32>,
-}
-
 fn check(module: &[u32]) -> Result<()> {
     // The numbers in each type, and the value of each constant.
     let mut counts: HashMap<u32, u64> = HashMap::new();
-    let mut functions: HashMap<u32, Function> = HashMap::new();
-    let mut function = None;
     for (opcode, words) in instructions(module) {
         let count = |id: &u32| counts.get(id).copied().unwrap_or(1);
         let mut size = None;
@@ -86,13 +76,7 @@ fn check(module: &[u32]) -> Result<()> {
             (op::TYPE_STRUCT, &[id, ref fields @ ..]) => {
                 size = Some((id, fields.iter().map(count).sum()))
             }
-            (op::FUNCTION, &[_, id, ..]) => function = Some(id),
-            (_, operands) => {
-                if let Some(function) = function.map(|id| functions.entry(id).or_default()) {
-                    function.instructions += 1;
-                    function.calls.extend(operands.get(2).filter(|_| opcode == op::FUNCTION_CALL));
-                }
-            }
+            _ => {}
         }
         if size.is_some_and(|(_, numbers)| numbers > MAX_NUMBERS) {
             return Place::NOWHERE
@@ -100,28 +84,7 @@ fn check(module: &[u32]) -> Result<()> {
         }
         counts.extend(size);
     }
-    let mut inlined = HashMap::new();
-    if functions
-        .keys()
-        .any(|id| inlined_size(*id, &functions, &mut inlined) > MAX_INLINED_INSTRUCTIONS)
-    {
-        return Place::NOWHERE.fault(format!(
-            "with its calls inlined, the shader is over the limit of {MAX_INLINED_INSTRUCTIONS} instructions"
-        ));
-    }
-    Ok(())
-}
-
-/// glslang has ruled out recursion.
-fn inlined_size(id: u32, functions: &HashMap<u32, Function>, known: &mut HashMap<u32, u64>) -> u64 {
-    if let Some(size) = known.get(&id) {
-        return *size;
-    }
-    let Some(function) = functions.get(&id) else { return 0 };
-    let calls = function.calls.iter().map(|callee| inlined_size(*callee, functions, known));
-    let size = calls.fold(function.instructions, u64::saturating_add);
-    known.insert(id, size);
-    size
+    vkfx_build::validate(module).or_else(|message| Place::NOWHERE.fault(message))
 }
 
 /// Allows those that need no feature of the device.
