@@ -4,5 +4,9 @@ fn main() {
     let shaders = std::path::absolute("shaders").expect("Cargo runs this in the crate's folder");
     println!("cargo::metadata=shaders={}", shaders.display());
     vkfx_build::build_on(None, "shaders".as_ref(), "shaders");
-    vkfx_build::build_on(Some(&shaders), "benches/shaders".as_ref(), "baselines");
+    // The package has no benchmarks.
+    let baselines = std::path::Path::new("benches/shaders");
+    if baselines.is_dir() {
+        vkfx_build::build_on(Some(&shaders), baselines, "baselines");
+    }
 }

@@ -26,6 +26,13 @@ fn assert_fails(folder: &Folder, command: &mut Command, status: i32, cause: &str
 fn wrong_calls() {
     let cases = [
         ("-e blurr", "unknown effect `blurr`; did you mean `blur`?"),
+        ("-e shadow", "did you mean `drop-shadow`?"),
+        ("-e trails", "write `--preset trails`"),
+        ("-e mine", "write `-e mine.glsl`"),
+        ("-e glow photo.jpg", "write `-i photo.jpg`"),
+        ("-i photo.jpg glow", "write `-e glow`"),
+        ("-e blur -i photo.jpg sigma=3", "straight after its `-e EFFECT`"),
+        ("-e blur --sigma 3", "as `-e EFFECT sigma=VALUE`"),
         ("-e blur sgima=3", "blur: unknown parameter `sgima`; did you mean `sigma`?"),
         ("-e blur edge=miror", "did you mean `mirror`?"),
         ("-e blur sigma=-1", "`sigma`: -1px is out of range"),
@@ -42,6 +49,7 @@ fn wrong_calls() {
         ("--device no-such-card", "no Vulkan device matches `no-such-card`"),
     ];
     let folder = Folder::new();
+    folder.write("mine.glsl", "");
     for (words, cause) in cases {
         assert_fails(
             &folder,

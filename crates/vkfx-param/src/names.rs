@@ -28,7 +28,12 @@ impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "unknown {} `{}`; ", self.noun, self.name)?;
         let name = self.name.to_lowercase();
-        let similarity = |known: &str| strsim::jaro_winkler(&name, &known.to_lowercase());
+        let similarity = |known: &str| {
+            let known = known.to_lowercase();
+            // `rays` is nearer to `light-rays` than to `grade`.
+            let is_part = known.split(['-', '_']).any(|word| word == name);
+            f64::from(is_part) + strsim::jaro_winkler(&name, &known)
+        };
         let scored = self.known.iter().map(|known| (similarity(known), known));
         match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((MIN_SIMILARITY.., nearest)) => write!(f, "did you mean `{nearest}`?"),

@@ -35,7 +35,9 @@ impl ChainArgs {
         let mut whole = Preset { look: options, ..Preset::default() };
         for link in &self.0 {
             match link {
-                Link::Word(word) => whole.chain.push_word(word)?,
+                Link::Word(word) => whole.chain.push_word(word).map_err(|error| {
+                    crate::slips::as_effect(word).map_or(error.into(), anyhow::Error::from)
+                })?,
                 Link::Preset(name) => {
                     let next = Preset::open(name)?;
                     let spaces = whole.look.space.zip(next.look.space);

@@ -6,7 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use vkfx::{EffectFile, Preset};
 
+const EXAMPLES: &str = "Examples:
+  vkfx check mine.glsl film.toml";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Shader files, and presets by name or as .toml files
     #[arg(value_name = "FILE", required = true)]

@@ -10,16 +10,23 @@ use crate::failure::WrongCall;
 
 const EXTENSION: &str = "vkfx";
 
+const EXAMPLES: &str = "Examples:
+  vkfx compile mine.glsl -o mine.vkfx";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// An effect in vkfx's own format
     file: PathBuf,
-    /// Where to write it [default: FILE with the extension .vkfx]
+    /// Where to write it, or - for standard output [default: FILE with the extension .vkfx]
     #[arg(short, long, value_name = "FILE.vkfx")]
     output: Option<PathBuf>,
 }
 
 pub fn run(Args { file, output }: &Args, out: &mut impl Write) -> Result<()> {
+    if output.as_deref().is_some_and(crate::pipe::is_named) {
+        return Ok(out.write_all(&EffectFile::compile(file)?)?);
+    }
     let output = output.clone().unwrap_or_else(|| file.with_extension(EXTENSION));
     // So no slip can replace a source file.
     if output.extension() != Some(EXTENSION.as_ref()) || file.extension() == output.extension() {

@@ -26,7 +26,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    say(format_args!("error: {error}"));
+    say(crate::pipe::plainly(format!("error: {error}")));
     if let Some(hint) = graph_error(&error).and_then(hint) {
         say(format_args!("hint: {hint}"));
     }

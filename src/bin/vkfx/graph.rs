@@ -8,7 +8,12 @@ use vkfx::media::FileFormat;
 
 use crate::job::JobArgs;
 
+const EXAMPLES: &str = "Examples:
+  vkfx graph -e blur sigma=16 -e tonemap
+  vkfx graph --preset dream --dot > plan.dot";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Print the plan for Graphviz
     #[arg(long)]

@@ -12,6 +12,7 @@ pub fn clean_up_on_signal() -> io::Result<()> {
     thread::spawn(move || {
         signals.forever().try_for_each(|signal| {
             vkfx::media::remove_unfinished_files();
+            crate::pipe::remove_files();
             emulate_default_handler(signal)
         })
     });

@@ -26,8 +26,8 @@ const NAMED_SIZES: [(&str, UVec2); 5] = [
 pub struct JobArgs {
     #[command(flatten)]
     chain: ChainArgs,
-    /// What to start from: a picture (PNG, JPEG, WebP, OpenEXR, Radiance HDR), a video or a GIF.
-    /// `render` also takes several pictures, or a folder [default: transparent]
+    /// What to start from: a picture (PNG, JPEG, WebP, OpenEXR, Radiance HDR), a video or a GIF,
+    /// or - for standard input. `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
     /// The size, when there is no input; also 720p, 1080p, 1440p, 4K or 8K [default: the depth's, or 1920x1080]
@@ -138,7 +138,7 @@ impl JobArgs {
                 (None, Some(depth)) => media::read_depth(depth)?.size(),
                 (None, None) => DEFAULT_SIZE,
             })),
-            [path] => Ok(Input::open(path)?),
+            [path] => Ok(Input::open(crate::pipe::input(path)?)?),
             _ => Err(WrongCall("only `render` takes several inputs".into()).into()),
         }
     }

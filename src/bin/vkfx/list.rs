@@ -7,7 +7,13 @@ use serde_json::{Value, json};
 use vkfx::param::{Kind, Param};
 use vkfx::{Blend, Preset, Stage, effects};
 
+const EXAMPLES: &str = "Examples:
+  vkfx list
+  vkfx list bloom
+  vkfx list --presets";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The built-in effect or the shader file whose parameters to show
     effect: Option<String>,

@@ -6,19 +6,23 @@ mod compile;
 mod device;
 mod failure;
 mod graph;
+mod help;
 #[cfg(unix)]
 mod interrupt;
 mod job;
 mod list;
 mod new;
+mod pipe;
 mod profile;
 mod render;
+mod slips;
 mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Runs effects on pictures through a Vulkan render graph, and times them.
 #[derive(Parser)]
@@ -56,11 +60,24 @@ enum Command {
     Compile(compile::Args),
     /// List the Vulkan devices, and why any of them cannot be used
     Devices,
+    /// Print a script that completes commands, options and effects in a shell
+    Completions(help::CompletionArgs),
+    /// Write the man pages
+    Man(help::ManArgs),
 }
 
 fn main() -> ExitCode {
-    let out = &mut io::stdout();
-    let result = match Cli::parse().command {
+    let cli = Cli::try_parse().unwrap_or_else(|error| slips::as_option(error).exit());
+    let result = run(cli.command, &mut io::stdout());
+    let status = result.map_or_else(failure::report, |()| ExitCode::SUCCESS);
+    pipe::remove_files();
+    status
+}
+
+fn run(command: Command, out: &mut impl Write) -> Result<()> {
+    #[cfg(unix)]
+    interrupt::clean_up_on_signal()?;
+    match command {
         Command::Render(args) => render::run(&args, out),
         Command::View(args) => view::run(&args),
         Command::Profile(args) => profile::run(&args, out),
@@ -70,6 +87,8 @@ fn main() -> ExitCode {
         Command::New(args) => new::run(&args, out),
         Command::Compile(args) => compile::run(&args, out),
         Command::Devices => device::list(out),
-    };
-    result.and_then(|()| Ok(out.flush()?)).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+        Command::Completions(args) => help::completions(&args, Cli::command(), out),
+        Command::Man(args) => help::man(&args, Cli::command(), out),
+    }?;
+    Ok(out.flush()?)
 }

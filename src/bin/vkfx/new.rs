@@ -9,9 +9,14 @@ use clap::ValueEnum;
 
 use crate::failure::WrongCall;
 
+const EXAMPLES: &str = "Examples:
+  vkfx new mine
+  vkfx new echo --kind passes";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The file to write. Without an extension, it gets `.glsl`
+    /// The file to write, or - for standard output. Without an extension, it gets `.glsl`
     name: PathBuf,
     /// What to start from
     #[arg(long, default_value = "pixel")]
@@ -40,6 +45,9 @@ pub fn run(Args { name, kind }: &Args, out: &mut impl Write) -> Result<()> {
         Kind::Passes => include_str!("../../../examples/effects/passes.glsl"),
         Kind::Scene => include_str!("../../../examples/effects/scene.glsl"),
     };
+    if crate::pipe::is_named(name) {
+        return Ok(out.write_all(text.as_bytes())?);
+    }
     if name.file_name().is_none() || name.to_string_lossy().ends_with(std::path::is_separator) {
         Err(WrongCall(format!("{} is a folder; name a file", name.display())))?;
     }

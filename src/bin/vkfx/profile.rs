@@ -42,10 +42,11 @@ pub struct Args {
 }
 
 const EXAMPLES: &str = "Examples:
-  vkfx profile --size 4K -e light-rays -e bloom
+  vkfx profile --size 4K -e bloom -e tonemap
   vkfx profile -e blur --sweep sigma=1..128:x2 -o blur.svg -o blur.csv
-  vkfx profile -e light-rays --versus 'light-rays method=march'
+  vkfx profile -e bloom --versus 'glow sigma=2%'
   vkfx profile --all --sizes 256x256,1080p,4K --format rgba16f,srgb8
+  vkfx profile --preset film.toml -o saved.json
   vkfx profile --preset film.toml --baseline saved.json --threshold 5";
 
 #[derive(clap::Args)]

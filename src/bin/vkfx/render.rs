@@ -1,7 +1,7 @@
 //! `vkfx render`
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Result, ensure};
@@ -13,16 +13,32 @@ use vkfx::{Preset, Timing, Timings};
 use crate::device::DeviceArgs;
 use crate::failure::{WrongCall, say};
 use crate::job::JobArgs;
+use crate::{pipe, slips};
+
+const PIPED_FORMATS: [&str; 10] =
+    ["png", "jpg", "webp", "exr", "hdr", "gif", "mp4", "webm", "mov", "y4m"];
+
+const EXAMPLES: &str = "Examples:
+  vkfx render -i photo.jpg -e glow -o glowing.jpg
+  vkfx render -i scene.exr -e light-rays light=0.6,0.3 -e bloom -e tonemap -o out.png
+  vkfx render --preset trails --size 600x600 --duration 4 --loop -o trails.gif
+  vkfx render -i photos -e resize width=800 -o small/
+  vkfx render -i - -e grain -o - --output-format jpg < photo.jpg > grainy.jpg";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Further pictures or folders, as in `-i *.jpg`
     #[arg(value_name = "INPUT", requires = "input")]
     more_inputs: Vec<PathBuf>,
     /// The file to write: a picture (png, jpg, webp, exr, hdr), a sequence (frame_%04d.png) or an
-    /// animation (gif, mp4, webm, mov, y4m). For several inputs, a folder or out/{name}.png
+    /// animation (gif, mp4, webm, mov, y4m). For several inputs, a folder or out/{name}.png.
+    /// - is standard output
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: PathBuf,
+    /// What `-o -` writes [default: png]
+    #[arg(long, value_name = "FORMAT", value_parser = PIPED_FORMATS, ignore_case = true)]
+    output_format: Option<String>,
     /// Print what each pass took in the last frame; `vkfx profile` measures with more care
     #[arg(long)]
     timings: bool,
@@ -55,16 +71,15 @@ struct AnimationArgs {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    #[cfg(unix)]
-    crate::interrupt::clean_up_on_signal()?;
+    let output = &args.output()?;
     let preset = args.job.preset()?;
     let animated =
-        matches!(Output::from_path(&args.output), Ok(Output::Sequence(..) | Output::Animation(_)));
+        matches!(Output::from_path(output), Ok(Output::Sequence(..) | Output::Animation(_)));
     let moves = animated && preset.chain.motions().next().is_some();
     // A driver takes about as long to start as a large photograph takes to decode.
     let (job, gpu) = thread::scope(|scope| {
         let opening = scope.spawn(|| args.device.open_for(moves));
-        (args.job(preset), opening.join().expect("opening a device does not panic"))
+        (args.job(preset, output), opening.join().expect("opening a device does not panic"))
     });
     let (job, mut gpu) = (job?, gpu?);
     gpu.set_timing(if args.timings { Timing::Passes } else { Timing::Off });
@@ -73,7 +88,15 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let bar = progress_bar(job.expected());
     let outcome = job.run(gpu, |_| bar.inc(1))?;
     drop(bar);
-    outcome.timings.map_or(Ok(()), |timings| print_timings(&device, &timings, out))?;
+    let piped = pipe::is_named(&args.output);
+    match outcome.timings {
+        Some(timings) if piped => print_timings(&device, &timings, &mut io::stderr())?,
+        Some(timings) => print_timings(&device, &timings, out)?,
+        None => {}
+    }
+    if piped {
+        pipe::send(output, out)?;
+    }
     outcome.skipped.iter().for_each(|reason| say(format_args!("skipped: {reason}")));
     let (written, skipped) = (outcome.written, outcome.skipped.len());
     ensure!(skipped == 0, "{written} written, {skipped} skipped");
@@ -81,21 +104,36 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 }
 
 impl Args {
-    fn job(&self, preset: Preset) -> Result<Job> {
+    /// The name to render to.
+    fn output(&self) -> Result<PathBuf> {
+        match (pipe::is_named(&self.output), &self.output_format) {
+            (true, format) => pipe::output(format.as_deref().unwrap_or("png")),
+            (false, None) => Ok(self.output.clone()),
+            (false, Some(_)) => {
+                Err(WrongCall("--output-format is for `-o -`; a file's name has its own".into()))?
+            }
+        }
+    }
+
+    fn job(&self, preset: Preset, output: &Path) -> Result<Job> {
         let AnimationArgs { duration, fps: rate, frames, looping, ref sound } = self.animation;
         let animation = Animation { duration, rate, frames: frames.unwrap_or_default(), looping };
         let sound = sound.as_ref().map(Sound::open).transpose()?;
         let render = Render { sound, ..self.job.render(preset)? };
 
+        self.more_inputs.iter().find_map(|word| slips::as_input(word)).map_or(Ok(()), Err)?;
         let inputs = [self.job.inputs(), &self.more_inputs].concat();
         let is_batch = match &inputs[..] {
             [] => false,
-            [input] => input.is_dir() || Render::is_batch_output(&self.output),
+            [input] => input.is_dir() || Render::is_batch_output(output),
             _ => true,
         };
         if !is_batch {
-            Output::from_path(&self.output).map_err(|error| WrongCall(error.to_string()))?;
-            return Ok(render.frames(self.job.input()?, animation, &self.output)?);
+            Output::from_path(output).map_err(|error| WrongCall(error.to_string()))?;
+            return Ok(render.frames(self.job.input()?, animation, output)?);
+        }
+        if inputs.iter().chain([&self.output]).any(|path| pipe::is_named(path)) {
+            Err(WrongCall("with `-`, give one input and one output, and no folder".into()))?;
         }
         if animation != Animation::default() {
             Err(WrongCall("an animation takes one input file and names one output".into()))?;
@@ -104,7 +142,7 @@ impl Args {
         for input in inputs {
             pictures.extend(if input.is_dir() { render::pictures_in(input)? } else { vec![input] });
         }
-        Ok(render.pictures(pictures, &self.output)?)
+        Ok(render.pictures(pictures, output)?)
     }
 }
 

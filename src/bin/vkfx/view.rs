@@ -10,7 +10,13 @@ use vkfx::window::{Project, Window};
 use crate::device::DeviceArgs;
 use crate::job::JobArgs;
 
+const EXAMPLES: &str = "Examples:
+  vkfx view
+  vkfx view -i photo.jpg -e light-rays
+  vkfx view -e ray-march -e bloom -e tonemap";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Start with the clock stopped
     #[arg(long)]

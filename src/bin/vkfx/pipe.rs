@@ -1,0 +1,76 @@
+//! `-` in place of a file's name.
+//!
+//! Decoders and encoders seek, so standard input and output go through files in a temporary folder.
+//! So too a failure writes nothing.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, anyhow};
+use tempfile::TempDir;
+
+use crate::failure::WrongCall;
+
+const INPUT: &str = "standard input";
+const OUTPUT: &str = "standard output";
+
+static FOLDER: Mutex<Option<TempDir>> = Mutex::new(None);
+
+fn folder() -> MutexGuard<'static, Option<TempDir>> {
+    FOLDER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn temporary(name: &str) -> Result<PathBuf> {
+    let mut folder = folder();
+    let made = folder.take().map_or_else(|| TempDir::with_prefix("vkfx-"), Ok);
+    let made = made.map_err(|error| anyhow!("cannot make a temporary folder for `-`: {error}"))?;
+    Ok(folder.insert(made).path().join(name))
+}
+
+pub fn is_named(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The file to read for `path`.
+pub fn input(path: &Path) -> Result<PathBuf> {
+    if !is_named(path) {
+        return Ok(path.into());
+    }
+    if io::stdin().is_terminal() {
+        Err(WrongCall(format!("{INPUT} is a terminal; pipe a picture in, or name a file")))?;
+    }
+    let copy = temporary(INPUT)?;
+    if !copy.exists() {
+        let bytes = File::create(&copy).and_then(|mut file| io::copy(&mut io::stdin(), &mut file));
+        if bytes.map_err(|error| anyhow!("cannot read {INPUT}: {error}"))? == 0 {
+            return Err(anyhow!("{INPUT} is empty"));
+        }
+    }
+    Ok(copy)
+}
+
+/// A file to write, and then to [`send`].
+pub fn output(extension: &str) -> Result<PathBuf> {
+    if io::stdout().is_terminal() {
+        Err(WrongCall(format!("{OUTPUT} is a terminal; pipe it on, or name a file")))?;
+    }
+    temporary(&format!("{OUTPUT}.{extension}"))
+}
+
+pub fn send(file: &Path, out: &mut impl Write) -> io::Result<()> {
+    io::copy(&mut File::open(file)?, out).map(drop)
+}
+
+/// A message without the temporary folder's name, which means nothing to the user.
+pub fn plainly(message: String) -> String {
+    match &*folder() {
+        Some(folder) => message.replace(&*folder.path().join("").to_string_lossy(), ""),
+        None => message,
+    }
+}
+
+pub fn remove_files() {
+    folder().take();
+}

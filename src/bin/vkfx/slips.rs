@@ -1,0 +1,51 @@
+//! Right words in the wrong place, for which the general error would mislead.
+
+use std::path::Path;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use vkfx::media::FileFormat;
+use vkfx::{Preset, Stage, effects};
+
+use crate::failure::WrongCall;
+
+/// A word after `-e` that the chain has refused.
+pub fn as_effect(word: &str) -> Option<WrongCall> {
+    let (what, remedy) = if word.contains('=') {
+        return None;
+    } else if Preset::names().any(|name| name == word) {
+        ("a preset, not an effect", format!("--preset {word}"))
+    } else if FileFormat::from_extension(word).is_ok() {
+        ("a picture, not an effect", format!("-i {word}"))
+    } else if Path::new(&format!("{word}.glsl")).is_file() {
+        ("not a built-in effect", format!("-e {word}.glsl"))
+    } else {
+        return None;
+    };
+    Some(WrongCall(format!("`{word}` is {what}; write `{remedy}`")))
+}
+
+/// A word that follows no option, and so counts as a further input.
+pub fn as_input(path: &Path) -> Option<WrongCall> {
+    let word = path.to_str().filter(|_| !path.exists())?;
+    let remedy = match word.contains('=') {
+        true => "a parameter goes straight after its `-e EFFECT`".into(),
+        false => Stage::named(word).map(|_| format!("for the effect, write `-e {word}`")).ok()?,
+    };
+    Some(WrongCall(format!("there is no file `{word}`; {remedy}")))
+}
+
+/// Gives an unknown option a better tip, if it is some effect's parameter.
+pub fn as_option(mut error: clap::Error) -> clap::Error {
+    let is_parameter = |name: &str| {
+        let mut stages = effects::all().into_iter().map(Stage::new);
+        stages.any(|stage| stage.param(name).is_ok())
+    };
+    if error.kind() == ErrorKind::UnknownArgument
+        && let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg)
+        && let Some(name) = option.strip_prefix("--").filter(|name| is_parameter(name))
+    {
+        let tip = format!("a parameter follows its effect, as `-e EFFECT {name}=VALUE`");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
