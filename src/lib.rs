@@ -43,6 +43,9 @@ mod standalone;
 #[cfg(feature = "window")]
 pub mod window;
 
+#[cfg(all(doctest, feature = "cli"))]
+mod manual;
+
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }

@@ -7,8 +7,11 @@ mod commands;
 mod dialects;
 mod effect_files;
 mod errors;
+mod habits;
 mod limits;
 mod long_runs;
+#[cfg(unix)]
+mod manual;
 mod presets;
 mod profile;
 mod reference;

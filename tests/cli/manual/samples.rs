@@ -1,0 +1,147 @@
+//! Runs the samples. `src/manual.rs` makes doctests of those in Rust.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use super::ROOT;
+use crate::support::{Folder, succeed};
+
+/// What the C samples take their host to have.
+const C_HOST: &str = "#include <stdio.h>
+#include <vkfx.h>
+enum { FRAMES_IN_FLIGHT = 2 };
+void sample(VkInstance instance, VkPhysicalDevice physical, VkDevice dev, uint32_t family,
+    VkfxEngine *engine, VkfxChain *chain, size_t bloom, size_t stage, VkfxError error,
+    VkImage image, VkImageView image_view, VkFormat format, VkExtent2D extent,
+    VkImageUsageFlags usage, VkfxImageState last_use, VkfxImageState next_use, VkfxImage screen,
+    double seconds, uint32_t slot, VkCommandBuffer commands, const uint8_t *bytes, size_t size)";
+
+/// Each page's name and text.
+fn pages() -> Vec<(String, String)> {
+    let entries = ["", "docs/"].into_iter().flat_map(|folder| {
+        let entries = fs::read_dir(Path::new(ROOT).join(folder)).unwrap();
+        entries.map(move |entry| format!("{folder}{}", entry.unwrap().file_name().display()))
+    });
+    let read = |name| (fs::read_to_string(Path::new(ROOT).join(&name)).unwrap(), name);
+    entries
+        .filter(|name| name.ends_with(".md"))
+        .map(read)
+        .map(|(text, name)| (name, text))
+        .collect()
+}
+
+/// The language and the text of each fenced block.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+/// A shell in `folder`, whose `vkfx` is the script beside this file.
+fn shell(folder: &Folder, script: &str) -> Command {
+    let path = format!("{ROOT}/tests/cli/manual:{}", std::env::var("PATH").unwrap());
+    let mut command = Command::new("bash");
+    command.args(["-euo", "pipefail", "-c", script]).current_dir(folder.path(""));
+    command.envs([("PATH", &*path), ("ROOT", ROOT), ("VKFX", env!("CARGO_BIN_EXE_vkfx"))]);
+    command
+}
+
+/// Runs a script among a reader's files, and with a home folder of its own.
+fn run(files: &Folder, script: &str) {
+    let own = if script.contains("vkfx new mine") { "rm mine.glsl" } else { "" };
+    let setting = format!(
+        "cp -a \"$FILES\"/* .; {own}\nexport XDG_CACHE_HOME=${{XDG_CACHE_HOME:-~/.cache}} HOME=$PWD"
+    );
+    let folder = Folder::new();
+    succeed(shell(&folder, &format!("{setting}\n{script}")).env("FILES", files.path("")));
+}
+
+fn files() -> Folder {
+    let files = Folder::new();
+    succeed(&mut shell(&files, "source \"$ROOT/tests/cli/manual/files.sh\""));
+    files
+}
+
+/// The script that tries a sample, unless something else does or it is no code.
+fn script(page: &str, language: &str, text: &str) -> Option<String> {
+    let saved = |name, text: &str| format!("cat >{name} <<'END'\n{text}\nEND\n");
+    Some(match language {
+        "sh" => text.into(),
+        "console" => {
+            Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("$ "))).join("\n")
+        }
+        "glsl" => saved("sample.glsl", text) + "vkfx check sample.glsl",
+        "toml" if text.starts_with("[dependencies]") => return None,
+        "toml" if text.starts_with("version") => saved("a.toml", text) + "vkfx check a.toml",
+        "toml" => return script(page, language, &format!("version = 1\n{text}")),
+        "c" => {
+            saved("sample.c", &format!("{C_HOST} {{\n{text}\n}}"))
+                + "cc -std=c11 -Wall -Werror -fsyntax-only -I\"$ROOT/include\" sample.c"
+        }
+        "rust" | "rust,no_run" => {
+            assert!(include_str!("../../../src/manual.rs").contains(page), "{page} is no doctest");
+            return None;
+        }
+        "rust,ignore" => {
+            let read = |file| format!("{ROOT}/crates/vkfx-example-effect/{file}");
+            let built = ["build.rs", "src/lib.rs"].map(|f| fs::read_to_string(read(f)).unwrap());
+            for line in text.lines().filter(|line| !line.starts_with("//")) {
+                assert!(built.iter().any(|file| file.contains(line)), "{page}: {line}");
+            }
+            return None;
+        }
+        // A `build` block builds, installs or tests vkfx itself.
+        "text" | "sh build" => return None,
+        _ => panic!("{page}: nothing tries a sample in `{language}`"),
+    })
+}
+
+#[test]
+fn every_sample_in_the_manual_works() {
+    let files = files();
+    let mut tried = 0;
+    for (name, page) in pages() {
+        for script in blocks(&page).filter_map(|(language, text)| script(&name, language, text)) {
+            run(&files, &script);
+            tried += 1;
+        }
+    }
+    assert!(tried > 20, "only {tried} samples were found");
+}
+
+#[test]
+fn every_command_has_examples_that_work() {
+    let files = files();
+    let help = |command: &str| succeed(&mut files.command(&format!("{command} --help")));
+    let main = help("");
+    let list = main.split_once("Commands:\n").unwrap().1.split_once("\n\n").unwrap().0;
+    let commands = list.lines().filter_map(|line| line[2..].split(' ').next());
+    for command in commands.filter(|name| !["", "help", "devices"].contains(name)).chain([""]) {
+        run(&files, help(command).split_once("Examples:\n").expect(command).1);
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        kept.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    for (name, page) in pages() {
+        let links = page.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let here = Path::new(ROOT).join(&name);
+            let target = if file.is_empty() { here } else { here.with_file_name(file) };
+            assert!(target.exists(), "{name}: {link}");
+            if !wanted.is_empty() {
+                let text = fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|heading| anchor(heading) == wanted), "{name}: {link}");
+            }
+        }
+    }
+    let readme = fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap();
+    for (name, _) in pages().iter().filter(|(name, _)| name.starts_with("docs/")) {
+        assert!(readme.contains(&format!("]({name})")), "the README does not list {name}");
+    }
+}
