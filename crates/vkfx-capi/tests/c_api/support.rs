@@ -12,9 +12,8 @@ pub const WARNINGS: &str = "-Wall -Wextra -Wpedantic -Werror";
 
 /// The two ways to link, as `docs/c-api.md` gives them.
 pub const SHARED: &str = "$(pkg-config --cflags --libs vkfx vulkan)";
-/// Testing the whole workspace turns on `vk-mem` here too, which needs the C++ library.
 pub const STATIC: &str =
-    "-l:libvkfx.a -Wl,--as-needed $(pkg-config --static --cflags --libs vkfx vulkan) -lstdc++";
+    "-l:libvkfx.a -Wl,--as-needed $(pkg-config --static --cflags --libs vkfx vulkan)";
 
 /// A shell in the repository's root.
 pub fn shell(line: &str) -> Command {
