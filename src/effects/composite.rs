@@ -17,7 +17,7 @@ impl Effect for Composite {
             let image = g.color_of(source).color;
             let (corner, size) = self.place(image.size().as_vec2(), input.size().as_vec2());
             let image = within_twice(g, image, size.max(Vec2::ONE));
-            picture = Some(Source::Picture(image.into()));
+            picture = Some(Source::from(Picture::from(image)));
             bounds = Vec4::from((corner, corner + size));
             texels_per_pixel = image.size().as_vec2() / size.max(Vec2::splat(MIN_SIDE));
         }

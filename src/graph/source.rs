@@ -18,7 +18,7 @@ pub enum Source {
     /// An image of the graph that the effect is applied in, such as a host's.
     Image(Image),
     /// A picture of that graph. Its stored values are those that a PNG of it would hold.
-    Picture(Picture),
+    Picture(Box<Picture>),
     /// The picture that has been [given this name](Graph::name_picture), written `@name` in text.
     Named(String),
 }
@@ -72,7 +72,7 @@ impl From<Image> for Source {
 
 impl From<Picture> for Source {
     fn from(picture: Picture) -> Self {
-        Self::Picture(picture)
+        Self::Picture(picture.into())
     }
 }
 
@@ -100,7 +100,7 @@ impl Graph {
         match source {
             Source::File(_, bitmap) | Source::Bitmap(bitmap) => self.load(bitmap),
             Source::Image(image) => self.import(*image),
-            Source::Picture(picture) => *picture,
+            Source::Picture(picture) => **picture,
             Source::Named(name) => self.named(name),
         }
     }

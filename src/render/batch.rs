@@ -71,7 +71,7 @@ impl Render {
                 format.check_size(&output, graph.download_size().expect("it is downloaded"))?;
                 Ok(Task::Try { graph, input, output })
             }
-            Err(error) => Err(RenderError::Picture { path: input, error: error.into() }),
+            Err(error) => Err(RenderError::Picture { path: input, error: Box::new(error.into()) }),
         }
     }
 }

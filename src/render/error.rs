@@ -19,7 +19,7 @@ pub enum RenderError {
     #[error(transparent)]
     Timeline(#[from] TimelineError),
     #[error("{}: {error}", path.display())]
-    Picture { path: PathBuf, error: crate::Error },
+    Picture { path: PathBuf, error: Box<crate::Error> },
     #[error(
         "{} holds one frame, not {frames}; write a sequence such as frame_%04d.png, a GIF or a video",
         path.display()

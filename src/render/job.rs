@@ -161,6 +161,7 @@ fn draw_all(
                 Task::Draw(graph, output) => (gpu.submit(&[graph])?, Some(output)),
                 Task::Try { graph, input, output } => match gpu.submit(&[graph]) {
                     Err(error) if error.is_too_large() || matches!(error, Error::Format { .. }) => {
+                        let error = Box::new(error);
                         outcome.skipped.push(RenderError::Picture { path: input, error });
                         continue;
                     }

@@ -199,8 +199,8 @@ fn a_compiled_effect_fuses_and_any_damage_is_refused() {
         "color.bgra * float(p.way)",
     );
     let bytes = EffectFile::compile(Folder::new().write("swap.glsl", text)).unwrap();
-    // SAFETY: they are the compiler's bytes, or fail their checksum.
     let load = |bytes: &[u8]| {
+        // SAFETY: they are the compiler's bytes, or fail their checksum.
         unsafe { EffectFile::from_compiled(bytes) }.map(|file| Stage::new(file.effect))
     };
     let mut stage = load(&bytes).unwrap();

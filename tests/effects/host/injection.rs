@@ -104,8 +104,7 @@ fn fail_each_call(host: &Host, frame: impl Fn() -> Graph) {
     // Pipelines and pools outlast a failure, and each shortens the list of calls when it does.
     let mut engine = faulty_engine(host, &faults, u64::MAX / 2).unwrap();
     let (mut passed, mut count) = (Vec::new(), 0);
-    loop {
-        let Some(calls) = fail(&mut engine, passed.len()) else { break };
+    while let Some(calls) = fail(&mut engine, passed.len()) {
         passed = if calls.starts_with(&passed) { calls } else { Vec::new() };
         count += 1;
     }

@@ -120,7 +120,8 @@ impl Run<'_, '_> {
             match line {
                 [hash] if hash.is("#") => {}
                 [hash, name, rest @ ..] if hash.is("#") => {
-                    if !self.condition(name, rest, &mut conditions)? && is_read {
+                    let is_condition = self.condition(name, rest, &mut conditions)?;
+                    if is_read && !is_condition {
                         self.flush()?;
                         self.directive(name, rest, depth)?;
                     }

@@ -62,7 +62,8 @@ impl<'a> Header<'a> {
                 .fault(format!("{key} is over the limit of {MAX_ENTRIES} entries"));
         }
         // Names go into GLSL. Only a pass may go without one.
-        let is_bad = |name: &&String| !is_identifier(name) && !(name.is_empty() && key == "PASSES");
+        let is_bad =
+            |name: &&String| if name.is_empty() { key != "PASSES" } else { !is_identifier(name) };
         match entries.iter().map(|(name, _)| name).find(is_bad) {
             Some(name) if name.is_empty() => {
                 self.place(key).fault(format!("an entry of {key} has no {name_key}"))
