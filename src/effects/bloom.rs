@@ -5,11 +5,11 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-use super::grid::{Grid, Placement, SPLINE_REACH, Selection, groups};
+use super::grid::{Grid, Placement, SPLINE_REACH, Selection};
 use super::weights::REACH;
 use super::{Bloom, BlurEdge};
 use crate::generated::calls;
-use crate::shader::Rare;
+use crate::shader::{Rare, groups};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// Each scale's sigma as a share of the radius, and its share of the light. Nearly equal energy in

@@ -4,8 +4,8 @@
 use glam::{DMat4, DVec4, UVec2, Vec4, dvec3, dvec4, uvec2};
 
 use super::DepthOfField;
-use super::grid::groups;
 use crate::generated::calls;
+use crate::shader::groups;
 use crate::{Blend, Camera, Effect, EffectError, Graph, Layer, Layout, Picture};
 
 /// The most rows of the grid.

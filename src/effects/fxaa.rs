@@ -3,8 +3,8 @@
 use glam::UVec2;
 
 use super::Fxaa;
-use super::grid::groups;
 use crate::generated::calls;
+use crate::shader::groups;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
 /// The pixels of one group.

@@ -9,7 +9,7 @@ use glam::{BVec2, IVec2, UVec2, Vec2, Vec3};
 use super::weights::{Bell, REACH};
 use super::{Blur, BlurEdge};
 use crate::generated::calls;
-use crate::shader::Variant;
+use crate::shader::{Variant, groups};
 use crate::{Graph, Image, Layer, Precision};
 
 /// The radii for which `blur.comp` has pipelines, and whether each works on every other row.
@@ -277,8 +277,4 @@ impl Grid {
 
 fn full_precision(g: &Graph) -> i32 {
     (g.settings().precision == Precision::Full).into()
-}
-
-pub fn groups(size: UVec2, tile: UVec2) -> UVec2 {
-    (size + tile - 1) / tile
 }

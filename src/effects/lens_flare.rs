@@ -3,9 +3,10 @@
 
 use glam::{UVec2, Vec2, uvec2};
 
-use super::grid::{Grid, Selection, groups};
+use super::grid::{Grid, Selection};
 use super::{BlurEdge, LensFlare};
 use crate::generated::calls;
+use crate::shader::groups;
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least rows of the grid, in a picture that has twice as many.

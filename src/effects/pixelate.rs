@@ -3,8 +3,8 @@
 use glam::{UVec2, uvec2};
 
 use super::Pixelate;
-use super::grid::groups;
 use crate::generated::calls;
+use crate::shader::groups;
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 impl Effect for Pixelate {

@@ -8,7 +8,7 @@ use glam::{EulerRot, Mat4, Quat, UVec2, Vec3, Vec4, vec3, vec4};
 use super::RayMarch;
 use crate::generated::calls;
 use crate::param::Cycle;
-use crate::shader::{Call, Kernel, Variant};
+use crate::shader::{Call, Kernel, Variant, groups};
 use crate::{
     Blend, Camera, ClipY, ClipZ, Effect, EffectError, Graph, Layer, Layout, Picture, Scene,
 };
@@ -35,7 +35,7 @@ impl Effect for RayMarch {
         let (sun, steps) = (self.sun(), self.steps);
         let world_to_screen = camera.world_to_screen();
 
-        let groups = (size + GROUP - 1) / GROUP;
+        let groups = groups(size, UVec2::splat(GROUP));
         let (mut traced, depth) = (g.color_image(size), g.image(size, Layout::DEPTH));
         let first =
             calls::MarchCentres { camera, sun, phase, steps, world_to_screen, traced, depth };

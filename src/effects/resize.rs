@@ -2,10 +2,9 @@
 
 use glam::{DVec2, IVec2, UVec2, uvec2};
 
-use super::grid::groups;
 use super::{Resize, ResizeFit, ResizeMethod};
 use crate::generated::calls;
-use crate::shader::Variant;
+use crate::shader::{Variant, groups};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Layout, Picture, Scene};
 
 /// The threads in a group of `resize.comp`, and the lines that each takes.

@@ -4,9 +4,9 @@ use glam::{IVec4, UVec2, Vec2, Vec4, uvec2};
 
 use super::Blur;
 use super::blur::MIN_SIGMA;
-use super::grid::{Grid, Placement, SPLINE_REACH, Selection, groups};
+use super::grid::{Grid, Placement, SPLINE_REACH, Selection};
 use crate::generated::calls;
-use crate::shader::Variant;
+use crate::shader::{Variant, groups};
 use crate::{Graph, Image, Layer};
 
 /// `stack.comp` takes four images, and there are two stacks.

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2, Vec2};
 use vkfx_param::compiled::{Compiled, Datum, Input, Pass, Samples, Size, Target};
 
-use super::shader::{Arguments, Bound, Kernel, Step, Vouched};
+use super::shader::{Arguments, Bound, Kernel, Step, Vouched, groups};
 use super::{
     EffectError, Graph, Held, History, Image, KernelCall, Layer, Node, Owner, Params, Picture,
     StepCall,
@@ -155,7 +155,7 @@ impl Work {
         match &self.shader {
             Shader::Step(step) => node.steps.push(StepCall { step: step.clone(), arguments }),
             Shader::Kernel(kernel, tile) => {
-                let groups = (size + tile - 1) / tile;
+                let groups = groups(size, *tile);
                 node.kernel = Some(KernelCall { kernel: kernel.clone(), groups, arguments });
             }
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use glam::{IVec2, IVec4, Mat4, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 use vkfx_param::{Kind, Reading, Value, abi};
 
@@ -70,6 +70,11 @@ pub enum Variant {
     Kernel(&'static Kernel, Constants),
     /// A step.
     Step(&'static Step),
+}
+
+/// How many groups cover `size`, if each covers a `tile`.
+pub fn groups(size: UVec2, tile: UVec2) -> UVec2 {
+    (size + tile - 1) / tile
 }
 
 /// One use of a shader, with all its arguments. `vkfx-build` implements it.

@@ -10,7 +10,7 @@ use vkfx_param::abi;
 use super::{Barrier, Traits};
 use crate::generated::calls;
 use crate::graph::{Command, Held, KernelCall, Node, Role, StepCall};
-use crate::shader::{Bound, Constants, Kernel, Step, Variant};
+use crate::shader::{Bound, Constants, Kernel, Step, Variant, groups};
 use crate::{Image, ImageState};
 
 /// The pixels that one group of `per_pixel.comp` covers.
@@ -140,7 +140,7 @@ impl<'g> Dispatch<'g> {
     }
 
     pub fn groups(&self) -> UVec2 {
-        let per_pixel = || (self.size() + PER_PIXEL_TILE - 1) / PER_PIXEL_TILE;
+        let per_pixel = || groups(self.size(), PER_PIXEL_TILE);
         self.kernel().map_or_else(per_pixel, |call| call.groups)
     }
 

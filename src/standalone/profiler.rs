@@ -9,6 +9,7 @@ use super::sampling::Sampler;
 use crate::generated::calls;
 use crate::gpu::Texture;
 use crate::profile::{ClockCheck, Profile, Summary, noise};
+use crate::shader::groups;
 use crate::{
     Bitmap, Error, Graph, HostImage, Image, ImageState, Layout, Plan, Settings, Timing, Timings,
 };
@@ -169,7 +170,7 @@ impl<'a> Profiler<'a> {
             return profiler.copy_floor();
         }
         let copies = COPY_SHAPES.map(|shape| {
-            let groups = (size + COPY_GROUP * shape - 1) / (COPY_GROUP * shape);
+            let groups = groups(size, COPY_GROUP * shape);
             let [across, down] = shape.as_ivec2().into();
             move |g: &mut Graph, source, target| {
                 g.dispatch("copy", calls::Copy { source, target, across, down }, groups);

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2};
 
 use super::painter::Painter;
 use crate::generated::calls;
+use crate::shader::groups;
 use crate::{
     Alpha, DeviceInfo, Error, Frame, Graph, HostImage, Image, ImageDesc, ImageState, Picture,
     Report,
@@ -134,7 +135,7 @@ impl Canvas<'_> {
             checker_size: (CHECKER_SIZE * ui.pixels_per_point()).ceil() as i32,
             grey,
         };
-        g.dispatch("magnify", magnify, (visible + GROUP - 1) / GROUP);
+        g.dispatch("magnify", magnify, groups(visible, GROUP));
         self.record(None, &g)?;
         self.painter.target(on_screen(name), visible)?.version = Some(name);
         self.show_again(ui, name, placement);
