@@ -5,8 +5,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-use super::grid::{Grid, Placement, SPLINE_REACH, Selection};
-use super::weights::REACH;
+use super::shared::{Grid, Placement, REACH, SPLINE_REACH, Selection};
 use super::{Bloom, BlurEdge};
 use crate::generated::calls;
 use crate::shader::{Rare, groups};

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::Blur;
-use super::grid::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
+use super::shared::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma, in cells of a reduced picture, at which aliasing stays below −60 dB.

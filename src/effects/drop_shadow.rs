@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::grid::{Grid, SPLINE_REACH, Selection};
+use super::shared::{Grid, SPLINE_REACH, Selection};
 use super::{BlurEdge, DropShadow};
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};

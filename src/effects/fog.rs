@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4, DVec3, dvec3};
 
 use super::Fog;
-use super::depth::Nearness;
+use super::shared::Nearness;
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 

@@ -1,7 +1,7 @@
 //! Threshold, blur and add. The blur's first pass applies the threshold as it reads, and its last
 //! does the adding.
 
-use super::grid::Selection;
+use super::shared::Selection;
 use super::{Blur, BlurEdge, Glow, GlowSource};
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};

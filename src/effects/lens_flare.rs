@@ -3,7 +3,7 @@
 
 use glam::{UVec2, Vec2, uvec2};
 
-use super::grid::{Grid, Selection};
+use super::shared::{Grid, Selection};
 use super::{BlurEdge, LensFlare};
 use crate::generated::calls;
 use crate::shader::groups;

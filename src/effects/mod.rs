@@ -1,13 +1,13 @@
 //! The built-in effects. Each is a struct of parameters, generated from its shader's header.
 //!
-//! Only an effect with passes or per-frame arithmetic of its own has a Rust file here.
+//! Only an effect with passes or per-frame arithmetic of its own has a Rust file here. What several
+//! of them use is in `shared`.
 
 mod auto_exposure;
 mod bloom;
 mod blur;
 mod composite;
 mod contour_trails;
-mod depth;
 mod depth_of_field;
 mod drop_shadow;
 mod fog;
@@ -15,7 +15,6 @@ mod fxaa;
 mod glow;
 mod grade;
 mod grain;
-mod grid;
 mod halftone;
 mod lens_flare;
 mod light_rays;
@@ -27,12 +26,12 @@ mod radial_bars;
 mod ray_march;
 mod resize;
 mod scanner_pulse;
+mod shared;
 mod stipple_sky;
 mod tonemap;
 mod users_scene;
 mod variable_blur;
 mod vignette;
-mod weights;
 
 pub use crate::generated::effects::*;
 pub use contour_trails::TrailCache;

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{DMat4, dvec2, vec2};
 
 use super::Outline;
-use super::depth::Nearness;
+use super::shared::Nearness;
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 

@@ -4,7 +4,7 @@ use glam::{DMat4, DVec3, Vec2, Vec3, Vec4, dvec3, vec2};
 use smallvec::SmallVec;
 use vkfx_param::Cycle;
 
-use super::depth::Nearness;
+use super::shared::Nearness;
 use super::{ScannerPulse, ScannerPulseShape};
 use crate::generated::calls;
 use crate::shader::Rare;
