@@ -1,12 +1,13 @@
 //! A thin lens. Wide blur is gathered on a grid of about 540 rows, and the last pass combines that
 //! with the picture by each pixel's own depth.
 
-use glam::{DMat4, DVec4, UVec2, Vec4, dvec3, dvec4, uvec2};
+use glam::{UVec2, uvec2};
 
 use super::DepthOfField;
+use super::shared::Nearness;
 use crate::generated::calls;
 use crate::shader::groups;
-use crate::{Blend, Camera, Effect, EffectError, Graph, Layer, Layout, Picture};
+use crate::{Blend, Effect, EffectError, Graph, Layer, Layout, Picture};
 
 /// The most rows of the grid.
 const MAX_ROWS: f32 = 600.0;
@@ -25,7 +26,8 @@ impl Effect for DepthOfField {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (depth, camera) = (input.require_depth()?, input.require_camera()?);
         let (source, size) = (input.color, input.size());
-        let (planes, far_depth) = (closeness_planes(&camera, size), camera.far_depth());
+        let (planes, far_depth) =
+            (Nearness::new(&camera, size).closeness_planes(), camera.far_depth());
         let found = g.image(UVec2::ONE, Layout::FLOAT);
         let focus = calls::DofFocus {
             planes,
@@ -80,20 +82,4 @@ impl Effect for DepthOfField {
         };
         Ok(g.kernel_layer("combine", combine, groups(size, COMBINE_TILE)))
     }
-}
-
-/// Two planes in (column, row, depth's distance from the far plane), whose ratio is one over the
-/// distance ahead. The first is not negative, and is exact on an infinite far plane.
-fn closeness_planes(camera: &Camera, size: UVec2) -> [Vec4; 2] {
-    let far = f64::from(camera.far_depth());
-    let to_screen = DMat4::from_scale(size.as_dvec2().recip().extend(1.0))
-        * DMat4::from_translation(dvec3(0.5, 0.5, far))
-        * DMat4::from_scale(dvec3(1.0, 1.0, 1.0 - 2.0 * far));
-    let to_view = camera.screen_to_view().as_dmat4() * to_screen;
-    let middle = 0.5 * size.as_dvec2();
-    let [further, nearer] = [0.25, 0.75].map(|nearness| dvec4(middle.x, middle.y, nearness, 1.0));
-    let w = to_view.row(3);
-    let z = |point: DVec4| to_view.row(2).dot(point) / w.dot(point);
-    let ahead = to_view.row(2) * (z(further) - z(nearer)).signum();
-    [w, ahead].map(|plane| (plane * w.dot(nearer).signum()).as_vec4())
 }

@@ -16,7 +16,7 @@ const MAX_SLOPE: f64 = 24.0;
 impl Effect for ScannerPulse {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (depth, camera) = (input.require_depth()?, input.require_camera()?);
-        let Nearness { from_depth, unproject } = Nearness::new(&camera, input.size());
+        let Nearness { from_depth, unproject, .. } = Nearness::new(&camera, input.size());
         let to_world = camera.view_to_world().as_dmat4();
         let pixel_size =
             unproject.x_axis.truncate().length().max(unproject.y_axis.truncate().length());

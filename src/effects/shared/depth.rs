@@ -1,16 +1,19 @@
 //! Depth in one form, whatever its convention.
 
-use glam::{DMat3, DMat4, UVec2, Vec2, dvec3, vec2};
+use glam::{DMat3, DMat4, DVec4, UVec2, Vec2, Vec4, dvec3, dvec4, vec2};
 
 use crate::Camera;
 
 /// Measures depth from the far plane, as *nearness*, and positions from the camera. That keeps large
 /// terms from cancelling in a shader's floats.
-pub(super) struct Nearness {
+pub struct Nearness {
     /// Scales and offsets depth, so that the background is 0 or less and the near plane 1.
     pub from_depth: Vec2,
     /// From (x, y, nearness, 1), with x and y in pixels, to the world about the camera.
     pub unproject: DMat4,
+    /// From the same to view space.
+    to_view: DMat4,
+    size: UVec2,
 }
 
 impl Nearness {
@@ -20,8 +23,21 @@ impl Nearness {
         let to_screen = DMat4::from_translation(dvec3(0.0, 0.0, far.into()))
             * DMat4::from_scale(size.as_dvec2().recip().extend(nearer.into()));
         let turn = DMat4::from_mat3(DMat3::from_mat4(camera.view_to_world().as_dmat4()));
-        let unproject = turn * camera.screen_to_view().as_dmat4() * to_screen;
-        Self { from_depth: vec2(nearer, far), unproject }
+        let to_view = camera.screen_to_view().as_dmat4() * to_screen;
+        Self { from_depth: vec2(nearer, far), unproject: turn * to_view, to_view, size }
+    }
+
+    /// Two planes in (column, row, nearness), whose ratio is one over the distance ahead. The first
+    /// is not negative, and is exact on an infinite far plane.
+    pub fn closeness_planes(&self) -> [Vec4; 2] {
+        let to_view = self.to_view * DMat4::from_translation(dvec3(0.5, 0.5, 0.0));
+        let middle = 0.5 * self.size.as_dvec2();
+        let [further, nearer] =
+            [0.25, 0.75].map(|nearness| dvec4(middle.x, middle.y, nearness, 1.0));
+        let w = to_view.row(3);
+        let z = |point: DVec4| to_view.row(2).dot(point) / w.dot(point);
+        let ahead = to_view.row(2) * (z(further) - z(nearer)).signum();
+        [w, ahead].map(|plane| (plane * w.dot(nearer).signum()).as_vec4())
     }
 
     /// In perspective, w is the inverse of the distance, and so changes with nearness.
