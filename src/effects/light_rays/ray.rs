@@ -1,0 +1,123 @@
+//! The weight along a ray, and its fit by powers that running sums can follow.
+
+use std::f64::consts::PI;
+
+use glam::{DMat4, DVec4, dvec4};
+
+use crate::effects::LightRays;
+
+/// `fast` ends a ray where its weight has fallen by e to this power.
+const MAX_DROP: f64 = 10.0;
+
+/// The integral that `fast` computes, in shares of the way from the pixel to the light.
+pub struct Ray {
+    pub start: f64,
+    pub length: f64,
+    /// Over the length, the weight falls by e to this power.
+    pub drop: f64,
+    /// The integral of the weight over the samples.
+    pub total: f64,
+}
+
+/// The mean of a weight that starts at 1, and falls by e to the power `drop`.
+pub fn mean_weight(drop: f64) -> f64 {
+    if drop == 0.0 { 1.0 } else { -(-drop).exp_m1() / drop }
+}
+
+impl Ray {
+    pub fn of(effect: &LightRays) -> Self {
+        let (samples, decay) = (f64::from(effect.samples), f64::from(effect.decay));
+        let (step, rate) = (f64::from(effect.density) / samples, decay.ln().abs());
+        let counted = samples.min(MAX_DROP / rate);
+        Self {
+            start: 0.5 * step,
+            length: counted * step,
+            drop: counted * rate,
+            total: samples * mean_weight(samples * rate) / decay.sqrt(),
+        }
+    }
+
+    /// Short rays are held to 40 dB, and others to 50.
+    pub fn is_short(&self) -> bool {
+        self.length / self.drop.max(1.0) < 0.25
+    }
+
+    /// How many of the sweep's rounds of cells the grid needs, unless that is too many.
+    pub fn grid_rounds(&self) -> Option<u32> {
+        const MAX_ROUNDS: f64 = 3.0;
+        // The length of an even ray that would smooth the picture as much as this one.
+        let spread = self.length * mean_weight(self.drop).powi(2) / mean_weight(2.0 * self.drop);
+        let least_for_one_round = if self.is_short() { 0.14 } else { 0.45 };
+        let rounds = (least_for_one_round / spread).ceil();
+        (rounds <= MAX_ROUNDS).then_some(rounds as u32)
+    }
+
+    /// The stretch before the light and any stretch past it, if moments can follow their weights.
+    pub fn sides(&self) -> Option<(Side, Option<Side>)> {
+        let (head, tail) = (1.0 - self.start, 1.0 - self.start - self.length);
+        if head <= 0.0 {
+            return None;
+        }
+        let rate = self.drop / self.length;
+        let mass = |from: f64, to: f64| {
+            (rate * (from - head)).exp() * (from - to) * mean_weight(rate * (from - to))
+        };
+        let near_share = mass(head, tail.max(0.0)) / mass(head, tail);
+        let near = Side::fit(head, tail.max(0.0) / head, rate, near_share)?;
+        let far =
+            if tail < 0.0 { Some(Side::fit(tail, 0.0, rate, 1.0 - near_share)?) } else { None };
+        Some((near, far))
+    }
+}
+
+/// The part of a ray on one side of the light, with its weight as a sum of four powers.
+pub struct Side {
+    /// Its outer end's offset from the light, over the pixel's. Negative on the far side.
+    pub reach: f64,
+    /// Its inner end's offset, over its outer end's.
+    pub tail: f64,
+    /// The powers of the offset in the weight's integral.
+    pub powers: DVec4,
+    /// The coefficient of each.
+    pub weights: DVec4,
+}
+
+impl Side {
+    /// Fits exp(`rate` · `reach` · y) for y from `tail` to 1, scaled to integrate to `share`.
+    fn fit(reach: f64, tail: f64, rate: f64, share: f64) -> Option<Self> {
+        const POINTS: usize = 8;
+        const MAX_ERROR: f64 = 0.005;
+        /// Keeps the weights small where the ray is too short to tell the powers apart.
+        const DAMPING: f64 = 1e-9;
+
+        // By its Taylor series, exp(b·y) mixes the powers of y in a Poisson distribution of mean b.
+        // These four span that distribution; the constants were tuned for b up to 43.
+        let b = rate * reach;
+        let spread = dvec4(-2.3, -1.2, 0.2, 1.9) * b.max(0.0).sqrt() - dvec4(0.6, 1.0, 1.5, 1.3);
+        let exponents = (b + spread).max(dvec4(0.0, 1.0, 2.0, 3.0));
+
+        // Least squares at Chebyshev points. Dividing by the weight favours its faint end, which
+        // shows behind a bright sun.
+        let points: [(DVec4, f64); POINTS] = std::array::from_fn(|i| {
+            let y =
+                tail + (1.0 - tail) * (0.5 * PI * (i as f64 + 0.5) / POINTS as f64).sin().powi(2);
+            ((exponents * y.ln()).exp(), (b * y - b.max(0.0)).exp())
+        });
+        let (mut normal, mut moments) = (DMat4::ZERO, DVec4::ZERO);
+        for (basis, weight) in points {
+            let columns = basis.to_array().map(|term| (basis * term / weight).to_array());
+            normal += DMat4::from_cols_array_2d(&columns);
+            moments += basis;
+        }
+        normal += DMat4::from_diagonal(normal.diagonal() * DAMPING);
+        let fitted = normal.inverse() * moments;
+
+        let follows = |(basis, weight): &(DVec4, f64)| {
+            (fitted.dot(*basis) - weight).abs() * share <= MAX_ERROR
+        };
+        let powers = exponents + 1.0;
+        let integral = (fitted / powers).dot(1.0 - powers.map(|power| tail.powf(power)));
+        let weights = fitted / powers * (share / integral);
+        points.iter().all(follows).then_some(Self { reach, tail, powers, weights })
+    }
+}
