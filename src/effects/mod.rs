@@ -29,11 +29,9 @@ mod scanner_pulse;
 mod shared;
 mod stipple_sky;
 mod tonemap;
-mod users_scene;
-mod variable_blur;
 mod vignette;
 
 pub use crate::generated::effects::*;
 pub use contour_trails::TrailCache;
+pub use ray_march::RayMarchScene;
 pub use scanner_pulse::Scanner;
-pub use users_scene::RayMarchScene;

@@ -2,9 +2,9 @@
 
 use glam::{IVec4, UVec2, Vec2, Vec4, uvec2};
 
-use super::Blur;
-use super::blur::MIN_SIGMA;
-use super::shared::{Grid, Placement, SPLINE_REACH, Selection};
+use super::MIN_SIGMA;
+use crate::effects::Blur;
+use crate::effects::shared::{Grid, Placement, SPLINE_REACH, Selection};
 use crate::generated::calls;
 use crate::shader::{Variant, groups};
 use crate::{Graph, Image, Layer};

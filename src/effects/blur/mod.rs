@@ -3,6 +3,8 @@
 //! A small sigma is one dispatch. A wider one is reduced until it is small, blurred there, and
 //! enlarged.
 
+mod variable;
+
 use glam::Vec2;
 
 use super::Blur;
@@ -10,7 +12,7 @@ use super::shared::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma, in cells of a reduced picture, at which aliasing stays below −60 dB.
-pub(super) const MIN_SIGMA: f32 = 1.26;
+const MIN_SIGMA: f32 = 1.26;
 
 impl Effect for Blur {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {

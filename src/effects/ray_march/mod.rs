@@ -1,9 +1,13 @@
 //! A signed-distance scene: one ray for every pixel, then eight more for those on edges.
 
+mod scene;
+
 use std::f32::consts::TAU;
 use std::path::PathBuf;
 
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec3, Vec4, vec3, vec4};
+
+pub use scene::RayMarchScene;
 
 use super::RayMarch;
 use crate::generated::calls;

@@ -10,7 +10,7 @@ use crate::graph::{Held, Owner};
 use crate::shader::{Call, Kernel};
 use crate::{Graph, OpenError};
 
-/// A distance function and materials for [`RayMarch`](super::RayMarch), compiled from a GLSL file.
+/// A distance function and materials for [`RayMarch`](crate::effects::RayMarch), compiled from a GLSL file.
 #[derive(Clone, Debug)]
 pub struct RayMarchScene {
     files: Arc<[PathBuf]>,
