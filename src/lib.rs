@@ -60,7 +60,7 @@ pub use curves::{Curve, Curves, CurvesError};
 pub use effect_file::{EffectFile, OpenError};
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
 pub use error::Error;
-pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest, Statistic};
+pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
 pub use graph::{
     Blend, Buffer, BufferState, ColorSpace, DynamicParams, Effect, EffectError, EffectInfo, Graph,
     GraphError, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix,
@@ -68,10 +68,11 @@ pub use graph::{
     shader,
 };
 pub use graph::{Pointer, RasterPass, RasterShader, Sampling, Wrap};
-pub use plan::{Footprint, PassFootprint, Plan};
+pub use plan::{Footprint, PassFootprint, Plan, Statistic};
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};
-pub use standalone::{DeviceInfo, Options, Profiler, Standalone, Work, devices};
+pub use profile::profiler::{Profiler, Work};
+pub use standalone::{DeviceInfo, Options, Standalone, devices};
 #[cfg(feature = "vk-mem")]
 pub use vk_mem;
 pub use vkfx_param as param;

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, UVec3, Vec3, Vec4, uvec2};
-use vkfx_param::{ParamType, UnknownName, Value, ValueError};
+use vkfx_param::UnknownName;
 
-use crate::{Bitmap, Layout, Precision};
+use crate::{Bitmap, Layout};
 
 // `lut.glsl` has these too. Each row ends with the start of the next, so neighbours never wrap.
 const ENTRIES_IN_ROW: u32 = 256;
@@ -107,7 +107,7 @@ pub(crate) struct Table {
     pub size: u32,
     /// The inputs that the first and the last entry stand for.
     domain: [Vec3; 2],
-    full: Bitmap,
+    pub full: Bitmap,
     half: OnceLock<Bitmap>,
 }
 
@@ -127,9 +127,9 @@ impl Table {
     }
 
     /// In half floats, twice as much of a cube fits the device's caches.
-    pub fn bitmap(&self, precision: Precision) -> &Bitmap {
+    pub fn half(&self) -> &Bitmap {
         let halve = || Bitmap::from_fn(self.full.size(), Layout::HALF, |at| self.full.get(at));
-        if precision == Precision::Half { self.half.get_or_init(halve) } else { &self.full }
+        self.half.get_or_init(halve)
     }
 }
 
@@ -171,22 +171,5 @@ impl fmt::Debug for CubeLut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sizes = [&self.curves, &self.cube].map(|table| table.as_ref().map(|table| table.size));
         f.debug_struct("CubeLut").field("sizes", &sizes).field("path", &self.path).finish()
-    }
-}
-
-impl ParamType for CubeLut {
-    fn to_value(&self) -> Value {
-        self.path.to_value()
-    }
-
-    #[cfg(feature = "media")]
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        crate::media::read_cube(PathBuf::from_value(value)?)
-            .map_err(|error| ValueError::File(error.to_string()))
-    }
-
-    #[cfg(not(feature = "media"))]
-    fn from_value(_: Value) -> Result<Self, ValueError> {
-        Err(ValueError::File("reading a .cube file by its name needs the `media` feature".into()))
     }
 }

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use vkfx_param::{ParamType, Value, ValueError};
 
 pub(crate) use polyline::{Polyline, nested_loops};
 pub(crate) use tiles::Tiles;
@@ -141,22 +140,5 @@ impl fmt::Debug for Curves {
         let Self { curves, canvas, path } = self;
         let mut fields = f.debug_struct("Curves");
         fields.field("count", &curves.len()).field("canvas", canvas).field("path", path).finish()
-    }
-}
-
-impl ParamType for Curves {
-    fn to_value(&self) -> Value {
-        self.path.to_value()
-    }
-
-    #[cfg(feature = "media")]
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        crate::media::read_svg(PathBuf::from_value(value)?)
-            .map_err(|error| ValueError::File(error.to_string()))
-    }
-
-    #[cfg(not(feature = "media"))]
-    fn from_value(_: Value) -> Result<Self, ValueError> {
-        Err(ValueError::File("reading an SVG file needs the `media` feature".into()))
     }
 }

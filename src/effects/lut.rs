@@ -1,17 +1,18 @@
 //! Binds the images of a lookup table.
 
 use glam::Vec3;
+use vkfx_param::{ParamType, Value, ValueError};
 
 use super::{Lut, LutValues};
 use crate::cube::Table;
 use crate::generated::calls;
 use crate::shader::Rare;
-use crate::{Blend, Effect, EffectError, Graph, Layer, Picture, Precision};
+use crate::{Blend, CubeLut, Effect, EffectError, Graph, Layer, Picture, Precision};
 
 impl Effect for Lut {
     fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (curves, cube) = self.file.as_ref().map_or((None, None), |file| file.tables());
-        let precision = g.settings().precision;
+        let is_half = g.settings().precision == Precision::Half;
         let size = |table: Option<&Table>| table.map_or(0.0, |table| table.size as f32);
         let domain = |table: Option<&Table>| table.map_or([Vec3::ZERO; 2], Table::to_unit);
         let lut = calls::LutShader {
@@ -24,9 +25,26 @@ impl Effect for Lut {
             cube_size: size(cube),
             cube_domain: domain(cube),
             // A cube may magnify the rounding of the curves before it.
-            curves: curves.map(|table| g.table(table.bitmap(Precision::Full))),
-            cube: cube.map(|table| g.bitmap(table.bitmap(precision))),
+            curves: curves.map(|table| g.table(&table.full)),
+            cube: cube.map(|table| g.bitmap(if is_half { table.half() } else { &table.full })),
         };
         Ok(g.step_layer("", lut))
+    }
+}
+
+impl ParamType for CubeLut {
+    fn to_value(&self) -> Value {
+        self.path.to_value()
+    }
+
+    #[cfg(feature = "media")]
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        crate::media::read_cube(std::path::PathBuf::from_value(value)?)
+            .map_err(|error| ValueError::File(error.to_string()))
+    }
+
+    #[cfg(not(feature = "media"))]
+    fn from_value(_: Value) -> Result<Self, ValueError> {
+        Err(ValueError::File("reading a .cube file by its name needs the `media` feature".into()))
     }
 }

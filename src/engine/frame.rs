@@ -8,12 +8,11 @@ use glam::UVec2;
 use vkfx_param::abi;
 
 use super::download::Download;
-use super::placed::Placed;
-use super::record::{self, Bound};
+use super::placed::{Bound, Placed};
 use super::report::PendingReport;
 use super::slot::Slot;
 use super::spares::Spares;
-use super::{Engine, PipelineBuilder, Timing, raster};
+use super::{Engine, PipelineBuilder, Timing, raster, record};
 use crate::gpu::{Bindings, Commands, Texture};
 use crate::graph::{Command, Handles, Origin, Shape};
 use crate::plan::{Resource, Work};
@@ -91,7 +90,7 @@ impl<'e> Frame<'e> {
         let commands = unsafe { Commands::new(&device.raw, commands) };
         let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
-        histories.record(&commands, plan.graph, slot);
+        histories.record(&commands, plan.graph, &mut slot.history_changes);
         record::passes(&commands, &device.names, &placed, &bound, &report);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);

@@ -6,7 +6,6 @@ use ash::vk;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::slot::Slot;
 use crate::gpu::{Commands, Device, Texture};
 use crate::graph::{HistoryId, Origin};
 use crate::{Error, Graph, History};
@@ -97,11 +96,11 @@ impl Histories {
     }
 
     /// Clears those of the graph's histories that are new, and turns those that it writes.
-    pub fn record(&mut self, commands: &Commands, graph: &Graph, slot: &mut Slot) {
+    pub fn record(&mut self, commands: &Commands, graph: &Graph, changes: &mut Vec<Undo>) {
         for item in &graph.items {
             let Origin::History(history, 1) = &item.origin else { continue };
             let Some(pair) = self.0.get_mut(&history.identity()) else { continue };
-            slot.history_changes.push(Undo(history.identity(), pair.clone()));
+            changes.push(Undo(history.identity(), pair.clone()));
             if !std::mem::replace(&mut pair.cleared, true) {
                 pair.textures.iter().for_each(|texture| commands.clear(texture, History::AT_REST));
             }

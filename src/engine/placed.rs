@@ -10,6 +10,14 @@ use crate::graph::{Handles, Origin, Role, Shape};
 use crate::plan::{Barrier, Dispatch, Pass, Resource};
 use crate::{Error, Image, Plan};
 
+/// What a dispatch or a draw binds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bound {
+    pub pipeline: vk::Pipeline,
+    pub layout: vk::PipelineLayout,
+    pub set: vk::DescriptorSet,
+}
+
 pub(super) struct Placed<'p, 'g> {
     pub plan: &'p Plan<'g>,
     /// For each of the plan's resources.

@@ -6,8 +6,7 @@ use ash::vk;
 use glam::UVec2;
 
 use super::histories::Histories;
-use super::placed::Placed;
-use super::record::Bound;
+use super::placed::{Bound, Placed};
 use super::slot::Slot;
 use crate::gpu::{Attachment, Commands, Rasters};
 use crate::graph::Origin;

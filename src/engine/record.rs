@@ -2,21 +2,13 @@
 
 use ash::vk;
 
-use super::placed::Placed;
+use super::placed::{Bound, Placed};
 use super::raster;
 use super::report::PendingReport;
 use crate::gpu::{Attachment, Commands, Names};
 use crate::graph::Command;
 use crate::plan::{Pass, Work};
 use crate::{HostPass, Image, PassContext};
-
-/// What a dispatch or a draw binds.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bound {
-    pub pipeline: vk::Pipeline,
-    pub layout: vk::PipelineLayout,
-    pub set: vk::DescriptorSet,
-}
 
 /// `bound` has an entry for each pass before the downloads.
 pub(super) fn passes(

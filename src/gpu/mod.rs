@@ -27,4 +27,3 @@ pub(crate) use owned::Owned;
 pub(crate) use pipelines::Pipelines;
 pub(crate) use queries::{Clock, QueryPools, QueryRange};
 pub(crate) use raster::{Rasters, SharedPipeline};
-pub use statistics::Statistic;

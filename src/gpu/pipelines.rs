@@ -10,10 +10,10 @@ use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
 use super::link::{Placement, link};
-use super::{DescriptorLayout, Device, Owned, Rasters, Statistic, draw, statistics};
-use crate::Error;
+use super::{DescriptorLayout, Device, Owned, Rasters, draw, statistics};
 use crate::plan::PipelineKey;
 use crate::shader::{Group, Kernel};
+use crate::{Error, Statistic};
 
 /// Locks are never held while a pipeline is built, so no thread stalls another.
 pub(crate) struct Pipelines {

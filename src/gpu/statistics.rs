@@ -3,16 +3,7 @@
 use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
 
 use super::Owned;
-use crate::Error;
-
-/// A figure from the driver's shader compiler, such as a count of registers or of spills.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Statistic {
-    /// In the driver's own words, which differ between vendors.
-    pub name: String,
-    /// A truth is 0 or 1.
-    pub value: f64,
-}
+use crate::{Error, Statistic};
 
 /// # Safety
 /// It is a compute pipeline that was built to capture statistics.

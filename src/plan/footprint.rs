@@ -3,7 +3,6 @@
 use ash::vk;
 
 use super::{Pass, Plan, Work};
-use crate::Statistic;
 use crate::graph::{Label, Origin};
 
 /// What is known of a graph's cost without running it.
@@ -32,6 +31,15 @@ pub struct PassFootprint {
     pub bytes_written: u64,
     /// Empty unless it comes from [`PipelineBuilder::footprint`](crate::PipelineBuilder::footprint).
     pub statistics: Vec<Statistic>,
+}
+
+/// A figure from the driver's shader compiler, such as a count of registers or of spills.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statistic {
+    /// In the driver's own words, which differ between vendors.
+    pub name: String,
+    /// A truth is 0 or 1.
+    pub value: f64,
 }
 
 impl Footprint {

@@ -13,7 +13,7 @@ mod tests;
 mod traits;
 
 pub(crate) use barriers::Barrier;
-pub use footprint::{Footprint, PassFootprint};
+pub use footprint::{Footprint, PassFootprint, Statistic};
 pub(crate) use memory::{Class, Resource, ResourceId};
 pub(crate) use pass::{Dispatch, Pass, PipelineKey, Work};
 pub(crate) use traits::Traits;

@@ -12,8 +12,10 @@ mod difference;
 #[cfg(feature = "media")]
 mod output;
 mod pictures;
+pub(crate) mod profiler;
 #[cfg(feature = "media")]
 mod results;
+mod sampling;
 #[cfg(feature = "media")]
 mod study;
 mod summary;
@@ -24,7 +26,6 @@ mod trial;
 
 pub use clock::ClockCheck;
 pub use costs::{EffectCost, PassCost, Profile};
-pub(crate) use pictures::noise;
 pub use pictures::test_scene;
 pub use summary::Summary;
 #[cfg(feature = "media")]

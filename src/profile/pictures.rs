@@ -23,7 +23,7 @@ const WALLS: [(Vec3, f32); 7] = [
 ];
 
 /// Opaque white noise.
-pub(crate) fn noise(size: UVec2, layout: Layout) -> Bitmap {
+pub(super) fn noise(size: UVec2, layout: Layout) -> Bitmap {
     let pixels = size.x as usize * size.y as usize;
     let period = pixels.clamp(1, NOISE_PERIOD as usize);
     let mut random = fastrand::Rng::with_seed(1);

@@ -4,8 +4,6 @@ pub(crate) mod context;
 #[cfg(test)]
 mod faults;
 pub(crate) mod instance;
-mod profiler;
-mod sampling;
 mod select;
 pub(crate) mod submission;
 #[cfg(test)]
@@ -15,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-pub use profiler::{Profiler, Work};
 pub use select::{DeviceInfo, devices};
 
 use crate::{Bitmap, Engine, Error, Graph, Picture, PipelineBuilder, Plan, Report, Timing, Usage};
@@ -46,7 +43,7 @@ impl Default for Options {
 pub struct Standalone {
     // Dropped in this order: wait for the frames, free what they used, destroy the device.
     submissions: Vec<Submission>,
-    engine: Engine,
+    pub(crate) engine: Engine,
     context: Context,
     next_slot: usize,
     /// Collected, and not yet handed over.
@@ -138,8 +135,13 @@ impl Standalone {
         Ok(std::mem::take(&mut self.finished))
     }
 
+    /// Drops the reports that have been collected so far.
+    pub(crate) fn forget_reports(&mut self) {
+        self.finished.clear();
+    }
+
     /// Submits a frame, and says how long recording it took.
-    fn start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
+    pub(crate) fn start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
         match self.try_start(plans) {
             Err(Error::OutOfMemory) => self.make_room().and_then(|()| self.try_start(plans)),
             result => result,

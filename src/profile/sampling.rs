@@ -4,9 +4,8 @@ use std::mem::replace;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use super::Standalone;
-use crate::profile::ClockCheck;
-use crate::{Error, Graph, Plan, Timing, Timings};
+use super::ClockCheck;
+use crate::{Error, Graph, Plan, Standalone, Timing, Timings};
 
 /// An idle GPU drops its clocks severalfold, and needs about this long under load to raise them.
 const WARM_UP: Duration = Duration::from_millis(400);
@@ -131,7 +130,7 @@ impl Sampler {
         let start = Instant::now();
         while warm_at.is_none() && !lanes.is_empty() && start.elapsed() < WARM_UP {
             lanes.iter_mut().try_for_each(|lane| lane.submit(gpu, batch))?;
-            gpu.finished.clear();
+            gpu.forget_reports();
         }
         Ok(batch)
     }

@@ -4,14 +4,15 @@ use std::time::Instant;
 
 use glam::UVec2;
 
-use super::Standalone;
+use super::pictures::noise;
 use super::sampling::Sampler;
+use super::{ClockCheck, Profile, Summary};
 use crate::generated::calls;
 use crate::gpu::Texture;
-use crate::profile::{ClockCheck, Profile, Summary, noise};
 use crate::shader::groups;
 use crate::{
-    Bitmap, Error, Graph, HostImage, Image, ImageState, Layout, Plan, Settings, Timing, Timings,
+    Bitmap, Error, Graph, HostImage, Image, ImageState, Layout, Plan, Settings, Standalone, Timing,
+    Timings,
 };
 
 /// Inputs and outputs rotate through this much memory, which no cache holds.
@@ -151,7 +152,7 @@ impl<'a> Profiler<'a> {
             let plan = Plan::new(&g)?;
             let planning = start.elapsed();
             let recording = self.gpu.start(&[plan])?;
-            self.gpu.finished.clear();
+            self.gpu.forget_reports();
             Ok((planning + recording).as_secs_f64() * 1e6)
         };
         let times: Vec<f64> = (0..frames).map(frame).collect::<Result<_, Error>>()?;
