@@ -67,7 +67,7 @@ fn row(table: &mut Table, name: &str, effect: &ContourTrails, curves: Vec<Curve>
 /// Lists every segment in each tile that its box touches.
 fn tiled(scene: &Scene, size: UVec2) -> Result<impl Fn(&mut Graph, Image, Image)> {
     let reach = scene.stroke_width as f32 / 2.0 + 0.5;
-    let groups = (size + TILE - 1) / TILE;
+    let groups = vkfx::shader::groups(size, TILE);
     let mut lists = vec![Vec::new(); groups.element_product() as usize];
     let mut spans = Vec::new();
     for (curve, points) in scene.curves.iter().enumerate() {

@@ -2,6 +2,7 @@
 //! [`Mosaic`] is a pair of kernels that Rust arranges.
 
 use vkfx::glam::UVec2;
+use vkfx::shader::groups;
 use vkfx::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
 mod generated {
@@ -17,15 +18,10 @@ const GROUP: UVec2 = UVec2::new(16, 8);
 impl Effect for Mosaic {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (source, size) = (input.color, input.size());
-        let count = covering(size, UVec2::splat(self.side as u32));
+        let count = groups(size, UVec2::splat(self.side as u32));
         let means = g.color_image(count);
         let average = calls::MosaicMeans { side: self.side, size: size.as_ivec2(), source, means };
-        g.dispatch("means", average, covering(count, GROUP));
-        Ok(g.kernel_layer("", calls::MosaicShader { params: self, means }, covering(size, GROUP)))
+        g.dispatch("means", average, groups(count, GROUP));
+        Ok(g.kernel_layer("", calls::MosaicShader { params: self, means }, groups(size, GROUP)))
     }
-}
-
-/// How many tiles it takes to cover `size`.
-fn covering(size: UVec2, tile: UVec2) -> UVec2 {
-    (size + tile - 1) / tile
 }
