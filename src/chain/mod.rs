@@ -1,7 +1,9 @@
 //! Effects chosen by name at run time, with parameters given as text.
 
+mod apply;
 mod branches;
 mod easing;
+mod entry;
 mod keyframes;
 mod motion;
 mod reload;
@@ -11,10 +13,9 @@ use vkfx_param::{UnknownName, ValueError};
 
 pub use branches::BranchError;
 pub use easing::Easing;
+pub(crate) use entry::Entry;
 pub use keyframes::{Keyframe, Keyframes};
 pub use motion::{Motion, MotionError};
-#[cfg(feature = "window")]
-pub(crate) use stage::Entry;
 pub use stage::Stage;
 
 use crate::OpenError;

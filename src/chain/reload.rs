@@ -6,8 +6,7 @@ use vkfx_param::{Param, Value, ValueError};
 
 #[cfg(feature = "window")]
 use super::Chain;
-use super::stage::Entry;
-use super::{ChainError, Stage};
+use super::{ChainError, Entry, Stage};
 use crate::OpenError;
 
 impl Stage {

@@ -1,16 +1,13 @@
 //! One effect of a chain.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use vkfx_param::{Kind, Param, ParamType, Reading, Value, ValueError, find_name};
 
-use super::{ChainError, Keyframe, Keyframes, Motion, MotionError};
-use crate::{
-    Blend, Effect, EffectFile, EffectInfo, Graph, Image, Mix, Picture, Settings, Source, effects,
-};
+use super::{ChainError, Entry, Keyframe, Keyframes, Motion, MotionError};
+use crate::{Blend, Effect, EffectFile, EffectInfo, Mix, Source, effects};
 
 /// An effect, with how it is blended and how its parameters move.
 #[derive(Clone)]
@@ -173,63 +170,6 @@ impl Stage {
         self.animate(index, Keyframes::new(param, keys).map(Motion::Keyframes))
     }
 
-    /// Applies the effect as it is at the graph's time, if it is enabled.
-    pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
-        self.apply_masked(g, input, None)
-    }
-
-    /// An image given here replaces the stage's mask.
-    pub(super) fn apply_masked(
-        &self,
-        g: &mut Graph,
-        last: Picture,
-        mask: Option<Image>,
-    ) -> Picture {
-        let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
-        let result = if self.enabled { self.apply_effect(g, input, mask) } else { input };
-        self.name.iter().for_each(|name| g.name_picture(name, result));
-        result
-    }
-
-    fn apply_effect(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
-        if self.motions.is_empty() {
-            return self.apply_still(g, input, mask);
-        }
-        let (still, settings) = self.at(g.settings(), input.size().y);
-        g.with_settings(settings, |g| still.apply_still(g, input, mask))
-    }
-
-    fn apply_still(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
-        let mask = mask.or_else(|| self.mask.as_ref().map(|mask| g.stored_values_of(mask)));
-        g.apply_mixed(&*self.effect, Mix { blend: self.blend, opacity: self.opacity, mask }, input)
-    }
-
-    /// The stage with its keyframes resolved, and the settings under which to apply it.
-    fn at(&self, settings: &Settings, height: u32) -> (Self, Settings) {
-        let mut still = self.clone();
-        let time = settings.loop_period.map_or(settings.time, |p| settings.time.rem_euclid(p));
-        // The mean of a changing rate changes too, and would jump if the loop rounded it.
-        let rounds_here =
-            self.entries().any(|e| e.motion.is_some() && matches!(e.param.kind, Kind::Rate(_)));
-        for (index, Entry { param, value, motion, .. }) in self.entries().enumerate() {
-            let value = match (param.kind, value, motion) {
-                (Kind::Rate(cycle), _, Some(Motion::Keyframes(keys))) => {
-                    let over_loop = keys.mean_rate(settings.loop_period.unwrap_or_default());
-                    let rounding = settings.looped_rate(over_loop, cycle) - over_loop;
-                    Value::Rate(held_to_range(param, keys.mean_rate(time) + rounding))
-                }
-                (Kind::Rate(cycle), Value::Rate(rate), _) if rounds_here => {
-                    Value::Rate(held_to_range(param, settings.looped_rate(rate, cycle)))
-                }
-                (_, _, Some(Motion::Keyframes(keys))) => keys.value_at(time, height),
-                _ => continue,
-            };
-            still.store(index, value).expect("keyframes have their parameter's type");
-        }
-        let unrounded = Settings { time, loop_period: None, ..*settings };
-        (still, if rounds_here { unrounded } else { *settings })
-    }
-
     /// The word that stands for [`enabled`](Self::enabled) on the command line.
     pub(crate) fn switch_name(&self) -> &'static str {
         let is_taken = self.info().params.iter().any(|param| param.name == "enabled");
@@ -321,7 +261,7 @@ impl Stage {
         (self.info().name.into(), self.params().nth(index).map_or("", |param| param.name).into())
     }
 
-    fn store(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
+    pub(super) fn store(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
         match index.checked_sub(self.info().params.len()) {
             None => self.effect.set(index, value)?,
             Some(0) => self.blend = Option::<usize>::from_value(value)?.map(|i| Blend::ALL[i]),
@@ -341,42 +281,5 @@ impl Stage {
         let index = find_name("parameter", name, self.params().skip(skipped).map(|p| p.name))
             .map_err(|error| ChainError::UnknownParam { effect: info.name.into(), error })?;
         Ok(self.params().enumerate().nth(skipped + index).expect("it was found among them"))
-    }
-}
-
-fn held_to_range(param: &Param, rate: f64) -> f64 {
-    param.range.map_or(rate, |[min, max]| rate.clamp(min, max))
-}
-
-impl fmt::Debug for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut stage = f.debug_struct(self.info().name);
-        for entry in self.entries().filter(|entry| !entry.is_default()) {
-            stage.field(&entry.name(), &entry.text().unwrap_or_default());
-        }
-        stage.field("enabled", &self.enabled).finish()
-    }
-}
-
-/// A parameter of a stage, as it stands.
-pub(crate) struct Entry<'a> {
-    pub param: &'a Param<'a>,
-    pub value: Value,
-    pub motion: Option<&'a Motion>,
-    shadowed: bool,
-}
-
-impl Entry<'_> {
-    pub fn name(&self) -> String {
-        format!("{}{}", if self.shadowed { "fx." } else { "" }, self.param.name)
-    }
-
-    /// What [`Stage::set`] reads, or `None` if the parameter is unset.
-    pub fn text(&self) -> Option<String> {
-        self.motion.map(Motion::to_string).or_else(|| self.param.format(&self.value))
-    }
-
-    pub fn is_default(&self) -> bool {
-        self.motion.is_none() && self.param.default_value().as_ref() == Ok(&self.value)
     }
 }
