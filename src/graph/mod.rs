@@ -1,5 +1,6 @@
 //! Image handles and pass declarations. Nothing here touches a device.
 
+mod arguments;
 mod background;
 mod bounds;
 mod convert;
