@@ -32,9 +32,7 @@ impl Keyframes {
     pub(super) const MAX_TIME: f64 = 1e12;
 
     pub(super) fn new(param: &Param, keys: Vec<Keyframe>) -> Result<Self, MotionError> {
-        if param.kind.is_text()
-            || matches!(param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::Colors)
-        {
+        if !param.kind.is_gradual() {
             return Err(MotionError::Kind(param.kind.name()));
         }
         // With a default, a parameter refuses to be unset.

@@ -1,134 +1,17 @@
-use std::f64::consts::TAU;
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec3, Vec4};
-use serde::{Deserialize, Serialize};
 
-use crate::{Color, Length, UnknownName, Value, find_name};
+use crate::text::{
+    format_colors, is_name, join, parse_array, parse_bool, parse_color, parse_colors, parse_list,
+    parse_name,
+};
+use crate::{Color, Kind, Length, UnknownName, Value, find_name};
 
 /// The most numbers in a list.
 const MAX_LIST: usize = 1 << 20;
 /// The largest red, green or blue of a colour. In linear light it is near the top of half floats.
 const MAX_COLOR: f32 = 100.0;
-/// The most characters in a picture's name.
-const MAX_NAME: usize = 64;
-
-/// The unit in which a rate counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cycle {
-    /// A cycle is 1.
-    Turns,
-    /// A cycle is 2π.
-    Radians,
-}
-
-impl Cycle {
-    /// The length of one cycle.
-    pub const fn period(self) -> f64 {
-        match self {
-            Self::Turns => 1.0,
-            Self::Radians => TAU,
-        }
-    }
-}
-
-/// How an effect reads a picture parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reading {
-    /// Decoded, premultiplied and in the working space.
-    Color,
-    /// As the numbers that are stored, as a mask is.
-    Stored,
-}
-
-/// The type of a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind<'a> {
-    /// True or false.
-    Bool,
-    /// A whole number.
-    Int,
-    /// A number.
-    Float,
-    /// A change per second. The shader receives its phase, reduced to one cycle.
-    Rate(Cycle),
-    /// A [`Length`]. The shader receives pixels.
-    Length,
-    /// Two numbers.
-    Vec2,
-    /// Three numbers.
-    Vec3,
-    /// Four numbers.
-    Vec4,
-    /// A [`Color`]. The shader receives it premultiplied, in the working space.
-    Color,
-    /// A [`Color`] that the shader receives as it was given: sRGB, with straight alpha.
-    Srgb,
-    /// One of these names.
-    Choice(#[serde(skip)] &'a [&'a str]),
-    /// Any number of numbers.
-    List,
-    /// Opaque colours, as a [`Value::List`] of each one's sRGB red, green and blue, from 0 to 1.
-    Colors,
-    /// A path.
-    File,
-    /// A path, or `@` and the name of an earlier picture. The shader receives a sampler and a size.
-    Picture(Reading),
-    /// A name to give to a picture.
-    Name,
-}
-
-impl Kind<'_> {
-    /// The type's name, as users see it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Bool => "bool",
-            Self::Int => "int",
-            Self::Float => "float",
-            Self::Rate(_) => "rate",
-            Self::Length => "length",
-            Self::Vec2 => "vec2",
-            Self::Vec3 => "vec3",
-            Self::Vec4 => "vec4",
-            Self::Color | Self::Srgb => "color",
-            Self::Choice(_) => "choice",
-            Self::List => "list",
-            Self::Colors => "colors",
-            Self::File => "file",
-            Self::Picture(_) => "picture",
-            Self::Name => "name",
-        }
-    }
-
-    /// Whether its values are [`Value::List`]s.
-    pub const fn is_list(self) -> bool {
-        matches!(self, Self::List | Self::Colors)
-    }
-
-    /// Whether its values are paths or names, in which no character has a special meaning.
-    pub const fn is_text(self) -> bool {
-        matches!(self, Self::File | Self::Picture(_) | Self::Name)
-    }
-
-    const fn spelling(self) -> &'static str {
-        match self {
-            Self::Bool => "true or false",
-            Self::Int => "a whole number",
-            Self::Float | Self::Rate(_) => "a number, such as 0.5",
-            Self::Length => "a length, such as 4, 4px or 0.5%",
-            Self::Vec2 => "two numbers, such as 0.5,0.25",
-            Self::Vec3 => "three numbers, such as 0,1.5,2",
-            Self::Vec4 => "four numbers, such as 0,1,2,3",
-            Self::Color | Self::Srgb => "a colour: #rrggbb, #rrggbbaa, r,g,b or r,g,b,a",
-            Self::Choice(_) => "a name",
-            Self::List => "numbers with commas between them",
-            Self::Colors => "a list of colours, such as #0f380f,#9bbc0f",
-            Self::File => "a file name",
-            Self::Picture(_) => "a file name, or @ and the name of a picture",
-            Self::Name => "a name: up to 64 letters, digits, `-` and `_`",
-        }
-    }
-}
 
 /// Why a parameter cannot take a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -302,60 +185,10 @@ fn nearly_within<T: Copy + Into<f64> + ToString>(
     }
 }
 
-fn is_name(text: &str) -> bool {
-    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-    (1..=MAX_NAME).contains(&text.chars().count()) && text.chars().all(allowed)
-}
-
-fn parse_name(text: &str) -> Option<Value> {
-    let name = text.strip_prefix('@').unwrap_or(text);
-    is_name(name).then(|| Value::Name(name.into()))
-}
-
-fn parse_bool(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "true" | "on" | "yes" | "1" => Some(true),
-        "false" | "off" | "no" | "0" => Some(false),
-        _ => None,
-    }
-}
-
-fn parse_list<T: std::str::FromStr>(text: &str) -> Option<Vec<T>> {
-    text.split_terminator(',').map(|number| number.trim().parse().ok()).collect()
-}
-
-fn parse_array<const N: usize>(text: &str) -> Option<[f32; N]> {
-    parse_list(text)?.try_into().ok()
-}
-
-fn parse_color(text: &str) -> Option<Color> {
-    Color::from_hex(text)
-        .or_else(|| parse_array(text).map(|[r, g, b]| Color::rgb(r, g, b)))
-        .or_else(|| parse_array(text).map(|rgba| Color(rgba.into())))
-}
-
-/// Each colour is `#rrggbb`, or else all are three numbers each.
-fn parse_colors(text: &str) -> Option<Vec<f64>> {
-    let opaque = |word: &str| Color::from_hex(word.trim()).filter(|color| color.0.w == 1.0);
-    let channels = |word| opaque(word).map(|color| color.0.truncate().as_dvec3().to_array());
-    let colors: Option<Vec<_>> = text.split_terminator(',').map(channels).collect();
-    colors.map(Vec::into_flattened).or_else(|| parse_list(text).filter(|all| all.len() % 3 == 0))
-}
-
-/// Hexadecimal where that is exact.
-fn format_colors(numbers: &[f64]) -> String {
-    let color = |rgb: &[f64; 3]| Color::rgb(rgb[0] as f32, rgb[1] as f32, rgb[2] as f32);
-    let hex = join(&numbers.as_chunks().0.iter().map(color).collect::<Vec<_>>());
-    if parse_colors(&hex).as_deref() == Some(numbers) { hex } else { join(numbers) }
-}
-
-fn join(numbers: &[impl ToString]) -> String {
-    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Cycle, Reading};
 
     fn param(kind: Kind<'static>, range: Option<[f64; 2]>) -> Param<'static> {
         Param { name: "x", about: "", kind, default: Some(""), range }

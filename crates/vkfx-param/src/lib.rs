@@ -7,14 +7,17 @@ pub mod abi;
 mod color;
 pub mod compiled;
 mod declaration;
+mod kind;
 mod length;
 mod names;
 mod owned;
 pub mod spirv;
+mod text;
 mod value;
 
 pub use color::Color;
-pub use declaration::{Cycle, Kind, Param, Reading, ValueError};
+pub use declaration::{Param, ValueError};
+pub use kind::{Cycle, Kind, Reading};
 pub use length::Length;
 pub use names::{UnknownName, find_name};
 pub use owned::OwnedParam;

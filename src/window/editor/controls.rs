@@ -4,7 +4,7 @@ use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, vec2};
 
 use super::widgets::{self, Change};
 use crate::chain::Entry;
-use crate::param::{Kind, Value};
+use crate::param::Value;
 use crate::window::shell::Clock;
 use crate::window::theme;
 use crate::{ChainError, Easing, Keyframe, Motion, Stage};
@@ -86,7 +86,7 @@ fn parameter(ui: &mut Ui, stage: &Stage, entry: &Entry, moment: Moment) -> Optio
         Value::Unset if *param == Stage::COMMON[0] => Value::Choice(stage.info().blend as usize),
         value => value,
     };
-    let default = || param.default.and_then(|text| param.parse(text).ok()).unwrap_or(Value::Unset);
+    let default = || param.default_value().unwrap_or(Value::Unset);
     let edit = |action| Edit { name: name.clone(), action };
     let changed = |change| match change {
         Change::Value(value) => Edit::value(stage, &name, value),
@@ -128,10 +128,8 @@ fn label(ui: &mut Ui, entry: &Entry, value: &Value) -> Option<Action> {
         ui.set_min_size(size);
         ui.add(Label::new(text).truncate().sense(Sense::CLICK))
     });
-    let still = entry.param.kind.is_text()
-        || matches!(entry.param.kind, Kind::Bool | Kind::Choice(_) | Kind::List | Kind::Colors);
     let label = label.inner.on_hover_text(entry.param.about);
-    if still || *value == Value::Unset {
+    if !entry.param.kind.is_gradual() || *value == Value::Unset {
         return None;
     }
     let mut action = None;

@@ -1,0 +1,125 @@
+use std::f64::consts::TAU;
+
+use serde::{Deserialize, Serialize};
+
+/// The unit in which a rate counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cycle {
+    /// A cycle is 1.
+    Turns,
+    /// A cycle is 2π.
+    Radians,
+}
+
+impl Cycle {
+    /// The length of one cycle.
+    pub const fn period(self) -> f64 {
+        match self {
+            Self::Turns => 1.0,
+            Self::Radians => TAU,
+        }
+    }
+}
+
+/// How an effect reads a picture parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reading {
+    /// Decoded, premultiplied and in the working space.
+    Color,
+    /// As the numbers that are stored, as a mask is.
+    Stored,
+}
+
+/// The type of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind<'a> {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Int,
+    /// A number.
+    Float,
+    /// A change per second. The shader receives its phase, reduced to one cycle.
+    Rate(Cycle),
+    /// A [`Length`]. The shader receives pixels.
+    Length,
+    /// Two numbers.
+    Vec2,
+    /// Three numbers.
+    Vec3,
+    /// Four numbers.
+    Vec4,
+    /// A [`Color`]. The shader receives it premultiplied, in the working space.
+    Color,
+    /// A [`Color`] that the shader receives as it was given: sRGB, with straight alpha.
+    Srgb,
+    /// One of these names.
+    Choice(#[serde(skip)] &'a [&'a str]),
+    /// Any number of numbers.
+    List,
+    /// Opaque colours, as a [`Value::List`] of each one's sRGB red, green and blue, from 0 to 1.
+    Colors,
+    /// A path.
+    File,
+    /// A path, or `@` and the name of an earlier picture. The shader receives a sampler and a size.
+    Picture(Reading),
+    /// A name to give to a picture.
+    Name,
+}
+
+impl Kind<'_> {
+    /// The type's name, as users see it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Rate(_) => "rate",
+            Self::Length => "length",
+            Self::Vec2 => "vec2",
+            Self::Vec3 => "vec3",
+            Self::Vec4 => "vec4",
+            Self::Color | Self::Srgb => "color",
+            Self::Choice(_) => "choice",
+            Self::List => "list",
+            Self::Colors => "colors",
+            Self::File => "file",
+            Self::Picture(_) => "picture",
+            Self::Name => "name",
+        }
+    }
+
+    /// Whether its values are [`Value::List`]s.
+    pub const fn is_list(self) -> bool {
+        matches!(self, Self::List | Self::Colors)
+    }
+
+    /// Whether its values are paths or names, in which no character has a special meaning.
+    pub const fn is_text(self) -> bool {
+        matches!(self, Self::File | Self::Picture(_) | Self::Name)
+    }
+
+    /// Whether there are values between any two, so that it can have keyframes.
+    pub const fn is_gradual(self) -> bool {
+        !(self.is_text() || self.is_list() || matches!(self, Self::Bool | Self::Choice(_)))
+    }
+
+    pub(crate) const fn spelling(self) -> &'static str {
+        match self {
+            Self::Bool => "true or false",
+            Self::Int => "a whole number",
+            Self::Float | Self::Rate(_) => "a number, such as 0.5",
+            Self::Length => "a length, such as 4, 4px or 0.5%",
+            Self::Vec2 => "two numbers, such as 0.5,0.25",
+            Self::Vec3 => "three numbers, such as 0,1.5,2",
+            Self::Vec4 => "four numbers, such as 0,1,2,3",
+            Self::Color | Self::Srgb => "a colour: #rrggbb, #rrggbbaa, r,g,b or r,g,b,a",
+            Self::Choice(_) => "a name",
+            Self::List => "numbers with commas between them",
+            Self::Colors => "a list of colours, such as #0f380f,#9bbc0f",
+            Self::File => "a file name",
+            Self::Picture(_) => "a file name, or @ and the name of a picture",
+            Self::Name => "a name: up to 64 letters, digits, `-` and `_`",
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! How values are typed.
+
+use crate::{Color, Value};
+
+/// The most characters in a picture's name.
+const MAX_NAME: usize = 64;
+
+pub fn is_name(text: &str) -> bool {
+    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    (1..=MAX_NAME).contains(&text.chars().count()) && text.chars().all(allowed)
+}
+
+pub fn parse_name(text: &str) -> Option<Value> {
+    let name = text.strip_prefix('@').unwrap_or(text);
+    is_name(name).then(|| Value::Name(name.into()))
+}
+
+pub fn parse_bool(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+pub fn parse_list<T: std::str::FromStr>(text: &str) -> Option<Vec<T>> {
+    text.split_terminator(',').map(|number| number.trim().parse().ok()).collect()
+}
+
+pub fn parse_array<const N: usize>(text: &str) -> Option<[f32; N]> {
+    parse_list(text)?.try_into().ok()
+}
+
+pub fn parse_color(text: &str) -> Option<Color> {
+    Color::from_hex(text)
+        .or_else(|| parse_array(text).map(|[r, g, b]| Color::rgb(r, g, b)))
+        .or_else(|| parse_array(text).map(|rgba| Color(rgba.into())))
+}
+
+/// Each colour is `#rrggbb`, or else all are three numbers each.
+pub fn parse_colors(text: &str) -> Option<Vec<f64>> {
+    let opaque = |word: &str| Color::from_hex(word.trim()).filter(|color| color.0.w == 1.0);
+    let channels = |word| opaque(word).map(|color| color.0.truncate().as_dvec3().to_array());
+    let colors: Option<Vec<_>> = text.split_terminator(',').map(channels).collect();
+    colors.map(Vec::into_flattened).or_else(|| parse_list(text).filter(|all| all.len() % 3 == 0))
+}
+
+/// Hexadecimal where that is exact.
+pub fn format_colors(numbers: &[f64]) -> String {
+    let color = |rgb: &[f64; 3]| Color::rgb(rgb[0] as f32, rgb[1] as f32, rgb[2] as f32);
+    let hex = join(&numbers.as_chunks().0.iter().map(color).collect::<Vec<_>>());
+    if parse_colors(&hex).as_deref() == Some(numbers) { hex } else { join(numbers) }
+}
+
+pub fn join(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+}
