@@ -2,8 +2,6 @@
 
 mod barriers;
 mod footprint;
-#[cfg(test)]
-mod fusion_tests;
 mod memory;
 mod pass;
 mod print;

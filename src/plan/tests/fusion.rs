@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use glam::{Mat4, UVec2, Vec4, uvec2};
 
-use super::{Dispatch, Pass, PipelineKey, Plan};
 use crate::param::{Kind, Param, Value};
+use crate::plan::{Dispatch, Pass, PipelineKey, Plan};
 use crate::{
     Bitmap, Camera, Chain, ClipY, ClipZ, Graph, Layout, Scene, Settings, Source, Stage, effects,
 };
