@@ -106,7 +106,8 @@ impl Run<'_> {
         let loaded = &self.effect.loaded;
         let given = self.effect.picture(loaded.program.parameters.len() + index);
         let picture = match (given, &loaded.fallbacks[index]) {
-            (Some(source), _) | (None, Fallback::File(source)) => self.g.color_of(source),
+            (Some(source), _) => self.g.color_of(source),
+            (None, Fallback::File(bitmap)) => self.g.load(bitmap),
             (None, Fallback::Input) => self.input,
             (None, Fallback::Texel(texel)) => return self.g.bitmap(texel),
         };

@@ -18,7 +18,7 @@ const FULL_ERROR: f32 = 0.001;
 pub(super) enum Fallback {
     Input,
     Texel(Bitmap),
-    File(Source),
+    File(Bitmap),
 }
 
 impl Fallback {
@@ -29,8 +29,10 @@ impl Fallback {
                 Self::Texel(Bitmap::from_fn(UVec2::ONE, Layout::HALF, |_| values.into()))
             }
             home::Fallback::File(path) => {
-                let source = Source::from_value(Value::File(path.clone()), Reading::Color)?;
-                source.map_or(Self::Input, Self::File)
+                match Source::from_value(Value::File(path.clone()), Reading::Color)? {
+                    Some(Source::File(_, bitmap)) => Self::File(bitmap),
+                    _ => return Err(ValueError::WrongType),
+                }
             }
         })
     }
