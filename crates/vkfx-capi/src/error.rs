@@ -114,8 +114,10 @@ impl From<Error> for Failure {
             | Error::TooLarge { .. }
             | Error::TooManyBytes { .. }
             | Error::Format { .. }
+            | Error::CannotDraw { .. }
             | Error::CannotDrawTarget(_)
             | Error::Groups(_)
+            | Error::GroupTooLarge { .. }
             | Error::Graph(GraphError::Format(_)) => VkfxResult::ErrorUnsupported,
             Error::Graph(GraphError::Name { error: NameError::Unknown(_), .. }) => {
                 VkfxResult::ErrorUnknownName
