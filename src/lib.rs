@@ -33,6 +33,7 @@ mod gpu;
 mod graph;
 #[cfg(feature = "media")]
 pub mod media;
+mod open_error;
 mod plan;
 #[cfg(feature = "media")]
 mod preset;
@@ -57,7 +58,7 @@ pub use chain::{
 };
 pub use cube::{CubeError, CubeLut};
 pub use curves::{Curve, Curves, CurvesError};
-pub use effect_file::{EffectFile, OpenError};
+pub use effect_file::EffectFile;
 pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
 pub use error::Error;
 pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
@@ -68,6 +69,7 @@ pub use graph::{
     shader,
 };
 pub use graph::{Pointer, RasterPass, RasterShader, Sampling, Wrap};
+pub use open_error::OpenError;
 pub use plan::{Footprint, PassFootprint, Plan, Statistic};
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};

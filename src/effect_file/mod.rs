@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use vkfx_param::compiled::{Compiled, CompiledError};
 
-use crate::Effect;
+use crate::{Effect, OpenError};
 use native::Native;
 
 /// An effect, with the files that it was made from.
@@ -20,34 +20,6 @@ pub struct EffectFile {
     pub effect: Box<dyn Effect>,
     /// The file that was opened, then its includes and whatever else it names.
     pub files: Vec<PathBuf>,
-}
-
-/// Why a file is no effect.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct OpenError {
-    /// It names the user's own file and, where there is one, the line.
-    pub message: String,
-    /// The files that were read or missed. A change to one of them may put it right.
-    pub files: Vec<PathBuf>,
-}
-
-impl OpenError {
-    /// Gives `work` a reader, and its error the files that were read.
-    #[cfg(feature = "shader")]
-    pub(crate) fn around<T>(
-        work: impl FnOnce(&mut vkfx_build::Sources) -> Result<T, Box<dyn std::error::Error>>,
-    ) -> Result<T, Self> {
-        let mut sources = vkfx_build::Sources::default();
-        work(&mut sources)
-            .map_err(|error| Self { message: error.to_string(), files: sources.files().into() })
-    }
-
-    #[cfg(not(feature = "shader"))]
-    pub(crate) fn no_compiler(path: &Path) -> Self {
-        let message = format!("{}: compiling a shader needs the `shader` feature", path.display());
-        Self { message, files: vec![path.into()] }
-    }
 }
 
 impl EffectFile {
