@@ -63,12 +63,11 @@ pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Tim
 pub use error::Error;
 pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
 pub use graph::{
-    Blend, Buffer, BufferState, ColorSpace, DynamicParams, Effect, EffectError, EffectInfo, Graph,
-    GraphError, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix,
-    NameError, Params, PassContext, Picture, Precision, Region, Scene, Settings, Source, Space,
-    shader,
+    Blend, Buffer, BufferState, ColorSpace, Effect, EffectError, EffectInfo, Graph, GraphError,
+    History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix, NameError,
+    Params, PassContext, Picture, Pointer, Precision, RasterPass, RasterShader, Region, Sampling,
+    Scene, Settings, Source, Space, Wrap, shader,
 };
-pub use graph::{Pointer, RasterPass, RasterShader, Sampling, Wrap};
 pub use open_error::OpenError;
 pub use plan::{Footprint, PassFootprint, Plan, Statistic};
 #[cfg(feature = "media")]

@@ -3,6 +3,7 @@
 #[cfg(feature = "shader")]
 mod foreign;
 mod native;
+mod params;
 #[cfg(feature = "shader")]
 mod recognise;
 

@@ -122,7 +122,6 @@ impl Rasters {
         let wrap = match sampling.wrap {
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
             Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
-            Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
         };
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(filter)

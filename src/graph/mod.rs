@@ -4,7 +4,6 @@ mod arguments;
 mod background;
 mod bounds;
 mod convert;
-mod dynamic;
 mod effect;
 mod error;
 mod held;
@@ -32,7 +31,6 @@ use glam::{UVec2, Vec2};
 use smol_str::SmolStr;
 
 pub(crate) use bounds::clamp_indices;
-pub use dynamic::DynamicParams;
 pub use effect::{Blend, Effect, EffectInfo, Mix, Params};
 pub use error::{EffectError, GraphError};
 pub(crate) use held::{Held, Owner};

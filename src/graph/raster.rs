@@ -71,8 +71,6 @@ pub enum Wrap {
     Clamp,
     /// The image again.
     Repeat,
-    /// Its mirror image.
-    Mirror,
 }
 
 /// One draw of a [`RasterShader`].

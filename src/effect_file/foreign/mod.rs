@@ -8,27 +8,20 @@ mod passes;
 mod pictures;
 
 use std::error::Error;
-use std::sync::Arc;
 
 use vkfx_dialects::{Pass, Program};
-use vkfx_param::{Kind, OwnedParam, Reading, Value, ValueError};
+use vkfx_param::{Kind, OwnedParam, Reading};
 
-use crate::{
-    Blend, DynamicParams, Effect, EffectError, EffectInfo, Graph, History, Layer, Params, Picture,
-    RasterShader, Source,
-};
+use super::params::Dynamic;
+use crate::{Blend, Effect, EffectError, Graph, History, Layer, Picture, RasterShader};
 use frame::MouseParams;
 use pictures::Fallback;
 
 /// Its parameters are the program's, then one for each of its pictures, then those for the mouse.
-#[derive(Clone)]
-pub(super) struct Foreign {
-    params: DynamicParams,
-    loaded: Arc<Loaded>,
-}
+pub(super) type Foreign = Dynamic<Loaded>;
 
 /// What clones share.
-struct Loaded {
+pub(super) struct Loaded {
     program: Program,
     /// For each pass.
     shaders: Vec<RasterShader>,
@@ -60,7 +53,6 @@ impl Foreign {
             "" => format!("A shader written for {}.", program.dialect),
             own => own.into(),
         };
-        let params = DynamicParams::new(name, &about, Blend::Replace, params)?;
 
         // SAFETY: the compiler checks each pass against the layout that `RasterShader` asks for.
         let shader = |pass: &Pass| unsafe {
@@ -77,7 +69,7 @@ impl Foreign {
             mouse,
             program,
         };
-        Ok(Self { params, loaded: Arc::new(loaded) })
+        Ok(Self::declare(name, &about, Blend::Replace, params, loaded)?)
     }
 }
 
@@ -89,27 +81,5 @@ impl Effect for Foreign {
 
     fn notes(&self) -> &[String] {
         &self.loaded.program.notes
-    }
-}
-
-impl Params for Foreign {
-    fn info(&self) -> EffectInfo<'_> {
-        self.params.info()
-    }
-
-    fn get(&self, index: usize) -> Value {
-        self.params.get(index)
-    }
-
-    fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
-        self.params.set(index, value)
-    }
-
-    fn picture(&self, index: usize) -> Option<&Source> {
-        self.params.picture(index)
-    }
-
-    fn picture_mut(&mut self, index: usize) -> Option<&mut Option<Source>> {
-        self.params.picture_mut(index)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use self_cell::self_cell;
 use vkfx_param::{Kind, OwnedParam, Param, Value, ValueError};
 
-use super::{Blend, EffectError, EffectInfo, Params, Source};
+use crate::{Blend, EffectError, EffectInfo, Params, Source};
 
 type Choices<'a> = Vec<Vec<&'a str>>;
 type Borrowed<'a> = Vec<Param<'a>>;
@@ -33,22 +33,31 @@ struct Declared {
     params: Declarations,
 }
 
-/// [`Params`] for an effect that has no struct of its own. Clones share the declarations.
-#[derive(Clone)]
-pub struct DynamicParams {
+/// An effect that has no struct of its own. Clones share all but the values.
+pub struct Dynamic<T> {
+    /// What draws it.
+    pub loaded: Arc<T>,
     declared: Arc<Declared>,
     values: Vec<Value>,
     /// In place of the value, for each parameter that is a picture.
     pictures: Vec<Option<Source>>,
 }
 
-impl DynamicParams {
+impl<T> Clone for Dynamic<T> {
+    fn clone(&self) -> Self {
+        let (loaded, declared) = (self.loaded.clone(), self.declared.clone());
+        Self { loaded, declared, values: self.values.clone(), pictures: self.pictures.clone() }
+    }
+}
+
+impl<T> Dynamic<T> {
     /// Each parameter starts at its default, which must be a legal value.
-    pub fn new(
+    pub fn declare(
         name: &str,
         about: &str,
         blend: Blend,
         params: Vec<OwnedParam>,
+        loaded: T,
     ) -> Result<Self, EffectError> {
         let texts = Texts::new(params, |all| all.iter().map(OwnedParam::choice_names).collect());
         let params = Declarations::new(texts, |texts| {
@@ -63,11 +72,11 @@ impl DynamicParams {
         let values = defaults.collect::<Result<_, _>>()?;
         let pictures = vec![None; params.borrow_dependent().len()];
         let declared = Declared { name: name.into(), about: about.into(), blend, params };
-        Ok(Self { declared: Arc::new(declared), values, pictures })
+        Ok(Self { loaded: Arc::new(loaded), declared: Arc::new(declared), values, pictures })
     }
 }
 
-impl Params for DynamicParams {
+impl<T> Params for Dynamic<T> {
     fn info(&self) -> EffectInfo<'_> {
         let Declared { name, about, blend, params } = &*self.declared;
         EffectInfo { name, about, blend: *blend, params: params.borrow_dependent() }
