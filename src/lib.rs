@@ -41,6 +41,7 @@ pub mod profile;
 #[cfg(feature = "media")]
 pub mod render;
 mod standalone;
+mod threads;
 #[cfg(feature = "window")]
 pub mod window;
 

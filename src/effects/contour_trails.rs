@@ -3,7 +3,7 @@
 //! The curves are sorted into tiles once. A frame adds only the place of each curve's trail.
 
 use std::f64::consts::TAU;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec2, UVec2};
 use vkfx_param::{Cycle, List, ParamType, Value, ValueError};
@@ -11,6 +11,7 @@ use vkfx_param::{Cycle, List, ParamType, Value, ValueError};
 use super::ContourTrails;
 use crate::curves::{Tiles, nested_loops};
 use crate::generated::calls;
+use crate::threads::lock;
 use crate::{Blend, Curves, CurvesError, Effect, EffectError, Graph, Layer, Picture, Settings};
 
 /// The most points in a smoothed polygon.
@@ -118,7 +119,7 @@ impl TrailCache {
     const CAPACITY: usize = 4;
 
     fn tiles(&self, geometry: Geometry) -> Result<Arc<Tiles>, CurvesError> {
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entries = lock(&self.entries);
         let tiles = match entries.iter().position(|(known, _)| *known == geometry) {
             Some(index) => entries.remove(index).1,
             None => Arc::new(geometry.tiles()?),

@@ -1,8 +1,8 @@
 //! Copies pictures to and from mapped memory.
 
-use std::num::NonZero;
-use std::sync::{Mutex, PoisonError};
-use std::{iter, thread};
+use std::convert::Infallible;
+
+use crate::threads::{cores, try_for_each};
 
 /// Less than this is copied sooner than a thread starts.
 const MIN_PART: usize = 1 << 20;
@@ -15,16 +15,9 @@ pub(super) fn copy(from: &[u8], to: &mut [u8]) {
     if threads < 2 {
         return to.copy_from_slice(from);
     }
-    let part =
-        from.len().div_ceil(threads.min(thread::available_parallelism().map_or(1, NonZero::get)));
-    let parts = Mutex::new(from.chunks(part).zip(to.chunks_mut(part)));
-    let next = || parts.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || iter::from_fn(next).for_each(|(from, to)| to.copy_from_slice(from));
-    thread::scope(|scope| {
-        // Where no thread can be had, this one does its share too.
-        for _ in 1..from.len().div_ceil(part) {
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
+    let part = from.len().div_ceil(threads.min(cores()));
+    let Ok(()) = try_for_each(from.chunks(part).zip(to.chunks_mut(part)), |(from, to)| {
+        to.copy_from_slice(from);
+        Ok::<_, Infallible>(())
     });
 }

@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use ash::vk;
 use gpu_allocator::vulkan::{self, AllocationCreateDesc, AllocationScheme, AllocatorCreateDesc};
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
+use crate::threads::lock;
 use crate::{Error, HostDevice};
 
 const MIB: u64 = 1 << 20;
@@ -94,22 +95,18 @@ unsafe impl Allocator for Mutex<vulkan::Allocator> {
             MemoryKind::Upload => MemoryLocation::CpuToGpu,
             MemoryKind::Download => MemoryLocation::GpuToCpu,
         };
-        let mut range = self.lock().unwrap_or_else(PoisonError::into_inner).allocate(
-            &AllocationCreateDesc {
-                name: "vkfx",
-                requirements: request.requirements,
-                location,
-                linear: request.linear,
-                allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-            },
-        )?;
+        let mut range = lock(&self).allocate(&AllocationCreateDesc {
+            name: "vkfx",
+            requirements: request.requirements,
+            location,
+            linear: request.linear,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        })?;
         // SAFETY: the memory object is only ever bound.
         let memory = unsafe { range.memory() };
         let (offset, mapped) = (range.offset(), range.mapped_ptr().map(NonNull::cast));
         // Freeing fails only for a range from elsewhere, and must not panic while unwinding.
-        let free = move || {
-            _ = self.lock().unwrap_or_else(PoisonError::into_inner).free(std::mem::take(&mut range))
-        };
+        let free = move || _ = lock(&self).free(std::mem::take(&mut range));
         Ok(Allocation { memory, offset, mapped, owner: Box::new(Release(free)) })
     }
 }

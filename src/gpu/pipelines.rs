@@ -1,8 +1,6 @@
 //! Links, specialises and keeps pipelines.
 
-use std::panic::resume_unwind;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::{iter, thread};
+use std::sync::{Arc, Mutex, Weak};
 
 use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +11,7 @@ use super::link::{Placement, link};
 use super::{DescriptorLayout, Device, Owned, Rasters, draw, statistics};
 use crate::plan::PipelineKey;
 use crate::shader::{Group, Kernel};
+use crate::threads::{self, lock};
 use crate::{Error, Statistic};
 
 /// Locks are never held while a pipeline is built, so no thread stalls another.
@@ -72,26 +71,11 @@ impl Pipelines {
     pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<(), Error> {
         let missing: FxHashSet<_> =
             keys.filter(|key| !lock(&self.built).contains_key(key)).collect();
-        let count = missing.len();
-        let queue = Mutex::new(missing.into_iter());
-        let work = || {
-            iter::from_fn(|| lock(&queue).next()).try_for_each(|key| {
-                let pipeline = self.build(&key, Default::default())?;
-                lock(&self.owners).extend(key.owners().cloned());
-                lock(&self.built).entry(key).or_insert(pipeline);
-                Ok::<_, Error>(())
-            })
-        };
-        thread::scope(|scope| {
-            let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(count));
-            // Where no thread can be had, this one does its share too.
-            let others: Vec<_> = (1..threads)
-                .flat_map(|_| thread::Builder::new().spawn_scoped(scope, work))
-                .collect();
-            work()?;
-            others
-                .into_iter()
-                .try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        threads::try_for_each(missing.into_iter(), |key| {
+            let pipeline = self.build(&key, Default::default())?;
+            lock(&self.owners).extend(key.owners().cloned());
+            lock(&self.built).entry(key).or_insert(pipeline);
+            Ok(())
         })
     }
 
@@ -139,10 +123,6 @@ impl Pipelines {
         })
         .map(|pipeline| pipeline.named(|| key))
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The kernel's module with its steps in it. Their parameters and images lie in the same order.

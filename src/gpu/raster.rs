@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, Weak};
 use ash::vk;
 use rustc_hash::FxHashMap;
 
-use super::pipelines::lock;
 use super::{BufferRange, DescriptorPools, Device, Owned, draw};
 use crate::graph::Modules;
+use crate::threads::lock;
 use crate::{Error, ImageState, RasterShader, Sampling, Wrap};
 
 const UNIFORMS: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER;

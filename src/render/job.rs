@@ -5,16 +5,16 @@
 
 use std::borrow::BorrowMut;
 use std::collections::VecDeque;
-use std::num::NonZero;
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::RenderError;
 use crate::media::{self, AnimationWriter};
+use crate::threads::{cores, lock};
 use crate::{Bitmap, Error, Graph, Report, Standalone, Timings};
 
 /// Frames that may wait between two threads.
@@ -130,10 +130,9 @@ impl Destination {
         match self {
             Self::Animation(file) => vec![Box::new(|(frame, _)| file.push(frame))],
             Self::Pictures => {
-                let cores = thread::available_parallelism().map_or(1, NonZero::get);
                 let writer =
                     |_| -> Writer { Box::new(|(picture, path)| media::write(path, picture)) };
-                (0..cores.min(MAX_PICTURE_WRITERS)).map(writer).collect()
+                (0..cores().min(MAX_PICTURE_WRITERS)).map(writer).collect()
             }
         }
     }
@@ -192,6 +191,6 @@ fn write_all(
     mut write: Writer,
     count: impl Fn(),
 ) -> Result<(), media::Error> {
-    let next = || drawn.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    let next = || lock(drawn).recv().ok();
     std::iter::from_fn(next).try_for_each(|picture| write(&picture).map(|()| count()))
 }

@@ -1,11 +1,12 @@
 //! The Vulkan instance, with validation if it is asked for.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use ash::{ext, khr, vk};
 
 use crate::Error;
+use crate::threads::lock;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// An older loader refuses the extension's name. The layer reads its settings all the same.
@@ -123,8 +124,7 @@ impl Instance {
 
     /// Fails with whatever validation has reported since the last call.
     pub fn check(&self) -> Result<(), Error> {
-        let messages =
-            std::mem::take(&mut *self.messages.lock().unwrap_or_else(PoisonError::into_inner));
+        let messages = std::mem::take(&mut *lock(&self.messages));
         if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages)) }
     }
 }
@@ -165,6 +165,6 @@ unsafe extern "system" fn keep_message(
     // SAFETY: the layer passes valid data, and the pointer that `listen` gave it.
     let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
-    messages.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+    lock(messages).push(text);
     vk::FALSE
 }

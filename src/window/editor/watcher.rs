@@ -6,9 +6,11 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, SystemTime};
+
+use crate::threads::lock;
 
 const PERIOD: Duration = Duration::from_millis(25);
 /// A file counts as saved once it has been left alone for this long.
@@ -91,8 +93,4 @@ fn stamp(file: &Path) -> Stamp {
     #[cfg(not(unix))]
     let identity = 0;
     Some((metadata.modified().ok()?, metadata.len(), identity))
-}
-
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
