@@ -47,7 +47,7 @@ pub use sources::{SourceError, Sources};
 pub use validate::validate;
 /// The compiler, for `vkfx-dialects`. It is this crate's build script that links it.
 #[doc(hidden)]
-pub use {compile::SHADERC, shaderc};
+pub use {compile::SHADERC, run_time::on_deep_stack, shaderc};
 
 /// Files that any shader may include: the path of each under vkfx's `shaders/`, and its text.
 pub type Library<'a> = &'a [(&'a str, &'a str)];

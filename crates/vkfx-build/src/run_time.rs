@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::Path;
-use std::{panic, thread};
+use std::{io, panic, thread};
 
 use vkfx_param::compiled::Compiled;
 
@@ -107,13 +107,14 @@ impl UserFile<'_> {
                 strict: false,
             })
         };
-        thread::scope(|scope| {
-            let thread =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
-            thread
-                .map_err(Error::io(path))?
-                .join()
-                .unwrap_or_else(|panic| panic::resume_unwind(panic))
-        })
+        on_deep_stack(compile).map_err(Error::io(path))?
     }
+}
+
+/// Runs work that calls glslang on a stranger's text. It fails if no thread can be started.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        Ok(thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
 }

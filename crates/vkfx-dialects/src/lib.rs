@@ -21,7 +21,6 @@ mod size;
 mod text;
 
 use std::path::Path;
-use std::{panic, thread};
 
 pub use block::{Block, Camera, Frame, Mouse};
 pub use error::Error;
@@ -31,10 +30,6 @@ pub use program::{
 };
 pub use size::Size;
 pub use vkfx_build::Sources;
-
-/// Enough for glslang on the deepest shader that the limits let through. Only the pages that
-/// it reaches take memory.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Recognises the dialect of `text`, and compiles it. It returns `None` if it is in none.
 ///
@@ -48,13 +43,8 @@ pub fn compile(path: &Path, text: &str, sources: &mut Sources) -> Result<Option<
             Err(fault) => Err(builder.reader.files.explain(fault)),
         }
     };
-    thread::scope(|scope| {
-        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
-            Ok(worker) => worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
-            Err(error) => {
-                let message = format!("cannot start the compiler: {error}");
-                Err(Error { path: path.into(), tab: None, line: None, message })
-            }
-        }
-    })
+    vkfx_build::on_deep_stack(work).map_err(|error| {
+        let message = format!("cannot start the compiler: {error}");
+        Error { path: path.into(), tab: None, line: None, message }
+    })?
 }
