@@ -116,13 +116,6 @@ pub struct Seconds {
     denominator: u128,
 }
 
-impl Seconds {
-    /// The nearest float.
-    pub fn as_f64(self) -> f64 {
-        self.numerator as f64 / self.denominator as f64
-    }
-}
-
 impl FromStr for Seconds {
     type Err = TimelineError;
 
