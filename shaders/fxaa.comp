@@ -136,5 +136,5 @@ void main() {
             smoothed[i] = mix(colors[i], other, abs(shift.x + shift.y));
         }
     }
-    [[unroll]] for (int i = 0; i < unrolled_on_gpu(PIXELS); i++) emit(tile_corner() + in_tile(i), smoothed[i], colors[i]);
+    [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) emit(tile_corner() + in_tile(i), smoothed[i], colors[i]);
 }

@@ -87,7 +87,7 @@ void main() {
         [[dont_flatten]] if (!surely_within(probe, MAX_FLOAT)) filter_lines(starts, true, colors);
     }
     bool rings = p.is_last && p.method == RESIZE_METHOD_LANCZOS;
-    [[unroll]] for (int line = 0; line < unrolled_on_gpu(LINES); line++) {
+    [[unroll]] for (int line = 0; line < emit_count(LINES); line++) {
         emit(pixel_index(line), rings ? without_overshoot(colors[line]) : colors[line]);
     }
 }

@@ -107,7 +107,7 @@ void blur_rows(int thread) {
 }
 
 void emit_rows(int thread, ivec2 first_output) {
-    for (int i = 0; i < unrolled_on_gpu(SPAN); i++) {
+    for (int i = 0; i < emit_count(SPAN); i++) {
         ivec2 local = ivec2(i * 16 + thread / 64 * 8 + thread % 8, thread / 8 % 8);
         emit(first_output + local, tile_load(local.y * STRIDE + local.x));
     }
@@ -121,7 +121,7 @@ void emit_halved_rows(int thread, ivec2 first_output) {
     float of_above = odd == 0 ? 5.0 / 16.0 : 1.0 / 16.0, of_below = 6.0 / 16.0 - of_above;
     [[dont_unroll]] for (int x = thread / 64 * 16 + thread % 16; x < WIDTH; x += 32) {
         vec4 above = tile_load(first_row * STRIDE + x), own = tile_load((first_row + 1) * STRIDE + x);
-        [[unroll]] for (int i = 0; i < unrolled_on_gpu(RUN); i++) {
+        [[unroll]] for (int i = 0; i < emit_count(RUN); i++) {
             vec4 below = tile_load((first_row + i + 2) * STRIDE + x);
             vec4 color = of_above * above + 10.0 / 16.0 * own + of_below * below;
             emit(first_output + ivec2(x, 2 * (first_row + i) + odd), color);

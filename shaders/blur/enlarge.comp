@@ -48,7 +48,7 @@ void main() {
     barrier();
 
     make_finite(under, 0.0);
-    [[unroll]] for (int i = 0; i < unrolled_on_gpu(PIXELS); i++) {
+    [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
         ivec2 local = local_pixel(i);
         float down = start + float(local.y) * p.scale.y;
         int first = int(down) * TILE.x + local.x;

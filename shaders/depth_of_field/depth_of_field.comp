@@ -79,7 +79,7 @@ void main() {
         colors[i] = finite(fetch(source, index));
         blurs[i] = blur_at(index, focus);
     }
-    [[unroll]] for (int i = 0; i < unrolled_on_gpu(PIXELS); i++) {
+    [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
         emit(pixel_index(i), combined(colors[i], vec2(pixel_index(i)) + 0.5, blurs[i], focus), colors[i]);
     }
 }

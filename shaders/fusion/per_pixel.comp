@@ -27,12 +27,12 @@ void main() {
     make_finite(colors, depths);
 
     // Most pictures are opaque. Knowing that, a compiler drops a sixth of a typical pass.
-    const bool favours_opaque = VKFX_HAS_INPUT && VKFX_USUAL && !VKFX_SOFTWARE;
+    const bool favours_opaque = VKFX_HAS_INPUT && VKFX_USUAL && VKFX_COPIES_STEPS;
     if (favours_opaque && vec4(colors[0].a, colors[1].a, colors[2].a, colors[3].a) == vec4(1.0)) {
         [[unroll]] for (int i = 0; i < PIXELS; i++) {
             emit(pixel_index(i), vec4(colors[i].rgb, 1.0), vec4(colors[i].rgb, 1.0));
         }
     } else {
-        [[unroll]] for (int i = 0; i < unrolled_on_gpu(PIXELS); i++) emit(pixel_index(i), colors[i], colors[i]);
+        [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) emit(pixel_index(i), colors[i], colors[i]);
     }
 }

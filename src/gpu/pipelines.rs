@@ -163,6 +163,15 @@ fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] 
     values[constant::USUAL] = key.traits.usual.into();
     values[constant::LINEAR_SPACE] = key.traits.linear_space.into();
     values[constant::DEPTH_IMAGE] = key.traits.depth_image.map_or(-1, i32::from);
+    values[constant::COPIES_STEPS] = copies_steps(key, device).into();
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
     values
+}
+
+/// Copies let a thread's pixels overlap, but the driver compiles each. That gains a software driver
+/// nothing, and a long shader little, whose author is waiting for the picture.
+fn copies_steps(key: &PipelineKey, device: &Device) -> bool {
+    const LONG_MODULE_BYTES: usize = 14 << 10;
+    let mut loaded = key.steps.iter().filter(|step| step.owner().is_some());
+    !device.is_software && loaded.all(|step| step.spirv.len() < LONG_MODULE_BYTES)
 }

@@ -18,9 +18,10 @@ uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_SOFTWARE) * int(vk
 // knows, and all the kernels of a frame share an instruction cache of about 8,000 instructions.
 int kept_a_loop(int count) { return count + int(vkfx_vectors[0].w); }
 
-// The count of a loop round `emit`. A software driver would take longer to compile copies of the
-// steps than it saves by running them.
-int unrolled_on_gpu(int count) { return VKFX_SOFTWARE ? kept_a_loop(count) : count; }
+layout(constant_id = VKFX_CONSTANT_COPIES_STEPS) const bool VKFX_COPIES_STEPS = true;
+
+// The count of a loop round `emit`. It stays a loop where copies of the steps would be slow to compile.
+int emit_count(int count) { return VKFX_COPIES_STEPS ? count : kept_a_loop(count); }
 
 struct List {
     int start;

@@ -120,6 +120,7 @@ impl<'a> Unit<'a> {
             ("CONSTANT_USUAL", constant::USUAL),
             ("CONSTANT_LINEAR_SPACE", constant::LINEAR_SPACE),
             ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
+            ("CONSTANT_COPIES_STEPS", constant::COPIES_STEPS),
         ];
         let defines: String =
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();

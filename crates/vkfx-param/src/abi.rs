@@ -61,8 +61,10 @@ pub mod constant {
     pub const LINEAR_SPACE: usize = HALF_OUTPUT + 5;
     /// Which of the steps' images is the picture's depth, or -1.
     pub const DEPTH_IMAGE: usize = HALF_OUTPUT + 6;
+    /// Whether a kernel may hold a copy of its steps for each pixel of a thread.
+    pub const COPIES_STEPS: usize = HALF_OUTPUT + 7;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = DEPTH_IMAGE + 1;
+    pub const COUNT: usize = COPIES_STEPS + 1;
     /// Where a step's parameters start. The linker sets it.
     pub const FIRST_VECTOR: usize = COUNT;
     /// Where a step's images start. The linker sets it.
