@@ -14,7 +14,8 @@ map = { type = "map", about = "A picture, stretched to fit, whose luminance time
 source_size = "ivec2"
 rule = "vec3"
 origin = "ivec2"      # the source pixel under the first output pixel
-weights = "vec2[13]"  # across and down, from the centre outwards
+weights = "vec2[12]"  # across and down, from the centre outwards
+between = "vec3"      # of the three nearest rows, where they are halved
 */
 // Both passes of a narrow Gaussian in one dispatch.
 //
@@ -113,18 +114,16 @@ void emit_rows(int thread, ivec2 first_output) {
     }
 }
 
-// Under the binomial 1 5 10 10 5 1. A thread takes every other row of a short run, so that its
-// neighbours' stores complete blocks with its own.
+// A thread takes every other row of a short run, so that its neighbours' stores complete blocks.
 void emit_halved_rows(int thread, ivec2 first_output) {
     const int RUN = OUTPUT_ROWS / 4;
     int odd = thread / 16 % 2, first_row = thread / 32 % 2 * RUN;
-    float of_above = odd == 0 ? 5.0 / 16.0 : 1.0 / 16.0, of_below = 6.0 / 16.0 - of_above;
+    vec3 weights = odd == 0 ? p.between.yxz : p.between.zxy;
     [[dont_unroll]] for (int x = thread / 64 * 16 + thread % 16; x < WIDTH; x += 32) {
         vec4 above = tile_load(first_row * STRIDE + x), own = tile_load((first_row + 1) * STRIDE + x);
         [[unroll]] for (int i = 0; i < emit_count(RUN); i++) {
             vec4 below = tile_load((first_row + i + 2) * STRIDE + x);
-            vec4 color = of_above * above + 10.0 / 16.0 * own + of_below * below;
-            emit(first_output + ivec2(x, 2 * (first_row + i) + odd), color);
+            emit(first_output + ivec2(x, 2 * (first_row + i) + odd), mat3x4(above, own, below) * weights);
             above = own;
             own = below;
         }

@@ -15,8 +15,10 @@ offset = "vec2"
 
 const ivec2 TILE = ivec2(16, 32);
 const int PIXELS = 4;
-// The scale is at most 1.
-const int TILE_PIXELS = TILE.x * (TILE.y + 4);
+// A grid has little over half the picture's rows, unless the picture is shorter than a tile. Shared
+// memory comes out of the texture cache, so no more is asked for.
+const int SOURCE_ROWS = 22;
+const int TILE_PIXELS = TILE.x * SOURCE_ROWS;
 
 layout(local_size_x = 8, local_size_y = 16) in;
 
@@ -37,7 +39,8 @@ void main() {
     vec2 position = (vec2(corner) + 0.5) * p.scale + p.offset;
     float second_row = floor(position.y - 0.5) + 0.5;
     float start = position.y - second_row;
-    int rows = int(start + float(TILE.y - 1) * p.scale.y) + 4;
+    int last_row = min(TILE.y, output_size().y - corner.y) - 1;
+    int rows = min(int(start + float(last_row) * p.scale.y) + 4, SOURCE_ROWS);
 
     const uint THREADS = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
     uint column = gl_LocalInvocationIndex % TILE.x;
@@ -50,7 +53,7 @@ void main() {
     make_finite(under, 0.0);
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
         ivec2 local = local_pixel(i);
-        float down = start + float(local.y) * p.scale.y;
+        float down = start + float(min(local.y, last_row)) * p.scale.y;
         int first = int(down) * TILE.x + local.x;
         mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),
                           tile_load(first + 2 * TILE.x), tile_load(first + 3 * TILE.x));

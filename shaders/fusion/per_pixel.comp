@@ -10,6 +10,8 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 #include "include/finite.glsl"
 
+layout(constant_id = VKFX_CONSTANT_FAVOURS_OPAQUE) const bool FAVOURS_OPAQUE = false;
+
 const int PIXELS = 4;
 
 ivec2 pixel_index(int i) {
@@ -27,8 +29,7 @@ void main() {
     make_finite(colors, depths);
 
     // Most pictures are opaque. Knowing that, a compiler drops a sixth of a typical pass.
-    const bool favours_opaque = VKFX_HAS_INPUT && VKFX_USUAL && VKFX_COPIES_STEPS;
-    if (favours_opaque && vec4(colors[0].a, colors[1].a, colors[2].a, colors[3].a) == vec4(1.0)) {
+    if (FAVOURS_OPAQUE && vec4(colors[0].a, colors[1].a, colors[2].a, colors[3].a) == vec4(1.0)) {
         [[unroll]] for (int i = 0; i < PIXELS; i++) {
             emit(pixel_index(i), vec4(colors[i].rgb, 1.0), vec4(colors[i].rgb, 1.0));
         }

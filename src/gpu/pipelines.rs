@@ -164,6 +164,10 @@ fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] 
     values[constant::LINEAR_SPACE] = key.traits.linear_space.into();
     values[constant::DEPTH_IMAGE] = key.traits.depth_image.map_or(-1, i32::from);
     values[constant::COPIES_STEPS] = copies_steps(key, device).into();
+    // Steps that sample are slower for it, and passes that are not usual gain little.
+    let only_computes = key.traits.has_input && key.steps.iter().all(|step| step.images == 0);
+    values[constant::FAVOURS_OPAQUE] =
+        (key.traits.usual && only_computes && copies_steps(key, device)).into();
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
     values
 }

@@ -28,8 +28,10 @@ fn assert_gaussian(input: &Bitmap, sigma: f32, edge: BlurEdge, precision: Precis
 
 #[test]
 fn matches_the_gaussian_at_every_width_and_edge() {
-    let sigmas =
-        [0.0, 0.3, 1.03, 1.62, 2.21, 2.8, 3.39, 3.4, 3.9, 5.2, 10.3, 10.4, 27.0, 29.0, 87.0, 512.0];
+    let sigmas = [
+        0.0, 0.3, 1.07, 1.68, 2.3, 2.31, 2.91, 3.52, 3.53, 3.84, 5.12, 10.2, 10.24, 27.0, 29.0,
+        87.0, 512.0,
+    ];
     for sigma in sigmas {
         let input = patterns::traps(uvec2(331, 197), Layout::HALF, sigma);
         for edge in BlurEdge::ALL {
@@ -50,17 +52,19 @@ fn matches_the_gaussian_at_random_sizes() {
     }
 }
 
-/// Stripes alias worst just above the sigma at which each factor of reduction starts.
+/// Stripes alias worst just above the sigma at which each way of skipping pixels starts.
 #[test]
 fn stripes_of_one_period_do_not_alias() {
-    for sigma in [3.39_f32, 3.4, 3.9, 5.2, 10.4] {
+    for sigma in [2.3_f32, 2.31, 2.91, 3.52, 3.53, 3.85, 5.13, 10.25] {
         for first in (2..(8.0 * sigma) as u32).step_by(4) {
             let stripes = |x: u32| {
                 let periods = [0, 1, 2, 3].map(|channel| first + channel);
                 Vec4::from(periods.map(|period| f32::from(x % period < period / 2)))
             };
-            let input = Bitmap::from_fn(uvec2(600, 8), Layout::HALF, |at| stripes(at.x));
-            assert_gaussian(&input, sigma, BlurEdge::Mirror, Precision::Half);
+            for (size, axis) in [(uvec2(600, 8), 0), (uvec2(8, 600), 1)] {
+                let input = Bitmap::from_fn(size, Layout::HALF, |at| stripes(at[axis]));
+                assert_gaussian(&input, sigma, BlurEdge::Mirror, Precision::Half);
+            }
         }
     }
 }

@@ -121,6 +121,7 @@ impl<'a> Unit<'a> {
             ("CONSTANT_LINEAR_SPACE", constant::LINEAR_SPACE),
             ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
             ("CONSTANT_COPIES_STEPS", constant::COPIES_STEPS),
+            ("CONSTANT_FAVOURS_OPAQUE", constant::FAVOURS_OPAQUE),
         ];
         let defines: String =
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();

@@ -63,10 +63,12 @@ pub mod constant {
     pub const DEPTH_IMAGE: usize = HALF_OUTPUT + 6;
     /// Whether a kernel may hold a copy of its steps for each pixel of a thread.
     pub const COPIES_STEPS: usize = HALF_OUTPUT + 7;
+    /// Whether a pass of steps alone has further copies of them, for opaque pixels.
+    pub const FAVOURS_OPAQUE: usize = HALF_OUTPUT + 8;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = COPIES_STEPS + 1;
+    pub const COUNT: usize = FAVOURS_OPAQUE + 1;
     /// Where a step's parameters start. The linker sets it.
-    pub const FIRST_VECTOR: usize = COUNT;
+    pub const FIRST_VECTOR: usize = 100;
     /// Where a step's images start. The linker sets it.
-    pub const FIRST_IMAGE: usize = COUNT + 1;
+    pub const FIRST_IMAGE: usize = 101;
 }

@@ -1,6 +1,6 @@
 //! One dispatch of `blur.comp` on a grid.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::placement::SPLINE_CUMULANT;
 use super::weights::{Bell, REACH};
@@ -13,14 +13,14 @@ use crate::{Graph, Layer};
 /// The radii for which `blur.comp` has pipelines, and whether each works on every other row.
 const SHAPES: [(i32, bool); 6] =
     [(3, false), (5, false), (7, false), (9, true), (MAX_RADIUS, true), (MAX_RADIUS, false)];
-const MAX_RADIUS: i32 = 12;
+const MAX_RADIUS: i32 = 11;
 /// The widest Gaussian of one dispatch.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
 /// The least sigma at which every other row is enough.
-const MIN_HALVED_SIGMA: f32 = 2.2;
-/// The variance and the fourth cumulant of the binomial that interpolates the rows between.
-const HALVED_VARIANCE: f32 = 1.25;
-const HALVED_CUMULANT: f32 = -0.625;
+const MIN_HALVED_SIGMA: f32 = 2.3;
+/// The weights that interpolate between those rows, at ½, 1½ and 2½ pixels. They were fitted to
+/// alias least, which is half of what a binomial does.
+const HALVED_WEIGHTS: Vec3 = Vec3::new(0.579, 0.333, 0.088);
 
 impl Selection {
     /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
@@ -66,8 +66,11 @@ impl Grid {
         };
         let (radius, halved) = SHAPES.into_iter().find(fits).unwrap_or((MAX_RADIUS, false));
         if halved {
-            let sigma = (down.sigma * down.sigma - HALVED_VARIANCE).sqrt();
-            down = Bell { sigma, cumulant: down.cumulant - HALVED_CUMULANT, between: true };
+            let squares = Vec3::new(0.25, 2.25, 6.25);
+            let variance = HALVED_WEIGHTS.dot(squares);
+            let cumulant = HALVED_WEIGHTS.dot(squares * squares) - 3.0 * variance * variance;
+            let sigma = (down.sigma * down.sigma - variance).sqrt();
+            down = Bell { sigma, cumulant: down.cumulant - cumulant, between: true };
         }
         let [across, down] = [across, down].map(|bell| {
             let mut weights = [0.0; MAX_RADIUS as usize + 1];
@@ -85,6 +88,7 @@ impl Grid {
             selection: self.selection.constant(),
             radius,
             halved: halved.into(),
+            between: HALVED_WEIGHTS,
         };
         let rows = if halved { 16 >> full_precision(g) } else { 8 };
         let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, rows);

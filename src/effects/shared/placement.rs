@@ -48,6 +48,7 @@ impl Placement {
     /// The layer that is `source`, at the picture's size.
     pub fn enlarge(self, g: &mut Graph, source: Image, size: UVec2) -> Layer {
         let Self { scale, offset } = self;
+        debug_assert!((size.y.min(ENLARGE_TILE.y) - 1) as f32 * scale.y < 18.0, "too fine a grid");
         g.kernel_layer(
             "enlarge",
             calls::Enlarge { scale, offset, source, full_precision: full_precision(g) },

@@ -1,7 +1,7 @@
 //! The weights of a sampled Gaussian.
 
 /// Sigmas from the centre to the outer edge of the last tap.
-pub const REACH: f32 = 3.3;
+pub const REACH: f32 = 3.26;
 
 /// A Gaussian, bent slightly to make up for the filters round it.
 #[derive(Clone, Copy)]
