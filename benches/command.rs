@@ -1,6 +1,7 @@
-//! From file to file: blurs raw 1080p frames with the `vkfx` command, and with ffmpeg's `gblur`.
+//! From file to file: blurs pictures and video with the `vkfx` command, and with libvips,
+//! ImageMagick and ffmpeg, which must be installed.
 //!
-//! `cargo bench --bench video` prints the table. Times are those of whole processes, start-up
+//! `cargo bench --bench command` prints the tables. Times are those of whole processes, start-up
 //! included. The files go under `TMPDIR`; point it at `/dev/shm` to leave the disk out.
 
 use std::fs;
@@ -14,9 +15,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use vkfx::Standalone;
 
-/// Blurs raw frames from file to file, with vkfx and with ffmpeg.
+/// Blurs from file to file, with vkfx and with other programs.
 #[derive(Parser)]
 struct Args {
+    /// [default: both]
+    #[arg(value_parser = ["stills", "video"])]
+    only: Option<String>,
     /// [default: 300, or 10 on a software driver]
     #[arg(long)]
     frames: Option<u32>,
@@ -50,14 +54,14 @@ impl Bench {
         Ok(messages)
     }
 
-    /// The median seconds of a command, whose `output` follows its other words.
+    /// The median seconds of a command, in whose words `OUT` stands for `output`.
     fn time(&self, program: &Path, words: &str, output: &str) -> Result<f64> {
         let mut times = Vec::new();
         for _ in 0..self.runs {
             // Freeing a gigabyte is no part of the work.
             fs::remove_file(self.folder.path().join(output)).ok();
             let start = Instant::now();
-            self.run(program, &format!("{words} {output}"))?;
+            self.run(program, &words.replace("OUT", output))?;
             times.push(start.elapsed().as_secs_f64());
         }
         times.sort_by(f64::total_cmp);
@@ -66,21 +70,52 @@ impl Bench {
 }
 
 fn main() -> Result<()> {
-    let Args { frames, sigma, runs, vkfx, .. } = Args::parse();
-    let (vkfx, ffmpeg) = (vkfx.canonicalize()?, Path::new("ffmpeg"));
+    let Args { only, frames, sigma, runs, vkfx, .. } = Args::parse();
+    let vkfx = vkfx.canonicalize()?;
     // Closed again at once: a driver starts sooner while another process keeps the device awake.
     let device = Standalone::new()?.device().clone();
-    let frames = frames.unwrap_or(if device.is_software() { 10 } else { 300 });
     let bench = Bench { folder: tempfile::tempdir()?, runs: runs.get() };
+    println!("{}, {} cores, sigma {sigma}", device.name, available_parallelism()?);
+    if only.as_deref() != Some("video") {
+        stills(&bench, &vkfx, sigma)?;
+    }
+    if only.as_deref() != Some("stills") {
+        video(&bench, &vkfx, sigma, frames.unwrap_or(if device.is_software() { 10 } else { 300 }))?;
+    }
+    Ok(())
+}
+
+fn stills(bench: &Bench, vkfx: &Path, sigma: f32) -> Result<()> {
+    println!("\n| Picture | vkfx, s | libvips, s | ImageMagick, s |\n|---|--:|--:|--:|");
+    bench.run(vkfx, "render --size 640x426 -e ray-march -e tonemap -o scene.png")?;
+    for (width, height) in [(640, 426), (8660, 5774)] {
+        for format in ["jpg", "png"] {
+            let (input, output) = (format!("in.{format}"), format!("out.{format}"));
+            let enlarge = format!("-e resize width={width} height={height} -e grain size=1");
+            bench.run(vkfx, &format!("render -i scene.png {enlarge} -o {input}"))?;
+            // In gamma space, where the others work. By default libvips ends its Gaussian at a
+            // fifth of its height, and the other two at about a two-hundredth.
+            let commands = [
+                (vkfx, format!("render -i {input} --space gamma -e blur sigma={sigma} -o OUT")),
+                ("vips".as_ref(), format!("gaussblur {input} OUT {sigma} --min-ampl 0.005")),
+                ("convert".as_ref(), format!("{input} -blur 0x{sigma} OUT")),
+            ];
+            print!("| {width} × {height}, {} |", format.to_uppercase());
+            for (program, words) in commands {
+                print!(" {:.2} |", bench.time(program, &words, &output)?);
+            }
+            println!();
+        }
+    }
+    Ok(())
+}
+
+fn video(bench: &Bench, vkfx: &Path, sigma: f32, frames: u32) -> Result<()> {
+    let ffmpeg = Path::new("ffmpeg");
     let source = format!("-f lavfi -i testsrc2=size=1920x1080:rate=30 -frames:v {frames}");
     bench.run(ffmpeg, &format!("{source} -pix_fmt yuv420p in.y4m"))?;
 
-    println!(
-        "{}, {} cores, {frames} frames of 1920x1080, sigma {sigma}\n",
-        device.name,
-        available_parallelism()?
-    );
-    println!("| Work | vkfx, s | ffmpeg, s | Ratio |\n|---|--:|--:|--:|");
+    println!("\n| {frames} frames of 1080p | vkfx, s | ffmpeg, s | Ratio |\n|---|--:|--:|--:|");
     let (blur, gblur) = (format!("-e blur sigma={sigma}"), format!("-vf gblur=sigma={sigma}"));
     let rows = [
         ("First picture, to PNG", blur.as_str(), format!("{gblur} -frames:v 1"), "png"),
@@ -89,10 +124,10 @@ fn main() -> Result<()> {
     ];
     for (work, effect, filter, format) in rows {
         // In gamma space, which is where gblur works.
-        let ours = format!("render -i in.y4m --space gamma {effect} -o");
-        let ours = bench.time(&vkfx, &ours, &format!("ours.{format}"))?;
+        let ours = format!("render -i in.y4m --space gamma {effect} -o OUT");
+        let ours = bench.time(vkfx, &ours, &format!("ours.{format}"))?;
         let theirs =
-            bench.time(ffmpeg, &format!("-i in.y4m {filter}"), &format!("theirs.{format}"))?;
+            bench.time(ffmpeg, &format!("-i in.y4m {filter} OUT"), &format!("theirs.{format}"))?;
         println!("| {work} | {ours:.2} | {theirs:.2} | {:.2} |", ours / theirs);
     }
 
