@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use vkfx::glam::{DVec4, Mat4, UVec2, Vec3, Vec4, camera, vec3};
+use vkfx::glam::{Mat4, UVec2, Vec3, Vec4, camera, vec3};
 use vkfx::{Alpha, Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Settings, Space, Stage};
 
 use super::{assert_near, picture, run};
@@ -52,9 +52,12 @@ fn check(dialect: &str) {
             // Godot's transparent viewport holds premultiplied colours.
             let alpha = if dialect == "godot3" { Alpha::Premultiplied } else { Alpha::Straight };
             g.download(result, Layout { alpha, ..Layout::SRGB8 });
-            assert_near(&run(&mut gpu, &g), 2.0, &format!("{file} in {space:?}"), |at| {
-                let color = expected.get(at).as_dvec4();
-                if color.w == 0.0 { DVec4::ZERO } else { color }
+            let actual = run(&mut gpu, &g);
+            let visible = |color: Vec4| if color.w == 0.0 { Vec4::ZERO } else { color };
+            let actual =
+                Bitmap::from_fn(actual.size(), Layout::FLOAT, |at| visible(actual.get(at)));
+            assert_near(&actual, 2.0, &format!("{file} in {space:?}"), |at| {
+                visible(expected.get(at)).as_dvec4()
             });
         }
     }

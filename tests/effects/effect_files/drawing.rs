@@ -122,7 +122,7 @@ fn passes_have_their_own_sizes_formats_and_kinds() {
     let text = "/* vkfx\nimages = ['coarse', 'total']\n[passes]\n\
         coarse = { images = ['source'], scale = [0.5, 0.25], format = 'byte' }\n\
         total = { images = ['source'], size = [1, 1], format = 'full', tile = [1, 1] }\n*/\n\
-        vec4 coarse(Params p, Pixel pixel, sampler2D source) { return 3.2 * fetch(source, pixel.index * ivec2(2, 4)); }\n\
+        vec4 coarse(Params p, Pixel pixel, sampler2D source) { return 800.0 / 255.0 * fetch(source, pixel.index * ivec2(2, 4)); }\n\
         #ifdef PASS_TOTAL\nlayout(local_size_x = 32) in;\nshared uint sum;\n\
         void main() {\n\
             int x = int(gl_LocalInvocationIndex);\n\
@@ -135,7 +135,8 @@ fn passes_have_their_own_sizes_formats_and_kinds() {
     assert_eq!(passes(&g), ["many/coarse", "many/total", "many"]);
     let total: f64 = pixels(SIZE).map(|at| 32.0 * input(at).z).sum();
     assert_draws(&g, 1e-4, |at| {
-        let code = (255.0 * (3.2 * input(at / uvec2(2, 4) * uvec2(2, 4)).x).min(1.0)).round();
+        // Whole codes, since GPUs round a half differently.
+        let code = (800.0 * input(at / uvec2(2, 4) * uvec2(2, 4)).x).min(255.0);
         dvec4(code / 255.0, total, 1104.0, 1.0)
     });
 }
