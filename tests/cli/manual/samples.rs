@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use rayon::prelude::*;
+
 use super::ROOT;
 use crate::support::{Folder, succeed};
 
@@ -97,15 +99,12 @@ fn script(page: &str, language: &str, text: &str) -> Option<String> {
 
 #[test]
 fn every_sample_in_the_manual_works() {
-    let files = files();
-    let mut tried = 0;
-    for (name, page) in pages() {
-        for script in blocks(&page).filter_map(|(language, text)| script(&name, language, text)) {
-            run(&files, &script);
-            tried += 1;
-        }
-    }
-    assert!(tried > 20, "only {tried} samples were found");
+    let (files, pages) = (files(), pages());
+    let scripts = Vec::from_iter(pages.iter().flat_map(|(name, page)| {
+        blocks(page).filter_map(|(language, text)| script(name, language, text))
+    }));
+    assert!(scripts.len() > 20, "only {} samples were found", scripts.len());
+    scripts.par_iter().for_each(|script| run(&files, script));
 }
 
 #[test]
