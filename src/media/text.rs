@@ -4,18 +4,19 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use vkfx_param::decode_text;
+
 use super::error::{reading, writing};
 use super::pending::PendingFile;
 use super::{Error, Problem};
 
-/// Reads UTF-8, or whatever a byte-order mark announces. Other bytes become U+FFFD.
 pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Error> {
     reading(path, || {
         let (mut bytes, limit) = (Vec::new(), max_mib << 20);
         if File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
             return Err(Problem::TooLong(max_mib));
         }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+        Ok(decode_text(&bytes))
     })
 }
 

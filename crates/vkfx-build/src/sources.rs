@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use vkfx_param::compiled::Compiled;
+use vkfx_param::decode_text;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Without it, a few small files that include each other twice would fill the memory.
@@ -120,32 +121,12 @@ fn text_of(path: &Path) -> Result<String, Problem> {
     if Compiled::is_stored_in(&bytes) {
         return Err(Problem::Compiled);
     }
-    let text = decode(&bytes);
+    let text = decode_text(&bytes);
     if text.contains('\0') {
         return Err(Problem::NotText);
     }
     // Code that was copied from a web page has no-break spaces.
-    Ok(text
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{a0}', " "))
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => bytes.utf8_chunks().fold(String::new(), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().copied().map(char::from));
-            text
-        }),
-    }
+    Ok(text.replace('\u{a0}', " "))
 }
 
 fn is_guarded(text: &str) -> bool {

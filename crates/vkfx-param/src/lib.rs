@@ -7,6 +7,7 @@ pub mod abi;
 mod color;
 pub mod compiled;
 mod declaration;
+mod encoding;
 mod kind;
 mod length;
 mod names;
@@ -17,6 +18,7 @@ mod value;
 
 pub use color::Color;
 pub use declaration::{Param, ValueError};
+pub use encoding::decode_text;
 pub use kind::{Cycle, Kind, Reading};
 pub use length::Length;
 pub use names::{UnknownName, find_name};
