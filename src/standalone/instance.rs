@@ -1,7 +1,9 @@
 //! The Vulkan instance, with validation if it is asked for.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::mem;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ash::{ext, khr, vk};
 
@@ -88,6 +90,7 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
+        keep_drivers_loaded(&loader);
         let mut instance = Self {
             raw,
             surface: None,
@@ -167,4 +170,15 @@ unsafe extern "system" fn keep_message(
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
     lock(messages).push(text);
     vk::FALSE
+}
+
+/// The loader unloads a driver with its last instance, and NVIDIA's can be loaded only a few dozen
+/// times in a process. So a program that makes a second instance gets one more, which it keeps.
+fn keep_drivers_loaded(loader: &ash::Entry) {
+    static INSTANCES: AtomicUsize = AtomicUsize::new(0);
+    if INSTANCES.fetch_add(1, Ordering::Relaxed) == 1 {
+        // SAFETY: the defaults are valid. If this fails, the drivers are just not kept.
+        let _never_destroyed = unsafe { loader.create_instance(&Default::default(), None) };
+        mem::forget(loader.clone());
+    }
 }
