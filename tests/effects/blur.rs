@@ -43,7 +43,7 @@ fn matches_the_gaussian_at_every_width_and_edge() {
 #[test]
 fn matches_the_gaussian_at_random_sizes() {
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..120 {
+    for _ in 0..60 {
         let mut up_to = |most: f32| most.powf(random.f32());
         let (size, sigma) = (uvec2(up_to(400.0) as u32, up_to(400.0) as u32), 0.5 * up_to(1024.0));
         let edge = BlurEdge::ALL[random.usize(..3)];

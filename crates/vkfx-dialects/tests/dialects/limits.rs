@@ -71,6 +71,7 @@ fn what_is_too_deep_or_too_large_is_refused() {
 }
 
 #[test]
+#[ignore = "glslang takes half a minute over it"]
 fn the_deepest_text_within_the_limits_fits_the_stack() {
     let sum = format!("k{}{}", "+k".repeat(8100), ",k".repeat(32_700));
     let branches = "if (k > 1.) k = 0.; else ".repeat(1000);
