@@ -7,6 +7,7 @@ mod commands;
 mod dialects;
 mod effect_files;
 mod errors;
+mod fuzz;
 mod habits;
 mod limits;
 mod long_runs;

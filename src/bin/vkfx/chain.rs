@@ -16,7 +16,7 @@ struct Unordered {
     #[arg(short, long = "effect", value_names = ["EFFECT", "NAME=VALUE"], num_args = 1..)]
     effects: Vec<String>,
     /// Append a chain saved as TOML, or a built-in one; `vkfx list --presets` shows those
-    #[arg(long = "preset", value_name = "FILE|NAME")]
+    #[arg(long = "preset", value_name = "FILE|NAME", allow_hyphen_values = true)]
     presets: Vec<String>,
 }
 

@@ -66,7 +66,7 @@ struct AnimationArgs {
     #[arg(long = "loop")]
     looping: bool,
     /// A sound for the video, and for `radial-bars values=spectrum` [default: the input video's]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     sound: Option<PathBuf>,
 }
 

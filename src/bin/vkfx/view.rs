@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long)]
     paused: bool,
     /// A sound for `radial-bars values=spectrum` to follow; it is not played
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     sound: Option<PathBuf>,
     #[command(flatten)]
     job: JobArgs,

@@ -1,0 +1,218 @@
+//! Feeds mutations of the project's own files to each parser that it has, and plans what they give.
+//!
+//! A mutant with an error that has not been seen before is mutated further. One that panics is saved,
+//! and belongs in `fuzz/`, where a test tries it again. After an abort or a hang, the mutant is still
+//! in the folder that was printed.
+//!
+//! ```sh
+//! VKFX_FUZZ="words toml" VKFX_FUZZ_SECONDS=60 cargo test --test cli fuzz -- --ignored --nocapture
+//! ```
+
+use std::collections::HashSet;
+use std::error::Error;
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use fastrand::Rng;
+use vkfx::glam::uvec2;
+use vkfx::media::{self, FrameRange, FrameRate, Seconds, Sequence, Video};
+use vkfx::{Bitmap, Camera, Chain, Graph, Layout, Plan, Preset, Scene, Settings, Stage, effects};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// The extensions of each parser's files. The first names it.
+const PARSERS: [(&[&str], fn(&Path) -> Outcome); 10] = [
+    (&["words"], words),
+    (&["times"], times),
+    (&["toml"], |path| plan(&Preset::load(path)?.chain, None)),
+    (&["json"], |path| plan(&chain("stipple-sky scanner-pulse")?, Some(media::read_camera(path)?))),
+    (&["cube"], |path| with_file("lut", "file", path)),
+    (&["svg"], |path| with_file("contour-trails", "path", path)),
+    (&["y4m"], y4m),
+    (&["exr"], |path| Ok(media::read(path).and(media::read_depth(path)).map(drop)?)),
+    (&["glsl", "comp"], shader),
+    (&["frag", "fs", "shader", "gdshader"], shader),
+];
+
+/// Values at which arithmetic goes wrong.
+const NUMBERS: &str = "0 1 -1 -0 2 0.5 255 256 4096 65536 2147483647 -2147483648 4294967296 \
+    18446744073709551615 1e-45 1e-320 3e38 1e39 1e308 nan inf 0x10 1/0 é";
+
+const SEEDS: [(&str, &[u8]); 7] = [
+    ("words", b"blur sigma=0s:1%/2s:8px:ease fill color=0:#ff000080/1:1,2,3 radial-bars values=spectrum:8"),
+    ("words", b"radial-bars rotation_speed=-1s:2/3s:0:ease center=0:0,1/2:1,1 fx.opacity=0.5 blend=add"),
+    ("times", b"30000/1001 2.5 10..20 a_%04d.png"),
+    ("cube", b"TITLE \"a\"\nLUT_3D_SIZE 2\nDOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 1 1\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n"),
+    ("cube", b"# b\nLUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\n0 0 0\n1 0.5 1\n"),
+    ("svg", b"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><g id='a' transform='scale(2 1)'><path d='M1 1C2 8 5 0 8 8Q1 2 3 4Z'/></g><use href='#a' x='2'/></svg>"),
+    ("y4m", b"YUV4MPEG2 W3 H2 F30:1 Ip A1:1 C420jpeg XCOLORRANGE=FULL\nFRAME\nabcdefghijFRAME Ip\nabcdefghij"),
+];
+
+fn chain(words: &str) -> Result<Chain, vkfx::ChainError> {
+    Chain::from_words(words.split_whitespace())
+}
+
+fn plan(chain: &Chain, camera: Option<Camera>) -> Outcome {
+    let size = uvec2(9, 7);
+    let depth = Bitmap::from_fn(size, Layout::DEPTH, |_| Default::default());
+    for (time, loop_period) in [(0.0, None), (1.5, Some(4.0))] {
+        let mut g = Graph::new(Settings { time, loop_period, ..Default::default() });
+        let mut start = g.canvas(size);
+        let unit = vkfx::glam::Mat4::IDENTITY;
+        let plain = Camera::new(unit, unit, vkfx::ClipY::Up, vkfx::ClipZ::ZeroToOne)?;
+        start.scene =
+            Scene { depth: Some(g.bitmap(&depth)), camera: camera.or(Some(plain)), sun: None };
+        let result = chain.apply(&mut g, start);
+        g.download(result, Layout::SRGB8);
+        Plan::new(&g)?;
+    }
+    Ok(())
+}
+
+/// What a chain of words accepts, a preset must save and load unchanged.
+fn words(path: &Path) -> Outcome {
+    let preset = Preset::from(chain(&fs::read_to_string(path)?)?);
+    let saved = tempfile::Builder::new().suffix(".toml").tempfile()?;
+    preset.save(saved.path())?;
+    assert_eq!(Preset::load(saved.path()).unwrap().command_line(), preset.command_line());
+    plan(&preset.chain, None)
+}
+
+fn times(path: &Path) -> Outcome {
+    let text = fs::read_to_string(path)?;
+    let word = |index| text.split(' ').nth(index).unwrap_or_default();
+    let _ = Sequence::parse(word(3)).map(|sequence| sequence.path(u32::MAX));
+    let (rate, duration) = (word(0).parse::<FrameRate>()?, word(1).parse::<Seconds>()?);
+    assert_eq!(rate.to_string().parse(), Ok(rate));
+    let timeline = media::Timeline { start: 0.0, rate, frames: rate.frames_in(duration)? };
+    Ok(timeline.select(word(2).parse::<FrameRange>()?).map(drop)?)
+}
+
+fn with_file(effect: &str, name: &str, path: &Path) -> Outcome {
+    plan(&Chain::from_words([effect, &format!("{name}={}", path.display())])?, None)
+}
+
+fn y4m(path: &Path) -> Outcome {
+    let video = Video::open(path)?;
+    Ok(video.frames(video.rate(), 1)?.try_for_each(|frame| frame.map(drop))?)
+}
+
+fn shader(path: &Path) -> Outcome {
+    plan(&Chain { stages: vec![Stage::load(path)?] }, None)
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+/// Each with its extension.
+fn seeds(extensions: &[&'static str]) -> Vec<(&'static str, Vec<u8>)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = ["presets", "shaders", "examples", "tests"].map(|name| files_in(&root.join(name)));
+    let files = files.concat().into_iter().filter_map(|path| {
+        let extension =
+            extensions.iter().find(|&&known| path.extension() == Some(known.as_ref()))?;
+        Some((*extension, fs::read(path).unwrap())).filter(|(_, bytes)| bytes.len() < 8192)
+    });
+    let defaults = effects::all().into_iter().map(|effect| {
+        let set = |param: &vkfx::param::Param| {
+            format!(" {}={}", param.name, param.default.unwrap_or("1"))
+        };
+        let params: String =
+            effect.info().params.iter().filter(|p| p.default.is_some()).map(set).collect();
+        ("words", format!("{}{params}", effect.info().name).into_bytes())
+    });
+    let written = SEEDS.into_iter().map(|(extension, bytes)| (extension, bytes.to_vec()));
+    files.chain(written).chain(defaults).filter(|(found, _)| extensions.contains(found)).collect()
+}
+
+fn mutate(random: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
+    let span = |random: &mut Rng, length: usize| {
+        let (start, longest) = (random.usize(..=length), 1 << random.u8(..8));
+        start..length.min(start + random.usize(..=longest))
+    };
+    let (place, byte) = (span(random, bytes.len()), random.u8(..));
+    let (place, new) = match random.u8(..12) {
+        0..5 => {
+            let is_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+            let start =
+                place.start + bytes[place.start..].iter().take_while(|b| !is_number(b)).count();
+            let end = start + bytes[start..].iter().take_while(|b| is_number(b)).count();
+            let numbers: Vec<_> = NUMBERS.split_whitespace().collect();
+            (start..end, numbers[random.usize(..numbers.len())].into())
+        }
+        5 => (place, Vec::new()),
+        6 => (place.start..place.start, other[span(random, other.len())].to_vec()),
+        7 => (place, other[span(random, other.len())].to_vec()),
+        8 => (place.clone(), bytes[place].repeat([2, 3, 300][random.usize(..3)])),
+        9 => (place.start..bytes.len(), Vec::new()),
+        _ => {
+            let byte = [byte, 0, 1, 0x7f, 0xff][random.usize(..5)];
+            (place.start..bytes.len().min(place.start + 1), vec![byte])
+        }
+    };
+    bytes.splice(place, new);
+}
+
+#[test]
+#[ignore = "it runs for as long as it is told to"]
+fn no_mutant_panics() {
+    let seconds = env::var("VKFX_FUZZ_SECONDS").map_or(10, |seconds| seconds.parse().unwrap());
+    let chosen = env::var("VKFX_FUZZ").ok();
+    let (folder, mut random, mut found) = (tempfile::tempdir().unwrap().keep(), Rng::new(), 0);
+    println!("mutants are in {}", folder.display());
+    for (extensions, parse) in PARSERS {
+        if chosen.as_ref().is_some_and(|names| !names.contains(extensions[0])) {
+            continue;
+        }
+        let (mut corpus, mut messages) = (seeds(extensions), HashSet::new());
+        let (originals, start, mut tried, mut accepted) = (corpus.len(), Instant::now(), 0, 0);
+        while start.elapsed() < Duration::from_secs(seconds) {
+            let among = if random.bool() { originals } else { corpus.len() };
+            let (extension, mut bytes) = corpus[random.usize(..among)].clone();
+            for _ in 0..random.u8(1..4) {
+                let other = &corpus[random.usize(..corpus.len())].1;
+                mutate(&mut random, &mut bytes, other);
+            }
+            let path = folder.join("mutant").with_extension(extension);
+            fs::write(&path, &bytes).unwrap();
+            let began = Instant::now();
+            let outcome = catch_unwind(|| parse(&path).map_err(|error| error.to_string()));
+            tried += 1;
+            match outcome {
+                Ok(Ok(())) if began.elapsed().as_secs() < 10 => accepted += 1,
+                Ok(Err(message)) if began.elapsed().as_secs() < 10 => {
+                    // Without what it quotes.
+                    let mut parts = message.split('`');
+let mut kind: String = parts.next().into_iter().chain(parts.next_back()).collect();
+                    kind.retain(char::is_alphabetic);
+                    corpus.extend(messages.insert(kind).then_some((extension, bytes)));
+                }
+                _ => {
+                    found += 1;
+                    let saved = folder.join(format!("{found}.{extension}"));
+                    println!("{} panics or is slow", saved.display());
+                    fs::rename(path, saved).unwrap();
+                }
+            }
+        }
+        let (name, kinds) = (extensions[0], messages.len());
+        println!("{name}: {tried} mutants, {accepted} accepted, {kinds} kinds of error");
+    }
+    assert_eq!(found, 0);
+    fs::remove_dir_all(folder).unwrap();
+}
+
+/// The name of each says whether it is to be refused.
+#[test]
+fn what_fuzzing_has_found_no_longer_panics() {
+    for path in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/fuzz")) {
+        let extension = path.extension().unwrap().to_str().unwrap();
+        let (_, parse) = PARSERS.into_iter().find(|(known, _)| known.contains(&extension)).unwrap();
+        let is_bad = path.file_name().unwrap().to_string_lossy().starts_with("bad-");
+        assert_eq!(parse(&path).is_err(), is_bad, "{path:?}");
+    }
+}
