@@ -65,6 +65,8 @@ impl Swapchain {
             .context("the window has no sRGB format")?
             .format;
 
+        // Opaque is the lowest bit, and not every surface offers it.
+        let alpha = 1 << limits.supported_composite_alpha.as_raw().trailing_zeros();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(*surface)
             .min_image_count(limits.min_image_count)
@@ -74,7 +76,7 @@ impl Swapchain {
             .image_array_layers(1)
             .image_usage(USAGE)
             .pre_transform(limits.current_transform)
-            .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
         let whole = vk::ImageSubresourceRange::default()
