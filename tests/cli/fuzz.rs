@@ -187,7 +187,8 @@ fn no_mutant_panics() {
                 Ok(Err(message)) if began.elapsed().as_secs() < 10 => {
                     // Without what it quotes.
                     let mut parts = message.split('`');
-let mut kind: String = parts.next().into_iter().chain(parts.next_back()).collect();
+                    let mut kind: String =
+                        parts.next().into_iter().chain(parts.next_back()).collect();
                     kind.retain(char::is_alphabetic);
                     corpus.extend(messages.insert(kind).then_some((extension, bytes)));
                 }

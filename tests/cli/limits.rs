@@ -46,10 +46,22 @@ fn files_past_a_limit() {
     folder.write("long.toml", stages(4097));
     fail(&mut capped(&folder, "--preset long.toml"), 1, "at most 4096 effects");
 
+    folder.write("large.cube", "LUT_3D_SIZE 193\n");
+    fail(&mut capped(&folder, "-e lut file=large.cube"), 1, "2 to 192");
+    for depth in 0..40 {
+        folder.write(&format!("{depth}.inc"), format!("#include \"{}.inc\"\n", depth + 1));
+    }
+    for entry in ["vec4 effect(Params p, vec4 c, Pixel x)", "void mainImage(out vec4 c, vec2 x)"] {
+        folder.write("deep.glsl", format!("#include \"0.inc\"\n{entry} {{}}"));
+        fail(&mut capped(&folder, "-e deep.glsl"), 1, "32");
+    }
+
     let cases = [
         ("--preset ", "a.toml", "limit of 4 MiB"),
         ("--camera ", "a.json", "limit of 1 MiB"),
         ("-e contour-trails path=", "a.svg", "limit of 64 MiB"),
+        ("-e lut file=", "a.cube", "limit of 256 MiB"),
+        ("-e ", "a.glsl", "4 MiB"),
     ];
     for (words, name, cause) in cases {
         // Sparse, so that it takes no room.

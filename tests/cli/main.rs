@@ -16,6 +16,7 @@ mod manual;
 mod presets;
 mod profile;
 mod reference;
+mod saved;
 mod scene;
 mod support;
 #[cfg(target_os = "linux")]

@@ -2,7 +2,7 @@
 
 mod frames;
 
-use vkfx::effects::{self, Fill};
+use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
 use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{
@@ -11,7 +11,7 @@ use vkfx::{
 };
 
 use crate::model::scene::{Lens, View};
-use crate::support::{difference, gpu};
+use crate::support::{difference, every_effect, gpu};
 
 const SMALL: UVec2 = uvec2(24, 16);
 const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
@@ -94,7 +94,7 @@ fn with_pictures(mut effect: Box<dyn Effect>) -> Option<Box<dyn Effect>> {
 fn for_every_effect(check: impl Fn(&dyn Effect, &mut dyn FnMut(bool, String))) {
     let mut faults = Vec::new();
     for effect in
-        effects::all().into_iter().chain(effects::all().into_iter().filter_map(with_pictures))
+        every_effect().into_iter().chain(every_effect().into_iter().filter_map(with_pictures))
     {
         let name = effect.info().name;
         check(&*effect, &mut |holds, case| {

@@ -2,15 +2,15 @@
 //! random formats. `VKFX_SEEDS=0..50` runs more of them.
 
 use fastrand::Rng;
-use vkfx::effects::{self, Fill};
+use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{
-    Alpha, Bitmap, Blend, Chain, EffectError, Encoding, Error, Format, Graph, GraphError, Layout,
-    Mix, Precision, Settings, Space, Stage, Standalone,
+    Alpha, Bitmap, Blend, Chain, Effect, EffectError, Encoding, Error, Format, Graph, GraphError,
+    Layout, Mix, Precision, Settings, Space, Stage, Standalone,
 };
 
-use crate::support::{gpu, with_scene};
+use crate::support::{every_effect, gpu, with_scene};
 
 /// The name under which every picture parameter finds the chain's input.
 pub const PICTURE: &str = "start";
@@ -62,11 +62,11 @@ fn value(random: &mut Rng, param: &Param) -> Option<Value> {
 }
 
 /// The effect with a share of its parameters set at random.
-fn stage(random: &mut Rng, name: &str, share: f32) -> Stage {
-    let mut stage = Stage::named(name).unwrap();
+fn stage(random: &mut Rng, effect: Box<dyn Effect>, share: f32) -> Stage {
+    let mut stage = Stage::new(effect);
     for param in stage.clone().params() {
         // At their ends, these would make pictures of gigabytes.
-        let range = match (name, param.name) {
+        let range = match (stage.info().name, param.name) {
             ("resize", "width" | "height") => Some([1.0, 48.0]),
             ("resize", "factor") => Some([0.001, 2.0]),
             _ => param.range,
@@ -80,10 +80,10 @@ fn stage(random: &mut Rng, name: &str, share: f32) -> Stage {
     stage
 }
 
-/// The same chain, by way of the text of its parameters. It shares nothing with the first.
+/// The same chain, by way of the text of its parameters.
 fn retyped(chain: &Chain) -> Chain {
     let retype = |stage: &Stage| {
-        let mut copy = Stage::named(stage.info().name).unwrap();
+        let mut copy = Stage::new(stage.effect.clone());
         for param in stage.params() {
             if let Some(text) = stage.text(param.name).unwrap() {
                 copy.set(param.name, &text).unwrap();
@@ -169,7 +169,7 @@ fn random_chains_are_finite_and_repeat() {
     let (mut faults, mut rendered, mut cases) = (Vec::new(), 0, 0);
     for seed in seeds() {
         let random = &mut Rng::with_seed(seed);
-        let mut all = effects::all();
+        let mut all = every_effect();
         random.shuffle(&mut all);
         for effects in all.chunks(3) {
             let mut settings = Settings {
@@ -182,7 +182,7 @@ fn random_chains_are_finite_and_repeat() {
             // These share most of their pipelines, which take longer to build than to run.
             for share in [0.15, 0.4, 0.8] {
                 settings.time = number(random, [-1e9, 1e9]);
-                let stages = effects.iter().map(|effect| stage(random, effect.info().name, share));
+                let stages = effects.iter().map(|effect| stage(random, effect.clone(), share));
                 let chain = Chain { stages: stages.collect() };
                 let size = uvec2(random.u32(1..70), random.u32(1..40));
                 let size = pick(random, &[size, size, size.with_x(1), size.with_y(1)]);

@@ -7,10 +7,11 @@ use fastrand::Rng;
 use vkfx::ash::{self, vk};
 use vkfx::glam::uvec2;
 use vkfx::param::{Kind, Value};
-use vkfx::{Bitmap, Chain, Graph, Layout, Options, Scene, Settings, Stage, Standalone, effects};
+use vkfx::{Bitmap, Chain, Graph, Layout, Options, Scene, Settings, Stage, Standalone};
 
 use crate::model::scene::{Lens, View};
 use crate::random::{PICTURE, noise};
+use crate::support::every_effect;
 
 const FRAMES_A_CHAIN: u32 = 20;
 const FRAMES_A_SIZE: u32 = 50;
@@ -31,7 +32,7 @@ fn chains() -> Vec<Chain> {
         }
         stage
     };
-    let mut stages: Vec<_> = effects::all().into_iter().chain(effects::all()).map(stage).collect();
+    let mut stages: Vec<_> = every_effect().into_iter().chain(every_effect()).map(stage).collect();
     Rng::with_seed(1).shuffle(&mut stages);
     stages.chunks(3).map(|stages| Chain { stages: stages.to_vec() }).collect()
 }
@@ -44,7 +45,12 @@ struct Input {
 
 impl Input {
     fn new(random: &mut Rng) -> Self {
-        let size = uvec2(random.u32(32..160), HEIGHTS[random.usize(..HEIGHTS.len())]);
+        let height = HEIGHTS[random.usize(..HEIGHTS.len())];
+        Self::with_height(random, height)
+    }
+
+    fn with_height(random: &mut Rng, height: u32) -> Self {
+        let size = uvec2(random.u32(32..160), height);
         let view = View::new(size, Lens::VULKAN);
         Self { color: noise(random, size, Layout::SRGB8), depth: view.depth(), view }
     }
@@ -117,6 +123,11 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
         gpu.device().name
     );
 
+    // Builds the pipelines, which last as long as the engine.
+    for input in HEIGHTS.map(|height| Input::with_height(random, height)) {
+        chains().iter().for_each(|chain| _ = gpu.run(&input.graph(chain, 0)).unwrap());
+    }
+
     let (mut readings, mut pictures) = (Vec::new(), 0);
     for stretch in 0..STRETCHES {
         let (all, mut chain, mut input) = (chains(), 0, Input::new(random));
@@ -153,7 +164,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
         let [worn, fresh] = [&mut gpu, &mut fresh].map(|gpu| gpu.run(&last).unwrap().downloads);
         assert!(worn[0].bytes() == fresh[0].bytes(), "{chain:?}");
     }
-    // The first stretches build the pipelines, and fill the allocators' pockets.
+    // The first stretches fill the allocators' pockets.
     let (warm, last) = (readings[2], readings[readings.len() - 1]);
     assert_eq!(last.0, warm.0);
     assert!(last.1.into_iter().zip(warm.1).all(|(last, warm)| last < warm + SLACK));

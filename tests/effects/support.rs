@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use vkfx::{Bitmap, Graph, Layout, Options, Picture, Scene, Settings, Standalone};
+use vkfx::{Bitmap, Effect, Graph, Layout, Options, Picture, Scene, Settings, Stage, Standalone};
 
 use crate::model::scene::{Lens, View};
 
@@ -58,4 +58,11 @@ pub fn difference(a: &Bitmap, b: &Bitmap) -> f32 {
     assert_eq!(a.size(), b.size());
     let errors = a.values().zip(b.values()).map(|(a, b)| (a - b).abs());
     errors.map(|e| if e.is_nan() { f32::INFINITY } else { e.max_element() }).fold(0.0, f32::max)
+}
+
+/// The built-in effects, and any shader files that `VKFX_EFFECT_FILES` lists, with spaces between.
+pub fn every_effect() -> Vec<Box<dyn Effect>> {
+    let files = std::env::var("VKFX_EFFECT_FILES").unwrap_or_default();
+    let loaded = files.split_whitespace().map(|file| Stage::load(file).unwrap().effect);
+    vkfx::effects::all().into_iter().chain(loaded).collect()
 }

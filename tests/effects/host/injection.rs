@@ -1,5 +1,6 @@
 //! Each allocation and each object's creation fails in turn. Dropping the host finds any leak.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -103,9 +104,10 @@ fn fail_each_call(host: &Host, frame: impl Fn() -> Graph) {
 
     // Pipelines and pools outlast a failure, and each shortens the list of calls when it does.
     let mut engine = faulty_engine(host, &faults, u64::MAX / 2).unwrap();
-    let (mut passed, mut count) = (Vec::new(), 0);
+    let (mut passed, mut seen, mut count) = (Vec::new(), HashSet::new(), 0);
     while let Some(calls) = fail(&mut engine, passed.len()) {
-        passed = if calls.starts_with(&passed) { calls } else { Vec::new() };
+        let shifted = !calls.starts_with(&passed) && seen.insert(calls.clone());
+        passed = if shifted { Vec::new() } else { calls };
         count += 1;
     }
 
@@ -131,6 +133,20 @@ fn each_call_of_a_frame_can_fail_and_the_next_frame_works() {
     let texels = vec![0; 4 * SIZE.element_product() as usize];
     let target = host.image(format, SIZE, usage, ImageState::COLOR_ATTACHMENT, &texels);
     fail_each_call(&host, || frame(SIZE, Some(target)));
+}
+
+#[test]
+#[cfg(feature = "shader")]
+fn each_call_of_users_shaders_can_fail_too() {
+    let files = ["tests/dialects/shadertoy/mipmaps.glsl", "examples/effects/passes.glsl"];
+    let chain = vkfx::Chain::from_words(files).unwrap();
+    fail_each_call(&Host::new(Memory::GpuAllocator), || {
+        let mut g = Graph::default();
+        let source = g.load(&patterns::traps(SIZE, Layout::HALF, 2.0));
+        let result = chain.apply(&mut g, source);
+        g.download(result, Layout::HALF);
+        g
+    });
 }
 
 #[test]
