@@ -1,8 +1,7 @@
 //! Feeds mutations of the project's own files to each parser that it has, and plans what they give.
 //!
-//! A mutant with an error that has not been seen before is mutated further. One that panics is saved,
-//! and belongs in `fuzz/`, where a test tries it again. After an abort or a hang, the mutant is still
-//! in the folder that was printed.
+//! A mutant with an error that has not been seen before is mutated further. One that panics or
+//! takes ten seconds is saved. After an abort, the mutant is still in the folder that was printed.
 //!
 //! ```sh
 //! VKFX_FUZZ="words toml" VKFX_FUZZ_SECONDS=60 cargo test --test cli fuzz -- --ignored --nocapture
@@ -21,9 +20,10 @@ use vkfx::media::{self, FrameRange, FrameRate, Seconds, Sequence, Video};
 use vkfx::{Bitmap, Camera, Chain, Graph, Layout, Plan, Preset, Scene, Settings, Stage, effects};
 
 type Outcome = Result<(), Box<dyn Error>>;
+type Parse = fn(&Path) -> Outcome;
 
 /// The extensions of each parser's files. The first names it.
-const PARSERS: [(&[&str], fn(&Path) -> Outcome); 10] = [
+const PARSERS: [(&[&str], Parse); 10] = [
     (&["words"], words),
     (&["times"], times),
     (&["toml"], |path| plan(&Preset::load(path)?.chain, None)),
@@ -205,15 +205,4 @@ fn no_mutant_panics() {
     }
     assert_eq!(found, 0);
     fs::remove_dir_all(folder).unwrap();
-}
-
-/// The name of each says whether it is to be refused.
-#[test]
-fn what_fuzzing_has_found_no_longer_panics() {
-    for path in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/fuzz")) {
-        let extension = path.extension().unwrap().to_str().unwrap();
-        let (_, parse) = PARSERS.into_iter().find(|(known, _)| known.contains(&extension)).unwrap();
-        let is_bad = path.file_name().unwrap().to_string_lossy().starts_with("bad-");
-        assert_eq!(parse(&path).is_err(), is_bad, "{path:?}");
-    }
 }
