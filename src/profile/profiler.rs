@@ -147,6 +147,10 @@ impl<'a> Profiler<'a> {
         const WARM_UP_FRAMES: usize = 8;
         let frames = WARM_UP_FRAMES + self.runs.max(1);
         let frame = |_| {
+            // A thread that sleeps on the device may wake on another core, or with empty caches.
+            while !self.gpu.device().is_software() && self.gpu.would_wait() {
+                std::hint::spin_loop();
+            }
             let start = Instant::now();
             let g = self.graph(0, self.settings, &work);
             let plan = Plan::new(&g)?;

@@ -140,6 +140,11 @@ impl Standalone {
         self.finished.clear();
     }
 
+    /// Whether the next frame would have to wait for its slot.
+    pub(crate) fn would_wait(&self) -> bool {
+        self.submissions[self.next_slot].is_running()
+    }
+
     /// Submits a frame, and says how long recording it took.
     pub(crate) fn start(&mut self, plans: &[Plan]) -> Result<Duration, Error> {
         match self.try_start(plans) {

@@ -31,6 +31,13 @@ impl Submission {
         Ok(Self { pool, commands, fence, in_flight: false })
     }
 
+    /// Whether [`wait`](Self::wait) would block.
+    pub fn is_running(&self) -> bool {
+        // SAFETY: the fence is this device's.
+        self.in_flight
+            && unsafe { self.pool.device().raw.get_fence_status(*self.fence) } == Ok(false)
+    }
+
     pub fn wait(&mut self) -> Result<(), Error> {
         if self.in_flight {
             let device = &self.pool.device().raw;
