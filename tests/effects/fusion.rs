@@ -1,12 +1,14 @@
 //! The steps that every chain has: decoding, blending, masks, encoding and dithering.
 
-use vkfx::effects::{Blur, Fill};
+use vkfx::effects::{Blur, Fill, LightRays, ScannerPulse};
 use vkfx::glam::{DVec4, UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
-use vkfx::{Alpha, Bitmap, Blend, Encoding, Format, Layout, Mix, Precision, Settings, Space};
+use vkfx::{
+    Alpha, Bitmap, Blend, Encoding, Format, Graph, Layout, Mix, Plan, Precision, Settings, Space,
+};
 
 use crate::model::{Accuracy, linear_to_srgb, patterns, srgb_to_linear};
-use crate::support::{difference, render, render_with};
+use crate::support::{difference, render, render_with, with_scene};
 
 fn unchanged(settings: Settings, input: &Bitmap, output: Layout) -> Bitmap {
     render_with(settings, input, output, |_, picture| picture)
@@ -170,4 +172,36 @@ fn a_chain_longer_than_one_pass_applies_every_effect() {
         })
     });
     assert!(output.values().all(|value| value == Vec4::new(465.0 / 64.0, 0.0, 0.0, 1.0)));
+}
+
+/// Rays read only the background, which the scanner leaves alone unless it replaces the picture.
+#[test]
+fn rays_share_a_pass_with_the_scanner_and_are_the_same_for_it() {
+    let input = random_picture(uvec2(96, 54), Layout::HALF);
+    let scanner = ScannerPulse { radius: Some(6.0), ..Default::default() };
+    let rays = LightRays { threshold: 0.0, ..Default::default() };
+    for (blend, shares) in [(Blend::Normal, true), (Blend::Replace, false)] {
+        let scan = |g: &mut Graph, picture| {
+            let picture = with_scene(g, picture);
+            g.apply_mixed(&scanner, Mix { blend: Some(blend), ..Default::default() }, picture)
+        };
+        let both = |g: &mut Graph, picture| {
+            let scanned = scan(g, picture);
+            g.apply(rays.clone(), scanned)
+        };
+        let in_turn = render(&render(&input, scan), |g, scanned| {
+            let scanned = with_scene(g, scanned);
+            g.apply(rays.clone(), scanned)
+        });
+        // In turn, the picture is rounded to half floats once more.
+        assert!(difference(&render(&input, both), &in_turn) < 0.004, "{blend:?}");
+
+        let mut g = Graph::default();
+        let source = g.load(&input);
+        let result = both(&mut g, source);
+        g.download(result, Layout::HALF);
+        let passes: Vec<String> = Plan::new(&g).unwrap().pass_names().collect();
+        let shared = passes.iter().any(|name| name.starts_with("scanner-pulse+light-rays"));
+        assert_eq!(shared, shares, "{passes:?}");
+    }
 }
