@@ -1,4 +1,7 @@
 //! Each allocation and each object's creation fails in turn. Dropping the host finds any leak.
+//!
+//! Debian 12's validation layer can crash in a call that meets another thread's making or destroying
+//! a device. These tests make so many calls that they run by themselves, on one thread.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -127,6 +130,7 @@ fn fail_each_call(host: &Host, frame: impl Fn() -> Graph) {
 }
 
 #[test]
+#[ignore = "scripts/test runs it alone"]
 fn each_call_of_a_frame_can_fail_and_the_next_frame_works() {
     let host = Host::new(Memory::GpuAllocator);
     let (format, usage) = (vk::Format::B8G8R8A8_SRGB, vk::ImageUsageFlags::COLOR_ATTACHMENT);
@@ -136,6 +140,7 @@ fn each_call_of_a_frame_can_fail_and_the_next_frame_works() {
 }
 
 #[test]
+#[ignore = "scripts/test runs it alone"]
 #[cfg(feature = "shader")]
 fn each_call_of_users_shaders_can_fail_too() {
     let files = ["tests/dialects/shadertoy/mipmaps.glsl", "examples/effects/passes.glsl"];
@@ -150,6 +155,7 @@ fn each_call_of_users_shaders_can_fail_too() {
 }
 
 #[test]
+#[ignore = "scripts/test runs it alone"]
 fn each_call_of_making_an_engine_can_fail() {
     let (host, faults) = (Host::new(Memory::GpuAllocator), Faults::take_turn());
     let fails = |&before: &usize| {
@@ -162,6 +168,7 @@ fn each_call_of_making_an_engine_can_fail() {
 }
 
 #[test]
+#[ignore = "scripts/test runs it alone"]
 fn a_frame_that_does_not_fit_leaves_the_memory_to_the_next() {
     let (host, faults) = (Host::new(Memory::GpuAllocator), Faults::take_turn());
     // Each has five pictures at least, of 0.5 and of 1.1 MiB.
