@@ -44,6 +44,8 @@ def write_inputs():
     color[3:12, 5:14, :3] = (250, 30, 10)
     Image.fromarray(color.astype("u1")).save("opaque.png")
     Image.fromarray(np.dstack([color[::-1, :, 2::-1], 255 - 3 * x])[4:28, 8:40].astype("u1")).save("second.png")
+    steps = np.dstack([color[..., :2].astype("u1") & 0xC0, 96 * (x & y & 2)])
+    Image.fromarray(steps.astype("u1")).convert("RGBA").save("steps.png")
     color[..., 3] = np.clip(12 * (x - 6) - 3 * y, 0, 255)
     Image.fromarray(color.astype("u1")).save("clear.png")
 
