@@ -182,11 +182,6 @@ impl Bitmap {
         }
     }
 
-    /// An equal bitmap that shares nothing with this one, on the host or on a device.
-    pub(crate) fn duplicate(&self) -> Self {
-        Self { samples: Arc::new(self.bytes().to_vec()), ..*self }
-    }
-
     /// The same for all clones, and for no other bitmap while any of them lives.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.samples).addr()

@@ -55,7 +55,7 @@ mod generated {
 pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
 pub use camera::{Camera, CameraError, ClipY, ClipZ};
 pub use chain::{
-    BranchError, Chain, ChainError, Easing, Keyframe, Keyframes, Motion, MotionError, Stage,
+    BranchError, Chain, ChainError, Easing, Entry, Keyframe, Keyframes, Motion, MotionError, Stage,
 };
 pub use cube::{CubeError, CubeLut};
 pub use curves::{Curve, Curves, CurvesError};
@@ -66,14 +66,13 @@ pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryReq
 pub use graph::{
     Blend, Buffer, BufferState, ColorSpace, Effect, EffectError, EffectInfo, Graph, GraphError,
     History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix, NameError,
-    Params, PassContext, Picture, Pointer, Precision, RasterPass, RasterShader, Region, Sampling,
-    Scene, Settings, Source, Space, Wrap, shader,
+    Params, PassContext, Picture, Pointer, Precision, Region, Scene, Settings, Source, Space,
+    shader,
 };
 pub use open_error::OpenError;
 pub use plan::{Footprint, PassFootprint, Plan, Statistic};
 #[cfg(feature = "media")]
 pub use preset::{Look, Preset, PresetError, PresetProblem};
-pub use profile::profiler::{Profiler, Work};
 pub use standalone::{DeviceInfo, Options, Standalone, devices};
 #[cfg(feature = "vk-mem")]
 pub use vk_mem;

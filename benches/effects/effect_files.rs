@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use vkfx::glam::uvec2;
-use vkfx::{Chain, Graph, Image, Layout, Profiler};
+use vkfx::profile::Profiler;
+use vkfx::{Chain, Graph, Image, Layout};
 
 use crate::table::Table;
 

@@ -4,7 +4,8 @@ use anyhow::Result;
 use vkfx::effects::{Blur, BlurEdge, Composite, Resize, ResizeMethod};
 use vkfx::glam::{UVec2, Vec3};
 use vkfx::param::Length;
-use vkfx::{Bitmap, Graph, Layout, Mix, Profiler};
+use vkfx::profile::Profiler;
+use vkfx::{Bitmap, Graph, Layout, Mix};
 
 use crate::model::{Accuracy, Plane, gaussian, patterns, resample};
 use crate::table::{self, Check, Table};

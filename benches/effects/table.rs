@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use vkfx::glam::UVec2;
-use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix, Profiler, Standalone};
+use vkfx::profile::Profiler;
+use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix, Standalone};
 
 use crate::Args;
 use crate::model::Accuracy;

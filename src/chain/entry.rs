@@ -7,15 +7,19 @@ use vkfx_param::{Param, Value};
 use super::{Motion, Stage};
 
 /// A parameter of a stage, as it stands.
-pub(crate) struct Entry<'a> {
+pub struct Entry<'a> {
+    /// Its declaration.
     pub param: &'a Param<'a>,
+    /// For one with keyframes, that of the first.
     pub value: Value,
+    /// How it moves, if it does.
     pub motion: Option<&'a Motion>,
     /// Whether an earlier parameter has its name.
     pub(super) shadowed: bool,
 }
 
 impl Entry<'_> {
+    /// The name that reaches it, with `fx.` where the effect has a parameter of that name too.
     pub fn name(&self) -> String {
         format!("{}{}", if self.shadowed { "fx." } else { "" }, self.param.name)
     }
@@ -25,6 +29,7 @@ impl Entry<'_> {
         self.motion.map(Motion::to_string).or_else(|| self.param.format(&self.value))
     }
 
+    /// Whether it stands still at its default.
     pub fn is_default(&self) -> bool {
         self.motion.is_none() && self.param.default_value().as_ref() == Ok(&self.value)
     }

@@ -13,7 +13,7 @@ use vkfx_param::{UnknownName, ValueError};
 
 pub use branches::BranchError;
 pub use easing::Easing;
-pub(crate) use entry::Entry;
+pub use entry::Entry;
 pub use keyframes::{Keyframe, Keyframes};
 pub use motion::{Motion, MotionError};
 pub use stage::Stage;

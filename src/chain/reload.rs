@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use vkfx_param::{Param, Value, ValueError};
 
-#[cfg(feature = "window")]
-use super::Chain;
-use super::{ChainError, Entry, Stage};
+use super::{Chain, ChainError, Entry, Stage};
 use crate::OpenError;
 
 impl Stage {
@@ -82,14 +80,13 @@ impl Stage {
     }
 }
 
-#[cfg(feature = "window")]
 impl Chain {
     /// Carries into this chain, which a preset's file now holds, what was changed between the chain
     /// that it held `before` and `tuned`. Where both changed a value, the file's counts.
     ///
     /// Stages are matched by effect and by their order among that effect's. Their order is the
     /// file's, and those that only `tuned` has come last.
-    pub(crate) fn keep_tuning(&mut self, before: &Self, tuned: &Self) {
+    pub fn keep_tuning(&mut self, before: &Self, tuned: &Self) {
         let twins: Vec<_> =
             (0..self.stages.len()).map(|i| (self.twin(i, before), self.twin(i, tuned))).collect();
         let is_new =

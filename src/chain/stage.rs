@@ -211,7 +211,7 @@ impl Stage {
     }
 
     /// Every parameter, under a name that reaches it.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.params().enumerate().map(|(index, param)| Entry {
             param,
             shadowed: self.params().take(index).any(|earlier| earlier.name == param.name),

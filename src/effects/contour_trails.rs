@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use std::sync::{Arc, Mutex};
 
 use glam::{DVec2, UVec2};
-use vkfx_param::{Cycle, List, ParamType, Value, ValueError};
+use vkfx_param::{Cycle, List};
 
 use super::ContourTrails;
 use crate::curves::{Tiles, nested_loops};
@@ -82,23 +82,6 @@ impl ContourTrails {
             [settings.phase(speed, Cycle::Turns) + span, span]
         };
         lengths.iter().enumerate().flat_map(trail).collect()
-    }
-}
-
-impl ParamType for Curves {
-    fn to_value(&self) -> Value {
-        self.path.to_value()
-    }
-
-    #[cfg(feature = "media")]
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        crate::media::read_svg(std::path::PathBuf::from_value(value)?)
-            .map_err(|error| ValueError::File(error.to_string()))
-    }
-
-    #[cfg(not(feature = "media"))]
-    fn from_value(_: Value) -> Result<Self, ValueError> {
-        Err(ValueError::File("reading an SVG file needs the `media` feature".into()))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Binds the images of a lookup table.
 
 use glam::Vec3;
-use vkfx_param::{ParamType, Value, ValueError};
 
 use super::{Lut, LutValues};
 use crate::cube::Table;
 use crate::generated::calls;
 use crate::shader::Rare;
-use crate::{Blend, CubeLut, Effect, EffectError, Graph, Layer, Picture, Precision};
+use crate::{Blend, Effect, EffectError, Graph, Layer, Picture, Precision};
 
 impl Effect for Lut {
     fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
@@ -29,22 +28,5 @@ impl Effect for Lut {
             cube: cube.map(|table| g.bitmap(if is_half { table.half() } else { &table.full })),
         };
         Ok(g.step_layer("", lut))
-    }
-}
-
-impl ParamType for CubeLut {
-    fn to_value(&self) -> Value {
-        self.path.to_value()
-    }
-
-    #[cfg(feature = "media")]
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        crate::media::read_cube(std::path::PathBuf::from_value(value)?)
-            .map_err(|error| ValueError::File(error.to_string()))
-    }
-
-    #[cfg(not(feature = "media"))]
-    fn from_value(_: Value) -> Result<Self, ValueError> {
-        Err(ValueError::File("reading a .cube file by its name needs the `media` feature".into()))
     }
 }

@@ -37,9 +37,8 @@ impl PipelineBuilder {
         Ok(footprint)
     }
 
-    /// Builds the dispatches of many plans at once, on all cores.
-    #[cfg(feature = "media")]
-    pub(crate) fn build(&self, plans: &[Plan]) -> Result<(), Error> {
+    /// Builds just what these plans dispatch, all at once and on all cores.
+    pub fn build(&self, plans: &[Plan]) -> Result<(), Error> {
         let passes = plans.iter().flat_map(|plan| &plan.passes);
         self.0.build_all(passes.filter_map(Pass::dispatch).map(Dispatch::pipeline))
     }

@@ -25,7 +25,7 @@ pub struct Frame<'e> {
     number: u64,
     spares: Spares,
     /// As [`Engine::build_ahead`], for this frame alone.
-    pub(crate) build_ahead: bool,
+    pub build_ahead: bool,
 }
 
 impl<'e> Frame<'e> {
@@ -56,9 +56,11 @@ impl<'e> Frame<'e> {
         unsafe { self.record_plan(commands, &Plan::new(graph)?) }
     }
 
+    /// The same for a graph that was planned earlier, or on another thread.
+    ///
     /// # Safety
     /// As for [`record`](Self::record).
-    pub(crate) unsafe fn record_plan(
+    pub unsafe fn record_plan(
         &mut self,
         commands: vk::CommandBuffer,
         plan: &Plan,

@@ -41,7 +41,7 @@ pub struct Usage {
     /// Vulkan objects created so far. It stands still in a steady frame.
     pub objects_created: usize,
     /// Pipelines, which are among the objects. They last as long as the engine, or their
-    /// [`RasterShader`](crate::RasterShader).
+    /// [`EffectFile`](crate::EffectFile).
     pub pipelines: usize,
 }
 
@@ -58,7 +58,7 @@ pub struct Engine {
     bitmaps: Bitmaps,
     pipelines: PipelineBuilder,
     frames_begun: u64,
-    pub(crate) device: Arc<Device>,
+    device: Arc<Device>,
 }
 
 impl Engine {
@@ -153,11 +153,11 @@ impl Engine {
         Usage { bytes, objects, objects_created, pipelines }
     }
 
-    /// Frees all that finished frames hold.
+    /// Frees all that finished frames hold, to try again after [`Error::OutOfMemory`].
     ///
     /// # Safety
     /// Every frame has finished on the device, or was discarded.
-    pub(crate) unsafe fn release_frames(&mut self) -> Result<(), Error> {
+    pub unsafe fn release_frames(&mut self) -> Result<(), Error> {
         for slot in &mut self.slots {
             // SAFETY: as the caller promises.
             unsafe { slot.reset() }?;

@@ -8,9 +8,10 @@ use glam::UVec2;
 use super::histories::Histories;
 use super::placed::{Bound, Placed};
 use super::slot::Slot;
+use crate::Error;
 use crate::gpu::{Attachment, Commands, Rasters};
 use crate::graph::Origin;
-use crate::{Error, RasterPass, RasterShader, Sampling, Wrap};
+use crate::graph::{RasterPass, RasterShader, Sampling, Wrap};
 
 /// Nothing is known of a shader's cost. One that can be watched at 1080p never keeps a driver
 /// waiting for long, if no draw is larger than that.

@@ -78,7 +78,7 @@ pub(crate) struct Device {
     pub names: Names,
     pub(super) executables: Option<khr::pipeline_executable_properties::Device>,
     pub(super) pipeline_cache: vk::PipelineCache,
-    pub(super) allocator: Arc<dyn Allocator>,
+    pub allocator: Arc<dyn Allocator>,
     pub(super) bytes: AtomicU64,
     pub(super) created: AtomicUsize,
     pub(super) destroyed: AtomicUsize,

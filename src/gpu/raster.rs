@@ -7,9 +7,9 @@ use ash::vk;
 use rustc_hash::FxHashMap;
 
 use super::{BufferRange, DescriptorPools, Device, Owned, draw};
-use crate::graph::Modules;
+use crate::graph::{Modules, RasterShader, Sampling, Wrap};
 use crate::threads::lock;
-use crate::{Error, ImageState, RasterShader, Sampling, Wrap};
+use crate::{Error, ImageState};
 
 const UNIFORMS: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER;
 const SAMPLED: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;

@@ -163,7 +163,8 @@ impl Graph {
     }
 
     /// Makes a working image a host's image of the same shape, after passes have been declared on it.
-    pub(crate) fn redirect(&mut self, working: Image, HostImage(image): HostImage) {
+    /// So the code that declares them never holds the host's handles.
+    pub fn redirect(&mut self, working: Image, HostImage(image): HostImage) {
         let fits = |item: &Item| {
             item.shape == Shape::Image { size: image.size, format: image.format }
                 && image.usage.contains(item.usage)

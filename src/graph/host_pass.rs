@@ -5,14 +5,13 @@ use std::fmt;
 use ash::vk;
 use glam::UVec2;
 
-use super::node::{Command, Label};
-use super::{Buffer, BufferState, Graph, GraphError, Image, ImageState, Node, Shape};
+use super::{Buffer, BufferState, Graph, GraphError, Image, ImageState, Shape};
 
 /// What a host's pass uses. With attachments it is a raster pass.
 #[derive(Clone, Debug, Default)]
 #[must_use = "a pass runs only when it is given to `Graph::pass`"]
 pub struct HostPass {
-    name: &'static str,
+    pub(super) name: &'static str,
     images: Vec<(Image, ImageState)>,
     buffers: Vec<(Buffer, BufferState)>,
     pub(crate) colors: Vec<(Image, Option<[f32; 4]>)>,
@@ -115,26 +114,7 @@ impl fmt::Debug for Recorder {
 }
 
 impl Graph {
-    /// Adds a compute, raster or transfer pass of the host's own. It is culled if it writes only
-    /// what nothing needs. For a raster pass, the engine sets the viewport and the scissor.
-    ///
-    /// # Safety
-    /// `record` records valid commands for the engine's queue, and uses the graph's images and
-    /// buffers only as `pass` declares.
-    pub unsafe fn pass(
-        &mut self,
-        pass: HostPass,
-        record: impl Fn(&PassContext) + Send + Sync + 'static,
-    ) {
-        let checked = self.check_pass(&pass);
-        let label = self.label(pass.name);
-        match checked {
-            Ok(()) => self.add_command(label, Command::Host(pass, Recorder(Box::new(record)))),
-            Err(error) => self.fail(error),
-        }
-    }
-
-    fn check_pass(&self, pass: &HostPass) -> Result<(), GraphError> {
+    pub(super) fn check_pass(&self, pass: &HostPass) -> Result<(), GraphError> {
         pass.images.iter().try_for_each(|(image, _)| self.item(*image).map(drop))?;
         let is_ours = |Buffer { index, bytes }| {
             self.items.get(index).is_some_and(|item| item.shape == Shape::Buffer { bytes })
@@ -154,14 +134,5 @@ impl Graph {
         } else {
             Ok(())
         }
-    }
-
-    pub(super) fn add_command(&mut self, label: Label, command: Command) {
-        self.add_node(Node {
-            label,
-            command: Some(Box::new(command)),
-            overwrites: true,
-            ..Node::default()
-        });
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod background;
 mod bounds;
+mod commands;
 mod convert;
 mod effect;
 mod error;
@@ -15,6 +16,7 @@ mod item;
 mod layer;
 mod node;
 mod pointer;
+#[cfg_attr(not(feature = "shader"), expect(dead_code, reason = "only dialects draw"))]
 mod raster;
 mod recipe;
 mod settings;
@@ -44,8 +46,7 @@ pub(crate) use item::{Item, Origin, Shape};
 pub use layer::Layer;
 pub(crate) use node::{Command, KernelCall, Label, NeedsInput, Node, Role, StepCall};
 pub use pointer::Pointer;
-pub(crate) use raster::Modules;
-pub use raster::{RasterPass, RasterShader, Sampling, Wrap};
+pub(crate) use raster::{Modules, RasterPass, RasterShader, Sampling, Wrap};
 pub use settings::{Precision, Settings, Space};
 pub use source::{NameError, Source};
 pub use state::{BufferState, ImageState};
@@ -159,15 +160,6 @@ impl Graph {
         };
         let working = self.nodes.iter().filter(|node| !node.is_idle());
         working.flat_map(move |node| node.writes().map(move |i| describe(node, i)))
-    }
-
-    /// The size of the last picture to be downloaded.
-    #[cfg(feature = "media")]
-    pub(crate) fn download_size(&self) -> Option<UVec2> {
-        self.items.iter().rev().find_map(|item| match (&item.origin, item.shape) {
-            (Origin::Readback(_), Shape::Image { size, .. }) => Some(size),
-            _ => None,
-        })
     }
 
     /// A working image for a kernel to write. It lives until its last reader.

@@ -8,11 +8,11 @@ use glam::Vec4;
 
 use super::node::Command;
 use super::texel::{aspects, channels};
-use super::{Graph, GraphError, Image, ImageState, Item, Node, Origin, bounds};
+use super::{Graph, GraphError, Image, ImageState, Item, Origin, bounds};
 
 /// A vertex and a fragment shader. An engine keeps their pipelines until the last clone is gone.
 #[derive(Clone)]
-pub struct RasterShader(pub(crate) Arc<Modules>);
+pub(crate) struct RasterShader(pub Arc<Modules>);
 
 pub(crate) struct Modules {
     pub vertex: Vec<u32>,
@@ -38,11 +38,11 @@ impl RasterShader {
         Self(Arc::new(Modules { vertex, fragment, vertices }))
     }
 
-    pub(crate) fn identity(&self) -> usize {
+    pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(crate) fn watch(&self) -> Weak<Modules> {
+    pub fn watch(&self) -> Weak<Modules> {
         Arc::downgrade(&self.0)
     }
 }
@@ -55,7 +55,7 @@ impl fmt::Debug for RasterShader {
 
 /// How a raster pass samples an image. Coordinates run from 0 to 1, from its first pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sampling {
+pub(crate) struct Sampling {
     /// Whether it blends neighbouring pixels. Depth is never blended.
     pub smooth: bool,
     /// Whether it blends between the levels of a [`mipmapped`](Graph::mipmapped) image.
@@ -66,7 +66,7 @@ pub struct Sampling {
 
 /// What lies beyond the edges of a sampled image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
+pub(crate) enum Wrap {
     /// The nearest pixel.
     Clamp,
     /// The image again.
@@ -74,7 +74,7 @@ pub enum Wrap {
 }
 
 /// One draw of a [`RasterShader`].
-pub struct RasterPass {
+pub(crate) struct RasterPass {
     /// What draws.
     pub shader: RasterShader,
     /// Gives the start of its uniform block when it is recorded, from the number of frames that
@@ -110,7 +110,7 @@ impl RasterPass {
 
 impl Graph {
     /// Draws. `part` names the pass within the effect being applied.
-    pub fn raster(&mut self, part: &str, pass: RasterPass) {
+    pub(crate) fn raster(&mut self, part: &str, pass: RasterPass) {
         match self.check_raster(part, &pass) {
             Ok(()) => self.add_movable(part, Command::Raster(pass)),
             Err(error) => self.fail(error),
@@ -118,19 +118,13 @@ impl Graph {
     }
 
     /// A copy of an image, with mipmaps for a raster pass to sample.
-    pub fn mipmapped(&mut self, image: Image) -> Image {
+    pub(crate) fn mipmapped(&mut self, image: Image) -> Image {
         let texel = self.whole_item(image, "mipmaps").map(|item| item.texel);
         let Ok(texel) = texel.map_err(|error| self.fail(error)) else { return image };
         let copy = self.add_image(image.size, texel, Origin::Working);
         self.items[copy.index].mipmapped = true;
         self.add_movable("mipmaps", Command::Mipmap(Some(image), copy));
         copy
-    }
-
-    /// A command that other passes may move across.
-    pub(super) fn add_movable(&mut self, part: &str, command: Command) {
-        let (label, command) = (self.label(part), Some(Box::new(command)));
-        self.add_node(Node { label, command, ..Node::default() });
     }
 
     fn check_raster(&self, part: &str, pass: &RasterPass) -> Result<(), GraphError> {

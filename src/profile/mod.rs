@@ -1,6 +1,6 @@
 //! What effects cost, and why.
 //!
-//! A [`Profiler`](crate::Profiler) measures any passes. A host measures its own frames, and reads
+//! A [`Profiler`] measures any passes. A host measures its own frames, and reads
 //! them through a [`Profile`]. With the `media` feature, a `Study` does all that `vkfx profile` does.
 
 #[cfg(feature = "media")]
@@ -12,7 +12,7 @@ mod difference;
 #[cfg(feature = "media")]
 mod output;
 mod pictures;
-pub(crate) mod profiler;
+mod profiler;
 #[cfg(feature = "media")]
 mod results;
 mod sampling;
@@ -27,6 +27,7 @@ mod trial;
 pub use clock::ClockCheck;
 pub use costs::{EffectCost, PassCost, Profile};
 pub use pictures::test_scene;
+pub use profiler::{Profiler, Work};
 pub use summary::Summary;
 #[cfg(feature = "media")]
 pub use {

@@ -55,7 +55,9 @@ impl<'a> Profiler<'a> {
         gpu.check_size(input.size())?;
         let software = gpu.device().is_software();
         let count = if software { 1 } else { ROTATION_BYTES.div_ceil(2 * input.bytes().len()) };
-        let others = (1..count.min(MAX_COPIES)).map(|_| input.duplicate());
+        // A clone would share its image on the device.
+        let copy = |_| Bitmap::new(input.size(), input.layout(), input.bytes().to_vec());
+        let others = (1..count.min(MAX_COPIES)).flat_map(copy);
         let mut profiler = Self {
             gpu,
             sampler: Sampler::default(),
@@ -86,7 +88,7 @@ impl<'a> Profiler<'a> {
         }
         self.gpu.check_size(size)?;
         self.gpu.finish()?;
-        let target = |_| Texture::working(&self.gpu.engine.device, size, layout.format);
+        let target = |_| self.gpu.texture(size, layout.format);
         self.targets = self.inputs.iter().map(target).collect::<Result<_, _>>()?;
         self.output = layout;
         Ok(())

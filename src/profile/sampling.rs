@@ -1,6 +1,5 @@
 //! Runs graphs back to back on a warm GPU, and gathers their timestamps.
 
-use std::mem::replace;
 use std::slice;
 use std::time::{Duration, Instant};
 
@@ -102,10 +101,10 @@ impl Sampler {
         let mut lanes: Vec<_> =
             rivals.iter().map(|graphs| Lane::new(graphs)).collect::<Result<_, _>>()?;
         gpu.finish()?;
-        let before = replace(&mut gpu.engine.timing, timing);
+        let before = gpu.set_timing(timing);
         let result =
             self.warm_up(gpu, &mut lanes).and_then(|batch| measure(gpu, &mut lanes, batch));
-        gpu.engine.timing = before;
+        gpu.set_timing(before);
         self.warm_at = result.is_ok().then(Instant::now);
         result
     }

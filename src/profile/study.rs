@@ -6,12 +6,11 @@ use glam::UVec2;
 
 use super::sweep::{MAX_CHAINS, Sweep};
 use super::trial::Trial;
-use super::{Difference, Results, Row, SweepError, test_scene};
+use super::{Difference, Profiler, Results, Row, SweepError, Work, test_scene};
 use crate::media::Still;
 use crate::render::Render;
 use crate::{
-    Bitmap, Camera, Error, Format, GraphError, Layout, Plan, Profiler, Stage, Standalone, Timing,
-    Work, effects,
+    Bitmap, Camera, Error, Format, GraphError, Layout, Plan, Stage, Standalone, Timing, effects,
 };
 
 /// The images between which a chain is timed.

@@ -2,9 +2,9 @@
 
 use glam::UVec2;
 
-use super::{Pixels, Row};
+use super::{Pixels, Profiler, Row};
 use crate::render::Render;
-use crate::{Bitmap, EffectError, Error, Format, Graph, GraphError, Image, Profiler, Settings};
+use crate::{Bitmap, EffectError, Error, Format, Graph, GraphError, Image, Settings};
 
 pub(super) struct Trial {
     /// Its position in the study.

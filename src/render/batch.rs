@@ -67,8 +67,8 @@ impl Render {
         let start = Start::from(media::read(&input)?);
         let format = Output::Picture(FileFormat::from_extension(&output)?);
         match self.graph(&start, self.settings(start.stored), &format) {
-            Ok(graph) => {
-                format.check_size(&output, graph.download_size().expect("it is downloaded"))?;
+            Ok((graph, size)) => {
+                format.check_size(&output, size)?;
                 Ok(Task::Try { graph, input, output })
             }
             Err(error) => Err(RenderError::Picture { path: input, error: Box::new(error.into()) }),

@@ -79,16 +79,16 @@ impl Render {
         Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
     }
 
-    /// The graph that draws one frame and downloads it for `output`.
+    /// The graph that draws one frame and downloads it for `output`, with the size of the result.
     fn graph(
         &self,
         start: &Start,
         settings: Settings,
         output: &Output,
-    ) -> Result<Graph, GraphError> {
+    ) -> Result<(Graph, UVec2), GraphError> {
         let (mut g, result) = self.declare(start, settings);
         g.download(result, self.layout(start, output));
-        g.check().map(|()| g)
+        g.check().map(|()| (g, result.size()))
     }
 
     fn layout(&self, start: &Start, output: &Output) -> Layout {

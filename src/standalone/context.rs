@@ -1,10 +1,13 @@
 //! A device and a queue of our own.
 
+use std::sync::Arc;
+
 use ash::{khr, vk};
 
 use super::instance::{Instance, offers};
 use super::select::{DeviceInfo, choose};
-use crate::{Error, Features, HostDevice};
+use crate::gpu::Device;
+use crate::{Engine, Error, Features, HostDevice};
 
 pub(crate) struct Context {
     pub device: ash::Device,
@@ -68,6 +71,19 @@ impl Context {
             (device, queue)
         };
         Ok(Self { device, queue, info, instance, enabled })
+    }
+
+    /// An engine, and beside it a device for the host's own objects. The two share an allocator.
+    ///
+    /// # Safety
+    /// The context outlives both, and the engine's frames have finished when it is dropped.
+    pub unsafe fn engine(&self, frames_in_flight: usize) -> Result<(Engine, Arc<Device>), Error> {
+        // SAFETY: the context enables what the engine needs, and the caller promises the rest.
+        unsafe {
+            let own = Device::new(&self.lend(), None)?;
+            let allocator = own.allocator.clone();
+            Ok((Engine::with_allocator(&self.lend(), frames_in_flight, allocator)?, own))
+        }
     }
 
     pub fn lend(&self) -> HostDevice<'_> {

@@ -9,13 +9,17 @@ pub(crate) mod submission;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
 pub use select::{DeviceInfo, devices};
 
-use crate::{Bitmap, Engine, Error, Graph, Picture, PipelineBuilder, Plan, Report, Timing, Usage};
+use crate::gpu::{Device, Texture};
+use crate::{
+    Bitmap, Engine, Error, Format, Graph, Picture, PipelineBuilder, Plan, Report, Timing, Usage,
+};
 use context::Context;
 use submission::Submission;
 
@@ -43,7 +47,8 @@ impl Default for Options {
 pub struct Standalone {
     // Dropped in this order: wait for the frames, free what they used, destroy the device.
     submissions: Vec<Submission>,
-    pub(crate) engine: Engine,
+    engine: Engine,
+    objects: Arc<Device>,
     context: Context,
     next_slot: usize,
     /// Collected, and not yet handed over.
@@ -62,12 +67,12 @@ impl Standalone {
     }
 
     fn on(context: Context, options: &Options) -> Result<Self, Error> {
-        // SAFETY: the context enables what the engine needs, and the field order does the rest.
-        let mut engine = unsafe { Engine::new(&context.lend(), FRAMES_IN_FLIGHT) }?;
+        // SAFETY: the order of the fields sees to it.
+        let (mut engine, objects) = unsafe { context.engine(FRAMES_IN_FLIGHT) }?;
         engine.build_ahead = options.build_ahead;
-        let submission = |_| Submission::new(&engine.device, context.info.queue_family);
+        let submission = |_| Submission::new(&objects, context.info.queue_family);
         let submissions = (0..FRAMES_IN_FLIGHT).map(submission).collect::<Result<_, _>>()?;
-        Ok(Self { submissions, engine, context, next_slot: 0, finished: Vec::new() })
+        Ok(Self { submissions, engine, objects, context, next_slot: 0, finished: Vec::new() })
     }
 
     /// The device in use.
@@ -78,7 +83,7 @@ impl Standalone {
     /// Whether the device takes pictures of this size.
     pub fn check_size(&self, size: UVec2) -> Result<(), Error> {
         Graph::check_size(size)?;
-        self.engine.device.check_size(size)
+        self.objects.check_size(size)
     }
 
     /// The memory and objects in use.
@@ -96,9 +101,9 @@ impl Standalone {
         self.context.instance.validates()
     }
 
-    /// Chooses what to time from now on.
-    pub fn set_timing(&mut self, timing: Timing) {
-        self.engine.timing = timing;
+    /// Chooses what to time from now on, and returns what was timed until now.
+    pub fn set_timing(&mut self, timing: Timing) -> Timing {
+        std::mem::replace(&mut self.engine.timing, timing)
     }
 
     /// Runs effects on a bitmap with the default settings. The result has the same layout.
@@ -133,6 +138,11 @@ impl Standalone {
     pub fn finish(&mut self) -> Result<Vec<Report>, Error> {
         self.collect_all()?;
         Ok(std::mem::take(&mut self.finished))
+    }
+
+    /// An image of the host's own, to lend to graphs. It must be dropped first.
+    pub(crate) fn texture(&self, size: UVec2, format: Format) -> Result<Texture, Error> {
+        Texture::working(&self.objects, size, format)
     }
 
     /// Drops the reports that have been collected so far.

@@ -3,7 +3,8 @@
 use vkfx::effects::{Blur, Fill};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::param::Length;
-use vkfx::{Bitmap, Error, Graph, Layout, Plan, Profiler, Timing};
+use vkfx::profile::Profiler;
+use vkfx::{Bitmap, Error, Graph, Layout, Plan, Timing};
 
 use crate::model::patterns;
 use crate::support::{gpu, new_gpu};

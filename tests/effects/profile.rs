@@ -1,10 +1,8 @@
 //! What the profiler counts, and how it shares time out.
 
 use vkfx::glam::{UVec2, uvec2};
-use vkfx::profile::Profile;
-use vkfx::{
-    Chain, Footprint, Graph, Image, Layout, PassTiming, Plan, Profiler, Settings, Timing, Timings,
-};
+use vkfx::profile::{Profile, Profiler};
+use vkfx::{Chain, Footprint, Graph, Image, Layout, PassTiming, Plan, Settings, Timing, Timings};
 
 use crate::support::gpu;
 

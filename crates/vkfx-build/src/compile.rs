@@ -105,7 +105,7 @@ impl Compiler<'_> {
         work: impl FnOnce(&shaderc::Compiler, &CompileOptions) -> shaderc::Result<CompilationArtifact>,
     ) -> Result<CompilationArtifact, Error> {
         let shaderc = SHADERC.as_ref().map_err(|message| Error(message.clone()))?;
-        let includes = RefCell::new(Includes::default());
+        let includes = RefCell::new(Includes::new((self.path, self.text), self.root, self.library));
         let mut options = CompileOptions::new().map_err(|error| Error(error.to_string()))?;
         // Vulkan 1.2 means SPIR-V 1.5, which needs no `maintenance4`.
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
@@ -115,7 +115,7 @@ impl Compiler<'_> {
             options.set_suppress_warnings();
         }
         options.set_include_callback(|name, _, from, depth| {
-            includes.borrow_mut().resolve(self, name, from, depth)
+            includes.borrow_mut().resolve(&mut self.sources.borrow_mut(), name, from, depth)
         });
         work(shaderc, &options).map_err(|error| match error {
             shaderc::Error::CompilationError(_, log) => self.explain(&log, source),

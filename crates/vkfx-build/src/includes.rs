@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use shaderc::ResolvedInclude;
 
-use crate::Library;
-use crate::compile::Compiler;
+use crate::{Library, Sources};
 
 /// What the compiler calls the text around a file.
 pub const GENERATED: &str = "<generated>";
@@ -31,28 +30,35 @@ pub fn name_of(path: &Path) -> String {
 }
 
 /// What one run of the compiler has included.
-#[derive(Default)]
-pub struct Includes {
+pub struct Includes<'a> {
+    /// The file that is being compiled, and its text.
+    own: (&'a Path, &'a str),
+    root: &'a Path,
+    library: Library<'a>,
     /// The user's files, by the compiler's names for them.
     paths: HashMap<String, PathBuf>,
     /// Each file counts once, so that none needs a guard.
     seen: HashSet<PathBuf>,
 }
 
-impl Includes {
+impl<'a> Includes<'a> {
+    pub fn new(own: (&'a Path, &'a str), root: &'a Path, library: Library<'a>) -> Self {
+        Self { own, root, library, paths: HashMap::new(), seen: HashSet::new() }
+    }
+
     /// `from` is the compiler's name for the file that has the `#include`.
     pub fn resolve(
         &mut self,
-        compiler: &Compiler,
+        sources: &mut Sources,
         name: &str,
         from: &str,
         depth: usize,
     ) -> Result<ResolvedInclude, String> {
+        let Self { own: (own, text), root, library, .. } = *self;
         if (name, from) == (OWN, GENERATED) {
-            return Ok(self.of_user(compiler.path, compiler.text));
+            return Ok(self.of_user(own, text));
         }
-        let inside =
-            |name: &str| PRELUDE.iter().chain(compiler.library).find(|(known, _)| *known == name);
+        let inside = |name: &str| PRELUDE.iter().chain(library).find(|(known, _)| *known == name);
         let in_library = inside(name.strip_prefix("vkfx/").unwrap_or(name));
         // The library's files never get a user's file of the same name.
         if from == GENERATED || from.starts_with(INSIDE) {
@@ -60,16 +66,16 @@ impl Includes {
             let found = folder.and_then(|(folder, _)| inside(&joined(folder, name))).or(in_library);
             return found.map(|file| self.of_library(file)).ok_or(format!("{name}: no such file"));
         }
-        let from = self.paths.get(from).map_or(compiler.path, PathBuf::as_path);
-        let paths = [from.with_file_name("").join(name), compiler.root.join(name)];
+        let from = self.paths.get(from).map_or(own, PathBuf::as_path);
+        let paths = [from.with_file_name("").join(name), root.join(name)];
         let path = match (paths.iter().find(|path| path.exists()), in_library) {
             (Some(path), _) => path,
             (None, Some(file)) => return Ok(self.of_library(file)),
             // Asking for it notes that it was missed.
             (None, None) => &paths[0],
         };
-        let depth = depth - usize::from(self.paths.contains_key(&name_of(compiler.path)));
-        let text = compiler.sources.borrow_mut().include(path, depth);
+        let depth = depth - usize::from(self.paths.contains_key(&name_of(own)));
+        let text = sources.include(path, depth);
         Ok(self.of_user(path, &text.map_err(|error| error.to_string())?))
     }
 

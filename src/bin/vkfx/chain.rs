@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use vkfx::window::PresetFiles;
 use vkfx::{ChainError, Look, OpenError, Preset, PresetError};
 
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 #[derive(Args)]
 struct Unordered {
@@ -52,7 +52,7 @@ impl ChainArgs {
             }
         }
         for stage in &whole.chain.stages {
-            let say = |note| crate::failure::say(format_args!("{}: {note}", stage.info().name));
+            let say = |note| crate::message::say(format_args!("{}: {note}", stage.info().name));
             stage.effect.notes().iter().for_each(say);
         }
         whole.chain.check_names()?;

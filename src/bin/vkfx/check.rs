@@ -24,7 +24,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         match check(file) {
             Ok(summary) => writeln!(out, "{}: ok: {summary}", file.display())?,
             Err(error) => {
-                crate::failure::say(error);
+                crate::message::say(error);
                 failed += 1;
             }
         }
@@ -43,7 +43,7 @@ fn check(file: &Path) -> Result<String> {
     effect
         .notes()
         .iter()
-        .for_each(|note| crate::failure::say(format_args!("{}: {note}", file.display())));
+        .for_each(|note| crate::message::say(format_args!("{}: {note}", file.display())));
     let names: Vec<&str> = effect.info().params.iter().map(|param| param.name).collect();
     Ok(if names.is_empty() {
         "no parameters".into()

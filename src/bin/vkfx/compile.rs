@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use vkfx::{EffectFile, media};
 
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 const EXTENSION: &str = "vkfx";
 

@@ -31,7 +31,7 @@ impl DeviceArgs {
     pub fn open_for(&self, moving_parameters: bool) -> Result<Standalone> {
         let gpu = Standalone::with_options(&self.options(moving_parameters))?;
         if gpu.device().is_software() && self.device.is_none() {
-            crate::failure::say(format_args!(
+            crate::message::say(format_args!(
                 "note: no GPU found; using the software driver {}",
                 gpu.device().name
             ));

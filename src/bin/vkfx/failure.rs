@@ -1,7 +1,6 @@
 //! Turns an error into a message and an exit status.
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use vkfx::media::Problem;
@@ -9,17 +8,9 @@ use vkfx::param::ValueError;
 use vkfx::render::RenderError;
 use vkfx::{BranchError, ChainError, EffectError, Error, GraphError, PresetError};
 
+use crate::message::{WrongCall, say};
+
 const WRONG_CALL: u8 = 2;
-
-/// A mistake on the command line that the library has no error for.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WrongCall(pub String);
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if nobody is listening.
-pub fn say(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
 
 pub fn report(error: anyhow::Error) -> ExitCode {
     // A reader such as `head` has seen all that it wants.

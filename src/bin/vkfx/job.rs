@@ -10,7 +10,7 @@ use vkfx::window::PresetFiles;
 use vkfx::{Bitmap, Format, Graph, Layout, Look, Precision, Preset, Settings, Space, media};
 
 use crate::chain::ChainArgs;
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 const NAMED_SIZES: [(&str, UVec2); 5] = [

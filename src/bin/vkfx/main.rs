@@ -11,6 +11,7 @@ mod help;
 mod interrupt;
 mod job;
 mod list;
+mod message;
 mod new;
 mod pipe;
 mod profile;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 const EXAMPLES: &str = "Examples:
   vkfx new mine

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 const INPUT: &str = "standard input";
 const OUTPUT: &str = "standard output";

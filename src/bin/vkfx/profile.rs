@@ -13,8 +13,8 @@ use vkfx::profile::{
 use vkfx::render::Render;
 
 use crate::device::DeviceArgs;
-use crate::failure::{WrongCall, say};
 use crate::job::{JobArgs, parse_size};
+use crate::message::{WrongCall, say};
 use crate::render::progress_bar;
 
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use vkfx::render::{self, Animation, Job, Render};
 use vkfx::{Preset, Timing, Timings};
 
 use crate::device::DeviceArgs;
-use crate::failure::{WrongCall, say};
 use crate::job::JobArgs;
+use crate::message::{WrongCall, say};
 use crate::{pipe, slips};
 
 const PIPED_FORMATS: [&str; 10] =

@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use vkfx::media::FileFormat;
 use vkfx::{Preset, Stage, effects};
 
-use crate::failure::WrongCall;
+use crate::message::WrongCall;
 
 /// A word after `-e` that the chain has refused.
 pub fn as_effect(word: &str) -> Option<WrongCall> {

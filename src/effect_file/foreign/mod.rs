@@ -13,7 +13,8 @@ use vkfx_dialects::{Pass, Program};
 use vkfx_param::{Kind, OwnedParam, Reading};
 
 use super::params::Dynamic;
-use crate::{Blend, Effect, EffectError, Graph, History, Layer, Picture, RasterShader};
+use crate::graph::RasterShader;
+use crate::{Blend, Effect, EffectError, Graph, History, Layer, Picture};
 use frame::MouseParams;
 use pictures::Fallback;
 

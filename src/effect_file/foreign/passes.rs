@@ -9,8 +9,8 @@ use vkfx_param::Value;
 
 use super::pictures::{self, Fallback};
 use super::{Foreign, frame};
-use crate::graph::Arrangement;
-use crate::{EffectError, Graph, Image, Params, Picture, RasterPass, Sampling, Wrap};
+use crate::graph::{Arrangement, RasterPass, Sampling, Wrap};
+use crate::{EffectError, Graph, Image, Params, Picture};
 
 /// A buffer, as the passes so far have left it.
 struct BufferState {

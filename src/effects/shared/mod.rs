@@ -1,6 +1,7 @@
-//! What several effects build on: wide Gaussians on reduced grids, and depth.
+//! What several effects build on: wide Gaussians on reduced grids, depth, and files as parameters.
 
 mod depth;
+mod files;
 mod gaussian;
 mod grid;
 mod placement;

@@ -3,11 +3,10 @@
 use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, vec2};
 
 use super::widgets::{self, Change};
-use crate::chain::Entry;
 use crate::param::Value;
 use crate::window::shell::Clock;
 use crate::window::theme;
-use crate::{ChainError, Easing, Keyframe, Motion, Stage};
+use crate::{ChainError, Easing, Entry, Keyframe, Motion, Stage};
 
 const LABEL_SHARE: f32 = 0.33;
 

@@ -3,9 +3,8 @@
 use glam::Vec2;
 
 use super::controls::{Edit, Moment};
-use crate::Stage;
-use crate::chain::Entry;
 use crate::param::{Kind, Value};
+use crate::{Entry, Stage};
 
 /// The degrees of yaw and pitch for a drag across the whole picture. The scene follows the pointer.
 const ORBIT_DEGREES: Vec2 = Vec2::new(-180.0, 90.0);

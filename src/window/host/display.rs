@@ -42,18 +42,17 @@ impl Display {
         // SAFETY: as the caller promises.
         let instance = unsafe { instance_for(window, options.validate) }?;
         let context = Context::on(instance, options.device.as_deref())?;
-        // SAFETY: the context enables what the engine needs, and `Drop` waits for its frames.
-        let mut engine = unsafe { Engine::new(&context.lend(), FRAMES_IN_FLIGHT) }?;
+        // SAFETY: `Drop` waits for the frames, and the context goes last.
+        let (mut engine, device) = unsafe { context.engine(FRAMES_IN_FLIGHT) }?;
         engine.timing = Timing::Passes;
         engine.build_ahead = options.build_ahead;
-        let device = &engine.device;
         let slot = |_| {
-            let submission = Submission::new(device, context.lend().queue_family)?;
-            Ok(Slot { submission, acquired: semaphore(device)?, names: Vec::new() })
+            let submission = Submission::new(&device, context.lend().queue_family)?;
+            Ok(Slot { submission, acquired: semaphore(&device)?, names: Vec::new() })
         };
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_, Error>>()?;
-        let swapchain = Swapchain::new(&context, device)?;
-        let painter = Painter::new(&context, device, swapchain.format)?;
+        let swapchain = Swapchain::new(&context, &device)?;
+        let painter = Painter::new(&context, &device, swapchain.format)?;
         let pacing = Pacing::default();
         Ok(Self { slots, next_slot: 0, pacing, vsync: true, painter, swapchain, engine, context })
     }

@@ -2,17 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::token::{Class, Token, closing, find_end, is_at};
+use super::token::{Class, MAX_TOKENS, Token, closing, find_end, is_at};
 use super::types::Type;
 use crate::error::Result;
 
-/// In one stage, once macros are expanded. The longest Shadertoy tabs have about 50,000.
-pub const MAX_TOKENS: usize = 250_000;
 /// For brackets, for macros, and for the expressions that are evaluated here.
 pub const MAX_NESTING: usize = 200;
 pub const MAX_INCLUDES: usize = 4096;
-/// For a name, a number or text in quotes, as in WebGL.
-pub const MAX_WORD: usize = 256;
 /// glslang recurses once for each operator in a chain.
 const MAX_OPERATORS: usize = 8192;
 /// A comma may be an operator too, but tables need more of them.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::limits::{MAX_NESTING, MAX_TOKENS};
-use super::token::{Token, closing, is_at, lex, split_commas};
+use super::limits::MAX_NESTING;
+use super::token::{MAX_TOKENS, Token, closing, is_at, lex, split_commas};
 use crate::error::{Place, Result};
 
 /// The most tokens that one stage's macros may copy, counting those that are expanded again.

@@ -7,9 +7,9 @@ use vkfx_build::Sources;
 use vkfx_param::find_name;
 
 use super::expression::Expression;
-use super::limits::{self, MAX_INCLUDES, MAX_TOKENS};
+use super::limits::{self, MAX_INCLUDES};
 use super::macros::Macros;
-use super::token::{Class, Token, is_at, lex};
+use super::token::{Class, MAX_TOKENS, Token, is_at, lex};
 use crate::error::{FileId, Files, Place, Result};
 
 const DIRECTIVES: [&str; 14] = [

@@ -2,8 +2,12 @@
 
 use std::rc::Rc;
 
-use super::limits::{MAX_TOKENS, MAX_WORD};
 use crate::error::{FileId, Place, Result};
+
+/// In one stage, once macros are expanded. The longest Shadertoy tabs have about 50,000.
+pub const MAX_TOKENS: usize = 250_000;
+/// For a name, a number or text in quotes, as in WebGL.
+const MAX_WORD: usize = 256;
 
 /// Longest first.
 const OPERATORS: [&str; 22] = [
