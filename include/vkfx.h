@@ -237,6 +237,8 @@ typedef struct {
     bool shaderStorageImageWriteWithoutFormat;
     // In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
     bool dynamicRendering;
+    // In VkPhysicalDeviceVulkan13Features. It spares users' effects a check of each fetch.
+    bool robustImageAccess;
     // The instance's VK_EXT_debug_utils. Every pass and object then gets a name.
     bool debugUtils;
     // Of VK_KHR_pipeline_executable_properties. vkfx_engine_footprint then gives statistics.

@@ -23,6 +23,8 @@ pub struct Features {
     pub storage_write_without_format: bool,
     /// `dynamicRendering`: for raster passes, and for targets that can only be drawn to.
     pub dynamic_rendering: bool,
+    /// `robustImageAccess`: without it, effects from users' files check each fetch themselves.
+    pub robust_image_access: bool,
     /// The instance's `VK_EXT_debug_utils`: every pass and object gets a name.
     pub debug_utils: bool,
     /// `pipelineExecutableInfo`, of `VK_KHR_pipeline_executable_properties`: for the driver's
@@ -32,12 +34,14 @@ pub struct Features {
 
 impl Features {
     /// What a host must enable.
-    pub const REQUIRED: Self = Self { dynamic_rendering: false, ..Self::ALL };
+    pub const REQUIRED: Self =
+        Self { dynamic_rendering: false, robust_image_access: false, ..Self::ALL };
     /// All that vkfx can use without an extension.
     pub const ALL: Self = Self {
         synchronization2: true,
         storage_write_without_format: true,
         dynamic_rendering: true,
+        robust_image_access: true,
         debug_utils: false,
         pipeline_executable_info: false,
     };
@@ -71,6 +75,7 @@ pub(crate) struct Device {
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
     pub packing_rounds: bool,
     pub(super) is_software: bool,
+    pub(super) robust_images: bool,
     /// The colour formats that it cannot filter. Vulkan promises all but a few.
     pub unfiltered: Vec<vk::Format>,
     /// Why it cannot draw, if it cannot.
@@ -160,6 +165,7 @@ impl Device {
             max_allocation_size: limits_11.max_memory_allocation_size,
             clock: Clock::new(family.timestamp_valid_bits, properties.limits.timestamp_period),
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            robust_images: host.enabled.robust_image_access,
             packing_rounds: properties.vendor_id == NVIDIA,
             cannot_draw: unmet(&[
                 (

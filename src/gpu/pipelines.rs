@@ -163,12 +163,13 @@ fn specialization(key: &PipelineKey, device: &Device) -> [i32; constant::COUNT] 
     values[constant::USUAL] = key.traits.usual.into();
     values[constant::LINEAR_SPACE] = key.traits.linear_space.into();
     values[constant::DEPTH_IMAGE] = key.traits.depth_image.map_or(-1, i32::from);
-    values[constant::COPIES_STEPS] = copies_steps(key, device).into();
+    let copies = copies_steps(key, device);
+    values[constant::COPIES_STEPS] = copies.into();
     // Steps that sample are slower for it, and passes that are not usual gain little.
     let only_computes = key.traits.has_input && key.steps.iter().all(|step| step.images == 0);
-    values[constant::FAVOURS_OPAQUE] =
-        (key.traits.usual && only_computes && copies_steps(key, device)).into();
+    values[constant::FAVOURS_OPAQUE] = (key.traits.usual && only_computes && copies).into();
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
+    values[constant::GUARDS_FETCHES] = (!device.robust_images).into();
     values
 }
 

@@ -1,7 +1,8 @@
 //! Keeps a stranger's SPIR-V inside its arrays.
 //!
 //! `robustBufferAccess` would cover only the uniform block, and a host need not enable it. So each
-//! index of an access chain goes through an unsigned minimum, which also catches negative ones.
+//! index of an access chain, or into a vector's value, goes through an unsigned minimum, which also
+//! catches negative ones.
 
 use rustc_hash::FxHashMap;
 use vkfx_param::spirv::{HEADER_WORDS, ID_BOUND, instruction, instructions, op};
@@ -24,6 +25,8 @@ struct Clamper<'m> {
     constants: FxHashMap<u32, u32>,
     /// The type that each pointer points to.
     pointees: FxHashMap<u32, u32>,
+    /// The length of each value that is a vector, a matrix or an array.
+    lengths: FxHashMap<u32, u32>,
     glsl_std: Option<u32>,
     uint: Option<u32>,
     next_id: u32,
@@ -48,6 +51,12 @@ impl<'m> Clamper<'m> {
             let operands = self.clamp_chain(operands);
             return emit(&mut self.code, opcode, &operands);
         }
+        if let op::VECTOR_EXTRACT_DYNAMIC | op::VECTOR_INSERT_DYNAMIC = opcode
+            && let [rest @ .., index] = operands
+        {
+            let index = self.at_most(*index, self.lengths[&operands[2]] - 1);
+            return emit(&mut self.code, opcode, &[rest, &[index]].concat());
+        }
         // Imports come just before this.
         if opcode == op::MEMORY_MODEL && self.glsl_std.is_none() {
             let id = self.new_id();
@@ -60,6 +69,12 @@ impl<'m> Clamper<'m> {
     }
 
     fn learn(&mut self, opcode: u32, operands: &'m [u32]) {
+        // Where an instruction starts with a type that is known already, its result follows.
+        if let [result_type, id, ..] = *operands
+            && let Some(&Type::Repeated { length, .. }) = self.types.get(&result_type)
+        {
+            self.lengths.insert(id, length);
+        }
         match (opcode, operands) {
             (op::EXT_INST_IMPORT, [id, name @ ..])
                 if bytemuck::cast_slice::<_, u8>(name) == GLSL_STD =>

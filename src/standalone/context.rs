@@ -52,7 +52,7 @@ impl Context {
         let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
             .synchronization2(true)
             .dynamic_rendering(true)
-            // Every Vulkan 1.3 device has it. Users' shaders count on zero beyond an image.
+            // Every Vulkan 1.3 device has it.
             .robust_image_access(true);
         let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
             .pipeline_executable_info(true);

@@ -71,6 +71,27 @@ fn files_past_a_limit() {
 }
 
 #[test]
+fn what_doubles_on_every_line_of_an_effect() {
+    let cases = [
+        ("#define M0 1+", "#define M@ M$ M$", "M60 1", "macros expand past"),
+        ("#define M0(x) x", "#define M@(x) M$(M$(x))", "M60(1)", "macros expand past"),
+        ("struct S0 { float x; };", "struct S@ { S$ a; S$ b; };", "1", "written out"),
+    ];
+    let folder = Folder::new();
+    for (first, line, value, cause) in cases {
+        let line = |n: u32| line.replace('@', &n.to_string()).replace('$', &(n - 1).to_string());
+        let lines = Vec::from_iter((1..=60).map(line)).join("\n");
+        let effect = format!("vec4 effect(Params p, vec4 c, Pixel x) {{ return vec4({value}); }}");
+        // The prelude's macros are defined only when the file is compiled in earnest.
+        folder.write(
+            "a.glsl",
+            format!("#ifdef VKFX_MAX_VECTORS\n{first}\n{lines}\n#endif\n{effect}"),
+        );
+        fail(&mut capped(&folder, "-e a.glsl"), 1, cause);
+    }
+}
+
+#[test]
 fn a_header_that_asks_for_more_memory_than_there_is_does_not_abort() {
     let folder = Folder::new();
     folder.write("a.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16384 +X 16384\n");

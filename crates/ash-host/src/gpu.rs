@@ -89,7 +89,8 @@ impl Gpu {
             vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default()
             .synchronization2(true)
-            .dynamic_rendering(true);
+            .dynamic_rendering(true)
+            .robust_image_access(true);
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
             .queue_priorities(&[1.0])];

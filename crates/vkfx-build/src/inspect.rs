@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use vkfx_param::abi;
 use vkfx_param::compiled::Group;
-use vkfx_param::spirv::{SPEC_ID, instructions, op, storage};
+use vkfx_param::spirv::{self, SPEC_ID, instructions, op, storage};
 
 const LOCAL_SIZE: u32 = 17;
 const BINDING: u32 = 33;
@@ -30,6 +30,16 @@ pub fn group(module: &[u32]) -> Group {
     });
     let shared_bytes = bytes_in(module, &[storage::WORKGROUP]).try_into().unwrap_or(u32::MAX);
     Group { size: size.unwrap_or([1; 3]), shared_bytes }
+}
+
+/// Refuses an instruction that the engine's linker would drop or garble.
+pub fn check_linkable(module: &[u32]) -> Result<(), String> {
+    match instructions(module).find(|&(opcode, _)| !spirv::is_known(opcode)) {
+        Some((opcode, _)) => {
+            Err(format!("it needs SPIR-V's opcode {opcode}, which vkfx cannot link"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Refuses what glslang accepts, but would be invalid with vkfx's features and samplers, or has

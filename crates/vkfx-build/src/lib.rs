@@ -18,6 +18,8 @@ mod compile;
 mod effect;
 mod field;
 mod glsl;
+#[doc(hidden)]
+pub mod glslang;
 mod header;
 mod includes;
 mod inspect;
@@ -25,29 +27,29 @@ mod module;
 mod run_time;
 mod rust;
 mod shader;
+mod source;
 mod sources;
 #[cfg(test)]
 mod tests;
-mod tokens;
+#[doc(hidden)]
+pub mod text;
 mod validate;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use shaderc::ShaderKind;
-
 use compile::Compiler;
 use glsl::Unit;
+use glslang::ShaderKind;
 use header::Fault;
 use module::Module;
+#[doc(hidden)]
+pub use run_time::on_deep_stack;
 pub use run_time::{Socket, UserFile};
 use shader::{Shader, files_under};
 pub use sources::{SourceError, Sources};
 pub use validate::validate;
-/// The compiler, for `vkfx-dialects`. It is this crate's build script that links it.
-#[doc(hidden)]
-pub use {compile::SHADERC, run_time::on_deep_stack, shaderc};
 
 /// Files that any shader may include: the path of each under vkfx's `shaders/`, and its text.
 pub type Library<'a> = &'a [(&'a str, &'a str)];
@@ -132,11 +134,11 @@ fn build_into(base: Option<&Path>, folder: &Path, out: &Path) -> Result<(), Erro
         let mut sources = Sources::default();
         let text = &sources.read(path)?;
         let sources = RefCell::new(&mut sources);
-        let compiler = Compiler { path, text, root: folder, library, sources, strict: true };
+        let compiler = Compiler { path, text, root: folder, library, sources, trusted: true };
         match shader {
             None => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                let module = compiler.compile_as(stage, &path.to_string_lossy(), text)?;
+                let module = compiler.compile_alone(stage)?;
                 code.add_module(&name, &write_module(&name, &module)?);
             }
             Some(shader) if shader.stands_alone() => {

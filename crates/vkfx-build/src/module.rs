@@ -3,12 +3,13 @@
 use vkfx_param::compiled::Group;
 use vkfx_param::{abi, spirv};
 
-use crate::compile::{Compiler, Frame, own_names};
+use crate::compile::{Compiler, Frame};
 use crate::glsl::Unit;
 use crate::header::Fault;
-use crate::includes::name_of;
 use crate::shader::Shader;
-use crate::tokens::{Token, tokens};
+use crate::source::Source;
+use crate::text::place::FileId;
+use crate::text::token::Token;
 use crate::{Error, inspect};
 
 pub struct Module {
@@ -21,18 +22,18 @@ impl Module {
     /// `neighbours` are the shaders whose choices it may name.
     pub fn compile(compiler: &Compiler, unit: &Unit, neighbours: &[Shader]) -> Result<Self, Error> {
         let shader = unit.shader;
-        let text = compiler.preprocess(&unit.define())?;
-        let tokens = tokens(&text);
+        let source = compiler.preprocess(&unit.define())?;
         if shader.stands_alone() {
-            refuse_bindings(&tokens)?;
+            refuse_bindings(&source)?;
         }
-        let names = own_names(&tokens);
+        let names = source.own_names();
         let is_kernel = names.contains("main");
         check_limits(unit, is_kernel).map_err(Error::at(&shader.path))?;
 
         let entry = if is_kernel { "main" } else { unit.function() };
-        let in_file = |token: &&Token| token.text == entry && token.file == name_of(&shader.path);
-        let line = tokens.iter().find(in_file).map_or(unit.line(), |token| token.line);
+        let in_file = |token: &&Token| token.is(entry) && token.place.file == FileId::MAIN;
+        let found = source.tokens().iter().find(in_file);
+        let line = found.map_or(unit.line(), |token| token.place.line as usize);
         let (before, after) = match is_kernel {
             true => (unit.before_kernel(neighbours), String::new()),
             false => (unit.before_step(neighbours), unit.after_step(line)),
@@ -47,14 +48,16 @@ impl Module {
                 .and_then(|()| check_kind(unit, &words, group, is_kernel));
             checked.map_err(|message| Error::at(&shader.path)(Fault(line, message)))?;
         }
+        inspect::check_linkable(&words)
+            .map_err(|message| Error::at(&shader.path)(Fault(line, message)))?;
         Ok(Self { words, group: is_kernel.then_some(group) })
     }
 }
 
 /// The engine binds only what the header declares. This finds the line, and [`inspect::check`] makes sure.
-pub fn refuse_bindings(tokens: &[Token]) -> Result<(), Error> {
+pub fn refuse_bindings(source: &Source) -> Result<(), Error> {
     let refusal = |token: &Token| {
-        let message = match token.text {
+        let message = match &*token.text {
             "uniform" | "buffer" | "constant_id" => {
                 "vkfx binds nothing that the shader declares itself; \
                 declare parameters and pictures under `[params]` in the header"
@@ -64,14 +67,11 @@ pub fn refuse_bindings(tokens: &[Token]) -> Result<(), Error> {
             }
             "gl_NumWorkGroups" => "a large pass is dispatched in bands; use `output_size()`",
             word if word.starts_with("vkfx_") => "names that start with `vkfx_` are vkfx's own",
-            _ => return None,
+            _ => return Ok(()),
         };
-        Some(Error::at(token.file.as_ref())(Fault(
-            token.line,
-            format!("`{}`: {message}", token.text),
-        )))
+        token.place.fault(format!("`{}`: {message}", token.text))
     };
-    tokens.iter().find_map(refusal).map_or(Ok(()), Err)
+    source.tokens().iter().try_for_each(refusal).map_err(|fault| source.explain([fault]))
 }
 
 fn check_limits(unit: &Unit, is_kernel: bool) -> Result<(), Fault> {

@@ -6,12 +6,11 @@ use std::{io, panic, thread};
 
 use vkfx_param::compiled::Compiled;
 
-use crate::compile::{Compiler, Frame, own_names};
+use crate::compile::{Compiler, Frame};
 use crate::glsl::Unit;
 use crate::header::{self, Fault, Header};
 use crate::module::refuse_bindings;
 use crate::shader::Shader;
-use crate::tokens::tokens;
 use crate::{Error, Library, Sources, effect, inspect};
 
 /// glslang recurses once for each term of an expression. Only what it touches becomes memory.
@@ -67,10 +66,9 @@ impl UserFile<'_> {
         let header = Header::parse(text).map_err(Error::at(path))?.unwrap_or_default();
         let kernel = Shader::new(path, (*text).into(), header).map_err(Error::at(path))?;
         self.with_compiler(|compiler| {
-            let text = compiler.preprocess("")?;
-            let tokens = tokens(&text);
-            refuse_bindings(&tokens)?;
-            let names = own_names(&tokens);
+            let source = compiler.preprocess("")?;
+            refuse_bindings(&source)?;
+            let names = source.own_names();
             let is_there = |signature: &str| {
                 signature.split([' ', '(']).nth(1).is_some_and(|name| names.contains(name))
             };
@@ -86,6 +84,7 @@ impl UserFile<'_> {
             let module =
                 compiler.compile(&Frame { before: &before, after: "", shared: &shared }, &names)?;
             inspect::check(&module, &Unit::own(&kernel).bindings(true))
+                .and_then(|()| inspect::check_linkable(&module))
                 .map_err(|message| at(Fault(1, message)))?;
             Ok(module)
         })
@@ -104,7 +103,7 @@ impl UserFile<'_> {
                 root,
                 library,
                 sources: RefCell::new(sources),
-                strict: false,
+                trusted: false,
             })
         };
         on_deep_stack(compile).map_err(Error::io(path))?

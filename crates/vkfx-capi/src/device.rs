@@ -22,6 +22,8 @@ pub struct VkfxFeatures {
     pub shaderStorageImageWriteWithoutFormat: bool,
     /// In VkPhysicalDeviceVulkan13Features. It lets a target be just a colour attachment.
     pub dynamicRendering: bool,
+    /// In VkPhysicalDeviceVulkan13Features. It spares users' effects a check of each fetch.
+    pub robustImageAccess: bool,
     /// The instance's VK_EXT_debug_utils. Every pass and object then gets a name.
     pub debugUtils: bool,
     /// Of VK_KHR_pipeline_executable_properties. vkfx_engine_footprint then gives statistics.
@@ -65,6 +67,7 @@ pub extern "C" fn vkfx_requirements() -> VkfxRequirements {
         synchronization2: features.synchronization2,
         shaderStorageImageWriteWithoutFormat: features.storage_write_without_format,
         dynamicRendering: features.dynamic_rendering,
+        robustImageAccess: features.robust_image_access,
         debugUtils: features.debug_utils,
         pipelineExecutableInfo: features.pipeline_executable_info,
     };
@@ -119,6 +122,7 @@ impl From<VkfxFeatures> for Features {
             synchronization2: features.synchronization2,
             storage_write_without_format: features.shaderStorageImageWriteWithoutFormat,
             dynamic_rendering: features.dynamicRendering,
+            robust_image_access: features.robustImageAccess,
             debug_utils: features.debugUtils,
             pipeline_executable_info: features.pipelineExecutableInfo,
         }

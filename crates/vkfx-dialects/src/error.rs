@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub(crate) use vkfx_build::text::place::{Fault, FileId, Place, Result};
+
 /// Why a shader cannot be run. It displays as `file:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
@@ -24,47 +26,6 @@ impl fmt::Display for Error {
         write!(f, ": {}", self.message)
     }
 }
-
-/// One of [`Files`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FileId(pub u32);
-
-impl FileId {
-    /// A dialect's own GLSL, which users never see.
-    pub const PRELUDE: Self = Self(0);
-    /// The file that the user named.
-    pub const MAIN: Self = Self(1);
-}
-
-/// A line of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub file: FileId,
-    pub line: u32,
-}
-
-impl Place {
-    /// The shader as a whole.
-    pub const NOWHERE: Self = Self { file: FileId::PRELUDE, line: 0 };
-
-    pub fn fault<T>(self, message: impl Into<String>) -> Result<T> {
-        Err(Fault { place: self, message: message.into() })
-    }
-
-    /// Refuses a feature by name.
-    pub fn refuse<T>(self, feature: impl fmt::Display) -> Result<T> {
-        self.fault(format!("vkfx does not support {feature}"))
-    }
-}
-
-/// An [`Error`] whose file is still a number.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub place: Place,
-    pub message: String,
-}
-
-pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
 /// The files and tabs that a program is made of.
 pub(crate) struct Files(Vec<(PathBuf, Option<String>)>);

@@ -65,8 +65,10 @@ pub mod constant {
     pub const COPIES_STEPS: usize = HALF_OUTPUT + 7;
     /// Whether a pass of steps alone has further copies of them, for opaque pixels.
     pub const FAVOURS_OPAQUE: usize = HALF_OUTPUT + 8;
+    /// Whether a user's shader must keep its own fetches inside their images.
+    pub const GUARDS_FETCHES: usize = HALF_OUTPUT + 9;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = FAVOURS_OPAQUE + 1;
+    pub const COUNT: usize = GUARDS_FETCHES + 1;
     /// Where a step's parameters start. The linker sets it.
     pub const FIRST_VECTOR: usize = 100;
     /// Where a step's images start. The linker sets it.

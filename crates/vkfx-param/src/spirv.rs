@@ -10,6 +10,8 @@ pub const SPEC_ID: u32 = 1;
 /// Opcodes.
 #[expect(missing_docs, reason = "named as in the specification")]
 pub mod op {
+    pub const UNDEF: u32 = 1;
+    pub const SOURCE: u32 = 3;
     pub const NAME: u32 = 5;
     pub const MEMBER_NAME: u32 = 6;
     pub const EXTENSION: u32 = 10;
@@ -30,6 +32,7 @@ pub mod op {
     pub const TYPE_STRUCT: u32 = 30;
     pub const TYPE_POINTER: u32 = 32;
     pub const TYPE_FUNCTION: u32 = 33;
+    pub const CONSTANT_TRUE: u32 = 41;
     pub const CONSTANT: u32 = 43;
     pub const SPEC_CONSTANT: u32 = 50;
     pub const SPEC_CONSTANT_OP: u32 = 52;
@@ -45,10 +48,13 @@ pub mod op {
     pub const ARRAY_LENGTH: u32 = 68;
     pub const DECORATE: u32 = 71;
     pub const MEMBER_DECORATE: u32 = 72;
+    pub const VECTOR_EXTRACT_DYNAMIC: u32 = 77;
+    pub const VECTOR_INSERT_DYNAMIC: u32 = 78;
     pub const VECTOR_SHUFFLE: u32 = 79;
     pub const COMPOSITE_EXTRACT: u32 = 81;
     pub const COMPOSITE_INSERT: u32 = 82;
     pub const COPY_OBJECT: u32 = 83;
+    pub const SAMPLED_IMAGE: u32 = 86;
     pub const IMAGE_SAMPLE_IMPLICIT_LOD: u32 = 87;
     pub const IMAGE_SAMPLE_EXPLICIT_LOD: u32 = 88;
     pub const IMAGE_FETCH: u32 = 95;
@@ -60,9 +66,13 @@ pub mod op {
     pub const BRANCH_CONDITIONAL: u32 = 250;
     pub const SWITCH: u32 = 251;
     pub const RETURN: u32 = 253;
+    pub const UNREACHABLE: u32 = 255;
+    pub const GROUP_NON_UNIFORM_ELECT: u32 = 333;
     pub const GROUP_NON_UNIFORM_BALLOT_BIT_COUNT: u32 = 342;
     pub const GROUP_NON_UNIFORM_I_ADD: u32 = 349;
     pub const GROUP_NON_UNIFORM_LOGICAL_XOR: u32 = 364;
+    pub const GROUP_NON_UNIFORM_QUAD_SWAP: u32 = 366;
+    pub const COPY_LOGICAL: u32 = 400;
 }
 
 /// Storage classes.
@@ -98,4 +108,50 @@ pub fn function_named(module: &[u32], name: &str) -> Option<u32> {
     let prefix = format!("{name}(");
     let mut names = instructions(module).filter(|&(opcode, _)| opcode == op::NAME);
     names.find(|(_, words)| starts_with(&words[2..], &prefix)).map(|(_, words)| words[1])
+}
+
+/// Whether [`is_id`] and the linker cover an opcode. These are all that GLSL makes of a compute
+/// shader with vkfx's samplers and no extension but the subgroups'.
+pub fn is_known(opcode: u32) -> bool {
+    use op::*;
+    matches!(
+        opcode,
+        UNDEF
+            | SOURCE..=MEMBER_NAME
+            | EXTENSION..=CAPABILITY
+            | TYPE_VOID..=TYPE_FUNCTION
+            | CONSTANT_TRUE..=COPY_MEMORY
+            | ACCESS_CHAIN..=MEMBER_DECORATE
+            | VECTOR_EXTRACT_DYNAMIC..=SAMPLED_IMAGE
+            | IMAGE_SAMPLE_EXPLICIT_LOD
+            | IMAGE_FETCH
+            | IMAGE_GATHER
+            | IMAGE_READ..=UNREACHABLE
+            | GROUP_NON_UNIFORM_ELECT..=GROUP_NON_UNIFORM_QUAD_SWAP
+            | COPY_LOGICAL
+    )
+}
+
+/// Whether the word at `index`, which is 1 or more, is an ID in a [known](is_known) instruction.
+pub fn is_id(words: &[u32], index: usize) -> bool {
+    use op::*;
+    match words[0] & 0xffff {
+        // It wraps another instruction, whose operands come one word later.
+        SPEC_CONSTANT_OP if index > 3 => is_id(&words[3..], index - 1),
+        SPEC_CONSTANT_OP | FUNCTION | VARIABLE => index != 3,
+        NAME | MEMBER_NAME | DECORATE | MEMBER_DECORATE | EXT_INST_IMPORT => index < 2,
+        TYPE_INT | TYPE_FLOAT | SELECTION_MERGE => index < 2,
+        TYPE_VECTOR | TYPE_MATRIX | TYPE_IMAGE | CONSTANT | SPEC_CONSTANT => index < 3,
+        STORE | COPY_MEMORY | LOOP_MERGE => index < 3,
+        LOAD | ARRAY_LENGTH | COMPOSITE_EXTRACT | BRANCH_CONDITIONAL => index < 4,
+        VECTOR_SHUFFLE | COMPOSITE_INSERT => index < 5,
+        TYPE_POINTER => index != 2,
+        EXT_INST | IMAGE_WRITE | GROUP_NON_UNIFORM_BALLOT_BIT_COUNT => index != 4,
+        GROUP_NON_UNIFORM_I_ADD..=GROUP_NON_UNIFORM_LOGICAL_XOR => index != 4,
+        IMAGE_SAMPLE_EXPLICIT_LOD | IMAGE_FETCH | IMAGE_READ => index != 5,
+        IMAGE_GATHER => index != 6,
+        // A selector and a default, then pairs of a value and a label.
+        SWITCH => index < 3 || index.is_multiple_of(2),
+        _ => true,
+    }
 }

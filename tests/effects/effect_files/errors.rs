@@ -50,10 +50,10 @@ fn a_mistake_is_named_at_its_line() {
     };
     let cases = [
         (step("", "", "colour"), 5, "'colour' : undeclared"),
-        (helper("float open() {"), 5, "syntax error"),
-        (header("") + "\nfloat open() {\n", 7, "ends too soon"),
+        (helper("float open() {"), 4, "`{` has no partner"),
+        (header("") + "\nfloat open()\n", 7, "ends too soon"),
         (helper("float PI = 3.0; float f() { return x; }"), 4, "'x' : undeclared"),
-        (helper("#if 1"), 5, "missing #endif"),
+        (helper("#if 1"), 4, "has no `#endif`"),
         (
             helper("#ifdef VKFX_MAX_VECTORS\nlayout(binding = 5) uniform sampler3D s;\n#endif"),
             7,
@@ -64,6 +64,14 @@ fn a_mistake_is_named_at_its_line() {
         (helper("shared float x; float f() { return x; }"), 5, "`shared`"),
         (step("", "", "vec4(float(double(color.r) / 3.0lf))"), 5, "`double`"),
         (step("", "float big[1000000];", "vec4(big[pixel.index.x])"), 5, "limit of 1 MiB"),
+        (
+            helper(
+                "#extension GL_EXT_spirv_intrinsics : require\nspirv_decorate_string(5635, \"a\") float x;",
+            ),
+            6,
+            "opcode 5632, which vkfx cannot link",
+        ),
+        (helper("#extension GL_none : require"), 4, "extension not supported"),
         (sampling("textureGather(s, x.uv)"), 4, "samplers take pixels"),
         (
             header("images = ['source']"),

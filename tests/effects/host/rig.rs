@@ -172,7 +172,7 @@ impl Host {
             physical_device: self.physical,
             device: &self.device,
             queue_family: self.family,
-            enabled: Features::ALL,
+            enabled: Features { robust_image_access: false, ..Features::ALL },
             pipeline_cache: self.cache,
         }
     }

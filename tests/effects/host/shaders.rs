@@ -128,3 +128,26 @@ fn a_device_that_cannot_draw_says_why() {
     let message = error.to_string();
     assert!(message.contains("counter") && message.contains("dynamicRendering"), "{message}");
 }
+
+#[test]
+fn a_users_effect_stays_inside_its_images_and_vectors_without_robust_access() {
+    let text = "/* vkfx\nimages = ['source']\n*/
+    vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D source) {
+        ivec2 far = pixel.index + 1000000;
+        vec4 outside = fetch(source, -far) + texelFetchOffset(source, far, far.x, ivec2(1));
+        float last = (color * vec4(0.0, 0.0, 0.0, 0.4))[far.x];
+        return vec4(texelFetch(source, pixel.index, 0).r, last, length(outside), 1.0);
+    }";
+    let host = Host::new(Memory::GpuAllocator);
+    let mut g = Graph::default();
+    let source = g.load(&Bitmap::from_fn(uvec2(3, 2), Layout::HALF, |_| Vec4::ONE));
+    let result = shader("far.glsl", text).apply(&mut g, source);
+    g.download(result, Layout::HALF);
+    let drawn = host.run(&mut host.engine(1), &g).unwrap().downloads.remove(0);
+    let expected = Vec4::new(1.0, 0.4, 0.0, 1.0);
+    assert!(
+        drawn.values().all(|color| color.abs_diff_eq(expected, 1e-3)),
+        "{}",
+        drawn.get(UVec2::ZERO)
+    );
+}

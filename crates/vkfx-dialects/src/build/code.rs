@@ -1,12 +1,11 @@
 //! A stage's text, as glslang gets it.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Write;
 
 use crate::block::STANDARD_MEMBERS;
 use crate::error::Place;
 use crate::text::rewrite::zero_variables;
-use crate::text::token::Token;
+use crate::text::token::{Token, spell};
 use crate::text::unit::ENTRY;
 
 /// A stage's GLSL, in the parts that grow separately.
@@ -28,21 +27,14 @@ impl Code {
 
     pub fn finish(self) -> String {
         let members: String = self.members.into_values().collect();
-        let mut text = format!(
+        format!(
             "#version 450\n#extension GL_EXT_null_initializer : require\n{}\
-             layout(binding = 0, std140) uniform vkfx_Block {{{STANDARD_MEMBERS}{members}}};\n{}",
-            line(Place::NOWHERE),
-            self.resources
-        );
-        for tokens in self.body.chunk_by(|a, b| a.place == b.place) {
-            text += &line(tokens[0].place);
-            tokens.iter().for_each(|token| _ = write!(text, "{} ", token.text));
-        }
-        text + &format!("void main() {{ {ENTRY}(); {} }}\n", self.ending)
+             layout(binding = 0, std140) uniform vkfx_Block {{{STANDARD_MEMBERS}{members}}};\n{}{}\
+             void main() {{ {ENTRY}(); {} }}\n",
+            Place::NOWHERE.directive(),
+            self.resources,
+            spell(&self.body),
+            self.ending
+        )
     }
-}
-
-/// The file's number goes in quotes, as a name that the compiler's messages repeat.
-pub fn line(place: Place) -> String {
-    format!("\n#line {} \"{}\"\n", place.line, place.file.0)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::code::{Code, line};
+use super::code::Code;
 use super::parameters::{COLOR_HINTS, Declaration};
 use super::{Bind, Stage, levels};
 use crate::block::{Form, Member};
@@ -216,7 +216,8 @@ impl<'a, 'b> Interface<'a, 'b> {
                     Block::MAX_BYTES >> 10
                 ));
             }
-            let declaration = format!("{}layout(offset = {offset}) {declaration};\n", line(place));
+            let declaration =
+                format!("{}layout(offset = {offset}) {declaration};\n", place.directive());
             if code.members.insert(offset, declaration).is_some() {
                 return place.fault(format!("`{}` is declared twice", variable.name()));
             }
@@ -243,7 +244,7 @@ impl<'a, 'b> Interface<'a, 'b> {
         if known.is_none() {
             self.samplers.push((name.clone(), (self.bind)(self.program, variable)?));
         }
-        let (line, binding) = (line(*place), index + 1);
+        let (line, binding) = (place.directive(), index + 1);
         code.resources += &format!("{line}layout(binding = {binding}) uniform sampler2D {name};\n");
         // Validation 1.4 takes a sampler that is passed on, and never read, for one that is written.
         // Drivers drop this read.

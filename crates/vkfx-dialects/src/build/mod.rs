@@ -12,7 +12,8 @@ use vkfx_build::Sources;
 
 use crate::error::{Files, Place, Result};
 use crate::text::item::Variable;
-use crate::text::preprocess::{Reader, Text};
+use crate::text::preprocess::Text;
+use crate::text::reader::Reader;
 use crate::text::token::Token;
 use crate::text::unit::Unit;
 use crate::{

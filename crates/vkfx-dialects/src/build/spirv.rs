@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use vkfx_build::SHADERC;
-use vkfx_build::shaderc::{self, CompileOptions, EnvVersion, ShaderKind, TargetEnv};
+use vkfx_build::glslang::{self, ShaderKind};
 use vkfx_param::spirv::{instructions, op};
 
 use super::Stage;
-use crate::error::{Fault, FileId, Place, Result};
+use crate::error::{Fault, Place, Result};
 use crate::text::rewrite::original_names;
 
 /// In one variable. Drivers set this much aside for each pixel in flight.
@@ -22,40 +21,18 @@ impl Compiler {
         if let Some(known) = self.0.get(glsl) {
             return Ok(known.clone());
         }
-        let words = run_shaderc(stage, glsl).map_err(|error| first_fault(&error))?;
+        let kind = if stage == Stage::Vertex { ShaderKind::Vertex } else { ShaderKind::Fragment };
+        let words = glslang::compile(kind, glsl, false).map_err(first_fault)?;
         check(&words)?;
         self.0.insert(glsl.into(), words.clone());
         Ok(words)
     }
 }
 
-fn run_shaderc(stage: Stage, glsl: &str) -> shaderc::Result<Vec<u32>> {
-    let kind = if stage == Stage::Vertex { ShaderKind::Vertex } else { ShaderKind::Fragment };
-    let mut options = CompileOptions::new()?;
-    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
-    options.set_suppress_warnings();
-    let shaderc =
-        SHADERC.as_ref().map_err(|why| shaderc::Error::InitializationError(why.clone()))?;
-    let module = shaderc.compile_into_spirv(glsl, kind, "0", "main", Some(&options))?;
-    Ok(module.as_binary().into())
-}
-
-/// Later errors tend to follow from the first. It reads `file:line: error: message`.
-fn first_fault(error: &shaderc::Error) -> Fault {
-    let log = match error {
-        shaderc::Error::CompilationError(_, log) => original_names(log),
-        other => other.to_string(),
-    };
-    let first = log.lines().find_map(|line| line.split_once(": error: "));
-    let (at, message) = first.unwrap_or(("", &log));
-    let place = at.split_once(':').and_then(|(file, line)| {
-        Some(Place { file: FileId(file.parse().ok()?), line: line.parse().ok()? })
-    });
-    let message =
-        message.trim_start_matches("'' :").split_whitespace().collect::<Vec<_>>().join(" ");
-    // That is how glslang's parser says that its own stack is full.
-    let message = message.replace("memory exhausted", "this is nested too deeply");
-    Fault { place: place.unwrap_or(Place::NOWHERE), message }
+/// Later errors tend to follow from the first.
+fn first_fault(mut faults: Vec<Fault>) -> Fault {
+    let Fault { place, message } = faults.swap_remove(0);
+    Fault { place, message: original_names(&message) }
 }
 
 fn check(module: &[u32]) -> Result<()> {

@@ -66,7 +66,7 @@ pub fn original_name(name: &str) -> &str {
 
 /// A compiler's message, with names as the user spelled them.
 pub fn original_names(message: &str) -> String {
-    message.replace(PREFIX, "").replace("vkfx_fetch", "texelFetch")
+    message.replace(PREFIX, "")
 }
 
 /// Renames what clashes, and drops precision qualifiers, which desktop OpenGL ignores.

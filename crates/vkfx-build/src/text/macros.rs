@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::limits::MAX_NESTING;
+use super::place::{Place, Result};
 use super::token::{MAX_TOKENS, Token, closing, is_at, lex, split_commas};
-use crate::error::{Place, Result};
 
 /// The most tokens that one stage's macros may copy, counting those that are expanded again.
 const MAX_COPIES: usize = 8 * MAX_TOKENS;

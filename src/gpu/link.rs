@@ -3,9 +3,8 @@
 //! Each step is compiled alone, so names never clash. Its `main` works on the globals `vkfx_color`
 //! and `vkfx_pixel`. Linking copies the step's module under new IDs, makes one of every type,
 //! constant and binding that two modules both have, and calls that `main` from the kernel's
-//! `vkfx_steps`, which starts empty.
-
-mod operands;
+//! `vkfx_steps`, which starts empty. The compiler refuses a module with an opcode that is not
+//! [known](spirv::is_known).
 
 use std::collections::hash_map::Entry;
 
@@ -78,8 +77,12 @@ impl Linker {
                 op::MEMORY_MODEL..=op::EXECUTION_MODE if step.is_none() => {
                     self.entry.push(words.into())
                 }
-                op::EXT_INST_IMPORT | op::TYPE_VOID..=op::SPEC_CONSTANT_OP | op::VARIABLE => {
-                    let at = if opcode <= op::TYPE_FUNCTION { 1 } else { 2 };
+                op::EXT_INST_IMPORT
+                | op::TYPE_VOID..=op::SPEC_CONSTANT_OP
+                | op::VARIABLE
+                | op::UNDEF => {
+                    let has_type = !(op::EXT_INST_IMPORT..=op::TYPE_FUNCTION).contains(&opcode);
+                    let at = 1 + usize::from(has_type);
                     let id = words[at];
                     let notes = notes.get(&id).map_or(&[][..], Vec::as_slice);
                     let mut global = renumbered(words, &ids);
@@ -204,7 +207,7 @@ fn notes(module: &[u32], in_step: bool) -> FxHashMap<u32, Vec<&[u32]>> {
 
 fn renumbered(words: &[u32], ids: &[u32]) -> Instruction {
     let new = |(index, &word): (usize, &u32)| match ids.get(word as usize) {
-        Some(&id) if index > 0 && operands::is_id(words, index) => id,
+        Some(&id) if index > 0 && spirv::is_id(words, index) => id,
         _ => word,
     };
     words.iter().enumerate().map(new).collect()

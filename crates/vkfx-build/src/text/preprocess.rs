@@ -1,16 +1,12 @@
 //! Directives. glslang has a preprocessor too, but one that a few lines can make fill the memory.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
-use vkfx_build::Sources;
 use vkfx_param::find_name;
 
 use super::expression::Expression;
 use super::limits::{self, MAX_INCLUDES};
 use super::macros::Macros;
+use super::place::{FileId, Place, Result};
 use super::token::{Class, MAX_TOKENS, Token, is_at, lex};
-use crate::error::{FileId, Files, Place, Result};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -39,51 +35,31 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Reads a program's files, and knows their names.
-pub struct Reader<'a> {
-    pub sources: &'a mut Sources,
-    pub files: Files,
+/// Finds what an `#include` names.
+pub trait Includes {
+    /// The file and its text, unless it is to be left out. `depth` is 1 for an include in one of
+    /// the first texts.
+    fn open(&mut self, name: &str, place: Place, depth: usize) -> Result<Option<(FileId, String)>>;
+
+    /// Hears that a file has said `#pragma once`.
+    fn once(&mut self, _: FileId) {}
 }
 
-impl Reader<'_> {
-    /// The tokens of `texts`, one after the other, with no directive or macro left.
-    pub fn preprocess(&mut self, texts: &[Text]) -> Result<Vec<Token>> {
-        let mut run = Run {
-            reader: self,
-            macros: Macros::default(),
-            once: HashSet::new(),
-            includes: 0,
-            lexed: 0,
-            waiting: Vec::new(),
-            done: Vec::new(),
-        };
-        texts.iter().try_for_each(|text| run.read(*text, 0))?;
-        limits::check(&run.done)?;
-        Ok(run.done)
-    }
+/// Text with no directive or macro left in it.
+#[derive(Default)]
+pub struct Expanded {
+    /// The first `#version` and every `#extension`, each as a line's tokens.
+    pub preamble: Vec<Vec<Token>>,
+    pub tokens: Vec<Token>,
+}
 
-    /// Reads a file that belongs with the main one, though that does not include it.
-    pub fn read(&mut self, path: &Path) -> Result<(FileId, String)> {
-        let text =
-            self.sources.read(path).or_else(|error| Place::NOWHERE.fault(error.to_string()))?;
-        Ok((self.files.add(path, None), text))
-    }
-
-    /// The file that marks the root of the Godot project that the shader is in.
-    pub fn godot_project(&self) -> Option<PathBuf> {
-        let shader = std::path::absolute(self.files.path(FileId::MAIN)).ok()?;
-        shader.ancestors().map(|folder| folder.join("project.godot")).find(|file| file.is_file())
-    }
-
-    fn resolve(&self, name: &str, place: Place) -> Result<PathBuf> {
-        match (name.strip_prefix("res://"), self.godot_project()) {
-            (None, _) => Ok(self.files.beside(place.file, name)),
-            (Some(within), Some(project)) => Ok(project.with_file_name(within)),
-            (Some(_), None) => {
-                place.fault(format!("`{name}` needs a project.godot above the shader"))
-            }
-        }
-    }
+/// Expands `texts`, one after the other, and holds the result to the [`limits`].
+pub fn preprocess(texts: &[Text], files: &mut dyn Includes) -> Result<Expanded> {
+    let (macros, waiting, done) = Default::default();
+    let mut run = Run { files, macros, includes: 0, lexed: 0, waiting, done };
+    texts.iter().try_for_each(|text| run.read(*text, 0))?;
+    limits::check(&run.done.tokens)?;
+    Ok(run.done)
 }
 
 /// An `#if` that has not ended.
@@ -95,19 +71,17 @@ struct Condition {
     settled: bool,
 }
 
-struct Run<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+struct Run<'a> {
+    files: &'a mut dyn Includes,
     macros: Macros,
-    /// The files that have said `#pragma once`.
-    once: HashSet<PathBuf>,
     includes: usize,
     lexed: usize,
     /// Not yet expanded, because a macro's arguments may run across lines and conditions.
     waiting: Vec<Token>,
-    done: Vec<Token>,
+    done: Expanded,
 }
 
-impl Run<'_, '_> {
+impl Run<'_> {
     fn read(&mut self, Text(file, text): Text, depth: usize) -> Result<()> {
         let tokens = lex(text, file)?;
         self.lexed += tokens.len();
@@ -137,7 +111,7 @@ impl Run<'_, '_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.done.extend(self.macros.expand(std::mem::take(&mut self.waiting))?);
+        self.done.tokens.extend(self.macros.expand(std::mem::take(&mut self.waiting))?);
         Ok(())
     }
 
@@ -193,7 +167,10 @@ impl Run<'_, '_> {
             "define" => self.macros.define(macro_name(name, rest)?, &rest[1..])?,
             "undef" => self.macros.undefine(&macro_name(name, rest)?.text),
             "include" => self.include(name.place, rest, depth)?,
+            "extension" => self.keep(name, rest),
+            "version" if self.macros.is_defined("__VERSION__") && depth > 0 => {}
             "version" => {
+                self.keep(name, rest);
                 let (number, profile) = rest.split_at(rest.len().min(1));
                 self.macros.define(&name.with_text("__VERSION__"), number)?;
                 if is_at(profile, 0, "es") || is_at(number, 0, "100") {
@@ -204,9 +181,7 @@ impl Run<'_, '_> {
                 let words: Vec<&str> = rest.iter().map(|token| &*token.text).collect();
                 return name.place.fault(format!("#error {}", words.join(" ")));
             }
-            "pragma" if is_at(rest, 0, "once") => {
-                self.once.insert(real_path(self.reader.files.path(name.place.file)));
-            }
+            "pragma" if is_at(rest, 0, "once") => self.files.once(name.place.file),
             // The others are hints. `#line` is one too, so that errors name the line in the editor.
             other => {
                 find_name("directive", other, DIRECTIVES.into_iter())
@@ -214,6 +189,10 @@ impl Run<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn keep(&mut self, name: &Token, rest: &[Token]) {
+        self.done.preamble.push([name].into_iter().chain(rest).cloned().collect());
     }
 
     fn include(&mut self, place: Place, rest: &[Token], depth: usize) -> Result<()> {
@@ -228,14 +207,10 @@ impl Run<'_, '_> {
         if self.includes > MAX_INCLUDES {
             return place.fault(format!("the shader is over the limit of {MAX_INCLUDES} includes"));
         }
-        let path = self.reader.resolve(&name, place)?;
-        if self.once.contains(&real_path(&path)) {
-            return Ok(());
+        match self.files.open(&name, place, depth + 1)? {
+            Some((file, text)) => self.read(Text(file, &text), depth + 1),
+            None => Ok(()),
         }
-        let text = self.reader.sources.include(&path, depth + 1);
-        let text = text.or_else(|error| place.fault(error.to_string()))?;
-        let file = self.reader.files.add(&path, None);
-        self.read(Text(file, &text), depth + 1)
     }
 }
 
@@ -244,8 +219,4 @@ fn macro_name<'t>(directive: &Token, rest: &'t [Token]) -> Result<&'t Token> {
         Some(name) if name.is_word() => Ok(name),
         _ => directive.place.fault(format!("`{}` needs a macro's name", directive.text)),
     }
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }

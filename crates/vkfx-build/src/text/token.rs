@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::{FileId, Place, Result};
+use super::place::{FileId, Place, Result};
 
 /// In one stage, once macros are expanded. The longest Shadertoy tabs have about 50,000.
 pub const MAX_TOKENS: usize = 250_000;
@@ -111,6 +111,16 @@ pub fn names(tokens: &[Token]) -> impl Iterator<Item = &Token> {
 
 pub fn is_identifier(text: &str) -> bool {
     classify(text) == Class::Word && text.chars().all(is_word_character)
+}
+
+/// Text for glslang, in which each token keeps its place.
+pub fn spell(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for line in tokens.chunk_by(|a, b| a.place == b.place) {
+        text += &line[0].place.directive();
+        text.extend(line.iter().flat_map(|token| [&*token.text, " "]));
+    }
+    text
 }
 
 pub fn lex(text: &str, file: FileId) -> Result<Vec<Token>> {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::place::Result;
 use super::token::{Class, MAX_TOKENS, Token, closing, find_end, is_at};
 use super::types::Type;
-use crate::error::Result;
 
 /// For brackets, for macros, and for the expressions that are evaluated here.
 pub const MAX_NESTING: usize = 200;
