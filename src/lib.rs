@@ -20,6 +20,7 @@
 // Generated code names this crate `vkfx`, here as in any other crate.
 extern crate self as vkfx;
 
+mod adaptation;
 mod bitmap;
 mod camera;
 mod chain;

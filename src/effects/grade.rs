@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3, Vec3, dvec3};
 
 use super::Grade;
+use crate::adaptation::adapt;
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
@@ -13,12 +14,6 @@ const RGB_TO_XYZ: DMat3 = DMat3::from_cols(
     dvec3(0.412_390_8, 0.212_639_0, 0.019_330_8),
     dvec3(0.357_584_3, 0.715_168_7, 0.119_194_8),
     dvec3(0.180_480_8, 0.072_192_3, 0.950_532_2),
-);
-/// The Bradford transform, to the responses that the eye scales as it adapts to a light.
-const XYZ_TO_CONES: DMat3 = DMat3::from_cols(
-    dvec3(0.8951, -0.7502, 0.0389),
-    dvec3(0.2664, 1.7135, -0.0685),
-    dvec3(-0.1614, 0.0367, 1.0296),
 );
 
 impl Effect for Grade {
@@ -47,12 +42,10 @@ fn saturation(amount: f64) -> DMat3 {
 
 /// Makes a light of this temperature neutral, and keeps the luminance of greys.
 fn white_balance(kelvin: f64, tint: f64) -> DMat3 {
-    let cones = |kelvin| XYZ_TO_CONES * black_body(kelvin);
-    let to_cones = XYZ_TO_CONES * RGB_TO_XYZ;
     let balance = DMat3::from_diagonal(dvec3(1.0, (-0.5 * tint).exp2(), 1.0))
-        * to_cones.inverse()
-        * DMat3::from_diagonal(cones(NEUTRAL_KELVIN) / cones(kelvin))
-        * to_cones;
+        * RGB_TO_XYZ.inverse()
+        * adapt(black_body(kelvin), black_body(NEUTRAL_KELVIN))
+        * RGB_TO_XYZ;
     balance / LUMINANCE.dot(balance * DVec3::ONE)
 }
 

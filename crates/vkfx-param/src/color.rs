@@ -31,10 +31,18 @@ impl Color {
 
     /// The colour in linear light, with its alpha still straight.
     pub fn linear(self) -> Vec4 {
-        let decode =
-            |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-        self.0.truncate().map(decode).extend(self.0.w)
+        self.0.truncate().map(decode_srgb).extend(self.0.w)
     }
+}
+
+/// The light of an sRGB value. The straight part of the curve goes on below zero.
+pub fn decode_srgb(value: f32) -> f32 {
+    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The inverse of [`decode_srgb`].
+pub fn encode_srgb(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Hexadecimal where that is exact, else `r,g,b,a`.

@@ -16,7 +16,7 @@ pub mod spirv;
 mod text;
 mod value;
 
-pub use color::Color;
+pub use color::{Color, decode_srgb, encode_srgb};
 pub use declaration::{Param, ValueError};
 pub use encoding::decode_text;
 pub use kind::{Cycle, Kind, Reading};

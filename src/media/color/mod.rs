@@ -13,6 +13,7 @@ use moxcms::{
     ToneReprCurve, TransferCharacteristics,
 };
 use rayon::prelude::*;
+use vkfx_param::decode_srgb;
 
 pub(super) use self::primaries::Primaries;
 use self::shaper::Shaper;
@@ -55,7 +56,7 @@ impl Conversion {
             ColorTag::Cicp { primaries, transfer } => Self::from_cicp(primaries, transfer),
             // PNG prescribes a power of 2.2 as the way to spell sRGB's curve.
             ColorTag::Power { exponent, primaries } if (exponent - 2.2).abs() < 0.05 => {
-                Self::shaped(|_, value| shaper::decode_srgb(value), primaries.to_rec709())
+                Self::shaped(|_, value| decode_srgb(value), primaries.to_rec709())
             }
             ColorTag::Power { exponent, primaries } => {
                 Self::shaped(|_, value| value.powf(exponent), primaries.to_rec709())
@@ -108,7 +109,7 @@ impl Conversion {
             Ok(Hlg) => (Hlg, HLG_WHITE),
             Ok(curve @ (Linear | Bt470Bg | Smpte428)) => (curve, 1.0),
             // The rest are cameras' curves for pictures that computers show as sRGB.
-            _ => return Self::shaped(|_, value| shaper::decode_srgb(value), matrix),
+            _ => return Self::shaped(|_, value| decode_srgb(value), matrix),
         };
         let white = curve.linearize(white);
         Self::shaped(|_, value| (curve.linearize(value.into()) / white) as f32, matrix)

@@ -2,13 +2,10 @@
 
 use glam::{DMat3, DVec2, DVec3, Mat3, Vec3, dvec2};
 
+use crate::adaptation::adapt;
+
 /// The white of the ICC's connection space, as XYZ.
 const D50: DVec3 = DVec3::new(0.9642, 1.0, 0.8249);
-
-/// From XYZ to the cone responses of the Bradford transform, column after column.
-const BRADFORD: DMat3 = DMat3::from_cols_array(&[
-    0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296,
-]);
 
 /// Files round their primaries, and so their matrices, by up to about this much.
 const ROUNDING: f64 = 2.5e-3;
@@ -53,9 +50,7 @@ impl Primaries {
     /// The matrix to XYZ, adapted to D50 as in an ICC profile.
     fn colorants(self) -> DMat3 {
         let to_xyz = self.to_xyz();
-        let white = to_xyz * DVec3::ONE;
-        let cone_gains = DMat3::from_diagonal((BRADFORD * D50) / (BRADFORD * white));
-        BRADFORD.inverse() * cone_gains * BRADFORD * to_xyz
+        adapt(to_xyz * DVec3::ONE, D50) * to_xyz
     }
 }
 

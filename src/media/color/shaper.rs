@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Mat3, Mat3A, Vec3A};
 use half::f16;
+use vkfx_param::{decode_srgb, encode_srgb};
 
 use crate::media::pixels;
 use crate::{Bitmap, Format, Layout};
@@ -77,13 +78,4 @@ pub fn widen(code: u8) -> u16 {
 
 fn unit(code: u16) -> f32 {
     f32::from(code) / 65535.0
-}
-
-pub fn decode_srgb(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-/// The straight part of the curve goes on below zero, as it does in the shader that decodes it.
-fn encode_srgb(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
