@@ -5,13 +5,22 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::error::{reading, writing};
+use super::pending::PendingFile;
 
 /// Everything in a folder, in no order.
 pub(crate) fn list_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     reading(folder, || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect())
 }
 
-/// Creates the folders on the way to a file.
+/// Checks that a file could be written under this name, before the work of making it is done.
+/// An existing file is left as it is.
+pub fn check_writable(file: impl AsRef<Path>) -> Result<(), Error> {
+    let file = file.as_ref();
+    writing(file, || Ok(PendingFile::create(file).map(drop)?))
+}
+
+/// Creates the folders on the way to a file, and checks that it could be written.
 pub(crate) fn create_folder_for(file: &Path) -> Result<(), Error> {
-    writing(file, || Ok(file.parent().map_or(Ok(()), fs::create_dir_all)?))
+    writing(file, || Ok(file.parent().map_or(Ok(()), fs::create_dir_all)?))?;
+    check_writable(file)
 }

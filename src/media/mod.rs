@@ -27,6 +27,7 @@ pub use animation::{AnimationFormat, AnimationWriter};
 pub use camera::read_camera;
 pub use cube::read_cube;
 pub use error::{Error, Problem};
+pub use folder::check_writable;
 pub(crate) use folder::{create_folder_for, list_folder};
 pub use output::{Output, Sequence};
 pub use pending::remove_unfinished_files;

@@ -48,6 +48,10 @@ impl PendingFile {
             target = target.with_file_name("").join(destination);
         }
 
+        if !target.with_file_name("").is_dir() {
+            return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
+        }
+
         let mut unfinished = unfinished();
         let folders = unfinished.as_mut().ok_or(ErrorKind::Interrupted)?;
         let folder = tempfile::Builder::new()

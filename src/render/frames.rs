@@ -37,6 +37,9 @@ impl Render {
     ) -> Result<Job, RenderError> {
         let path = output.as_ref().to_owned();
         let output = Output::from_path(&path)?;
+        if !matches!(output, Output::Sequence(..)) {
+            media::check_writable(&path)?;
+        }
         Graph::check_size(input.size())?;
         let video = input.video();
         let rate = animation.rate.or(video.map(Video::rate)).unwrap_or_default();
@@ -110,8 +113,8 @@ impl Render {
 
         let destination = match output {
             Output::Picture(_) => Destination::Pictures,
-            Output::Sequence(..) => {
-                media::create_folder_for(&path)?;
+            Output::Sequence(_, ref sequence) => {
+                media::create_folder_for(&sequence.path(first))?;
                 Destination::Pictures
             }
             Output::Animation(_) => {

@@ -3,7 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::{Folder, succeed};
+use vkfx::glam::{UVec2, Vec4};
+use vkfx::{Bitmap, Layout};
+
+use crate::support::{Folder, fail, succeed};
 
 const WRONG_CALL: i32 = 2;
 const FAILURE: i32 = 1;
@@ -104,4 +107,34 @@ fn no_driver() {
         );
         assert_fails(&folder, &mut command, FAILURE, "install your GPU's driver");
     }
+}
+
+/// With no driver, or a source that does not compile, any work would end in another error.
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_work() {
+    let folder = Folder::new();
+    folder.write("bad.glsl", "/* vkfx\n*/\nnonsense");
+    vkfx::media::write(
+        folder.path("in.png"),
+        &Bitmap::from_fn(UVec2::ONE, Layout::SRGB8, |_| Vec4::ONE),
+    )
+    .unwrap();
+    std::fs::create_dir_all(folder.path("taken/in.png")).unwrap();
+    let (missing, taken) = ("its folder does not exist", "not a regular file");
+    let cases = [
+        ("render -i in.png -o nowhere/a.png", missing),
+        ("render -i in.png --duration 1 -o nowhere/a.mp4", missing),
+        ("render -i in.png --duration 1 -o in.png/a_%04d.png", "cannot write in.png/a_0000.png"),
+        ("render -i in.png -o taken/in.png", taken),
+        ("render -i in.png -o taken/", taken),
+        ("profile -e blur -o a.json -o nowhere/a.csv", missing),
+        ("profile -e blur --trace nowhere/a.json", missing),
+        ("compile bad.glsl -o nowhere/a.vkfx", missing),
+    ];
+    for (words, cause) in cases {
+        let mut command = folder.command(words);
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        fail(&mut command, FAILURE, cause);
+    }
+    assert_eq!(folder.names(""), ["bad.glsl", "in.png", "taken"]);
 }

@@ -69,7 +69,7 @@ fn what_cannot_be_written_is_refused_and_harms_nothing() {
 
     let bitmap = gradient(SIZE, Layout::SRGB8);
     let error = media::write(scratch.path("missing/a.png"), &bitmap).unwrap_err();
-    assert_mentions(error, &["missing/a.png", "No such file"]);
+    assert_mentions(error, &["missing/a.png", "folder does not exist"]);
     fs::create_dir(scratch.path("folder.png")).unwrap();
     assert_mentions(media::write(scratch.path("folder.png"), &bitmap).unwrap_err(), &["regular"]);
     assert_eq!(scratch.names(), ["a.jpg", "folder.png"]);

@@ -34,6 +34,7 @@ pub fn run(Args { file, output }: &Args, out: &mut impl Write) -> Result<()> {
             "the output's name must end in .{EXTENSION}, and the source's must not"
         )))?;
     }
+    media::check_writable(&output)?;
     media::write_bytes(&output, &EffectFile::compile(file)?)?;
     Ok(writeln!(out, "{}", output.display())?)
 }

@@ -190,6 +190,7 @@ impl Args {
             }
             taken.push(place);
         }
+        files.iter().try_for_each(|(_, path)| vkfx::media::check_writable(path))?;
         Ok(files)
     }
 }
