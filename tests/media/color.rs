@@ -100,7 +100,9 @@ fn a_wide_gamut_png_keeps_its_colours_unclipped() {
 
 #[test]
 fn a_wide_gamut_jpeg_keeps_its_colours() {
-    let picture = read_jpeg(&[200, 120, 40], jpeg_encoder::ColorType::Rgb, Some(adobe_profile()));
+    // Long enough to be split among three segments.
+    let long = [adobe_profile(), vec![0; 140_000]].concat();
+    let picture = read_jpeg(&[200, 120, 40], jpeg_encoder::ColorType::Rgb, Some(long));
     let expected = FROM_ADOBE_RGB * (vec3(200.0, 120.0, 40.0) / 255.0).powf(ADOBE_GAMMA);
     assert!(light(picture.bitmap.get(UVec2::ZERO)).abs_diff_eq(expected, 0.01));
 }
@@ -116,6 +118,7 @@ fn every_spelling_of_srgb_changes_nothing() {
     let pictures = [
         read_png(8, Some(rgb_profile(SRGB, &curve_tag(srgb_curve))), &[]),
         read_png(8, None, &[(b"cICP", &[1, 13, 0, 1])]),
+        read_png(8, Some(profile(b"GRAY", &[(b"kTRC", curve_tag(|value| value))])), &[]),
         read_png(8, None, &[(b"gAMA", &45455_u32.to_be_bytes()), (b"cHRM", &primaries)]),
         read_png(8, None, &[(b"gAMA", &100_000_u32.to_be_bytes())]),
     ];
@@ -128,6 +131,18 @@ fn every_spelling_of_srgb_changes_nothing() {
 fn code_points_outrank_a_profile() {
     let picture = read_png(8, Some(adobe_profile()), &[(b"cICP", &[12, 13, 0, 1])]);
     assert_light(&picture, |value| FROM_DISPLAY_P3 * light(value.extend(1.0)));
+}
+
+#[test]
+fn a_narrow_range_is_stretched_and_keeps_what_lies_beyond() {
+    for (bits, black, white) in
+        [(8, 16.0 / 255.0, 235.0 / 255.0), (16, 4096.0 / 65535.0, 60160.0 / 65535.0)]
+    {
+        assert_light(&read_png(bits, None, &[(b"cICP", &[1, 13, 0, 0])]), |value| {
+            let signal = (value - black) / (white - black);
+            light(signal.abs().extend(1.0)) * signal.signum()
+        });
+    }
 }
 
 #[test]

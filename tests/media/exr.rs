@@ -9,7 +9,7 @@ use exr::prelude::{
     WritableImage,
 };
 use glam::{UVec2, Vec3, Vec4, uvec2, vec3, vec4};
-use vkfx::{Alpha, Bitmap, Format, Layout, media};
+use vkfx::{Alpha, Format, Layout, media};
 
 use crate::support::*;
 
@@ -89,38 +89,34 @@ fn aces_primaries_become_rec_709_except_in_depth() {
     assert_eq!(media::read_depth(&path).unwrap().get(UVec2::ZERO).x, 1.0);
 }
 
+/// The CRC-32 of what OpenEXR's own library reads, in the display window: each pixel's red, green,
+/// blue and any alpha as little-endian floats, with -1 for NaN.
+const PUBLIC_FILES: [(&str, u32); 11] = [
+    ("AllHalfValues", 0xba3c_3650),
+    ("BrightRings", 0xe7be_71a6),
+    ("Carrots", 0x36db_4aaa),
+    ("ColorCodedLevels", 0x5315_f210),
+    ("GammaChart", 0x392b_a8b9),
+    ("GrayRampsHorizontal", 0xfd3b_fc6c),
+    ("RgbRampsDiagonal", 0xac70_cb7d),
+    ("WideColorGamut", 0x8916_c196),
+    ("WideFloatRange", 0x95aa_ded3),
+    ("t01", 0xcd0a_bddc),
+    ("t07", 0xda18_3496),
+];
+
 #[test]
-fn the_public_files_match_ffmpeg() {
+fn the_public_files_match_the_reference_library() {
     for path in public_files("exr", "exr") {
-        let picture = media::read(&path).unwrap();
-        if path.ends_with("WideFloatRange.exr") {
-            // ffmpeg refuses a lone green channel.
-            assert_eq!(picture.stored, Format::RgbaF32);
-            continue;
-        }
-        assert_eq!(picture.bitmap.layout().format, Format::RgbaF16);
-        if path.ends_with("t07.exr") {
-            // The data of t01 in a larger display window, which ffmpeg gets wrong.
-            let data = media::read(path.with_file_name("t01.exr")).unwrap().bitmap;
-            let framed = Bitmap::from_fn(uvec2(481, 371), data.layout(), |pixel| {
-                let pixel = pixel.wrapping_sub(UVec2::splat(40));
-                if pixel.cmplt(data.size()).all() { data.get(pixel) } else { Vec4::ZERO }
-            });
-            assert!(picture.bitmap.bytes() == framed.bytes());
-            continue;
-        }
-        let stored = media::read_stored(&path).unwrap();
-        let (pixel_format, planes) = match stored.layout().alpha {
-            _ if path.ends_with("GrayRampsHorizontal.exr") => ("grayf32", &[0][..]),
-            Alpha::Ignored => ("gbrpf32", &[1, 2, 0][..]),
-            _ => ("gbrapf32", &[1, 2, 0, 3][..]),
-        };
-        let expected: Vec<f32> = bytemuck::pod_collect_to_vec(&decode(&path, pixel_format));
-        let ours: Vec<f32> =
-            planes.iter().flat_map(|&c| stored.values().map(move |v| v[c])).collect();
-        assert_eq!(ours.len(), expected.len(), "{path:?}");
-        let same = |(a, b): (&f32, &f32)| a == b || (a.is_nan() && b.is_nan());
-        assert!(ours.iter().zip(&expected).all(same), "{path:?}");
+        let (stored, name) = (media::read_stored(&path).unwrap(), path.file_stem().unwrap());
+        let channels = if stored.layout().alpha == Alpha::Ignored { 3 } else { 4 };
+        let samples = stored.values().flat_map(|pixel| pixel.to_array().into_iter().take(channels));
+        let samples =
+            Vec::from_iter(samples.map(|value| if value.is_nan() { -1.0 } else { value }));
+        let expected = PUBLIC_FILES.iter().find(|(known, _)| name == *known).unwrap().1;
+        assert_eq!(crc32fast::hash(bytemuck::cast_slice(&samples)), expected, "{name:?}");
+        let format = if name == "WideFloatRange" { Format::RgbaF32 } else { Format::RgbaF16 };
+        assert_eq!(stored.layout().format, format);
     }
 }
 

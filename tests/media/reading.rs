@@ -86,7 +86,8 @@ fn each_orientation_comes_out_upright() {
     for (tag, samples) in (1..).zip(stored) {
         let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[tag][..], &[0; 7]].concat();
         let (width, height) = if tag < 5 { (3, 2) } else { (2, 3) };
-        for bytes in [1, 2] {
+        for (bytes, prefix) in [(1, &b""[..]), (2, b"Exif\0\0")] {
+            let exif = [prefix, &exif].concat();
             let info = png_info(width, height, ColorType::Grayscale, 8 * bytes as u8);
             let samples: Vec<u8> = samples.iter().flat_map(|&code| vec![code; bytes]).collect();
             let path = scratch.png(info, &[(b"eXIf", &exif)], &samples);

@@ -1,7 +1,10 @@
 //! SVG files as curves, against coordinates worked out from the specification.
 
 use std::fs;
+use std::io::Write;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use glam::{Vec2, vec2};
 use vkfx::{Curve, Curves, media};
 
@@ -113,4 +116,15 @@ fn references_that_multiply_are_refused_before_they_are_followed() {
         |n| format!("<g id='a{}'>{}</g>", n + 1, format!("<use href='#a{n}'/>").repeat(10));
     let body = path + &(0..4).map(tenfold).collect::<String>();
     assert_mentions(read(svg(&body)).unwrap_err(), &["`use`", "too often"]);
+}
+
+#[test]
+fn a_packed_file_gives_the_same_curves_and_has_the_same_limit() {
+    let packed = |text: &[u8]| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(text).and_then(|()| encoder.finish()).unwrap()
+    };
+    let curves = read(packed(svg("<path d='M1 2 h3 v4 z'/>").as_bytes())).unwrap();
+    assert_eq!(curves.as_slice(), [Curve::closed(points([(1, 2), (4, 2), (4, 6)]))]);
+    assert_mentions(read(packed(&vec![b' '; 65 << 20])).unwrap_err(), &["64 MiB"]);
 }

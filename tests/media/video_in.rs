@@ -224,3 +224,39 @@ fn a_percent_sign_in_a_picture_s_name_is_no_pattern() {
     let frame = video.frames(video.rate(), 0).unwrap().next().unwrap().unwrap();
     assert!(frame.bytes() == decode(&red, "rgba"));
 }
+
+#[test]
+fn chroma_lies_where_the_file_says() {
+    let scratch = Scratch::new();
+    // Grey, with a red difference that climbs by 16 codes a sample.
+    let planes = [vec![126; 16 * 2], vec![128; 8], Vec::from_iter((0..8).map(|n| 80 + 16 * n))];
+    for (name, options, first_sample) in
+        [("420jpeg", "-c:v ffv1", 0.5), ("420mpeg2", "-c:v libx264 -qp 0", 0.0)]
+    {
+        let header = format!("YUV4MPEG2 W16 H2 F30:1 C{name}\nFRAME\n").into_bytes();
+        fs::write(scratch.path("a.y4m"), [header, planes.concat()].concat()).unwrap();
+        for path in
+            [scratch.path("a.y4m"), scratch.ffmpeg(&format!("-y -i a.y4m {options}"), "a.mkv")]
+        {
+            let frame = first_frame(&path);
+            for x in 1..14 {
+                let difference = 80.0 + 8.0 * (x as f32 - first_sample) - 128.0;
+                let red = 110.0 / 219.0 + 1.402 * difference / 224.0;
+                assert!(
+                    (frame.get(uvec2(x, 0)).x - red).abs() < 0.51 / 255.0,
+                    "{name}, {path:?}: {x}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn y4m_may_name_its_planes_in_the_older_way() {
+    let scratch = Scratch::new();
+    let header = b"YUV4MPEG2 W2 H2 F30:1 XYSCSS=444\nFRAME\n".to_vec();
+    let red = [[81; 4], [90; 4], [240; 4]].concat();
+    fs::write(scratch.path("a.y4m"), [header, red].concat()).unwrap();
+    let frame = first_frame(&scratch.path("a.y4m"));
+    assert!(largest_difference(frame.bytes(), &[255, 0, 0, 255].repeat(4)) <= 1);
+}

@@ -69,6 +69,18 @@ fn a_picture_comes_back_in_its_place() {
 }
 
 #[test]
+fn chroma_is_taken_at_the_left_of_its_pixels_where_players_put_it() {
+    let scratch = Scratch::new();
+    let (size, layout) = (uvec2(8, 2), AnimationFormat::Y4m.layout());
+    let ramp = Bitmap::from_fn(size, layout, |at| vec4(at.x as f32 * 32.0 / 255.0, 0.0, 0.0, 1.0));
+    animate(&scratch.path("a.y4m"), "30", None, &[ramp]).unwrap();
+    assert_eq!(streams(&scratch.path("a.y4m"))[0]["chroma_location"], "left");
+    // Full red is 112 codes of red difference.
+    let expected = [2.0, 4.0, 6.0].map(|x: f32| (128.0 + 112.0 * x * 32.0 / 255.0).round() as u8);
+    assert_eq!(decode(&scratch.path("a.y4m"), "yuv420p")[21..], expected);
+}
+
+#[test]
 fn prores_white_is_white() {
     let scratch = Scratch::new();
     let white = flat("a.mov", uvec2(16, 16), Vec4::ONE, 1);

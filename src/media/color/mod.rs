@@ -31,12 +31,23 @@ pub(super) enum ColorTag {
     None,
     /// An ICC profile.
     Icc(Vec<u8>),
-    /// The code points of ITU-T H.273.
-    Cicp { primaries: u8, transfer: u8 },
+    /// The code points of ITU-T H.273, and the stored values of black and white.
+    Cicp { primaries: u8, transfer: u8, range: [f32; 2] },
     /// Integer samples, whose light is their value to this power.
     Power { exponent: f32, primaries: Primaries },
     /// Float samples of linear light.
     Linear(Primaries),
+}
+
+impl ColorTag {
+    /// The range of samples that use every code.
+    pub(super) const FULL_RANGE: [f32; 2] = [0.0, 1.0];
+
+    /// A grey profile on a colour picture is a leftover, which viewers ignore.
+    pub(super) fn from_profile(profile: Option<Vec<u8>>, is_grey: bool) -> Self {
+        let fits = |profile: &Vec<u8>| is_grey || profile.get(16..20) != Some(b"GRAY");
+        profile.filter(fits).map_or(Self::None, Self::Icc)
+    }
 }
 
 /// A way to sRGB, prepared once for any number of pictures.
@@ -53,7 +64,9 @@ impl Conversion {
         Ok(match *tag {
             ColorTag::None => Self::None,
             ColorTag::Icc(ref bytes) => Self::from_profile(parse(bytes)?)?,
-            ColorTag::Cicp { primaries, transfer } => Self::from_cicp(primaries, transfer),
+            ColorTag::Cicp { primaries, transfer, range } => {
+                Self::from_cicp(primaries, transfer, range)
+            }
             // PNG prescribes a power of 2.2 as the way to spell sRGB's curve.
             ColorTag::Power { exponent, primaries } if (exponent - 2.2).abs() < 0.05 => {
                 Self::shaped(|_, value| decode_srgb(value), primaries.to_rec709())
@@ -76,7 +89,7 @@ impl Conversion {
                 ([&profile.red_trc, &profile.green_trc, &profile.blue_trc], matrix_of(&profile))
             }
             DataColorSpace::Rgb => return Ok(Self::Tables(profile.into())),
-            // A profile for other channels than the picture's is a leftover, which viewers ignore.
+            // As for a grey profile on a colour picture.
             _ => return Ok(Self::None),
         };
         let evaluator = |curve: &Option<ToneReprCurve>| {
@@ -94,7 +107,7 @@ impl Conversion {
         Ok(Self::shaped(|channel, value| curves[channel].evaluate_value(value), matrix))
     }
 
-    fn from_cicp(primaries: u8, transfer: u8) -> Self {
+    fn from_cicp(primaries: u8, transfer: u8, [black, peak]: [f32; 2]) -> Self {
         use TransferCharacteristics::{Bt470Bg, Hlg, Linear, Smpte428, Smpte2084};
         let matrix = CicpColorPrimaries::try_from(primaries).ok().and_then(|color_primaries| {
             matrix_of(&ColorProfile::new_from_cicp(CicpProfile {
@@ -104,15 +117,20 @@ impl Conversion {
                 full_range: true,
             }))
         });
+        // A narrow range leaves room below black, where the curve is mirrored.
+        let shaped = |curve: &dyn Fn(f32) -> f32| {
+            let light = |signal: f32| curve(signal.abs()).copysign(signal);
+            Self::shaped(|_, value| light((value - black) / (peak - black)), matrix)
+        };
         let (curve, white) = match TransferCharacteristics::try_from(transfer) {
             Ok(Smpte2084) => (Smpte2084, PQ_WHITE),
             Ok(Hlg) => (Hlg, HLG_WHITE),
             Ok(curve @ (Linear | Bt470Bg | Smpte428)) => (curve, 1.0),
             // The rest are cameras' curves for pictures that computers show as sRGB.
-            _ => return Self::shaped(|_, value| decode_srgb(value), matrix),
+            _ => return shaped(&decode_srgb),
         };
         let white = curve.linearize(white);
-        Self::shaped(|_, value| (curve.linearize(value.into()) / white) as f32, matrix)
+        shaped(&|signal| (curve.linearize(signal.into()) / white) as f32)
     }
 
     pub(super) fn apply(&self, bitmap: Bitmap) -> Result<Bitmap, Problem> {

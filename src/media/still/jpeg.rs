@@ -58,7 +58,8 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
         ColorSpace::RGB => pixels::bitmap(size, LAYOUT, pixels::add_alpha(&samples)),
         _ => pixels::bitmap(size, LAYOUT, samples),
     };
-    let color = profile.map_or(ColorTag::None, ColorTag::Icc);
+    let color =
+        ColorTag::from_profile(profile, decoder.input_colorspace() == Some(ColorSpace::Luma));
     let exif = decoder.exif().map(Vec::as_slice);
     Ok(Decoded { stored: Format::Rgba8, ..Decoded::new(bitmap, color, exif) })
 }

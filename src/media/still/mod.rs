@@ -53,6 +53,8 @@ struct Decoded {
 
 impl Decoded {
     fn new(bitmap: Bitmap, color: ColorTag, exif: Option<&[u8]>) -> Self {
+        // Many writers of PNG and WebP keep the prefix that the data has in a JPEG.
+        let exif = exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
         let orientation = exif.and_then(Orientation::from_exif_chunk);
         let orientation = orientation.unwrap_or(Orientation::NoTransforms);
         Self { stored: bitmap.layout().format, bitmap, color, orientation }

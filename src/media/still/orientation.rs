@@ -14,8 +14,8 @@ pub fn upright(bitmap: Bitmap, orientation: Orientation) -> Bitmap {
     match (orientation, bitmap.layout().format.bytes_per_pixel()) {
         (Orientation::NoTransforms, _) => bitmap,
         (_, 4) => turn::<4>(&bitmap, orientation),
-        // Only formats with integer samples carry an orientation.
-        _ => turn::<8>(&bitmap, orientation),
+        (_, 8) => turn::<8>(&bitmap, orientation),
+        _ => turn::<16>(&bitmap, orientation),
     }
 }
 

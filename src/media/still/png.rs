@@ -1,4 +1,4 @@
-//! PNG.
+//! PNG. Of an animation, only the static image is read.
 
 use bytemuck::Pod;
 use glam::UVec2;
@@ -8,6 +8,9 @@ use super::{Decoded, Sink, Source};
 use crate::media::color::{ColorTag, Primaries};
 use crate::media::{Problem, pixels};
 use crate::{Alpha, Bitmap, Format, Layout};
+
+/// Black and white in a narrow range of 8 bits.
+const VIDEO_CODES: [f32; 2] = [16.0, 235.0];
 
 pub fn decode(source: Source) -> Result<Decoded, Problem> {
     let mut decoder = png::Decoder::new(source);
@@ -56,9 +59,15 @@ fn to_rgba<T: Pod + Send + Sync>(
 /// that it is ignored.
 fn color_tag(info: &Info) -> ColorTag {
     if let Some(cicp) = info.coding_independent_code_points {
-        ColorTag::Cicp { primaries: cicp.color_primaries, transfer: cicp.transfer_function }
+        let range = match (cicp.is_video_full_range_image, info.bit_depth) {
+            (true, _) => ColorTag::FULL_RANGE,
+            (false, BitDepth::Sixteen) => VIDEO_CODES.map(|code| code * 256.0 / 65535.0),
+            (false, _) => VIDEO_CODES.map(|code| code / 255.0),
+        };
+        ColorTag::Cicp { primaries: cicp.color_primaries, transfer: cicp.transfer_function, range }
     } else if let Some(profile) = &info.icc_profile {
-        ColorTag::Icc(profile.to_vec())
+        let is_grey = matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha);
+        ColorTag::from_profile(Some(profile.to_vec()), is_grey)
     } else if let (None, Some(gamma), Some(xy)) = (info.srgb, info.gama_chunk, info.chrm_chunk) {
         let points = [xy.red, xy.green, xy.blue, xy.white];
         let primaries = Primaries::new(points.map(|(x, y)| (x.into_value(), y.into_value())));

@@ -23,9 +23,7 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
     } else {
         pixels::bitmap(size, pixels::opaque(Layout::SRGB8), pixels::add_alpha(&samples))
     };
-    // Many writers keep the prefix that the data has in a JPEG.
-    let exif = exif.as_deref().map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
-    Ok(Decoded::new(bitmap, profile.map_or(ColorTag::None, ColorTag::Icc), exif))
+    Ok(Decoded::new(bitmap, ColorTag::from_profile(profile, false), exif.as_deref()))
 }
 
 pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {

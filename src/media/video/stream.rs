@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 use serde_json::Value;
 
 use super::y4m;
-use super::yuv420::Yuv420;
+use super::yuv420::{Siting, Yuv420};
 use crate::Layout;
 use crate::media::color::ColorTag;
 use crate::media::ffmpeg::{self, Probe};
@@ -47,8 +47,8 @@ pub struct Stream {
 
 impl Stream {
     pub fn raw(file: &y4m::Reader) -> Result<Self, Problem> {
-        let y4m::Header { size, rate, full_range } = file.header;
-        let yuv = Yuv420::untagged(size);
+        let y4m::Header { size, rate, full_range, siting } = file.header;
+        let yuv = Yuv420::untagged(size).sited(siting);
         let transport = match full_range {
             true => Transport::Planes("yuvj420p", yuv.full_range()),
             false => Transport::Planes("yuv420p", yuv),
@@ -64,7 +64,11 @@ impl Stream {
             decoder: "",
             matrix: "auto",
             transport,
-            color: ColorTag::Cicp { primaries: BT709, transfer: BT709 },
+            color: ColorTag::Cicp {
+                primaries: BT709,
+                transfer: BT709,
+                range: ColorTag::FULL_RANGE,
+            },
         })
     }
 
@@ -118,6 +122,7 @@ impl Stream {
             color: ColorTag::Cicp {
                 primaries: code(&PRIMARIES, "color_primaries"),
                 transfer: code(&TRANSFERS, "color_transfer"),
+                range: ColorTag::FULL_RANGE,
             },
         })
     }
@@ -133,9 +138,13 @@ fn displayed_size(stream: &Value, stored: UVec2) -> UVec2 {
     let stretch = aspect.map_or(DVec2::ONE, |a| DVec2::new(a, a.recip()).max(DVec2::ONE));
     let size = (stored.as_dvec2() * stretch).round().as_uvec2();
 
+    if degrees(stream).rem_euclid(180) == 90 { UVec2::new(size.y, size.x) } else { size }
+}
+
+/// How far a player turns the picture.
+fn degrees(stream: &Value) -> i64 {
     let mut side_data = stream["side_data_list"].as_array().into_iter().flatten();
-    let degrees = side_data.find_map(|data| data["rotation"].as_i64()).unwrap_or(0);
-    if degrees.rem_euclid(180) == 90 { UVec2::new(size.y, size.x) } else { size }
+    side_data.find_map(|data| data["rotation"].as_i64()).unwrap_or(0)
 }
 
 /// The rate on whose ticks every frame falls, unless that counts fields or is a mere clock.
@@ -164,6 +173,10 @@ fn planes(stream: &Value, matrix: &str) -> Option<Transport> {
         "bt601" => Yuv420::BT601,
         _ => return None,
     };
+    // Turning the planes takes their left edge elsewhere.
+    let is_left = stream["chroma_location"].as_str().is_some_and(|place| place.ends_with("left"));
+    let yuv =
+        yuv.sited(if is_left && degrees(stream) == 0 { Siting::Left } else { Siting::Centre });
     Some(Transport::Planes(
         name,
         if stream["color_range"] == "pc" { yuv.full_range() } else { yuv },

@@ -7,12 +7,13 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use super::yuv420::Yuv420;
+use super::yuv420::{Siting, Yuv420};
 use crate::Bitmap;
 use crate::media::{FrameRate, Problem, pixels};
 
 const FRAME: &[u8] = b"FRAME\n";
 const MAX_LINE: u64 = 1024;
+const OLD_NAMES: [&str; 3] = ["420JPEG", "420MPEG2", "420PALDV"];
 
 /// The first line of a file that is progressive 8-bit 4:2:0, with square pixels.
 #[derive(Clone, Copy, Debug)]
@@ -20,24 +21,35 @@ pub struct Header {
     pub size: UVec2,
     pub rate: FrameRate,
     pub full_range: bool,
+    pub siting: Siting,
 }
 
 impl Header {
     fn parse(line: &[u8]) -> Option<Self> {
         let (mut size, mut rate, mut full_range) = (UVec2::ZERO, None, false);
+        let mut siting = Siting::Centre;
         for field in str::from_utf8(line).ok()?.strip_prefix("YUV4MPEG2 ")?.split_whitespace() {
             match field.split_at_checked(1)? {
                 ("W", width) => size.x = width.parse().ok()?,
                 ("H", height) => size.y = height.parse().ok()?,
                 ("F", ratio) => rate = ratio.replace(':', "/").parse().ok(),
                 ("X", "COLORRANGE=FULL") => full_range = true,
+                // An older way to name the planes.
+                ("X", other)
+                    if other
+                        .strip_prefix("YSCSS=")
+                        .is_some_and(|planes| !OLD_NAMES.contains(&planes)) =>
+                {
+                    return None;
+                }
                 ("I", "p" | "?") | ("A", "1:1" | "0:0") | ("X", _) => {}
-                ("C", "420" | "420jpeg" | "420mpeg2" | "420paldv") => {}
+                ("C", "420" | "420jpeg") => {}
+                ("C", "420mpeg2" | "420paldv") => siting = Siting::Left,
                 _ => return None,
             }
         }
         pixels::count(size).ok()?;
-        Some(Self { size, rate: rate?, full_range })
+        Some(Self { size, rate: rate?, full_range, siting })
     }
 }
 
@@ -108,7 +120,7 @@ impl Writer {
         let rate = rate.to_string();
         let (frames, seconds) = rate.split_once('/').unwrap_or((&rate, "1"));
         let mut file = File::create(path)?;
-        let tags = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+        let tags = "Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED";
         writeln!(file, "YUV4MPEG2 W{} H{} F{frames}:{seconds} {tags}", size.x, size.y)?;
         Ok(Self { file, yuv: Yuv420::untagged(size) })
     }

@@ -8,6 +8,15 @@ use rayon::prelude::*;
 
 use crate::Bitmap;
 
+/// Where a chroma sample lies in its four pixels. It is always halfway down.
+#[derive(Clone, Copy, Debug)]
+pub enum Siting {
+    /// As in JPEG.
+    Centre,
+    /// On the first column, as in MPEG-2, H.264 and their successors. Frames are encoded so.
+    Left,
+}
+
 /// The shares of red and blue in luma, and the range of codes.
 #[derive(Clone, Copy, Debug)]
 pub struct Yuv420 {
@@ -16,6 +25,7 @@ pub struct Yuv420 {
     black: f32,
     luma_scale: f32,
     chroma_scale: f32,
+    siting: Siting,
 }
 
 const NEUTRAL: f32 = 128.0;
@@ -25,7 +35,14 @@ impl Yuv420 {
     pub const BT709: Self = Self::limited(0.2126, 0.0722);
 
     const fn limited(red: f32, blue: f32) -> Self {
-        Self { red, blue, black: 16.0, luma_scale: 219.0 / 255.0, chroma_scale: 224.0 / 255.0 }
+        Self {
+            red,
+            blue,
+            black: 16.0,
+            luma_scale: 219.0 / 255.0,
+            chroma_scale: 224.0 / 255.0,
+            siting: Siting::Left,
+        }
     }
 
     /// Players take untagged video as BT.709 if it is HD, though ffmpeg does not.
@@ -41,6 +58,10 @@ impl Yuv420 {
         Self { black: 0.0, luma_scale: 1.0, chroma_scale: 1.0, ..self }
     }
 
+    pub fn sited(self, siting: Siting) -> Self {
+        Self { siting, ..self }
+    }
+
     /// The bytes of a frame's three planes.
     pub fn frame_bytes(size: UVec2) -> usize {
         (size.element_product() + 2 * ((size + 1) / 2).element_product()) as usize
@@ -54,7 +75,8 @@ impl Yuv420 {
         let mut rgba = bytemuck::zeroed_vec::<[u8; 4]>(count);
         let rows = rgba.par_chunks_mut(width).zip(luma.par_chunks(width)).enumerate();
         rows.for_each(|(y, (row, luma))| {
-            let [blue, red] = [blue_plane, red_plane].map(|plane| upsample(plane, width, y));
+            let [blue, red] =
+                [blue_plane, red_plane].map(|plane| upsample(plane, width, y, self.siting));
             self.decode_row(luma, blue.as_flattened(), red.as_flattened(), row);
         });
         rgba
@@ -77,10 +99,11 @@ impl Yuv420 {
         row_pairs.into_par_iter().for_each(|(source, luma, blue, red)| {
             let rows = [&source[..source_width], &source[source.len() - source_width..]];
             let padding = width - source_width;
-            let [upper, lower] = rows.map(|row| [row, &row[source_width - padding..]].concat());
+            let [upper, lower] =
+                rows.map(|row| [&row[..1], row, &row[source_width - padding..]].concat());
             let (upper_luma, lower_luma) = luma.split_at_mut(width);
-            self.encode_luma(&upper, upper_luma);
-            self.encode_luma(&lower, lower_luma);
+            self.encode_luma(&upper[1..], upper_luma);
+            self.encode_luma(&lower[1..], lower_luma);
             self.encode_chroma(&upper, &lower, blue, red);
         });
         planes
@@ -111,15 +134,21 @@ impl Yuv420 {
         }
     }
 
+    /// Weighs three columns 1, 2, 1. So each row starts with a copy of its first pixel.
     fn encode_chroma(self, upper: &[[u8; 4]], lower: &[[u8; 4]], blue: &mut [u8], red: &mut [u8]) {
-        /// Red and blue, with room to add four of each.
+        /// Red and blue, with room to add eight of each.
         const OUTER: u32 = 0x00ff_00ff;
         let (blue_gain, red_gain) = self.chroma_gains();
-        let (to_blue, to_red) = (0.25 / blue_gain, 0.25 / red_gain);
-        let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
-        for ((blue, red), (upper, lower)) in blue.iter_mut().zip(red).zip(squares) {
+        let (to_blue, to_red) = (0.125 / blue_gain, 0.125 / red_gain);
+        let squares = |from: usize| {
+            upper[from..].as_chunks::<2>().0.iter().zip(lower[from..].as_chunks::<2>().0)
+        };
+        let overlapping = squares(0).zip(squares(1));
+        for ((blue, red), ((&[a, b], &[c, d]), (&[e, f], &[g, h]))) in
+            blue.iter_mut().zip(red).zip(overlapping)
+        {
             let (mut outer, mut inner) = (0, 0);
-            for pixel in [upper[0], upper[1], lower[0], lower[1]] {
+            for pixel in [a, b, c, d, e, f, g, h] {
                 outer += u32::from_le_bytes(pixel) & OUTER;
                 inner += u32::from_le_bytes(pixel) >> 8 & 0xff;
             }
@@ -141,8 +170,8 @@ impl Yuv420 {
     }
 }
 
-/// A chroma plane's values along one row of pixels, in pairs. Each sample lies amid four pixels.
-fn upsample(plane: &[u8], width: usize, y: usize) -> Vec<[f32; 2]> {
+/// A chroma plane's values along one row of pixels, in pairs.
+fn upsample(plane: &[u8], width: usize, y: usize, siting: Siting) -> Vec<[f32; 2]> {
     let width = width.div_ceil(2);
     let row = |y: usize| &plane[(y * width).min(plane.len() - width)..][..width];
     let mix = |near: f32, far: f32| 0.75 * near + 0.25 * far;
@@ -153,7 +182,13 @@ fn upsample(plane: &[u8], width: usize, y: usize) -> Vec<[f32; 2]> {
     line.extend(row(y / 2).iter().zip(row(far)).map(|(&near, &far)| mix(near.into(), far.into())));
     line[0] = line[1];
     line.push(line[width]);
-    line.array_windows().map(|&[left, own, right]| [mix(own, left), mix(own, right)]).collect()
+    let threes = line.array_windows();
+    match siting {
+        Siting::Centre => {
+            threes.map(|&[left, own, right]| [mix(own, left), mix(own, right)]).collect()
+        }
+        Siting::Left => threes.map(|&[_, own, right]| [own, 0.5 * (own + right)]).collect(),
+    }
 }
 
 /// The nearest code. Adding 2²³ leaves it in the lowest bits, and unlike a cast it vectorises.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::chunks::File;
 use super::{channel_named, unpack};
-use crate::media::Problem;
+use crate::media::{Problem, pixels};
 
 /// Half of the format's windowed sinc, from the nearest sample outwards.
 const FILTER: [f32; 7] = [0.627123, -0.186077, 0.087929, -0.043159, 0.019597, -0.00754, 0.002128];
@@ -21,8 +21,8 @@ pub fn read(file: File, part: usize, weights: Vec3) -> Result<Vec<[f32; 4]>, Pro
     let header = &file.headers()[part].clone();
     let (width, height) = header.layer_size.into();
     let [y, a, ry, by] = ["Y", "A", "RY", "BY"].map(|name| channel_named(header, name));
-    let mut pixels = bytemuck::zeroed_vec::<[f32; 4]>(width * height);
-    let mut chroma = bytemuck::zeroed_vec::<[f32; 2]>(width * height / 4);
+    let mut pixels = pixels::zeroed::<[f32; 4]>(width * height)?;
+    let mut chroma = pixels::zeroed::<[f32; 2]>(width * height / 4)?;
     file.for_each_chunk(
         part,
         |chunk| unpack::flat(header, chunk),
