@@ -11,19 +11,25 @@ use std::collections::HashSet;
 use std::error::Error;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use fastrand::Rng;
 use vkfx::glam::uvec2;
 use vkfx::media::{self, FrameRange, FrameRate, Seconds, Sequence, Video};
-use vkfx::{Bitmap, Camera, Chain, Graph, Layout, Plan, Preset, Scene, Settings, Stage, effects};
+use vkfx::param::compiled::Compiled;
+use vkfx::profile::Baseline;
+use vkfx::{
+    Bitmap, Camera, Chain, Graph, Layout, Options, Plan, Preset, Scene, Settings, Stage,
+    Standalone, effects,
+};
 
 type Outcome = Result<(), Box<dyn Error>>;
 type Parse = fn(&Path) -> Outcome;
 
 /// The extensions of each parser's files. The first names it.
-const PARSERS: [(&[&str], Parse); 10] = [
+const PARSERS: [(&[&str], Parse); 15] = [
     (&["words"], words),
     (&["times"], times),
     (&["toml"], |path| plan(&Preset::load(path)?.chain, None)),
@@ -32,7 +38,12 @@ const PARSERS: [(&[&str], Parse); 10] = [
     (&["svg"], |path| with_file("contour-trails", "path", path)),
     (&["y4m"], y4m),
     (&["exr"], |path| Ok(media::read(path).and(media::read_depth(path)).map(drop)?)),
+    (&["hdr"], |path| Ok(media::read(path).map(drop)?)),
+    (&["run"], |path| Ok(Baseline::load(path).map(drop)?)),
+    (&["vkfx"], stored),
     (&["glsl", "comp"], shader),
+    (&["linked", "glsl"], linked),
+    (&["project"], shader),
     (&["frag", "fs", "shader", "gdshader"], shader),
 ];
 
@@ -40,7 +51,7 @@ const PARSERS: [(&[&str], Parse); 10] = [
 const NUMBERS: &str = "0 1 -1 -0 2 0.5 255 256 4096 65536 2147483647 -2147483648 4294967296 \
     18446744073709551615 1e-45 1e-320 3e38 1e39 1e308 nan inf 0x10 1/0 é";
 
-const SEEDS: [(&str, &[u8]); 7] = [
+const SEEDS: [(&str, &[u8]); 11] = [
     ("words", b"blur sigma=0s:1%/2s:8px:ease fill color=0:#ff000080/1:1,2,3 radial-bars values=spectrum:8"),
     ("words", b"radial-bars rotation_speed=-1s:2/3s:0:ease center=0:0,1/2:1,1 fx.opacity=0.5 blend=add"),
     ("times", b"30000/1001 2.5 10..20 a_%04d.png"),
@@ -48,6 +59,11 @@ const SEEDS: [(&str, &[u8]); 7] = [
     ("cube", b"# b\nLUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\n0 0 0\n1 0.5 1\n"),
     ("svg", b"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><g id='a' transform='scale(2 1)'><path d='M1 1C2 8 5 0 8 8Q1 2 3 4Z'/></g><use href='#a' x='2'/></svg>"),
     ("y4m", b"YUV4MPEG2 W3 H2 F30:1 Ip A1:1 C420jpeg XCOLORRANGE=FULL\nFRAME\nabcdefghijFRAME Ip\nabcdefghij"),
+    ("hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_xyze\nEXPOSURE=2\n\n+X 2 -Y 2\nabc\x80\x01\x01\x01\x01def\x81ghi\x7f"),
+    ("hdr", b"#?RGBE\nPRIMARIES=0.7 0.3 0.2 0.8 0.1 0.05 0.3 0.3\n\n-Y 1 +X 8\n\x02\x02\0\x08\x88a\x88b\x84c\x04defg\x88\x80"),
+    ("run", br#"{"device": "a", "rows": [{"label": "b", "size": [16, 9], "format": "rgba16f", "copy_us": 5.5, "total": {"median_us": 4.0}}]}"#),
+    ("project", br#"{"renderpass": [{"type": "image", "name": "Image", "outputs": [], "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }", "inputs": [{"id": 257, "type": "buffer", "channel": 0, "sampler": {"filter": "mipmap", "wrap": "repeat", "vflip": "true"}}]},
+        {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 257, "channel": 0}], "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); }", "inputs": [{"id": 30, "type": "texture", "filepath": "/media/a/b.png", "channel": 1}]}]}"#),
 ];
 
 fn chain(words: &str) -> Result<Chain, vkfx::ChainError> {
@@ -55,6 +71,10 @@ fn chain(words: &str) -> Result<Chain, vkfx::ChainError> {
 }
 
 fn plan(chain: &Chain, camera: Option<Camera>) -> Outcome {
+    with_graphs(chain, camera, |g| Ok(Plan::new(g).map(drop)?))
+}
+
+fn with_graphs(chain: &Chain, camera: Option<Camera>, take: impl Fn(&Graph) -> Outcome) -> Outcome {
     let size = uvec2(9, 7);
     let depth = Bitmap::from_fn(size, Layout::DEPTH, |_| Default::default());
     for (time, loop_period) in [(0.0, None), (1.5, Some(4.0))] {
@@ -66,7 +86,7 @@ fn plan(chain: &Chain, camera: Option<Camera>) -> Outcome {
             Scene { depth: Some(g.bitmap(&depth)), camera: camera.or(Some(plain)), sun: None };
         let result = chain.apply(&mut g, start);
         g.download(result, Layout::SRGB8);
-        Plan::new(&g)?;
+        take(&g)?;
     }
     Ok(())
 }
@@ -103,6 +123,34 @@ fn shader(path: &Path) -> Outcome {
     plan(&Chain { stages: vec![Stage::load(path)?] }, None)
 }
 
+/// What the compiler accepts must be valid SPIR-V when it is fused with itself and with others.
+fn linked(path: &Path) -> Outcome {
+    static GPU: LazyLock<Mutex<Standalone>> = LazyLock::new(|| {
+        let options = Options { validate: true, build_ahead: false, ..Default::default() };
+        Mutex::new(Standalone::with_options(&options).unwrap())
+    });
+    let stage = Stage::load(path)?;
+    let chain = Chain { stages: vec![stage.clone(), Stage::named("vignette")?, stage] };
+    with_graphs(&chain, None, |g| {
+        let mut gpu = GPU.lock().unwrap_or_else(PoisonError::into_inner);
+        // It builds the pipelines and runs none, since a mutant may loop for ever.
+        let built = gpu.pipeline_builder().prepare(g);
+        gpu.finish().unwrap();
+        Ok(built?)
+    })
+}
+
+/// Damage must be caught. With the checksum made right again, reading must still not panic.
+fn stored(path: &Path) -> Outcome {
+    let mut bytes = fs::read(path)?;
+    let original = include_bytes!("../effects/effect_files/stored.vkfx");
+    assert_eq!(Compiled::from_bytes(&bytes).is_ok(), bytes == original);
+    if let Some((header, body)) = bytes.split_at_mut_checked(16) {
+        header[12..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+    }
+    Ok(Compiled::from_bytes(&bytes).map(drop)?)
+}
+
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
@@ -115,7 +163,7 @@ fn seeds(extensions: &[&'static str]) -> Vec<(&'static str, Vec<u8>)> {
     let files = files.concat().into_iter().filter_map(|path| {
         let extension =
             extensions.iter().find(|&&known| path.extension() == Some(known.as_ref()))?;
-        Some((*extension, fs::read(path).unwrap())).filter(|(_, bytes)| bytes.len() < 8192)
+        Some((*extension, fs::read(path).unwrap())).filter(|(_, bytes)| bytes.len() < 16_384)
     });
     let defaults = effects::all().into_iter().map(|effect| {
         let set = |param: &vkfx::param::Param| {
