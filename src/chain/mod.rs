@@ -67,7 +67,10 @@ impl Chain {
     /// Takes one word as it follows `-e` on the command line: the name or the file of an effect to
     /// append, or `name=value` for the last one, where `enabled=false` switches it off.
     pub fn push_word(&mut self, word: &str) -> Result<(), ChainError> {
-        match (word.split_once('='), self.stages.last_mut()) {
+        // No parameter has a folder in its name.
+        let setting =
+            word.split_once('=').filter(|(name, _)| !name.contains(std::path::is_separator));
+        match (setting, self.stages.last_mut()) {
             (Some((name, value)), Some(stage)) if name.trim() == stage.switch_name() => {
                 stage.switch(value)
             }

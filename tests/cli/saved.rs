@@ -17,12 +17,12 @@ const FILES: [(&str, &str, &str); 6] = [
     ),
     ("-e lut file=", "cube", "# Négatif\nLUT_1D_SIZE 2\n1 1 1\n0 0 0\n"),
     (
-        "-e ./",
+        "-e ",
         "glsl",
         "/* vkfx\n[params]\ngain = { type = \"float\", default = 0.5, about = \"G.\" }\n*/\n// A comment\nvec4 effect(Params p, vec4 color, Pixel pixel) { return color * p.gain; }\n",
     ),
     (
-        "-e ./",
+        "-e ",
         "frag",
         "#define GAIN 0.5\n// A comment\nvoid mainImage(out vec4 color, vec2 at) { color = vec4(at.x * GAIN / 8.0); }\n",
     ),
@@ -43,7 +43,7 @@ fn line_ends_marks_spaces_and_names_change_nothing() {
         let plain = render(&format!("plain.{extension}"), text.as_bytes());
         assert!(plain != folder.bytes("in.png"), "{extension} changes nothing");
 
-        let name = format!("-é 100% %04d.{}", extension.to_uppercase());
+        let name = format!("-é=1:2 100% %04d.{}", extension.to_uppercase());
         let marked = format!("\u{feff}{}", text.replace('\n', " \t\r\n  "));
         let wide = format!("\u{feff}{}", text.replace('\n', "\r"));
         let wide: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();

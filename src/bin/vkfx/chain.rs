@@ -1,5 +1,7 @@
 //! `-e` and `--preset`, in the order in which they were given.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -69,6 +71,18 @@ impl ChainArgs {
         let read = move || links.preset(options).map_err(with_files);
         PresetFiles { files: files.collect(), read: Arc::new(read) }
     }
+}
+
+/// Puts `./` before a file straight after `-e` that would pass for an option, a parameter or
+/// keyframes.
+pub fn with_plain_files(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut is_effect = false;
+    words.map(move |word| {
+        let text = word.to_string_lossy();
+        let misleads = is_effect && (text.starts_with('-') || text.contains(['=', ':']));
+        is_effect = text == "-e" || text == "--effect";
+        if misleads && Path::new(&word).is_file() { Path::new(".").join(word).into() } else { word }
+    })
 }
 
 fn with_files(error: anyhow::Error) -> OpenError {

@@ -68,7 +68,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| slips::as_option(error).exit());
+    let cli = Cli::try_parse_from(chain::with_plain_files(std::env::args_os()))
+        .unwrap_or_else(|error| slips::as_option(error).exit());
     let result = run(cli.command, &mut io::stdout());
     let status = result.map_or_else(failure::report, |()| ExitCode::SUCCESS);
     pipe::remove_files();
