@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use ash::vk;
-use smallvec::SmallVec;
-
-use crate::gpu::Pipelines;
+use crate::gpu::{Dispatches, Family, Pipelines};
 use crate::graph::Command;
-use crate::plan::{Dispatch, Pass, Work};
+use crate::plan::Work;
 use crate::{Error, Footprint, Graph, Plan};
 
 /// Builds an engine's pipelines before a frame needs them. Clones can go to other threads.
@@ -19,8 +16,8 @@ impl PipelineBuilder {
     /// None of its images is touched.
     pub fn prepare(&self, graph: &Graph) -> Result<(), Error> {
         let plan = Plan::new(graph)?;
-        self.pipelines(&plan, false)?;
-        self.0.build_all(plan.standby())
+        self.prepare_draws(&plan)?;
+        self.0.build_all(plan.pipelines().chain(plan.standby()))
     }
 
     /// The graph's [footprint](Plan::footprint), with the driver's statistics for each dispatch if
@@ -39,8 +36,7 @@ impl PipelineBuilder {
 
     /// Builds just what these plans dispatch, all at once and on all cores.
     pub fn build(&self, plans: &[Plan]) -> Result<(), Error> {
-        let passes = plans.iter().flat_map(|plan| &plan.passes);
-        self.0.build_all(passes.filter_map(Pass::dispatch).map(Dispatch::pipeline))
+        self.0.build_all(plans.iter().flat_map(Plan::pipelines))
     }
 
     /// The pipeline of each of the plan's dispatches. If one has to be built, `ahead` builds those
@@ -49,14 +45,13 @@ impl PipelineBuilder {
         &self,
         plan: &Plan,
         ahead: bool,
-    ) -> Result<SmallVec<[vk::Pipeline; 32]>, Error> {
+    ) -> Result<(Dispatches, Family), Error> {
         self.prepare_draws(plan)?;
-        let keys = plan.passes.iter().filter_map(Pass::dispatch).map(Dispatch::pipeline);
         loop {
-            if let Some(pipelines) = self.0.get_all(keys.clone()) {
+            if let Some(pipelines) = self.0.take_up(plan) {
                 return Ok(pipelines);
             }
-            self.0.build_all(keys.clone().chain(plan.standby().filter(|_| ahead)))?;
+            self.0.build_all(plan.pipelines().chain(plan.standby().filter(|_| ahead)))?;
         }
     }
 

@@ -80,7 +80,7 @@ impl<'e> Frame<'e> {
     /// # Safety
     /// As for [`record`](Self::record).
     unsafe fn try_record(&mut self, commands: vk::CommandBuffer, plan: &Plan) -> Result<(), Error> {
-        let pipelines = self.engine.pipelines.pipelines(plan, self.build_ahead)?;
+        let (pipelines, family) = self.engine.pipelines.pipelines(plan, self.build_ahead)?;
         let placed = self.place(plan)?;
         let bound = self.bind(&placed, &pipelines)?;
         let report = self.prepare_report(plan, bound.len())?;
@@ -94,6 +94,7 @@ impl<'e> Frame<'e> {
         bitmaps.record_uploads(&commands, slot);
         histories.record(&commands, plan.graph, &mut slot.history_changes);
         record::passes(&commands, &device.names, &placed, &bound, &report);
+        slot.families.push(family);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())

@@ -40,8 +40,7 @@ pub struct Usage {
     pub objects: usize,
     /// Vulkan objects created so far. It stands still in a steady frame.
     pub objects_created: usize,
-    /// Pipelines, which are among the objects. They last as long as the engine, or their
-    /// [`EffectFile`](crate::EffectFile).
+    /// Pipelines, which are among the objects. See [`Engine::pipeline_limit`].
     pub pipelines: usize,
 }
 
@@ -52,6 +51,10 @@ pub struct Engine {
     /// Whether the first use of an effect also builds the pipelines that its other parameter
     /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
     pub build_ahead: bool,
+    /// How many compute pipelines to keep: 1,024 at first. Past that, the least recently used are
+    /// freed, but none that a frame in flight or one of the last eight needs for any of its values.
+    /// The pipelines of a shader that was loaded at run time also go with that shader.
+    pub pipeline_limit: usize,
     slots: Vec<Slot>,
     pool: Pool,
     histories: Histories,
@@ -92,6 +95,7 @@ impl Engine {
         Ok(Self {
             timing: Timing::Off,
             build_ahead: true,
+            pipeline_limit: 1024,
             slots: (0..frames_in_flight).map(|_| Slot::default()).collect(),
             pool: Pool::default(),
             histories: Histories::default(),
@@ -116,7 +120,7 @@ impl Engine {
         self.frames_begun += 1;
         self.pool.begin_frame(number);
         self.histories.release_dropped();
-        self.pipelines.0.release_dropped();
+        self.pipelines.0.begin_frame(number, self.pipeline_limit);
         Ok(Frame::new(self, slot, number, spares))
     }
 

@@ -7,7 +7,7 @@ use super::report::{PendingReport, Report};
 use super::ring::Ring;
 use super::sets::Sets;
 use crate::Error;
-use crate::gpu::{Buffer, DescriptorPools, Device, QueryPools, SharedPipeline, Texture};
+use crate::gpu::{Buffer, DescriptorPools, Device, Family, QueryPools, SharedPipeline, Texture};
 use crate::graph::Owner;
 
 #[derive(Default)]
@@ -23,6 +23,7 @@ pub(super) struct Slot {
     pub textures: Vec<Arc<Texture>>,
     pub buffers: Vec<Arc<Buffer>>,
     pub pipelines: Vec<SharedPipeline>,
+    pub families: Vec<Family>,
     pub owners: Vec<Owner>,
     pub history_changes: Vec<Undo>,
     pub staging: Vec<Buffer>,
@@ -55,6 +56,7 @@ impl Slot {
         self.textures.clear();
         self.buffers.clear();
         self.pipelines.clear();
+        self.families.clear();
         self.owners.clear();
         self.history_changes.clear();
         // SAFETY: as the caller promises.

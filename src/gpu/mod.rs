@@ -5,6 +5,7 @@ mod commands;
 mod descriptors;
 mod device;
 mod draw;
+mod kept;
 mod link;
 mod memory;
 mod names;
@@ -19,6 +20,7 @@ pub(crate) use commands::{Attachment, Commands, Target, Transition};
 pub(crate) use descriptors::{Bindings, BufferRange, DescriptorLayout, DescriptorPools, Sampled};
 pub(crate) use device::Device;
 pub use device::{Features, HostDevice};
+pub(crate) use kept::{Dispatches, Family};
 #[cfg(feature = "window")]
 pub(crate) use memory::COLOR_RANGE;
 pub(crate) use memory::{Buffer, Texture};

@@ -1,25 +1,23 @@
 //! Links, specialises and keeps pipelines.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use ash::vk;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 use vkfx_param::abi::{self, constant};
 
+use super::kept::{Dispatches, Family, Kept};
 use super::link::{Placement, link};
 use super::{DescriptorLayout, Device, Owned, Rasters, draw, statistics};
 use crate::plan::PipelineKey;
 use crate::shader::{Group, Kernel};
 use crate::threads::{self, lock};
-use crate::{Error, Statistic};
+use crate::{Error, Plan, Statistic};
 
 /// Locks are never held while a pipeline is built, so no thread stalls another.
 pub(crate) struct Pipelines {
-    built: Mutex<FxHashMap<PipelineKey, Owned<vk::Pipeline>>>,
+    kept: Mutex<Kept>,
     draws: Mutex<FxHashMap<vk::Format, Owned<vk::Pipeline>>>,
-    /// Of the shaders in `built` that were loaded at run time.
-    owners: Mutex<Vec<Weak<()>>>,
     pub layout: DescriptorLayout,
     pub rasters: Rasters,
 }
@@ -27,34 +25,26 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self, Error> {
         Ok(Self {
-            built: Mutex::default(),
+            kept: Mutex::default(),
             draws: Mutex::default(),
-            owners: Mutex::default(),
             layout: DescriptorLayout::new(device)?,
             rasters: Rasters::new(device)?,
         })
     }
 
     pub fn count(&self) -> usize {
-        lock(&self.built).len() + lock(&self.draws).len() + self.rasters.count()
+        lock(&self.kept).count() + lock(&self.draws).len() + self.rasters.count()
     }
 
-    /// Frees the pipelines of shaders that no effect, graph or frame in flight holds any more.
-    pub fn release_dropped(&self) {
-        let is_alive = |owner: &Weak<()>| owner.strong_count() > 0;
-        if lock(&self.owners).extract_if(.., |owner| !is_alive(owner)).count() > 0 {
-            lock(&self.built).retain(|key, _| key.owners().all(is_alive));
-        }
+    /// Frees those whose shaders are gone, and the least recently used beyond `limit`.
+    pub fn begin_frame(&self, frame: u64, limit: usize) {
+        lock(&self.kept).begin_frame(frame, limit);
         self.rasters.release_dropped();
     }
 
-    /// All of them, unless one is missing.
-    pub fn get_all(
-        &self,
-        keys: impl Iterator<Item = PipelineKey>,
-    ) -> Option<SmallVec<[vk::Pipeline; 32]>> {
-        let built = lock(&self.built);
-        keys.map(|key| built.get(&key).map(|pipeline| **pipeline)).collect()
+    /// All of a plan's, unless one is missing. They last as long as the family.
+    pub fn take_up(&self, plan: &Plan) -> Option<(Dispatches, Family)> {
+        lock(&self.kept).take_up(plan.pipelines(), || plan.standby())
     }
 
     /// The one that draws into this format, built if it is missing.
@@ -69,12 +59,10 @@ impl Pipelines {
 
     /// Builds those that are missing, on all cores.
     pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<(), Error> {
-        let missing: FxHashSet<_> =
-            keys.filter(|key| !lock(&self.built).contains_key(key)).collect();
+        let missing: FxHashSet<_> = keys.filter(|key| !lock(&self.kept).renew(key)).collect();
         threads::try_for_each(missing.into_iter(), |key| {
             let pipeline = self.build(&key, Default::default())?;
-            lock(&self.owners).extend(key.owners().cloned());
-            lock(&self.built).entry(key).or_insert(pipeline);
+            lock(&self.kept).insert(key, pipeline);
             Ok(())
         })
     }

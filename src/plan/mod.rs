@@ -63,6 +63,11 @@ impl<'g> Plan<'g> {
         self.placement[item].expect("every item that a pass uses is placed")
     }
 
+    /// The pipeline of each dispatch.
+    pub(crate) fn pipelines(&self) -> impl Iterator<Item = PipelineKey> + Clone {
+        self.passes.iter().filter_map(Pass::dispatch).map(Dispatch::pipeline)
+    }
+
     /// The pipelines that the same graph would need for other parameter values.
     pub(crate) fn standby(&self) -> impl Iterator<Item = PipelineKey> {
         let traits = Traits::alone(self.graph);
