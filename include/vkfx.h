@@ -331,7 +331,6 @@ typedef struct {
     // The stage's position in the chain.
     size_t stage;
     // It is stretched to fit. Its stored luminance times its alpha scales the opacity.
-    // One channel needs a view that swizzles it to grey.
     const VkfxImage *image;
 } VkfxMask;
 

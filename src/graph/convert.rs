@@ -189,6 +189,20 @@ impl Graph {
         }
     }
 
+    /// An image that shaders can sample for the values that this one stores, in all four channels.
+    pub(super) fn as_map(&mut self, image: Image) -> Image {
+        let Some((texel, channels)) = self.shader_texel(image) else { return image };
+        let mut steps = self.steps();
+        steps.add_if(channels == Channels::Single, calls::RedToGrey {});
+        steps.add_if(texel.has_srgb_format(), calls::EncodeSrgb {});
+        if steps.calls.is_empty() {
+            return self.at_corner(image);
+        }
+        let stored = steps.g.color_image(image.size);
+        steps.run("to-map", image, stored);
+        stored
+    }
+
     /// A working picture's values as a PNG would hold them, but neither rounded nor clipped.
     pub(super) fn as_in_png(&mut self, color: Image) -> Image {
         let stored = self.color_image(color.size);

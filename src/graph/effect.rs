@@ -142,7 +142,7 @@ impl Graph {
     ) -> Picture {
         self.require_size("depth", input.scene.depth, input.size());
         input.scene.depth = input.scene.depth.map(|depth| self.at_corner(depth));
-        mix.mask = mix.mask.map(|mask| self.at_corner(mask));
+        mix.mask = mix.mask.map(|mask| self.as_map(mask));
         self.effects += usize::from(self.scope.0.is_empty());
         if self.effects > Self::MAX_EFFECTS {
             self.fail(GraphError::TooManyEffects);

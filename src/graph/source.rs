@@ -108,8 +108,11 @@ impl Graph {
     /// A source as stored values, for a mask or a map.
     pub fn stored_values_of(&mut self, source: &Source) -> Image {
         match source {
-            Source::File(_, bitmap) | Source::Bitmap(bitmap) => self.bitmap(bitmap),
-            Source::Image(image) => self.at_corner(*image),
+            Source::File(_, bitmap) | Source::Bitmap(bitmap) => {
+                let image = self.bitmap(bitmap);
+                self.as_map(image)
+            }
+            Source::Image(image) => self.as_map(*image),
             Source::Picture(_) | Source::Named(_) => {
                 let picture = self.color_of(source);
                 self.as_in_png(picture.color)

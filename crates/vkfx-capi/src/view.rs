@@ -52,7 +52,6 @@ pub struct VkfxMask<'a> {
     /// The stage's position in the chain.
     pub stage: usize,
     /// It is stretched to fit. Its stored luminance times its alpha scales the opacity.
-    /// One channel needs a view that swizzles it to grey.
     pub image: Option<&'a VkfxImage>,
 }
 
