@@ -9,6 +9,7 @@ sigma = "float"
 least = "float"            # the sigma of level 0; anything less is filtered here
 levels_per_octave = "float"
 last_level = "float"
+is_reduced = "bool"        # if not, there are two levels, pixel for pixel
 places = "vec4[8]"         # a position here lies at `position * place.xy + place.zw` in a level
 */
 // A Gaussian whose sigma a map scales for each pixel.
@@ -69,6 +70,7 @@ vec2 in_level(int level, vec2 position) {
 
 vec4 wide_gaussian(vec2 centre, float sigma) {
     float level = clamp(log2(sigma / p.least) * p.levels_per_octave, 0.0, p.last_level);
+    [[dont_flatten]] if (!p.is_reduced) return mix(fetch(evens, ivec2(centre)), fetch(odds, ivec2(centre)), level);
     int lower = min(int(level), int(p.last_level) - 1);
     int even = lower + lower % 2;
     int odd = lower + 1 - lower % 2;

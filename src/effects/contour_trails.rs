@@ -95,22 +95,32 @@ pub struct TrailCache {
     entries: Arc<Mutex<Vec<Prepared>>>,
 }
 
-type Prepared = (Geometry, Arc<Tiles>);
+#[derive(Debug)]
+struct Prepared {
+    geometry: Geometry,
+    tiles: Arc<Tiles>,
+    /// How often others have been asked for since it was.
+    passed_over: u32,
+}
 
 impl TrailCache {
     /// Enough for a few views or clones to take turns without evicting each other.
     const CAPACITY: usize = 4;
+    /// After this the tables of a size that has gone leave the device.
+    const MOST_PASSED_OVER: u32 = 16;
 
     fn tiles(&self, geometry: Geometry) -> Result<Arc<Tiles>, CurvesError> {
         let mut entries = lock(&self.entries);
-        let tiles = match entries.iter().position(|(known, _)| *known == geometry) {
-            Some(index) => entries.remove(index).1,
+        let tiles = match entries.iter().position(|known| known.geometry == geometry) {
+            Some(index) => entries.remove(index).tiles,
             None => Arc::new(geometry.tiles()?),
         };
+        entries.iter_mut().for_each(|other| other.passed_over += 1);
+        entries.retain(|other| other.passed_over <= Self::MOST_PASSED_OVER);
         if entries.len() == Self::CAPACITY {
             entries.remove(0);
         }
-        entries.push((geometry, tiles.clone()));
+        entries.push(Prepared { geometry, tiles: tiles.clone(), passed_over: 0 });
         Ok(tiles)
     }
 }

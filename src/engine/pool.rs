@@ -73,19 +73,20 @@ impl Pool {
         class: Class,
     ) -> Result<Arc<Texture>, Error> {
         let elastic = graph.largest_region.is_some() && class.may_be_larger;
-        let largest = UVec2::splat(device.limits.max_image_dimension2_d).max(size);
-        let room = if elastic {
-            ((size.as_vec2() * graph.headroom).as_uvec2() + SLACK).min(largest)
-        } else {
-            size
-        };
+        let room = if elastic { room(device, graph, size) } else { size };
         let area = |size: UVec2| size.as_u64vec2().element_product();
         let waste = |texture: &Texture| {
             let fits = if elastic { texture.size.cmpge(size).all() } else { texture.size == size };
             (fits && texture.format == format).then(|| area(texture.size) - area(size))
         };
-        let levels = if class.mipmapped { Texture::all_levels(room) } else { 1 };
-        let create = || Texture::with_levels(device, room, format, class.usage, levels);
+        let texture = |size| {
+            let levels = if class.mipmapped { Texture::all_levels(size) } else { 1 };
+            Texture::with_levels(device, size, format, class.usage, levels)
+        };
+        let create = || match texture(room) {
+            Err(Error::TooManyBytes { .. }) if room != size => texture(size),
+            made => made,
+        };
         acquire(&mut self.images, class, self.now, waste, create)
     }
 
@@ -101,6 +102,15 @@ impl Pool {
         let create = || Buffer::new(device, length, MemoryKind::Device);
         acquire(&mut self.buffers, class, self.now, waste, create)
     }
+}
+
+/// What an image may grow to with the graph's region. Not all grow in step with that, so a small
+/// region must not multiply them without bound.
+fn room(device: &Device, graph: &Graph, size: UVec2) -> UVec2 {
+    let region = graph.largest_region.unwrap_or_default().saturating_add(UVec2::splat(SLACK));
+    let limit = UVec2::splat(device.limits.max_image_dimension2_d);
+    let largest = region.max(UVec2::splat(Graph::SAFE_SIDE)).min(limit).max(size);
+    ((size.as_vec2() * graph.headroom).as_uvec2() + SLACK).min(largest)
 }
 
 /// The free entry that fits with the least `waste`, or else a new one.

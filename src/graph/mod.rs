@@ -99,6 +99,9 @@ impl Graph {
     /// The longest side of a picture. A device may allow less.
     pub const MAX_SIDE: u32 = 32_768;
 
+    /// The side that every device allows. No working image is longer than both this and its picture.
+    pub(crate) const SAFE_SIDE: u32 = 4096;
+
     /// The most effects that can be applied in one graph.
     pub const MAX_EFFECTS: usize = 4096;
 

@@ -1,6 +1,6 @@
 //! A blur whose sigma a map scales for each pixel: a ladder of plain blurs, to mix between.
 
-use glam::{IVec4, UVec2, Vec2, Vec4, uvec2};
+use glam::{IVec4, UVec2, Vec2, Vec2Swizzles, Vec4, uvec2};
 
 use super::MIN_SIGMA;
 use crate::effects::Blur;
@@ -19,6 +19,10 @@ const MIN_MIXED_SIGMA: f32 = 1.0;
 const LEAST_REDUCED: f32 = 2.0 * MIN_MIXED_SIGMA;
 /// Up to here it does so with the accuracy of a plain blur.
 const MAX_WITHOUT_LEVELS: f32 = 1.6;
+/// Up to here the levels have the picture's size, since the last must match the plain blur.
+const MAX_UNREDUCED: f32 = 2.0 * MIN_SIGMA;
+/// More than the cells round two levels at half size.
+const MARGINS: u32 = 32;
 
 /// The pixels of one group of `vary.comp`, and of `stack.comp`.
 const TILE: UVec2 = uvec2(16, 8);
@@ -53,6 +57,7 @@ impl Blur {
             least: least.unwrap_or(f32::MAX),
             levels_per_octave: least.map_or(0.0, |least| last_level / (sigma / least).log2()),
             last_level,
+            is_reduced: sigma > MAX_UNREDUCED,
             places,
             source,
             map,
@@ -64,17 +69,31 @@ impl Blur {
 
     /// Each is made on the coarsest grid that keeps it accurate, from the grid of the one before.
     fn levels(&self, g: &mut Graph, source: Image, sigmas: &[f32]) -> Vec<Level> {
-        let mut grid = Grid::new(source, self.edge, Selection::All);
-        let level = |&sigma: &f32| {
+        let whole = Grid::new(source, self.edge, Selection::All);
+        if sigmas.last().is_some_and(|&sigma| sigma <= MAX_UNREDUCED) {
+            let level = |&sigma: &f32| {
+                let layer = whole.gaussian(g, Vec2::splat(sigma * sigma));
+                Level { image: g.draw(layer, source.size()), placement: Placement::PIXELS }
+            };
+            return sigmas.iter().map(level).collect();
+        }
+
+        let (size, mut grid) = (source.size(), whole);
+        let is_crowded = size.min_element() + MARGINS > size.max_element().max(Graph::SAFE_SIDE);
+        let level = |(index, &sigma): (usize, &f32)| {
             let variance = Vec2::splat(sigma * sigma);
-            let least = if Some(&sigma) == sigmas.last() { MIN_SIGMA } else { MIN_MIXED_SIGMA };
+            let least = if index + 1 == sigmas.len() { MIN_SIGMA } else { MIN_MIXED_SIGMA };
+            // This level lies beside the first, where there may be no room for another half.
+            if index == 2 && is_crowded {
+                grid = whole;
+            }
             if sigma * grid.cells().1.scale.max_element() >= 2.0 * least {
                 grid = grid.reduce(g, variance, least).reduce_for(g, variance, least);
             }
             let (layer, size, placement) = grid.gaussian_to_enlarge(g, variance, SPLINE_REACH);
             Level { image: g.draw(layer, size), placement }
         };
-        sigmas.iter().map(level).collect()
+        sigmas.iter().enumerate().map(level).collect()
     }
 }
 
@@ -83,8 +102,7 @@ fn ladder(sigma: f32) -> Vec<f32> {
     if sigma <= MAX_WITHOUT_LEVELS {
         return Vec::new();
     }
-    // The last level must match the plain blur, which is not reduced so soon.
-    if sigma <= 2.0 * MIN_SIGMA {
+    if sigma <= MAX_UNREDUCED {
         return vec![sigma / RATIO, sigma];
     }
     let span = sigma / LEAST_REDUCED;
@@ -98,17 +116,18 @@ fn stack(g: &mut Graph, mut levels: Vec<&mut Level>) -> Option<Image> {
     if levels.len() == 1 {
         return Some(largest);
     }
-    // Along the shorter side, to stay within the device's limit.
-    let onwards = if largest.size().x < largest.size().y { UVec2::X } else { UVec2::Y };
+    // To stay within the picture's size, the others make a row along the largest's longer side.
+    let aside = if largest.size().x < largest.size().y { UVec2::X } else { UVec2::Y };
     let (mut size, mut places, mut images) = (UVec2::ZERO, [IVec4::ZERO; 4], [None; 4]);
+    let mut corner = UVec2::ZERO;
     for (index, Level { image, placement }) in
         levels.iter_mut().map(|level| &mut **level).enumerate()
     {
-        let corner = size * onwards;
         places[index] = (corner.as_ivec2(), image.size().as_ivec2()).into();
         images[index] = Some(*image);
         placement.offset += corner.as_vec2();
         size = size.max(corner + image.size());
+        corner += image.size() * if index == 0 { aside } else { aside.yx() };
     }
     let ([first, second, third, fourth], target) = (images, g.color_image(size));
     let call = calls::Stack { places, first, second, third, fourth, target };

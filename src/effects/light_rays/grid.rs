@@ -54,27 +54,27 @@ impl Grid {
         const REFINEMENT: f32 = 1.6;
         /// Up to here, it is cheap to have cells under a pixel long, as slits across the rays need.
         const FEW_PIXELS: u32 = 400_000;
-        /// The image size that every device allows.
-        const SAFE_WIDTH: u32 = 4096;
+        /// At full precision they take 1 GiB, which every device allocates at once.
+        const MAX_CELLS: u32 = 1 << 26;
 
         let half_border = size.element_sum() as f32;
         let density = (LINES / half_border).clamp(LINES_A_PIXEL[0], LINES_A_PIXEL[1]);
         let density = density.max(MIN_LINES / half_border);
         let density = if rounds > 1 { density * REFINEMENT } else { density };
         let longest = size.max_element();
-        let widest = longest.max(SAFE_WIDTH) / GATHER_GROUP.x * GATHER_GROUP.x;
+        // Rays near the light span few cells, and in a strip those are much of the picture.
+        let is_strip = longest > 8 * size.min_element();
+        let extra = if size.element_product() <= FEW_PIXELS { 2 } else { u32::from(is_strip) };
+        let cells = (rounds + extra) * SWEEP_GROUP.y;
+        let widest = longest.max(Graph::SAFE_SIDE).min(MAX_CELLS / (EDGES * cells));
         let width = ((2.0 * density * longest as f32) as u32).next_multiple_of(GATHER_GROUP.x);
-        let width = width.min(widest);
+        let width = width.min(widest / GATHER_GROUP.x * GATHER_GROUP.x);
 
         // The ring that first touches the picture. As it nears 1, lines turn parallel, and no
         // longer crowd together towards the light.
         let distances = edge_distances(light, Vec2::ONE);
         let entry = (-distances / distances.yxwz().max(Vec4::ONE)).max_element().max(0.0);
         let lines = Self::lines(light, size.as_vec2(), density * (1.0 + entry));
-        // Rays near the light span few cells, and in a strip those are much of the picture.
-        let is_strip = longest > 8 * size.min_element();
-        let extra = if size.element_product() <= FEW_PIXELS { 2 } else { u32::from(is_strip) };
-        let cells = (rounds + extra) * SWEEP_GROUP.y;
         let nodes = Self::nodes(cells, entry.into(), tail);
         Self { light, lines: lines.min(Vec4::splat(width as f32)), cells, nodes, width }
     }

@@ -40,8 +40,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(image: Image, edge: BlurEdge, selection: Selection) -> Self {
-        let placement = Placement { scale: Vec2::ONE, offset: Vec2::ZERO };
-        Self { image, edge, selection, placement, variance: Vec2::ZERO }
+        Self { image, edge, selection, placement: Placement::PIXELS, variance: Vec2::ZERO }
     }
 
     /// Its image, which lacks the selection until it has been reduced, and where that lies.

@@ -24,6 +24,9 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// That of the picture itself.
+    pub const PIXELS: Self = Self { scale: Vec2::ONE, offset: Vec2::ZERO };
+
     /// The pipeline of [`enlarge`](Self::enlarge).
     pub fn enlargement(g: &Graph) -> Variant {
         Variant::Kernel(&calls::ENLARGE, [full_precision(g), 0, 0, 0])

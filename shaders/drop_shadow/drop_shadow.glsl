@@ -10,10 +10,10 @@ sigma = { type = "length", default = "1%", range = [0, 16384], about = "The stan
 color = { type = "color", default = "#000000b0", about = "Its colour. The alpha is its strength." }
 
 [data]
+is_reduced = "bool"  # if not, `blurred` holds each pixel's own shadow
 scale = "vec2"       # a pixel's shadow lies at `position * scale + offset` in `blurred`
 offset = "vec2"
 size = "vec2"        # of `blurred`, which has faded to nothing two cells from its borders
-softness = "float"   # under 1 where the spline alone would blur by more than sigma
 */
 
 #include "include/spline.glsl"
@@ -21,7 +21,8 @@ softness = "float"   # under 1 where the spline alone would blur by more than si
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D blurred) {
     [[dont_flatten]] if (color.a >= 1.0) return color;
     vec2 position = clamp(pixel.position * p.scale + p.offset, vec2(2.0), p.size - 2.0);
-    float shadow = sample_spline(blurred, position).a;
-    [[dont_flatten]] if (p.softness < 1.0) shadow = mix(sample_inside(blurred, position).a, shadow, p.softness);
+    float shadow;
+    [[dont_flatten]] if (p.is_reduced) shadow = sample_spline(blurred, position).a;
+    else shadow = fetch(blurred, ivec2(min(pixel.position, p.size - 0.5))).a;
     return color + (1.0 - color.a) * clamp(shadow, 0.0, 1.0) * p.color;
 }
