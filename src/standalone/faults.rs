@@ -1,7 +1,7 @@
 //! Each call that a [`Standalone`] makes runs out of memory in turn, or finds the device lost.
 
 #[path = "../../tests/support/faulty.rs"]
-mod faulty;
+pub(super) mod faulty;
 
 use ash::vk;
 use glam::{UVec2, Vec4};

@@ -2,12 +2,15 @@
 
 use glam::{UVec2, Vec4};
 
+use super::faults::faulty::Faults;
 use super::{Options, Standalone};
 use crate::effects::Blur;
 use crate::{Bitmap, Error, Graph, Layout, Plan, Timing};
 
-fn gpu() -> Standalone {
-    Standalone::with_options(&Options { device: None, validate: true, build_ahead: false }).unwrap()
+/// With the turn to use it: validation may crash while another thread makes or destroys a device.
+fn gpu() -> (Faults, Standalone) {
+    let options = Options { device: None, validate: true, build_ahead: false };
+    (Faults::take_turn(), Standalone::with_options(&options).unwrap())
 }
 
 fn blurred(input: &Bitmap) -> Graph {
@@ -25,7 +28,7 @@ fn white() -> Bitmap {
 /// Without this, a layer that checked nothing would pass every other test.
 #[test]
 fn validation_catches_a_missing_barrier() {
-    let (mut gpu, g) = (gpu(), blurred(&white()));
+    let ((_turn, mut gpu), g) = (gpu(), blurred(&white()));
     gpu.run(&g).unwrap();
 
     let mut plan = Plan::new(&g).unwrap();
@@ -38,7 +41,7 @@ fn validation_catches_a_missing_barrier() {
 
 #[test]
 fn a_discarded_frame_leaves_no_report_and_no_missing_upload() {
-    let (mut gpu, input) = (gpu(), white());
+    let ((_turn, mut gpu), input) = (gpu(), white());
     gpu.set_timing(Timing::Passes);
     let g = blurred(&input);
 

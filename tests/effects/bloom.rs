@@ -28,18 +28,6 @@ fn energy(halo: &[(DVec2, f64)]) -> f64 {
     halo.iter().map(|(_, light)| light).sum()
 }
 
-/// The distance from the centre within which half of the light lies.
-fn half_energy_radius(halo: impl Iterator<Item = (DVec2, f64)>, centre: DVec2) -> f64 {
-    let mut rings: Vec<_> = halo.map(|(at, light)| (at.distance(centre), light)).collect();
-    rings.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut left = rings.iter().map(|(_, light)| light).sum::<f64>() / 2.0;
-    let reaches_half = |(_, light): &(f64, f64)| {
-        left -= light;
-        left <= 0.0
-    };
-    rings.into_iter().find(reaches_half).unwrap().0
-}
-
 #[test]
 fn the_halo_is_round_and_centred_at_any_shape() {
     let shapes = [(uvec2(401, 333), 40.0), (uvec2(2047, 161), 17.0), (uvec2(163, 1501), 17.0)];
@@ -67,17 +55,6 @@ fn the_halo_is_round_and_centred_at_any_shape() {
             }
         }
     }
-}
-
-#[test]
-fn the_halo_is_the_same_at_any_resolution() {
-    let radii = [360, 720, 1080].map(|height| {
-        let (size, centre) = (UVec2::splat(height), Vec2::splat(height as f32 / 2.0));
-        let halo = halo(&disc(size, centre, 0.02 * height as f32), Bloom::default().radius);
-        half_energy_radius(halo.into_iter(), centre.as_dvec2()) / f64::from(height)
-    });
-    assert!(radii[0] > 0.02, "the halo is wider than the disc: {radii:?}");
-    assert!(radii.iter().all(|radius| (radius / radii[0] - 1.0).abs() < 0.05), "{radii:?}");
 }
 
 #[test]

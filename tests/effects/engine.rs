@@ -7,7 +7,7 @@ use vkfx::profile::Profiler;
 use vkfx::{Bitmap, Error, Graph, Layout, Plan, Timing};
 
 use crate::model::patterns;
-use crate::support::{gpu, new_gpu};
+use crate::support::{gpu, longest_side, new_gpu};
 
 fn blurred(input: &Bitmap, sigma: f32) -> Graph {
     let mut g = Graph::default();
@@ -100,8 +100,7 @@ fn an_impossible_size_is_named_and_the_next_frame_works() {
         g.download(result, Layout::SRGB8);
         g
     };
-    let mut gpu = gpu();
-    let past_the_limit = (1..).find(|&width| gpu.check_size(uvec2(width, 1)).is_err()).unwrap();
+    let (past_the_limit, mut gpu) = (longest_side() + 1, gpu());
     for size in [uvec2(640, 0), uvec2(past_the_limit, 1), UVec2::MAX] {
         let error = gpu.run(&filled(size)).unwrap_err();
         assert!(matches!(error, Error::Graph(_) | Error::TooLarge { .. }));

@@ -1,17 +1,19 @@
 //! What must hold for every effect. A new effect is covered as soon as it exists.
 
 mod frames;
+mod light;
+mod sizes;
 
 use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
 use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{
-    Bitmap, Blend, Effect, EffectError, Error, Graph, GraphError, Layout, Mix, Picture, Precision,
-    Scene, Settings, Source,
+    Bitmap, Blend, Chain, Effect, EffectError, Error, Graph, GraphError, Layout, Mix, Picture,
+    Precision, Scene, Settings,
 };
 
 use crate::model::scene::{Lens, View};
-use crate::support::{difference, every_effect, gpu};
+use crate::support::{difference, for_every_effect, gpu, with_value};
 
 const SMALL: UVec2 = uvec2(24, 16);
 const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
@@ -22,6 +24,7 @@ struct Trial {
     input: Bitmap,
     depth: Bitmap,
     lens: Lens,
+    sun: Option<Vec3>,
     settings: Settings,
 }
 
@@ -31,6 +34,7 @@ impl Trial {
             input: Bitmap::from_fn(size, layout, pixel),
             depth: View::new(size, Lens::VULKAN).depth(),
             lens: Lens::VULKAN,
+            sun: None,
             settings: Settings { time: 1.5, ..Default::default() },
         }
     }
@@ -47,9 +51,10 @@ impl Trial {
 
     fn apply(&self, g: &mut Graph, effect: &dyn Effect) -> Picture {
         let camera = View::new(self.input.size().max(UVec2::ONE), self.lens).camera();
-        let scene = Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: None };
+        let scene =
+            Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: self.sun };
         let input = Picture { scene, ..g.load(&self.input) };
-        g.name_picture("input", input);
+        g.name_picture(Chain::INPUT, input);
         g.apply_mixed(effect, Mix::default(), input)
     }
 
@@ -70,6 +75,14 @@ impl Trial {
         g
     }
 
+    /// The result as it is.
+    fn plain(&self, effect: &dyn Effect) -> Bitmap {
+        let mut g = Graph::new(self.settings);
+        let result = self.apply(&mut g, effect);
+        g.download(result, Layout::HALF);
+        gpu().run(&g).unwrap().downloads.remove(0)
+    }
+
     fn run(&self, effect: &dyn Effect) -> Bitmap {
         self.try_run(effect).unwrap_or_else(|error| panic!("{error}"))
     }
@@ -78,30 +91,6 @@ impl Trial {
 /// Whether no pixel from [`Trial::try_run`] was NaN or infinite.
 fn was_finite(lifted: &Bitmap) -> bool {
     lifted.values().flat_map(|pixel| pixel.to_array()).all(|c| c != 0.0 && c.abs() < f32::MAX)
-}
-
-/// The effect with the trial's input for each of its pictures, if it takes any.
-fn with_pictures(mut effect: Box<dyn Effect>) -> Option<Box<dyn Effect>> {
-    let count = effect.info().params.len();
-    let set = |index: &usize| {
-        let source = Some(Source::Named("input".into()));
-        effect.picture_mut(*index).map(|picture| *picture = source).is_some()
-    };
-    ((0..count).filter(set).count() > 0).then_some(effect)
-}
-
-/// Runs a check on every effect, and reports all the faults that it names.
-fn for_every_effect(check: impl Fn(&dyn Effect, &mut dyn FnMut(bool, String))) {
-    let mut faults = Vec::new();
-    for effect in
-        every_effect().into_iter().chain(every_effect().into_iter().filter_map(with_pictures))
-    {
-        let name = effect.info().name;
-        check(&*effect, &mut |holds, case| {
-            faults.extend((!holds).then(|| format!("{name}: {case}")))
-        });
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
@@ -148,16 +137,6 @@ fn depth_that_is_not_finite_is_read_as_0() {
 }
 
 #[test]
-fn odd_sizes_come_out_whole_and_finite() {
-    for_every_effect(|effect, require| {
-        for size in [uvec2(1, 1), uvec2(2, 1), uvec2(7, 5), uvec2(4096, 1), uvec2(1, 4096)] {
-            let result = Trial::lit(size).run(effect);
-            require(result.size() == size && was_finite(&result), format!("at {size}"));
-        }
-    });
-}
-
-#[test]
 fn hidden_colour_never_shows() {
     let in_square = |at: UVec2| at.cmpge(uvec2(9, 5)).all() && at.cmplt(uvec2(15, 11)).all();
     let square_in = |hidden| {
@@ -177,11 +156,7 @@ fn only_drawings_mark_a_transparent_canvas() {
         require(was_finite(&lifted), "is not finite on a transparent canvas".into());
         let draws =
             effect.info().blend == Blend::Normal || difference(&lifted, &grey.run(effect)) == 0.0;
-
-        let mut g = Graph::new(clear.settings);
-        let result = clear.apply(&mut g, effect);
-        g.download(result, Layout::HALF);
-        let result = gpu().run(&g).unwrap().downloads.remove(0);
+        let result = clear.plain(effect);
         require(
             result.values().all(|p| (0.0..=1.0).contains(&p.w)),
             "alpha is out of range".into(),
@@ -229,12 +204,10 @@ fn extremes(param: &Param) -> Vec<Value> {
 fn the_ends_of_every_range_are_finite_or_refused_with_a_reason() {
     let trial = Trial::lit(SMALL);
     for_every_effect(|effect, require| {
-        for (index, param) in effect.info().params.iter().enumerate() {
+        for param in effect.info().params {
             for value in extremes(param) {
                 let case = format!("{}={}", param.name, param.format(&value).unwrap());
-                let mut changed = dyn_clone::clone_box(effect);
-                changed.set(index, value).unwrap();
-                match trial.try_run(&*changed) {
+                match trial.try_run(&*with_value(effect, param.name, value).unwrap()) {
                     Ok(result) => require(was_finite(&result), format!("{case} is not finite")),
                     Err(Error::Graph(GraphError::Effect {
                         error: EffectError::Invalid(_),
@@ -243,28 +216,6 @@ fn the_ends_of_every_range_are_finite_or_refused_with_a_reason() {
                     Err(error) => require(false, format!("{case}: {error}")),
                 }
             }
-        }
-    });
-}
-
-#[test]
-fn what_repeats_every_two_seconds_is_the_same_after_a_week() {
-    let at = |time| Trial {
-        settings: Settings { time, ..Default::default() },
-        ..Trial::lit(uvec2(64, 48))
-    };
-    for_every_effect(|effect, require| {
-        let (mut periodic, mut has_rates) = (dyn_clone::clone_box(effect), false);
-        for (index, param) in effect.info().params.iter().enumerate() {
-            if let Kind::Rate(cycle) = param.kind {
-                periodic.set(index, Value::Rate(cycle.period() / 2.0)).unwrap();
-                has_rates = true;
-            }
-        }
-        if has_rates {
-            let [first, later, other] = [0.5, 604_800.5, 0.8].map(|time| at(time).run(&*periodic));
-            require(difference(&first, &later) < 0.5 / 255.0, "differs after a week".into());
-            require(difference(&first, &other) > 0.0, "stands still".into());
         }
     });
 }

@@ -143,7 +143,8 @@ fn a_vignette_follows_its_formula() {
 
 #[test]
 fn grain_equals_an_integer_reference_at_any_place_and_time() {
-    let cases = [(uvec2(16_384, 2), 1, 0, 0.0), (uvec2(3, 16_384), 2, -7, 604_800.5)];
+    let far = crate::support::longest_side().min(16_384);
+    let cases = [(uvec2(far, 2), 1, 0, 0.0), (uvec2(3, far), 2, -7, 604_800.5)];
     for (size, cell, seed, time) in cases {
         let input = confetti(size, 2.0);
         let grain = Grain { intensity: 0.3, size: Length::Pixels(cell as f32), rate: 24.0, seed };

@@ -89,11 +89,14 @@ fn fast_is_the_integral_wherever_the_light_is() {
     let inside = [[0.5, 0.4], [0.02, 0.003], [0.0, 0.0], [1.0, 0.5], [0.7, 0.9999]];
     let outside = [[1.25, -0.3], [0.4, -0.01], [0.5, -2.0], [-3.0, 0.5], [-30.0, 20.0], [0.5, 1e3]];
     for light in inside.into_iter().chain(outside).map(Vec2::from) {
-        let input = silhouettes(uvec2(480, 270), light);
+        let input = silhouettes(uvec2(240, 135), light);
         for threshold in [0.0, 0.3] {
             assert_integral(&LightRays { threshold, ..rays_from(light) }, &input);
         }
     }
+    // Over 400,000 pixels the grid is coarser.
+    let light = vec2(0.5, 0.4);
+    assert_integral(&rays_from(light), &silhouettes(uvec2(864, 486), light));
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
     let short = [(100, 0.9, 0.9), (100, 0.05, 1.0), (100, 0.9, 0.5), (100, 0.9, 1e-6)];
     let degenerate = [(1, 0.5, 0.9), (1, 2.0, 1.0), (1, 4.0, 0.5), (100, 0.0, 0.97)];
     for light in [vec2(0.6, 0.3), vec2(-0.4, 1.1)] {
-        let input = silhouettes(uvec2(240, 135), light);
+        let input = silhouettes(uvec2(128, 72), light);
         for (samples, density, decay) in [long, past_the_light, short, degenerate].concat() {
             assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
         }
@@ -321,20 +324,6 @@ fn a_light_that_is_not_in_front_casts_nothing() {
         let behind = Scene { sun: Some(turn * Vec3::Z), ..scene };
         assert_eq!(difference(&in_scene(&LightRays::default(), &input, behind), &input), 0.0);
     }
-}
-
-#[test]
-fn rays_fade_as_the_light_leaves_the_view() {
-    let input = flat(uvec2(16, 16), 1.0);
-    let camera = Some(cameras(Quat::IDENTITY)[0]);
-    let energy = |degrees: u8| {
-        let sun = Some(Quat::from_rotation_y(f32::from(degrees).to_radians()) * Vec3::NEG_Z);
-        let output = in_scene(&LightRays::default(), &input, Scene { camera, sun, depth: None });
-        output.values().map(|value| value.x - 1.0).sum::<f32>()
-    };
-    let energies: Vec<f32> = (40..=96).step_by(2).map(energy).collect();
-    assert!(energies[0] > 0.0 && energies[energies.len() - 1] == 0.0);
-    assert!(energies.windows(2).all(|e| (e[0] - e[1]).abs() < 0.1 * energies[0]), "{energies:?}");
 }
 
 #[test]

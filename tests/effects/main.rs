@@ -35,11 +35,9 @@ mod ray_march;
 mod resize;
 mod retro;
 mod scanner_pulse;
-mod soak;
 mod stipple_sky;
 mod support;
 mod tonemap;
-mod unfused;
 mod variable_blur;
 
 #[allow(dead_code, unused_imports, reason = "the benchmarks use the rest")]

@@ -63,6 +63,15 @@ fn between_it_is_near_the_true_gaussian() {
 }
 
 #[test]
+fn a_map_of_one_channel_is_grey() {
+    let input = patterns::traps(SIZE, Layout::HALF, 2.0);
+    let red = Bitmap::from_fn(SIZE, Layout::DEPTH, |_| Vec4::X * 0.5);
+    let [one, four] = [red, map(|_| 0.5)]
+        .map(|map| render(&input, |g, picture| g.apply(blur(2.2, BlurEdge::Mirror, map), picture)));
+    assert_eq!(difference(&one, &four), 0.0);
+}
+
+#[test]
 fn a_smooth_map_leaves_no_steps() {
     // Down a blurred edge, the true value changes by under 0.25 for each unit of log sigma.
     let size = uvec2(64, 1024);

@@ -1,7 +1,5 @@
 //! The Gaussian blur, with weights out to six sigmas.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use vkfx::effects::BlurEdge;
 use vkfx::glam::DVec4;
@@ -38,7 +36,8 @@ fn weights(sigma: f64) -> Vec<(i64, f64)> {
 /// The pixels that count towards one result, each with its whole weight.
 fn taps(weights: &[(i64, f64)], centre: u32, count: u32, edge: BlurEdge) -> Vec<(usize, f64)> {
     let count = i64::from(count);
-    let mut taps = BTreeMap::new();
+    let mut sums = vec![0.0; count as usize];
+    let (mut first, mut last) = (usize::MAX, 0);
     for &(offset, weight) in weights {
         let index = i64::from(centre) + offset;
         let folded = index.rem_euclid(2 * count);
@@ -49,7 +48,8 @@ fn taps(weights: &[(i64, f64)], centre: u32, count: u32, edge: BlurEdge) -> Vec<
             BlurEdge::Transparent if (0..count).contains(&index) => index,
             BlurEdge::Transparent => continue,
         };
-        *taps.entry(from as usize).or_insert(0.0) += weight;
+        (first, last) = (first.min(from as usize), last.max(from as usize));
+        sums[from as usize] += weight;
     }
-    taps.into_iter().collect()
+    (first..=last).map(|from| (from, sums[from])).collect()
 }

@@ -5,7 +5,7 @@ use std::slice;
 use vkfx::param::Value;
 
 use super::*;
-use crate::soak::resident_bytes;
+use crate::random::soak::resident_bytes;
 use crate::support::new_gpu;
 
 #[test]

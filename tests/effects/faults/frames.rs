@@ -1,11 +1,12 @@
 //! What must hold for every effect from one frame to the next, and under every camera.
 
 use vkfx::glam::{Vec3, Vec4, uvec2};
-use vkfx::{Bitmap, ClipY, Effect, Error, Graph, GraphError, Layout, Settings};
+use vkfx::param::{Kind, Value};
+use vkfx::{Bitmap, ClipY, Effect, Graph, Layout, Settings};
 
-use super::{GREY, SMALL, Trial, for_every_effect, was_finite};
+use super::{GREY, SMALL, Trial, was_finite};
 use crate::model::scene::{Frustum, Lens, View};
-use crate::support::{difference, gpu};
+use crate::support::{difference, for_every_effect, gpu, with_value};
 
 impl Trial {
     /// In the form of [`try_run`](Self::try_run), so that it needs no other pipeline.
@@ -78,19 +79,49 @@ fn a_picture_that_is_all_at_infinity_is_finite() {
 }
 
 #[test]
-fn an_impossible_size_is_named() {
-    let past_the_limit = {
-        let gpu = gpu();
-        (1..).find(|&width| gpu.check_size(uvec2(width, 1)).is_err()).unwrap()
+fn what_repeats_every_two_seconds_is_the_same_after_a_week() {
+    let at = |time| Trial {
+        settings: Settings { time, ..Default::default() },
+        ..Trial::lit(uvec2(64, 48))
     };
-    for size in [uvec2(640, 0), uvec2(past_the_limit, 1)] {
-        let trial = Trial::new(size, Layout::HALF, |_| GREY);
-        for_every_effect(|effect, require| {
-            let error = trial.try_run(effect).unwrap_err();
-            let is_size =
-                matches!(error, Error::Graph(GraphError::Size(_)) | Error::TooLarge { .. });
-            let named = error.to_string().contains(&format!("{}x{}", size.x, size.y));
-            require(is_size && named, error.to_string());
-        });
-    }
+    for_every_effect(|effect, require| {
+        let (mut periodic, mut has_rates) = (dyn_clone::clone_box(effect), false);
+        for (index, param) in effect.info().params.iter().enumerate() {
+            if let Kind::Rate(cycle) = param.kind {
+                periodic.set(index, Value::Rate(cycle.period() / 2.0)).unwrap();
+                has_rates = true;
+            }
+        }
+        if has_rates {
+            let [first, later, other] = [0.5, 604_800.5, 0.8].map(|time| at(time).run(&*periodic));
+            require(difference(&first, &later) < 0.5 / 255.0, "differs after a week".into());
+            require(difference(&first, &other) > 0.0, "stands still".into());
+        }
+    });
+}
+
+/// A week's seconds in an `f32` move in steps of 1/16.
+#[test]
+fn what_still_moves_after_a_week_moves_in_every_frame() {
+    const WEEK: f64 = 604_800.0;
+    let trial = Trial::lit(SMALL);
+    for_every_effect(|effect, require| {
+        let at = |time| gpu().run(&trial.at(effect, time, 0)).unwrap().downloads.remove(0);
+        let start = at(WEEK);
+        let moves_in = |seconds| difference(&at(WEEK + seconds), &start) > 0.0;
+        require(moves_in(1.0 / 60.0) || !moves_in(0.3), "stutters".into());
+    });
+}
+
+/// A seed that went through a float would lose its last bit.
+#[test]
+fn every_bit_of_a_seed_counts() {
+    let trial = Trial::lit(uvec2(64, 48));
+    for_every_effect(|effect, require| {
+        for first in [0, 16_384, 1 << 30] {
+            let seeded = |seed| Some(trial.run(&*with_value(effect, "seed", Value::Int(seed))?));
+            let Some((one, next)) = seeded(first).zip(seeded(first + 1)) else { return };
+            require(difference(&one, &next) > 0.0, format!("seed {first} is the next one's"));
+        }
+    });
 }

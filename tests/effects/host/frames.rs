@@ -1,7 +1,7 @@
 //! Frames in flight, resizing, dynamic resolution and pipelines.
 
 use vkfx::ash::vk::{Format, ImageUsageFlags as Usage};
-use vkfx::effects::{Bloom, Blur};
+use vkfx::effects::{Bloom, Blur, LightRays};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Engine, Graph, ImageDesc, ImageState, Layout, Region, Timing};
@@ -97,16 +97,14 @@ fn a_region_can_change_on_every_frame_without_a_new_object() {
     assert!(counts[1..].iter().all(|&count| count == counts[1]), "{counts:?}");
 }
 
+/// The grid of the rays is large at any size, and would be 2 GiB if it grew as the region can.
 #[test]
-fn pipelines_built_on_another_thread_serve_every_value() {
+fn a_small_region_of_a_large_image_takes_bounded_memory() {
     let host = Host::new(Memory::GpuAllocator);
-    let mut engine = host.engine(1);
-    let target = image(&host, &patterns::traps(uvec2(61, 35), Layout::HALF, 1.0));
-    let (builder, graph) = (engine.pipeline_builder(), in_place(target, blur(2.0)));
-    std::thread::spawn(move || builder.prepare(&graph)).join().unwrap().unwrap();
-    let prepared = engine.usage().pipelines;
-    for sigma in [1.0, 6.0] {
-        host.run(&mut engine, &in_place(target, blur(sigma))).unwrap();
-    }
-    assert_eq!(engine.usage().pipelines, prepared);
+    let (mut engine, max_size) = (host.engine(1), UVec2::splat(512));
+    let whole = image(&host, &Bitmap::from_fn(max_size, Layout::HALF, |_| Default::default()));
+    let region = Some(Region { origin: UVec2::ZERO, size: UVec2::splat(4), max_size });
+    let graph = in_place(ImageDesc { region, ..whole }, LightRays::default());
+    host.record_frame(&mut engine, 0, &graph).unwrap();
+    assert!(engine.usage().bytes < 300 << 20, "{:?}", engine.usage());
 }

@@ -1,7 +1,7 @@
 //! Formats, usages, colour spaces, regions and depth.
 
 use vkfx::ash::vk::{self, Format as F, ImageUsageFlags as Usage};
-use vkfx::effects::{self, Blur, ScannerPulse};
+use vkfx::effects::{Blur, Fill, ScannerPulse};
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2, vec3};
 use vkfx::param::Length;
 use vkfx::{
@@ -147,11 +147,15 @@ fn hdr_outputs_put_white_at_203_nits() {
 fn a_picture_in_place_equals_the_standalone_one() {
     let picture = patterns::traps(uvec2(70, 40), Layout::HALF, 1.0);
     let blurred = render(&picture, |g, source| g.apply(blur(1.0), source));
-    for without in [vk::QueueFlags::empty(), vk::QueueFlags::GRAPHICS] {
-        let host = Host::on_family(Memory::GpuAllocator, without);
-        let mut engine = host.engine(1);
-        for usage in
-            WAYS_IN.into_iter().filter(|&usage| usage != Usage::COLOR_ATTACHMENT || host.draws)
+    for draws in [true, false] {
+        let (host, mut engine) = if draws {
+            let host = Host::new(Memory::GpuAllocator);
+            let engine = host.engine(1);
+            (host, engine)
+        } else {
+            Host::compute_only()
+        };
+        for usage in WAYS_IN.into_iter().filter(|&usage| usage != Usage::COLOR_ATTACHMENT || draws)
         {
             for (effect, expected) in [(Some(blur(1.0)), &blurred), (None, &picture)] {
                 let image = half_image(&host, &picture, usage | Usage::SAMPLED);
@@ -191,53 +195,27 @@ fn a_region_is_written_and_nothing_round_it() {
     }
 }
 
-fn surrounded(picture: &Bitmap, origin: UVec2, size: UVec2, outside: Vec4) -> Bitmap {
+pub fn surrounded(picture: &Bitmap, origin: UVec2, size: UVec2, outside: Vec4) -> Bitmap {
     Bitmap::from_fn(size, picture.layout(), |at| {
         let at = at.wrapping_sub(origin);
         if at.cmplt(picture.size()).all() { picture.get(at) } else { outside }
     })
 }
 
-/// Working images are larger than the region too, and hold what larger frames left in them.
 #[test]
-fn every_effect_sees_only_its_region() {
-    let (size, whole) = (uvec2(45, 29), uvec2(71, 53));
-    let view = View::new(size, Lens::VULKAN);
-    let traps = patterns::traps(size, Layout::HALF, 1.0);
-    let picture = Bitmap::from_fn(size, Layout::HALF, |at| traps.get(at).with_w(1.0));
+fn a_mask_is_its_stored_values_in_any_format() {
     let host = Host::new(Memory::GpuAllocator);
     let mut engine = host.engine(1);
-    let mut run = |effect: &dyn vkfx::Effect, origin, outside: f32, region_size| {
-        let region = Some(Region { origin, size: region_size, max_size: whole });
+    let grey = [102, 102, 102, 255];
+    for format in [F::R8_UNORM, F::R8G8B8A8_UNORM, F::B8G8R8A8_SRGB] {
+        let mask = host.image(format, UVec2::ONE, Usage::SAMPLED, REST, &grey);
         let mut g = Graph::default();
-        let [color, depth] = [&picture, &view.depth()].map(|part| {
-            let all = surrounded(part, origin, whole, Vec4::splat(outside));
-            let image =
-                host.image(all.layout().format.into(), whole, Usage::SAMPLED, REST, all.bytes());
-            lend(&mut g, ImageDesc { region, ..image })
-        });
-        let scene = Scene { depth: Some(depth), camera: Some(view.camera()), sun: None };
-        let input = Picture { scene, ..g.import(color) };
-        let result = g.apply_mixed(effect, Mix::default(), input);
+        let (canvas, mask) = (g.canvas(UVec2::ONE), Some(lend(&mut g, mask)));
+        let white = Fill { color: vkfx::param::Color(Vec4::ONE) };
+        let result = g.apply_mixed(&white, Mix { mask, ..Mix::default() }, canvas);
         g.download(result, Layout::HALF);
-        host.run(&mut engine, &g).unwrap().downloads.remove(0)
-    };
-    for effect in effects::all().into_iter().chain([Box::new(blur(5.0)) as _]) {
-        let expected = render(&picture, |g, color| {
-            let scene = Scene {
-                depth: Some(g.bitmap(&view.depth())),
-                camera: Some(view.camera()),
-                sun: None,
-            };
-            g.apply_mixed(&*effect, Mix::default(), Picture { scene, ..color })
-        });
-        run(&*effect, UVec2::ZERO, 900.0, whole);
-        for (origin, outside) in
-            [(UVec2::ZERO, 900.0), (UVec2::ZERO, f32::NAN), (uvec2(7, 3), 900.0)]
-        {
-            let error = difference(&run(&*effect, origin, outside, size), &expected);
-            assert!(error < 0.002, "{} at {origin} in {outside}: {error}", effect.info().name);
-        }
+        let shown = host.run(&mut engine, &g).unwrap().downloads[0].get(UVec2::ZERO).w;
+        assert!((shown - 0.4).abs() < 0.002, "{format:?}: {shown}");
     }
 }
 

@@ -1,7 +1,4 @@
 //! Each allocation and each object's creation fails in turn. Dropping the host finds any leak.
-//!
-//! Debian 12's validation layer can crash in a call that meets another thread's making or destroying
-//! a device. These tests make so many calls that they run by themselves, on one thread.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -19,6 +16,7 @@ use vkfx::{
 
 use super::rig::{Host, Memory, lend};
 use crate::model::patterns;
+use crate::support::turns::aside;
 
 #[expect(dead_code, reason = "the library's own tests lose the device")]
 #[path = "../../support/faulty.rs"]
@@ -95,7 +93,7 @@ fn fail_each_call(host: &Host, frame: impl Fn() -> Graph) {
         Ok::<_, Error>(host.run(engine, &frame())?.downloads[0].bytes().to_vec())
     };
     let expected = picture(&mut host.engine(1)).unwrap();
-    let faults = Faults::take_turn();
+    let faults = aside(Faults::take_turn);
     let fail = |engine: &mut Engine, before| {
         let (result, calls) = faults.inject(Fault::NoMoreMemory, before, || picture(engine));
         match result {
@@ -130,7 +128,6 @@ fn fail_each_call(host: &Host, frame: impl Fn() -> Graph) {
 }
 
 #[test]
-#[ignore = "scripts/test runs it alone"]
 fn each_call_of_a_frame_can_fail_and_the_next_frame_works() {
     let host = Host::new(Memory::GpuAllocator);
     let (format, usage) = (vk::Format::B8G8R8A8_SRGB, vk::ImageUsageFlags::COLOR_ATTACHMENT);
@@ -140,7 +137,6 @@ fn each_call_of_a_frame_can_fail_and_the_next_frame_works() {
 }
 
 #[test]
-#[ignore = "scripts/test runs it alone"]
 #[cfg(feature = "shader")]
 fn each_call_of_users_shaders_can_fail_too() {
     let files = ["tests/dialects/shadertoy/mipmaps.glsl", "examples/effects/passes.glsl"];
@@ -155,9 +151,8 @@ fn each_call_of_users_shaders_can_fail_too() {
 }
 
 #[test]
-#[ignore = "scripts/test runs it alone"]
 fn each_call_of_making_an_engine_can_fail() {
-    let (host, faults) = (Host::new(Memory::GpuAllocator), Faults::take_turn());
+    let (host, faults) = (Host::new(Memory::GpuAllocator), aside(Faults::take_turn));
     let fails = |&before: &usize| {
         let (made, calls) =
             faults.inject(Fault::Memory, before, || faulty_engine(&host, &faults, 0));
@@ -168,9 +163,8 @@ fn each_call_of_making_an_engine_can_fail() {
 }
 
 #[test]
-#[ignore = "scripts/test runs it alone"]
 fn a_frame_that_does_not_fit_leaves_the_memory_to_the_next() {
-    let (host, faults) = (Host::new(Memory::GpuAllocator), Faults::take_turn());
+    let (host, faults) = (Host::new(Memory::GpuAllocator), aside(Faults::take_turn));
     // Each has five pictures at least, of 0.5 and of 1.1 MiB.
     let mut engine = faulty_engine(&host, &faults, 5 << 20).unwrap();
     let refused = host.record_frame(&mut engine, 1, &frame(uvec2(384, 384), None));

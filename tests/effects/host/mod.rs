@@ -1,10 +1,12 @@
 //! The engine inside a renderer that is not ours.
 
+mod every_effect;
 mod frames;
 mod images;
 mod injection;
 mod names;
 mod passes;
+mod pipelines;
 mod rig;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod shaders;

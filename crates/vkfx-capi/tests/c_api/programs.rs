@@ -1,6 +1,7 @@
 //! C programs pass their own checks, and their pictures are those of a `Standalone`.
 
 use std::fs;
+use std::sync::{Mutex, PoisonError};
 
 use vkfx::glam::{Mat4, UVec2, Vec3, Vec4, ivec2, uvec2, vec3};
 use vkfx::{
@@ -22,7 +23,11 @@ fn standalone(
     let picture = draw(&mut g);
     g.download(picture, layout);
     let options = Options { device: Some("0".into()), validate: true, build_ahead: false };
-    Standalone::with_options(&options).unwrap().run(&g).unwrap().downloads.remove(0)
+    // Validation may crash while another thread makes or destroys a device, so there is one.
+    static GPU: Mutex<Option<Standalone>> = Mutex::new(None);
+    let mut gpu = GPU.lock().unwrap_or_else(PoisonError::into_inner);
+    let gpu = gpu.get_or_insert_with(|| Standalone::with_options(&options).unwrap());
+    gpu.run(&g).unwrap().downloads.remove(0)
 }
 
 #[test]

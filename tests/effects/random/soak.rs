@@ -6,12 +6,10 @@ use std::time::Instant;
 use fastrand::Rng;
 use vkfx::ash::{self, vk};
 use vkfx::glam::uvec2;
-use vkfx::param::{Kind, Value};
-use vkfx::{Bitmap, Chain, Graph, Layout, Options, Scene, Settings, Stage, Standalone};
+use vkfx::{Bitmap, Chain, Graph, Layout, Options, Scene, Settings, Standalone};
 
+use super::{Values, chain, lineups, noise};
 use crate::model::scene::{Lens, View};
-use crate::random::{PICTURE, noise};
-use crate::support::every_effect;
 
 const FRAMES_A_CHAIN: u32 = 20;
 const FRAMES_A_SIZE: u32 = 50;
@@ -23,18 +21,9 @@ const SLACK: u64 = 12 << 20;
 
 /// Every effect twice, in chains of three.
 fn chains() -> Vec<Chain> {
-    let stage = |effect| {
-        let mut stage = Stage::new(effect);
-        for param in stage.clone().info().params {
-            if matches!(param.kind, Kind::Picture(_)) {
-                stage.set_value(param.name, Value::Name(PICTURE.into())).unwrap();
-            }
-        }
-        stage
-    };
-    let mut stages: Vec<_> = every_effect().into_iter().chain(every_effect()).map(stage).collect();
-    Rng::with_seed(1).shuffle(&mut stages);
-    stages.chunks(3).map(|stages| Chain { stages: stages.to_vec() }).collect()
+    let random = &mut Rng::with_seed(1);
+    let lineups = [lineups(random, 3), lineups(random, 3)].concat();
+    lineups.iter().map(|effects| chain(random, effects, Values::Usual)).collect()
 }
 
 struct Input {
@@ -60,7 +49,6 @@ impl Input {
         let mut start = g.load(&self.color);
         let (depth, camera) = (Some(g.bitmap(&self.depth)), Some(self.view.camera()));
         start.scene = Scene { depth, camera, sun: None };
-        g.name_picture(PICTURE, start);
         let result = chain.apply(&mut g, start);
         g.download(result, Layout::SRGB8);
         g
@@ -123,7 +111,7 @@ fn memory_stays_flat_and_the_last_picture_is_a_fresh_engine_s() {
         gpu.device().name
     );
 
-    // Builds the pipelines, which last as long as the engine.
+    // Builds the pipelines, which are too few to be freed.
     for input in HEIGHTS.map(|height| Input::with_height(random, height)) {
         chains().iter().for_each(|chain| _ = gpu.run(&input.graph(chain, 0)).unwrap());
     }
