@@ -1,15 +1,7 @@
-//! Makes doctests of the Rust samples in the README and the manual.
+//! Makes doctests of the whole programs in the README and the manual.
 
-macro_rules! pages {
-    ($($name:ident: $file:literal,)*) => {
-        $(#[doc = include_str!(concat!("../", $file))] mod $name {})*
-    };
-}
+#[doc = include_str!("../README.md")]
+mod readme {}
 
-pages! {
-    readme: "README.md",
-    embedding: "docs/embedding.md",
-    presets: "docs/presets.md",
-    shipping_effects: "docs/shipping-effects.md",
-    viewer: "docs/viewer.md",
-}
+#[doc = include_str!("../docs/presets.md")]
+mod presets {}

@@ -5,11 +5,12 @@ use vkfx::glam::UVec2;
 use vkfx::shader::groups;
 use vkfx::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
+use generated::calls;
+
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
-use generated::calls;
 pub use generated::effects::*;
 
 /// The group size of both kernels.

@@ -1,4 +1,5 @@
-//! Runs the samples. `src/manual.rs` makes doctests of those in Rust.
+//! Runs the samples. `src/manual.rs` makes doctests of whole programs in Rust, and the C API's
+//! tests run those in C.
 
 use std::fs;
 use std::path::Path;
@@ -9,15 +10,15 @@ use rayon::prelude::*;
 use super::ROOT;
 use crate::support::{Folder, succeed};
 
-/// What the C samples take their host to have.
-const C_HOST: &str = "#include <stdio.h>
-#include <vkfx.h>
-enum { FRAMES_IN_FLIGHT = 2 };
-void sample(VkInstance instance, VkPhysicalDevice physical, VkDevice dev, uint32_t family,
-    VkfxEngine *engine, VkfxChain *chain, size_t bloom, size_t stage, VkfxError error,
-    VkImage image, VkImageView image_view, VkFormat format, VkExtent2D extent,
-    VkImageUsageFlags usage, VkfxImageState last_use, VkfxImageState next_use, VkfxImage screen,
-    double seconds, uint32_t slot, VkCommandBuffer commands, const uint8_t *bytes, size_t size)";
+/// The programs, all run by tests, that the samples in `rust,ignore` are taken from.
+const PROGRAMS: [&str; 6] = [
+    "crates/vkfx-example-effect/build.rs",
+    "crates/vkfx-example-effect/src/lib.rs",
+    "examples/window.rs",
+    "tests/effects/host/manual/bloom.rs",
+    "tests/effects/host/manual/compiled.rs",
+    "tests/effects/host/manual/own_pass.rs",
+];
 
 /// Each page's name and text.
 fn pages() -> Vec<(String, String)> {
@@ -36,6 +37,11 @@ fn pages() -> Vec<(String, String)> {
 /// The language and the text of each fenced block.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+/// Rust without its comments and blank lines.
+fn code(text: &str) -> String {
+    text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect()
 }
 
 /// A shell in `folder`, whose `vkfx` is the script beside this file.
@@ -75,24 +81,20 @@ fn script(page: &str, language: &str, text: &str) -> Option<String> {
         "toml" if text.starts_with("[dependencies]") => return None,
         "toml" if text.starts_with("version") => saved("a.toml", text) + "vkfx check a.toml",
         "toml" => return script(page, language, &format!("version = 1\n{text}")),
-        "c" => {
-            saved("sample.c", &format!("{C_HOST} {{\n{text}\n}}"))
-                + "cc -std=c11 -Wall -Werror -fsyntax-only -I\"$ROOT/include\" sample.c"
-        }
-        "rust" | "rust,no_run" => {
+        "rust" => {
             assert!(include_str!("../../../src/manual.rs").contains(page), "{page} is no doctest");
             return None;
         }
         "rust,ignore" => {
-            let read = |file| format!("{ROOT}/crates/vkfx-example-effect/{file}");
-            let built = ["build.rs", "src/lib.rs"].map(|f| fs::read_to_string(read(f)).unwrap());
-            for line in text.lines().filter(|line| !line.starts_with("//")) {
-                assert!(built.iter().any(|file| file.contains(line)), "{page}: {line}");
-            }
+            let has_it = |file| {
+                let program = fs::read_to_string(Path::new(ROOT).join(file)).unwrap();
+                code(&program).contains(&code(text))
+            };
+            assert!(PROGRAMS.into_iter().any(has_it), "{page}: no program has\n{text}");
             return None;
         }
         // A `build` block builds, installs or tests vkfx itself.
-        "text" | "sh build" => return None,
+        "c" | "text" | "sh build" => return None,
         _ => panic!("{page}: nothing tries a sample in `{language}`"),
     })
 }

@@ -75,6 +75,21 @@ fn blur_answers_the_arrows() {
 }
 
 #[test]
+fn the_manuals_window_blurs_while_a_key_is_down() {
+    let folder = Folder::new();
+    let mut command = example(&folder, "window");
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    let mut viewer = Viewer::run(&folder, command);
+    // It takes no options, so its clock runs.
+    viewer.keys("space");
+    viewer.bare(400, 225);
+    let before = viewer.screen();
+    viewer.keys("Up");
+    viewer.until("a change", |screen| *screen != before);
+    viewer.quit();
+}
+
+#[test]
 fn bloom_answers_the_arrows() {
     key_changes_the_picture("bloom", "Right");
 }

@@ -4,6 +4,7 @@ mod every_effect;
 mod frames;
 mod images;
 mod injection;
+mod manual;
 mod names;
 mod passes;
 mod pipelines;

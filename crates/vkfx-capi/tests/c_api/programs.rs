@@ -9,7 +9,7 @@ use vkfx::{
     Preset, Scene, Settings, Standalone,
 };
 
-use crate::support::{Prefix, SHARED, STATIC, run};
+use crate::support::{Prefix, ROOT, SHARED, STATIC, run};
 
 /// What an 8-bit image holds unless its host says otherwise.
 const SCREEN: Layout = Layout::new(Format::Rgba8, Encoding::Srgb, Alpha::Premultiplied);
@@ -50,6 +50,23 @@ fn the_example_draws_the_standalone_picture_with_either_library() {
         assert!(timings.contains("tonemap"), "{timings}");
         assert!(fs::read(prefix.path("out.ppm")).unwrap() == ppm, "it differs, with {link}");
     }
+}
+
+#[test]
+#[cfg(feature = "shader")]
+fn the_manuals_samples_run() {
+    let files = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = std::collections::BTreeSet::from_iter(files.filter(|file| file.is_file()));
+    let manual: String = pages.iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    assert!(manual.contains(SHARED) && manual.contains(STATIC), "it links in another way");
+    let samples = manual.split("```c\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+
+    let prefix = Prefix::new();
+    fs::write(prefix.path("samples.c"), String::from_iter(samples)).unwrap();
+    let effect = vkfx::EffectFile::compile(format!("{ROOT}/examples/effects/pixel.glsl"));
+    fs::write(prefix.path("mine.vkfx"), effect.unwrap()).unwrap();
+    let source = format!("-I'{}' crates/vkfx-capi/tests/c_api/manual.c", prefix.path("").display());
+    assert!(run(&mut prefix.build(&source, SHARED)).contains("bloom radius: "));
 }
 
 #[test]
