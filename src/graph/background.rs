@@ -21,7 +21,7 @@ impl Graph {
     ///
     /// It is the earliest such image. So an effect that samples only the background need not wait
     /// for the effects that changed only the geometry, and they can join its last pass.
-    pub fn background_of(&self, picture: &Picture) -> Image {
+    pub(crate) fn background_of(&self, picture: &Picture) -> Image {
         let known = self.spared.filter(|spared| spared.picture == identity(picture));
         known.map_or(picture.color, |spared| spared.earlier)
     }

@@ -58,7 +58,7 @@ impl Graph {
     ///
     /// It follows the clock. A graph at the time of the last one draws that frame again, from the
     /// same past, and one at an earlier time starts from zero.
-    pub fn effect_history(
+    pub(crate) fn effect_history(
         &mut self,
         history: &History,
         size: UVec2,

@@ -22,7 +22,7 @@ impl Layer {
 
     /// Promises that the layer is transparent wherever its input's depth is background.
     /// See [`Graph::background_of`].
-    pub fn sparing_background(self) -> Self {
+    pub(crate) fn sparing_background(self) -> Self {
         Self { spares_background: true, ..self }
     }
 

@@ -21,8 +21,6 @@ mod study;
 mod summary;
 #[cfg(feature = "media")]
 mod sweep;
-#[cfg(feature = "media")]
-mod trial;
 
 pub use clock::ClockCheck;
 pub use costs::{EffectCost, PassCost, Profile};

@@ -28,6 +28,10 @@ fn the_report_and_the_trace_hold_every_pass() {
 
     let names = each(&run["passes"], "name");
     assert!(names.len() > 1 && names.iter().all(|name| text.contains(name.as_str().unwrap())));
+    let medians = each(&run["passes"], "median_us").into_iter().map(|time| time.as_f64().unwrap());
+    let (_, costliest) = medians.zip(&names).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let verdict = format!("The costliest pass is {},", costliest.as_str().unwrap());
+    assert!(text.contains(&verdict), "{text}");
     assert_eq!(each(&run["effects"], "name"), ["blur"]);
     let wholes = [&run["total"], &run["recording"], &run["effects"][0]];
     for times in run["passes"].as_array().unwrap().iter().chain(wholes) {

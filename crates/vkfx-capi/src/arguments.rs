@@ -54,11 +54,20 @@ pub unsafe fn array<'a, T>(name: &str, pointer: *const T, count: usize) -> Resul
     }
 }
 
-/// Copies all of `values` or none. A null buffer of no capacity asks only for the count.
+/// Copies all of `values` or none. A null buffer of no capacity asks only for the `count`.
 ///
 /// # Safety
 /// `buffer` is null, or has room for `capacity` values.
-pub unsafe fn fill<T: Copy>(name: &str, buffer: *mut T, capacity: usize, values: &[T]) -> Result {
+pub unsafe fn fill<T: Copy>(
+    name: &str,
+    buffer: *mut T,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    values: &[T],
+) -> Result {
+    if let Some(count) = count {
+        count.write(values.len());
+    }
     match (buffer.is_null(), values.len()) {
         (true, _) if capacity == 0 => Ok(()),
         (true, _) => Err(null(name)),

@@ -86,11 +86,8 @@ pub unsafe extern "C" fn vkfx_chain_get(
         // SAFETY: C passes a string.
         let name = unsafe { text("name", name) }?;
         let text = c_string(&stage.text(name)?.unwrap_or_default());
-        if let Some(size) = size {
-            size.write(text.len());
-        }
         // SAFETY: C passes a buffer of this capacity.
-        unsafe { fill("value", value, capacity, &text) }
+        unsafe { fill("value", value, capacity, size, &text) }
     })
 }
 
@@ -114,11 +111,8 @@ pub unsafe extern "C" fn vkfx_chain_get_floats(
         // SAFETY: C passes a string.
         let name = unsafe { text("name", name) }?;
         let floats = floats(stage, name)?;
-        if let Some(count) = count {
-            count.write(floats.len());
-        }
         // SAFETY: C passes a buffer of this capacity.
-        unsafe { fill("values", values, capacity, &floats) }
+        unsafe { fill("values", values, capacity, count, &floats) }
     })
 }
 

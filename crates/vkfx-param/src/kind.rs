@@ -41,7 +41,7 @@ pub enum Kind<'a> {
     Float,
     /// A change per second. The shader receives its phase, reduced to one cycle.
     Rate(Cycle),
-    /// A [`Length`]. The shader receives pixels.
+    /// A [`Length`](crate::Length). The shader receives pixels.
     Length,
     /// Two numbers.
     Vec2,
@@ -49,15 +49,15 @@ pub enum Kind<'a> {
     Vec3,
     /// Four numbers.
     Vec4,
-    /// A [`Color`]. The shader receives it premultiplied, in the working space.
+    /// A [`Color`](crate::Color). The shader receives it premultiplied, in the working space.
     Color,
-    /// A [`Color`] that the shader receives as it was given: sRGB, with straight alpha.
+    /// A [`Color`](crate::Color) that the shader receives as it was given: sRGB, with straight alpha.
     Srgb,
     /// One of these names.
     Choice(#[serde(skip)] &'a [&'a str]),
     /// Any number of numbers.
     List,
-    /// Opaque colours, as a [`Value::List`] of each one's sRGB red, green and blue, from 0 to 1.
+    /// Opaque colours, as a [`Value::List`](crate::Value::List) of each one's sRGB red, green and blue, from 0 to 1.
     Colors,
     /// A path.
     File,
@@ -89,7 +89,7 @@ impl Kind<'_> {
         }
     }
 
-    /// Whether its values are [`Value::List`]s.
+    /// Whether its values are [`Value::List`](crate::Value::List)s.
     pub const fn is_list(self) -> bool {
         matches!(self, Self::List | Self::Colors)
     }

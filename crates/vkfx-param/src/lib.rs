@@ -3,6 +3,8 @@
 //! The engine and its shader compiler both build on this crate, so that a default in a shader's
 //! header and a value on the command line are read by the same code.
 
+// This and `spirv` are between vkfx's own crates.
+#[doc(hidden)]
 pub mod abi;
 mod color;
 pub mod compiled;
@@ -12,6 +14,7 @@ mod kind;
 mod length;
 mod names;
 mod owned;
+#[doc(hidden)]
 pub mod spirv;
 mod text;
 mod value;

@@ -18,18 +18,14 @@ pub struct DeviceArgs {
 }
 
 impl DeviceArgs {
-    /// For work whose parameters stand still, and so needs no pipelines built ahead.
-    pub fn open(&self) -> Result<Standalone> {
-        self.open_for(false)
-    }
-
-    pub fn options(&self, moving_parameters: bool) -> Options {
+    pub fn options(&self) -> Options {
         let (device, validate) = (self.device.clone(), self.validate);
-        Options { device, validate, build_ahead: moving_parameters }
+        Options { device, validate, ..Options::default() }
     }
 
-    pub fn open_for(&self, moving_parameters: bool) -> Result<Standalone> {
-        let gpu = Standalone::with_options(&self.options(moving_parameters))?;
+    /// No frame of a file has a deadline, so it builds only the pipelines that it uses.
+    pub fn open(&self) -> Result<Standalone> {
+        let gpu = Standalone::with_options(&Options { build_ahead: false, ..self.options() })?;
         if gpu.device().is_software() && self.device.is_none() {
             crate::message::say(format_args!(
                 "note: no GPU found; using the software driver {}",

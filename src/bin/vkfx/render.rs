@@ -73,12 +73,9 @@ struct AnimationArgs {
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let output = &args.output()?;
     let preset = args.job.preset()?;
-    let animated =
-        matches!(Output::from_path(output), Ok(Output::Sequence(..) | Output::Animation(_)));
-    let moves = animated && preset.chain.motions().next().is_some();
     // A driver takes about as long to start as a large photograph takes to decode.
     let (job, gpu) = thread::scope(|scope| {
-        let opening = scope.spawn(|| args.device.open_for(moves));
+        let opening = scope.spawn(|| args.device.open());
         (args.job(preset, output), opening.join().expect("opening a device does not panic"))
     });
     let (job, mut gpu) = (job?, gpu?);

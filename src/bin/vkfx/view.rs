@@ -34,7 +34,7 @@ pub fn run(Args { paused, sound, job, device }: &Args) -> Result<()> {
     let mut render = job.render(job.preset()?)?;
     render.sound = sound.as_ref().map(Sound::open).transpose()?;
     let input = job.fixes_size().then(|| job.input()).transpose()?;
-    let window = Window { paused: *paused, options: device.options(true), ..Window::new("vkfx") };
+    let window = Window { paused: *paused, options: device.options(), ..Window::new("vkfx") };
     let size = input.as_ref().map_or(window.size, |input| input.size());
     let files = job.scene_files().into_iter().chain([("--sound", sound)]);
     let file_options = files.filter_map(|(option, file)| Some((option, file.clone()?))).collect();

@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
 use super::table::Table;
-use crate::profile::{ClockCheck, Difference, Results, Row, Summary};
+use crate::profile::{ClockCheck, Difference, PassCost, Results, Row, Summary};
 use crate::{PassFootprint, Statistic};
 
 const TIMES: [&str; 4] = ["median µs", "min µs", "p95 µs", "× F"];
@@ -49,7 +49,15 @@ fn passes(row: &Row) -> String {
         table
             .push([&[name.into()][..], &times(time, row), &traffic(time, bytes), &[note]].concat());
     }
-    table.to_string()
+    table.to_string() + &costliest(&passes).unwrap_or_default()
+}
+
+fn costliest(passes: &[PassCost]) -> Option<String> {
+    let median = |pass: &PassCost| pass.time.median_us;
+    let most = passes.iter().max_by(|a, b| median(a).total_cmp(&median(b)))?;
+    let share = 100.0 * median(most) / passes.iter().map(median).sum::<f64>();
+    (passes.len() > 1 && share.is_finite())
+        .then(|| format!("The costliest pass is {}, at {share:.0}% of their sum.\n", most.name))
 }
 
 fn effects(row: &Row) -> String {

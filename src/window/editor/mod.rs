@@ -2,6 +2,7 @@
 
 mod cards;
 mod controls;
+mod export;
 mod gallery;
 mod gesture;
 mod open;
@@ -9,23 +10,23 @@ mod player;
 mod reload;
 mod slider;
 mod source;
+mod subject;
 mod undo;
 mod watcher;
 mod widgets;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{Align2, Event, Id, Key, Modifiers, Ui};
+use egui::{Align2, Event, Key, Modifiers, Ui};
 use glam::UVec2;
 
 use super::host::Canvas;
-use super::shell::{Shell, Subject, banner, unused_path};
-use super::{Input, theme};
+use super::shell::{Shell, banner};
+use super::theme;
 use crate::media::Spectrum;
-use crate::preset::quote;
 use crate::render::{self, Render};
-use crate::{Graph, Picture, Preset, Settings, media};
+use crate::{Preset, media};
 use cards::{Cards, Request};
 use controls::Moment;
 use gallery::Gallery;
@@ -223,122 +224,5 @@ impl Editor {
 
     fn open_gallery(&mut self) {
         self.gallery = Some(Gallery::new(self.source.bitmap.as_ref()));
-    }
-
-    fn save_preset(&self, shell: &mut Shell) {
-        let path = unused_path("toml");
-        let saved = self.render.preset.save(&path);
-        shell.notice.tell(saved.map(|()| format!("Saved {}", path.display())));
-    }
-
-    fn copy_command(&self, ui: &Ui, shell: &mut Shell) {
-        let command = self.command_line(shell.clock.time);
-        shell.notice.say(format!("Copied: {command}"));
-        ui.copy_text(command);
-    }
-
-    /// The call that renders the present picture, or the whole of a video.
-    fn command_line(&self, now: f64) -> String {
-        let file =
-            |option: &str, path: &Path| format!("{option} {}", quote(&path.to_string_lossy()));
-        let size = || format!("--size {}x{}", self.size.x, self.size.y);
-        let (time, extension) =
-            if self.source.is_video() { (self.render.time, "mp4") } else { (now, "png") };
-        let mut words = vec!["vkfx render".into()];
-        words.push(self.source.path.as_ref().map_or_else(size, |path| file("-i", path)));
-        words.extend(self.file_options.iter().map(|(option, path)| file(option, path)));
-        words.extend((time != 0.0).then(|| format!("--time {time}")));
-        words.extend((!self.render.fusion).then(|| "--no-fusion".into()));
-        words.extend(Some(self.render.preset.command_line()).filter(|chain| !chain.is_empty()));
-        words.push(file("-o", &unused_path(extension)));
-        words.join(" ")
-    }
-
-    fn start(&mut self, g: &mut Graph, input: &Input) -> Picture {
-        self.size = self.source.size.unwrap_or(input.size);
-        g.load_or_canvas(self.source.bitmap.as_ref(), self.size)
-    }
-}
-
-impl Subject for Editor {
-    const KEYS: &[(&str, &str)] = &[
-        ("Drag", "Move the light, or orbit"),
-        ("G", "The gallery"),
-        ("C", "Before and after"),
-        ("Ctrl+Z", "Undo; with Shift, redo"),
-        ("Ctrl+S", "Save the preset"),
-        ("Ctrl+C", "Copy the command line"),
-    ];
-    const COMPARES: bool = true;
-
-    fn revision(&self) -> Option<Id> {
-        Some(Id::new((self.revision, self.source.frame())))
-    }
-
-    fn settings(&self) -> Settings {
-        self.render.settings(self.source.stored)
-    }
-
-    fn picture(&mut self, g: &mut Graph, input: &mut Input) -> Picture {
-        let start = self.start(g, input);
-        let result = self.render.apply(g, start);
-        self.result_size = result.size();
-        result
-    }
-
-    /// Without an input, the first stage is what the others work on.
-    fn before(&mut self, g: &mut Graph, input: &mut Input) -> Picture {
-        let start = self.start(g, input);
-        let mut first = self.render.clone();
-        let stages = &mut first.preset.chain.stages;
-        let drawn = stages.iter().position(|stage| stage.enabled && self.source.bitmap.is_none());
-        stages.truncate(drawn.map_or(0, |index| index + 1));
-        first.apply(g, start)
-    }
-
-    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let name = self.source.path.as_deref().and_then(Path::file_name).unwrap_or_default();
-        let about = format!("{} × {}   {}", self.result_size.x, self.result_size.y, name.display());
-        theme::row(
-            ui,
-            |ui| drop(ui.label(about)),
-            |ui| {
-                if ui
-                    .button("Gallery")
-                    .on_hover_text("Start from an effect or a preset (G)")
-                    .clicked()
-                {
-                    self.open_gallery();
-                }
-            },
-        );
-        ui.columns_const(|[picture, preset, command]| {
-            shell.screenshot_button(picture);
-            if theme::wide_button(preset, "Save preset", "The chain, as TOML (Ctrl+S)") {
-                self.save_preset(shell);
-            }
-            if theme::wide_button(
-                command,
-                "Copy command",
-                "The command line that renders this (Ctrl+C)",
-            ) {
-                self.copy_command(command, shell);
-            }
-        });
-        ui.add_space(2.0);
-        let moment = self.moment(shell);
-        let chain = &self.render.preset.chain;
-        if let Some((index, gesture)) = self.cards.dragged(chain) {
-            let hint = format!("{} ({})", gesture.hint(), chain.stages[index].info().name);
-            let line =
-                egui::Panel::bottom("hint").frame(egui::Frame::NONE).show_separator_line(false);
-            let hint = egui::Label::new(egui::RichText::new(hint).size(11.5).weak()).truncate();
-            line.resizable(false)
-                .exact_size(20.0)
-                .show(ui, |ui| ui.centered_and_justified(|ui| ui.add(hint)));
-        }
-        let list = egui::ScrollArea::vertical().auto_shrink(false);
-        let requests = list.show(ui, |ui| self.cards.ui(ui, chain, moment));
-        requests.inner.into_iter().for_each(|request| self.request(request, shell));
     }
 }

@@ -45,7 +45,8 @@ impl Display {
         // SAFETY: `Drop` waits for the frames, and the context goes last.
         let (mut engine, device) = unsafe { context.engine(FRAMES_IN_FLIGHT) }?;
         engine.timing = Timing::Passes;
-        engine.build_ahead = options.build_ahead;
+        // In software that would hold the first frame back for seconds.
+        engine.build_ahead = options.build_ahead && !context.info.is_software();
         let slot = |_| {
             let submission = Submission::new(&device, context.lend().queue_family)?;
             Ok(Slot { submission, acquired: semaphore(&device)?, names: Vec::new() })

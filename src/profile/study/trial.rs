@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{Pixels, Profiler, Row};
+use crate::profile::{Pixels, Profiler, Row};
 use crate::render::Render;
 use crate::{Bitmap, EffectError, Error, Format, Graph, GraphError, Image, Settings};
 
