@@ -3,7 +3,7 @@ use vkfx::glam::{DVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Layout};
 
-use crate::support::{difference, new_gpu, render, render_with};
+use crate::support::{difference, render, render_with};
 
 /// A disc on opaque black, with a rim one pixel soft.
 fn disc(size: UVec2, centre: Vec2, radius: f32) -> Bitmap {
@@ -117,17 +117,4 @@ fn the_halo_survives_on_a_transparent_canvas() {
     assert_eq!(output.get(UVec2::ZERO).w, 0.0);
     let beside = output.get(uvec2(114, 100));
     assert!(beside.w > 0.02 && beside.x > beside.y && beside.y > beside.z, "{beside}");
-}
-
-#[test]
-fn animating_it_builds_no_pipeline() {
-    let mut gpu = new_gpu(true);
-    let input = disc(uvec2(64, 48), Vec2::splat(20.0), 4.0);
-    let counts =
-        [(5.0, 0.0), (90.0, 1.0), (130.0, 0.0), (900.0, 2.0)].map(|(radius, threshold)| {
-            let bloom = Bloom { radius: Length::Pixels(radius), threshold, ..Default::default() };
-            gpu.render(&input, |g, picture| g.apply(bloom, picture)).unwrap();
-            gpu.usage().pipelines
-        });
-    assert!(counts.iter().all(|&count| count == counts[0]), "{counts:?}");
 }

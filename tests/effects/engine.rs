@@ -23,7 +23,7 @@ fn picture(size: UVec2) -> Bitmap {
 
 #[test]
 fn frames_in_flight_equal_their_solo_renders() {
-    let jobs = [(64, 1.0), (64, 0.7), (97, 6.0), (97, 7.0), (64, 0.3), (33, 6.0), (64, 7.0)];
+    let jobs = [(61, 1.0), (61, 0.7), (97, 6.0), (97, 7.0), (61, 0.3), (33, 6.0), (61, 7.0)];
     let graphs = jobs.map(|(width, sigma)| blurred(&picture(uvec2(width, 50)), sigma));
     let mut gpu = gpu();
     let mut reports = Vec::new();
@@ -48,7 +48,7 @@ fn resizing_leaks_nothing() {
     };
     let before = settle(&mut gpu);
     for step in 0..200 {
-        gpu.submit(&[blurred(&picture(uvec2(5 + step, 9 + step % 31)), 1.0)]).unwrap();
+        gpu.submit(&[blurred(&picture(uvec2(5 + 2 * step, 9 + step % 31 * 2)), 1.0)]).unwrap();
     }
     gpu.finish().unwrap();
     assert_eq!(settle(&mut gpu), before);
@@ -57,7 +57,7 @@ fn resizing_leaks_nothing() {
 #[test]
 fn a_steady_frame_creates_no_object() {
     let mut gpu = gpu();
-    let mut profiler = Profiler::new(&mut gpu, &Profiler::noise(uvec2(64, 48))).unwrap();
+    let mut profiler = Profiler::new(&mut gpu, &Profiler::noise(uvec2(61, 47))).unwrap();
     profiler.runs = 5;
     let created = [6.0, 7.0].map(|sigma| {
         let time = profiler.total(|g, source, target| {
@@ -75,7 +75,7 @@ fn a_steady_frame_creates_no_object() {
 fn timings_belong_to_their_own_frames() {
     let mut gpu = new_gpu(false);
     gpu.set_timing(Timing::Passes);
-    let input = picture(uvec2(64, 48));
+    let input = picture(uvec2(61, 47));
     let graphs = [1.0, 6.0].map(|sigma| [blurred(&input, sigma)]);
     let mut reports: Vec<_> =
         (0..9).flat_map(|frame| gpu.submit(&graphs[frame % 2]).unwrap()).collect();

@@ -15,7 +15,9 @@ use vkfx::{
 use crate::model::scene::{Lens, View};
 use crate::support::{difference, for_every_effect, gpu, with_value};
 
-const SMALL: UVec2 = uvec2(24, 16);
+/// Lavapipe 22 compiles a pipeline again for each side of each image that is a power of two. So
+/// tests avoid those sizes, unless they are about them.
+const SMALL: UVec2 = uvec2(23, 15);
 const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
 
 /// A picture with depth and a camera, and the settings to run an effect on it with.

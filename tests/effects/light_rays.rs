@@ -8,7 +8,7 @@ use vkfx::{
 
 use crate::model::patterns::silhouettes;
 use crate::model::rays::Rays;
-use crate::support::{difference, new_gpu, render, render_with};
+use crate::support::{difference, render, render_with};
 
 const ALONE: Mix = Mix { blend: Some(Blend::Replace), opacity: 1.0, mask: None };
 const SMALL: UVec2 = uvec2(96, 54);
@@ -106,7 +106,7 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
     let short = [(100, 0.9, 0.9), (100, 0.05, 1.0), (100, 0.9, 0.5), (100, 0.9, 1e-6)];
     let degenerate = [(1, 0.5, 0.9), (1, 2.0, 1.0), (1, 4.0, 0.5), (100, 0.0, 0.97)];
     for light in [vec2(0.6, 0.3), vec2(-0.4, 1.1)] {
-        let input = silhouettes(uvec2(128, 72), light);
+        let input = silhouettes(uvec2(130, 73), light);
         for (samples, density, decay) in [long, past_the_light, short, degenerate].concat() {
             assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
         }
@@ -343,17 +343,4 @@ fn errors_name_what_is_missing() {
         let message = g.check().unwrap_err().to_string();
         assert!(message.starts_with("light-rays") && message.contains(cause), "{message}");
     }
-}
-
-#[test]
-fn animating_the_rays_builds_no_pipeline() {
-    let mut gpu = new_gpu(true);
-    let input = flat(SMALL, 0.5);
-    let frames = [(0.5, 0.9, 0.0), (-2.0, 1.5, 0.3), (0.1, 0.1, 0.3), (0.5, 0.001, 0.0)];
-    let counts = frames.map(|(x, density, threshold)| {
-        let effect = LightRays { density, threshold, ..rays_from(vec2(x, 0.3)) };
-        gpu.render(&input, |g, picture| g.apply(effect, picture)).unwrap();
-        gpu.usage().pipelines
-    });
-    assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
 }

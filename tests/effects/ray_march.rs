@@ -6,7 +6,7 @@ use crate::model::{Accuracy, linear_to_srgb};
 use crate::plain_march::plain_march;
 use crate::support::{difference, gpu};
 
-const SIZE: UVec2 = uvec2(128, 72);
+const SIZE: UVec2 = uvec2(126, 72);
 
 /// The height of the water and of each of the altar's treads, and radii that are clear of bevels.
 const LEVELS: [(f64, [f64; 2]); 4] =

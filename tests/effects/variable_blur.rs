@@ -74,7 +74,7 @@ fn a_map_of_one_channel_is_grey() {
 #[test]
 fn a_smooth_map_leaves_no_steps() {
     // Down a blurred edge, the true value changes by under 0.25 for each unit of log sigma.
-    let size = uvec2(64, 1024);
+    let size = uvec2(66, 1030);
     let edge = Bitmap::from_fn(size, Layout::HALF, |at| Vec4::splat(f32::from(at.x < 32)));
     let map = Bitmap::from_fn(size, Layout::FLOAT, |at| {
         Vec3::splat((at.y as f32 / -256.0).exp()).extend(1.0)

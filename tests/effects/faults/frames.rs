@@ -21,7 +21,7 @@ impl Trial {
 
 #[test]
 fn frames_in_flight_equal_their_solo_renders() {
-    let trials = [SMALL, SMALL, SMALL.with_x(31)].map(Trial::lit);
+    let trials = [SMALL, SMALL, SMALL.with_x(29)].map(Trial::lit);
     for_every_effect(|effect, require| {
         let graphs = |first_view| {
             let frames = trials.iter().zip(first_view..).zip([0.5, 1.5, 2.5]);
@@ -82,7 +82,7 @@ fn a_picture_that_is_all_at_infinity_is_finite() {
 fn what_repeats_every_two_seconds_is_the_same_after_a_week() {
     let at = |time| Trial {
         settings: Settings { time, ..Default::default() },
-        ..Trial::lit(uvec2(64, 48))
+        ..Trial::lit(uvec2(59, 47))
     };
     for_every_effect(|effect, require| {
         let (mut periodic, mut has_rates) = (dyn_clone::clone_box(effect), false);
@@ -116,7 +116,7 @@ fn what_still_moves_after_a_week_moves_in_every_frame() {
 /// A seed that went through a float would lose its last bit.
 #[test]
 fn every_bit_of_a_seed_counts() {
-    let trial = Trial::lit(uvec2(64, 48));
+    let trial = Trial::lit(uvec2(59, 47));
     for_every_effect(|effect, require| {
         for first in [0, 16_384, 1 << 30] {
             let seeded = |seed| Some(trial.run(&*with_value(effect, "seed", Value::Int(seed))?));

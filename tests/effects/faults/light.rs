@@ -53,7 +53,7 @@ fn a_flat_picture_stays_flat_up_to_its_borders() {
 fn an_impulse_keeps_its_energy() {
     let impulse =
         |at| vec4(0.0, 0.0, 0.0, 1.0) + vec4(0.4, 0.4, 0.4, 0.0) * f32::from(at == uvec2(31, 33));
-    let trial = on_a_wall(UVec2::splat(64), impulse);
+    let trial = on_a_wall(UVec2::splat(68), impulse);
     let energy = |picture: &Bitmap| picture.values().sum::<Vec4>().truncate();
     // A map makes each pixel gather by its own width, which no energy survives.
     let is_mapped =

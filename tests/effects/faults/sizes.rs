@@ -116,8 +116,8 @@ fn resizing_leaks_nothing() {
     for_every_effect(|effect, require| {
         let (mut gpu, start) = (gpu(), first.lifted(effect));
         let resize = |gpu: &mut Standalone| {
-            (1..7)
-                .map(|step| Trial::lit(SMALL + step * uvec2(3, 1)))
+            (1..5)
+                .map(|step| Trial::lit(SMALL + step * uvec2(14, 6)))
                 .for_each(|trial| _ = gpu.submit(&[trial.lifted(effect)]).unwrap());
             gpu.finish().unwrap();
         };

@@ -2,9 +2,10 @@
 
 use vkfx::effects::{Composite, Fill, Vignette};
 use vkfx::glam::{UVec2, Vec4};
-use vkfx::{Bitmap, Engine, Graph, Layout, Mix};
+use vkfx::{Bitmap, Chain, Engine, Graph, Layout, Mix};
 
 use super::rig::{Host, Memory};
+use crate::support::with_scene;
 
 const SIZE: UVec2 = UVec2::splat(8);
 
@@ -47,6 +48,43 @@ fn builds(host: &Host, engine: &mut Engine, graph: &Graph) -> bool {
 
 fn idle(host: &Host, engine: &mut Engine) {
     (0..10).for_each(|_| _ = builds(host, engine, &Graph::default()));
+}
+
+/// Frames are only recorded, which spares a software driver most of its compiling.
+#[test]
+fn after_the_first_frame_no_value_builds_one() {
+    let each = |words: &str, values: &[&str]| -> Vec<_> {
+        values.iter().map(|value| format!("{words}{value}")).collect()
+    };
+    let lengths = ["1%", "0", "1.5", "2.5", "3", "4", "5", "7.9", "12", "40", "300"];
+    let rays = [
+        "0.5,0.3 density=0.9 threshold=0",
+        "-2,0.3 density=1.5 threshold=0.3",
+        "0.1,0.3 density=0.1 threshold=0.3",
+        "0.5,0.3 density=0.001 threshold=0",
+    ];
+    let autofocus = vec!["depth-of-field".into()];
+    let animations = [
+        each("blur sigma=", &lengths),
+        each("bloom radius=", &["5", "90 threshold=1", "130", "900 threshold=2"]),
+        each("light-rays occlusion=none light=", &rays),
+        each("drop-shadow sigma=", &lengths),
+        each("lens-flare ghost_radius=", &lengths),
+        [each("depth-of-field focus=3 radius=", &lengths), autofocus].concat(),
+    ];
+    let host = Host::new(Memory::GpuAllocator);
+    let mut engine = host.engine(1);
+    engine.build_ahead = true;
+    for frames in animations {
+        for (frame, words) in frames.iter().enumerate() {
+            let mut g = Graph::default();
+            let picture = g.load(&Bitmap::from_fn(UVec2::new(64, 48), Layout::HALF, |_| Vec4::ONE));
+            let picture = with_scene(&mut g, picture);
+            let result = Chain::from_words(words.split(' ')).unwrap().apply(&mut g, picture);
+            g.download(result, Layout::HALF);
+            assert_eq!(builds(&host, &mut engine, &g), frame == 0, "{words}");
+        }
+    }
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn one_colour_stays_the_same_at_borders_and_over_any_depths() {
 
 #[test]
 fn every_depth_convention_gives_the_same_picture() {
-    let input = patterns::traps(uvec2(48, 32), Layout::HALF, 2.0);
+    let input = patterns::traps(uvec2(47, 33), Layout::HALF, 2.0);
     let ahead = |at: UVec2| if at.x < 15 { 4.0 } else { 8.0 + f64::from(at.y) };
     let expected = seen(&at_ten(6.0), Lens::VULKAN, &input, ahead);
     assert!(difference(&expected, &input) > 0.5);

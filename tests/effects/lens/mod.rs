@@ -10,11 +10,11 @@ use vkfx::effects::{
     ChromaticAberration, DepthOfField, DropShadow, Fxaa, LensDistortion, LensFlare, Sharpen,
 };
 use vkfx::glam::{DVec2, DVec4, Vec4, uvec2};
-use vkfx::param::{Color, Length, Value};
+use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Effect, Graph, Layout, Mix, Plan, effects};
 
 use crate::model::{Accuracy, lens};
-use crate::support::{difference, new_gpu, render, with_scene};
+use crate::support::{difference, render, with_scene};
 
 fn applied(effect: &dyn Effect, input: &Bitmap) -> Bitmap {
     render(input, |g, picture| g.apply_mixed(effect, Mix::default(), picture))
@@ -77,34 +77,4 @@ fn what_follows_joins_the_last_dispatch() {
         });
         assert_eq!(passes[0], passes[1], "{}", effect.info().name);
     }
-}
-
-#[test]
-fn no_value_builds_a_pipeline() {
-    let lengths = [0.0, 2.0, 4.0, 5.0, 7.0, 12.0, 40.0, 300.0].map(Length::Pixels);
-    let changes: [(Box<dyn Effect>, &str); 3] = [
-        (Box::new(DropShadow::default()), "sigma"),
-        (Box::new(LensFlare::default()), "ghost_radius"),
-        (Box::new(DepthOfField { focus: Some(3.0), ..Default::default() }), "radius"),
-    ];
-    let (mut gpu, input) = (new_gpu(true), lens::disc(uvec2(64, 48), 1));
-    let mut pipelines_after = |effect: &dyn Effect| {
-        let mut g = Graph::default();
-        let picture = g.load(&input);
-        let picture = with_scene(&mut g, picture);
-        let result = g.apply_mixed(effect, Mix::default(), picture);
-        g.download(result, Layout::HALF);
-        gpu.run(&g).unwrap();
-        gpu.usage().pipelines
-    };
-    let mut built = 0;
-    for (mut effect, name) in changes {
-        let index = effect.info().params.iter().position(|param| param.name == name).unwrap();
-        built = pipelines_after(&*effect);
-        for length in lengths {
-            effect.set(index, Value::Length(length)).unwrap();
-            assert_eq!(pipelines_after(&*effect), built, "{name}={length}");
-        }
-    }
-    assert_eq!(pipelines_after(&DepthOfField::default()), built, "autofocus");
 }

@@ -18,7 +18,7 @@ fn fused_and_unfused_agree_within_one_code() {
 }
 
 fn compare(seed: u64) {
-    let input = Bitmap::from_fn(uvec2(96, 64), Layout::SRGB8, |at| {
+    let input = Bitmap::from_fn(uvec2(95, 61), Layout::SRGB8, |at| {
         let waves =
             Vec3::new(0.11, 0.23, 0.37) * at.x as f32 + Vec3::new(0.3, -0.1, 0.2) * at.y as f32;
         (0.55 + 0.35 * waves.map(f32::sin)).extend(1.0)
