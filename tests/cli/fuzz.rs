@@ -183,7 +183,7 @@ fn mutate(random: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
         start..length.min(start + random.usize(..=longest))
     };
     let (place, byte) = (span(random, bytes.len()), random.u8(..));
-    let (place, new) = match random.u8(..12) {
+    let (place, new) = match random.u8(..14) {
         0..5 => {
             let is_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
             let start =
@@ -197,6 +197,13 @@ fn mutate(random: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {
         7 => (place, other[span(random, other.len())].to_vec()),
         8 => (place.clone(), bytes[place].repeat([2, 3, 300][random.usize(..3)])),
         9 => (place.start..bytes.len(), Vec::new()),
+        10 | 11 => {
+            // Binary headers are full of these, and anything that moves them is refused at once.
+            let word =
+                [0, 1, 2, 3, 255, 1 << 14, 1 << 16, i32::MAX / 2, i32::MAX, i32::MIN, -1, -2];
+            let word = word[random.usize(..word.len())].to_le_bytes();
+            (place.start..bytes.len().min(place.start + word.len()), word.into())
+        }
         _ => {
             let byte = [byte, 0, 1, 0x7f, 0xff][random.usize(..5)];
             (place.start..bytes.len().min(place.start + 1), vec![byte])
@@ -226,6 +233,8 @@ fn no_mutant_panics() {
                 mutate(&mut random, &mut bytes, other);
             }
             let path = folder.join("mutant").with_extension(extension);
+            // Some file systems wait for the disk when a file is written over.
+            let _ = fs::remove_file(&path);
             fs::write(&path, &bytes).unwrap();
             let began = Instant::now();
             let outcome = catch_unwind(|| parse(&path).map_err(|error| error.to_string()));
