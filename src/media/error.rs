@@ -60,7 +60,7 @@ pub enum Problem {
     #[error("it is over the limit of {0} MiB for such a file")]
     TooLong(u64),
     /// The format cannot hold a picture this wide or tall.
-    #[error("{}x{} is too large: this format holds at most {limit} pixels a side", size.x, size.y)]
+    #[error("{}x{} is too large: such a file may have at most {limit} pixels a side", size.x, size.y)]
     SideTooLong {
         /// The picture's size.
         size: UVec2,

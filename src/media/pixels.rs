@@ -12,12 +12,18 @@ use crate::{Alpha, Bitmap, Layout};
 /// The most pixels that a picture or a video frame may have: 16,384 × 16,384.
 pub const MAX_PIXELS: u64 = 1 << 28;
 
+/// As much as JPEG and GIF can say. No device draws more, so a longer side is a damaged header.
+const MAX_SIDE: u32 = u16::MAX as u32;
+
 /// Fewer pixels than this are not worth another thread's time.
 const PIXELS_PER_TASK: usize = 1 << 15;
 
 /// The number of pixels in a picture of this size, if it is within the limit.
 pub(super) fn count(size: UVec2) -> Result<usize, Problem> {
     match size.as_u64vec2().element_product() {
+        1..=MAX_PIXELS if size.max_element() > MAX_SIDE => {
+            Err(Problem::SideTooLong { size, limit: MAX_SIDE })
+        }
         count @ 1..=MAX_PIXELS => Ok(count as usize),
         _ => Err(Problem::Size(size)),
     }
@@ -30,8 +36,10 @@ pub(super) fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>, Problem> {
 
 /// Checks a size against our limit and against a format's longest side.
 pub(super) fn check_size(size: UVec2, limit: u32) -> Result<(), Problem> {
-    count(size)?;
-    if size.max_element() > limit { Err(Problem::SideTooLong { size, limit }) } else { Ok(()) }
+    if size.max_element() > limit {
+        return Err(Problem::SideTooLong { size, limit });
+    }
+    count(size).map(drop)
 }
 
 /// Checks that a bitmap has the layout that an encoder wants, or its opaque twin.

@@ -74,6 +74,14 @@ fn data_is_placed_in_the_display_window() {
 }
 
 #[test]
+fn a_window_of_millions_of_rows_is_refused_from_the_header() {
+    let mut image = counting((2, 2), &[("Y", 1.0)]);
+    image.attributes.display_window = IntegerBounds::new((0, 0), (10, 1 << 24));
+    let error = media::read(save(&Scratch::new(), &image)).unwrap_err();
+    assert_mentions(error, &["10x16777216", "65535 pixels a side"]);
+}
+
+#[test]
 fn aces_primaries_become_rec_709_except_in_depth() {
     let scratch = Scratch::new();
     let mut image = counting((1, 1), &[("R", 1.0), ("G", 0.0), ("B", 0.0)]);
