@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 use std::sync::{Mutex, MutexGuard};
 
 use vkfx::ash::vk;
-use vkfx::{Engine, Frame, PipelineBuilder};
+use vkfx::{Engine, Frame, PipelineBuilder, Stage};
 
 use crate::arena::Arena;
 use crate::arguments::{create, handle, required};
@@ -24,6 +24,14 @@ pub struct VkfxEngine {
     state: Mutex<State>,
     pub(crate) builder: PipelineBuilder,
 }
+
+/// The compiler cannot see C's threads, so what the header promises of them is checked here.
+const _: () = {
+    const fn moves<T: Send>() {}
+    const fn is_shared<T: Send + Sync>() {}
+    moves::<(Engine, Frame<'static>)>();
+    is_shared::<(PipelineBuilder, Stage)>();
+};
 
 /// C cannot hold a borrow, so the rule that a [`Frame`] has its engine to itself is checked here.
 pub(crate) struct State {

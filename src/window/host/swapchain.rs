@@ -135,7 +135,8 @@ impl Swapchain {
     }
 
     /// # Safety
-    /// The device is idle, and `raw` is not used again.
+    /// The device is idle, and `raw` is not used again. Without an extension, Vulkan has no other
+    /// way to tell that presenting is done with the semaphores.
     unsafe fn destroy(&mut self) {
         self.images.clear();
         // SAFETY: as the caller promises. A null handle is allowed.
