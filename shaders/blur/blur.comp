@@ -3,7 +3,7 @@ about = "A Gaussian blur, at nearly the same cost for every width."
 custom = true
 fused = true
 images = ["source"]
-constants = ["full_precision", "selection", "radius", "halved"]
+constants = ["full_precision", "selection", "radius", "step"]
 
 [params]
 sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation." }
@@ -14,8 +14,8 @@ map = { type = "map", about = "A picture, stretched to fit, whose luminance time
 source_size = "ivec2"
 rule = "vec3"
 origin = "ivec2"      # the source pixel under the first output pixel
-weights = "vec2[12]"  # across and down, from the centre outwards
-between = "vec3"      # of the three nearest rows, where they are halved
+weights = "vec2[16]"  # across and down, from the centre outwards
+between = "vec4[6]"   # of the tile's rows, in each row of the picture, until they repeat
 */
 // Both passes of a narrow Gaussian in one dispatch.
 //
@@ -24,21 +24,22 @@ between = "vec3"      # of the three nearest rows, where they are halved
 // thread slides along part of a row. A last turn lets them store in blocks, which is twice as fast
 // as storing in lines.
 //
-// The wider of these Gaussians are bound by arithmetic, and smooth enough to be HALVED: the tile
-// then has one row between each pair of the picture's, and the last turn interpolates.
+// The wider of these Gaussians are bound by arithmetic, and smooth enough to skip rows: the tile
+// then has one for every STEP of the picture's, and the last turn interpolates among STEP + 1.
 
 const int THREADS = 128;
 // More rows would fetch less, but their registers would leave room for too few groups.
-const int ROWS = 8 + HALVED * (2 - 4 * FULL_PRECISION);
-const int OUTPUT_ROWS = ROWS + HALVED * (ROWS - 4);
-const int TAPS_DOWN = 2 * RADIUS + 1 - HALVED;
-const int SOURCE_ROWS = ((ROWS - 1) << HALVED) + TAPS_DOWN;
+const int OUTPUT_ROWS = STEP == 1 ? 8 : 8 * STEP >> FULL_PRECISION;
+const int ROWS = STEP == 1 ? 8 : OUTPUT_ROWS / STEP + STEP;
+const int TAPS_DOWN = 2 * RADIUS + 2 - STEP;
+const int SOURCE_ROWS = (ROWS - 1) * STEP + TAPS_DOWN;
 const int WIDTH = (THREADS - 1 - 2 * RADIUS) / 16 * 16;
-const int SEGMENTS = 16 - 4 * HALVED;
-const int SPAN = WIDTH / SEGMENTS;
+const int SEGMENTS = THREADS / ROWS;
+const int SPAN = (WIDTH + SEGMENTS - 1) / SEGMENTS;
 // Odd, so that the rows of one column lie in different banks.
 const int STRIDE = WIDTH + 2 * RADIUS + 1;
-const int TILE_PIXELS = ROWS * STRIDE;
+// A row's last segment may run past its end.
+const int TILE_PIXELS = ROWS * STRIDE + SEGMENTS * SPAN - WIDTH;
 
 layout(local_size_x = THREADS) in;
 
@@ -57,7 +58,7 @@ bool blur_column(int column, int x) {
     [[unroll]] for (int i = 0; i < SOURCE_ROWS; i++) {
         vec4 texel = fetch_source(ivec2(x, source_rows[i]));
         [[unroll]] for (int row = 0; row < ROWS; row++) {
-            int tap = i - (row << HALVED);
+            int tap = i - row * STEP;
             if (tap >= 0 && tap < TAPS_DOWN) sums[row] += weight_down(tap) * texel;
         }
     }
@@ -71,7 +72,7 @@ void blur_column_with_care(int column, int x, int top) {
     [[dont_unroll]] for (int row = 0; row < kept_a_loop(ROWS); row++) {
         vec4 sum = vec4(0.0);
         [[unroll]] for (int tap = 0; tap < TAPS_DOWN; tap++) {
-            int i = (row << HALVED) + tap;
+            int i = row * STEP + tap;
             bool covered = edge_covers(top + i, p.source_size.y, p.edge);
             sum += (covered ? weight_down(tap) : 0.0) * fetch_finite_source(ivec2(x, source_rows[i]));
         }
@@ -115,17 +116,22 @@ void emit_rows(int thread, ivec2 first_output) {
 }
 
 // A thread takes every other row of a short run, so that its neighbours' stores complete blocks.
-void emit_halved_rows(int thread, ivec2 first_output) {
+void emit_between_rows(int thread, ivec2 first_output) {
     const int RUN = OUTPUT_ROWS / 4;
-    int odd = thread / 16 % 2, first_row = thread / 32 % 2 * RUN;
-    vec3 weights = odd == 0 ? p.between.yxz : p.between.zxy;
+    const int PHASES = STEP == 3 ? 3 : 1;
+    int odd = thread / 16 % 2, first_row = thread / 32 % 2 * 2 * RUN;
     [[dont_unroll]] for (int x = thread / 64 * 16 + thread % 16; x < WIDTH; x += 32) {
-        vec4 above = tile_load(first_row * STRIDE + x), own = tile_load((first_row + 1) * STRIDE + x);
+        int top = first_row / STEP * STRIDE + x;
+        mat4 rows = mat4(0.0);
+        [[unroll]] for (int k = 0; k <= STEP; k++) rows[k] = tile_load(top + k * STRIDE);
         [[unroll]] for (int i = 0; i < emit_count(RUN); i++) {
-            vec4 below = tile_load((first_row + i + 2) * STRIDE + x);
-            emit(first_output + ivec2(x, 2 * (first_row + i) + odd), mat3x4(above, own, below) * weights);
-            above = own;
-            own = below;
+            if (i > 0 && 2 * i % STEP < 2) {
+                rows = mat4(rows[1], rows[2], rows[3], vec4(0.0));
+                rows[STEP] = tile_load(top + (2 * i / STEP + STEP) * STRIDE);
+            }
+            vec4 weights = p.between[2 * (i % PHASES) + odd];
+            vec4 color = STEP == 3 ? rows * weights : mat3x4(rows) * weights.xyz;
+            emit(first_output + ivec2(x, first_row + 2 * i + odd), color);
         }
     }
 }
@@ -133,7 +139,7 @@ void emit_halved_rows(int thread, ivec2 first_output) {
 void main() {
     int thread = int(gl_LocalInvocationIndex);
     ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, OUTPUT_ROWS);
-    ivec2 corner = first_output + p.origin - ivec2(RADIUS, RADIUS + HALVED);
+    ivec2 corner = first_output + p.origin - ivec2(RADIUS, RADIUS + STEP - 1);
 
     if (thread < SOURCE_ROWS) {
         source_rows[thread] = edge_source(corner.y + thread, p.source_size.y, p.edge);
@@ -143,6 +149,6 @@ void main() {
     barrier();
     blur_rows(thread);
     barrier();
-    if (HALVED == 0) emit_rows(thread, first_output);
-    else emit_halved_rows(thread, first_output);
+    if (STEP == 1) emit_rows(thread, first_output);
+    else emit_between_rows(thread, first_output);
 }

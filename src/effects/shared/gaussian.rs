@@ -1,8 +1,9 @@
 //! One dispatch of `blur.comp` on a grid.
 
-use glam::{IVec2, UVec2, Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec2};
 
 use super::placement::SPLINE_CUMULANT;
+use super::rows::Rows;
 use super::weights::{Bell, REACH};
 use super::{Grid, Placement, Selection, THREADS, full_precision};
 use crate::effects::Blur;
@@ -10,24 +11,27 @@ use crate::generated::calls;
 use crate::shader::{Variant, groups};
 use crate::{Graph, Layer};
 
-/// The radii for which `blur.comp` has pipelines, and whether each works on every other row.
-const SHAPES: [(i32, bool); 6] =
-    [(3, false), (5, false), (7, false), (9, true), (MAX_RADIUS, true), (MAX_RADIUS, false)];
-const MAX_RADIUS: i32 = 11;
-/// The widest Gaussian of one dispatch.
+/// The radii for which `blur.comp` has pipelines, and the rows that each works on, cheapest first.
+const SHAPES: [(i32, &Rows); 7] = [
+    (3, &Rows::ALL),
+    (5, &Rows::ALL),
+    (7, &Rows::ALL),
+    (9, &Rows::HALF),
+    (11, &Rows::HALF),
+    (MAX_RADIUS, &Rows::THIRD),
+    (11, &Rows::ALL),
+];
+const MAX_RADIUS: i32 = 15;
+/// The widest Gaussian of one dispatch, if it is as wide down as across.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
-/// The least sigma at which every other row is enough.
-const MIN_HALVED_SIGMA: f32 = 2.3;
-/// The weights that interpolate between those rows, at ½, 1½ and 2½ pixels. They were fitted to
-/// alias least, which is half of what a binomial does.
-const HALVED_WEIGHTS: Vec3 = Vec3::new(0.579, 0.333, 0.088);
+/// The same, whatever its shape.
+pub(super) const MAX_GRID_SIGMA: f32 = 11.5 / REACH;
 
 impl Selection {
     /// Every pipeline of [`Grid::gaussian`] on a grid with this selection.
-    pub fn gaussians(self, g: &Graph) -> [Variant; 6] {
-        SHAPES.map(|(radius, halved)| {
-            let constants = [full_precision(g), self.constant(), radius, halved.into()];
-            Variant::Kernel(&calls::BLUR, constants)
+    pub fn gaussians(self, g: &Graph) -> [Variant; SHAPES.len()] {
+        SHAPES.map(|(radius, rows)| {
+            Variant::Kernel(&calls::BLUR, [full_precision(g), self.constant(), radius, rows.step])
         })
     }
 }
@@ -59,22 +63,16 @@ impl Grid {
         self.sigma_left(variance).to_array().map(|sigma| Bell { sigma, cumulant, between: false })
     }
 
-    fn filter(&self, g: &mut Graph, [across, mut down]: [Bell; 2], margin: u32) -> Layer {
-        let fits = |&(radius, halved): &(i32, bool)| {
-            radius as f32 + 0.5 >= REACH * across.sigma.max(down.sigma)
-                && (!halved || down.sigma >= MIN_HALVED_SIGMA)
+    fn filter(&self, g: &mut Graph, [across, down]: [Bell; 2], margin: u32) -> Layer {
+        let fits = |(radius, rows): &(i32, &Rows)| {
+            *radius as f32 + 0.5 >= REACH * across.sigma.max(down.sigma)
+                && down.sigma >= rows.min_sigma
         };
-        let (radius, halved) = SHAPES.into_iter().find(fits).unwrap_or((MAX_RADIUS, false));
-        if halved {
-            let squares = Vec3::new(0.25, 2.25, 6.25);
-            let variance = HALVED_WEIGHTS.dot(squares);
-            let cumulant = HALVED_WEIGHTS.dot(squares * squares) - 3.0 * variance * variance;
-            let sigma = (down.sigma * down.sigma - variance).sqrt();
-            down = Bell { sigma, cumulant: down.cumulant - cumulant, between: true };
-        }
-        let [across, down] = [across, down].map(|bell| {
+        let (radius, rows) = SHAPES.into_iter().find(fits).unwrap_or(SHAPES[SHAPES.len() - 1]);
+        let sides = [(across, radius + 1), (rows.before(down), radius + 1 - rows.step / 2)];
+        let [across, down] = sides.map(|(bell, taps)| {
             let mut weights = [0.0; MAX_RADIUS as usize + 1];
-            bell.sample(&mut weights[..radius as usize + usize::from(!bell.between)], 1.0);
+            bell.sample(&mut weights[..taps as usize], 1.0);
             weights
         });
         let blur = calls::BlurShader {
@@ -87,11 +85,11 @@ impl Grid {
             full_precision: full_precision(g),
             selection: self.selection.constant(),
             radius,
-            halved: halved.into(),
-            between: HALVED_WEIGHTS,
+            step: rows.step,
+            between: rows.between(),
         };
-        let rows = if halved { 16 >> full_precision(g) } else { 8 };
-        let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, rows);
+        let height = if rows.step == 1 { 8 } else { (8 * rows.step as u32) >> full_precision(g) };
+        let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, height);
         g.kernel_layer("gaussian", blur, groups(self.image.size() + 2 * margin, tile))
     }
 }

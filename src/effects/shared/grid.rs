@@ -6,14 +6,15 @@
 
 use glam::{BVec2, UVec2, Vec2};
 
-use super::{MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection, THREADS, full_precision};
+use super::gaussian::MAX_GRID_SIGMA;
+use super::{Placement, SPLINE_REACH, Selection, THREADS, full_precision};
 use crate::effects::BlurEdge;
 use crate::generated::calls;
 use crate::shader::{Variant, groups};
 use crate::{Graph, Image};
 
 /// The factors of one reduction. They are few, so that image sizes seldom change as sigma does.
-const FACTORS: [f32; 6] = [2.0, 2.5, 2.75, 3.0, 4.0, 8.0];
+const FACTORS: [f32; 6] = [2.0, 2.5, 3.0, 3.7, 4.0, 8.0];
 /// Those rounded up, for which `reduce.comp` has pipelines.
 const SLOTS: [i32; 4] = [2, 3, 4, 8];
 
@@ -51,7 +52,7 @@ impl Grid {
     /// Reduces as often as it takes to bring a Gaussian within reach of one dispatch.
     pub fn reduce_for(mut self, g: &mut Graph, variance: Vec2, min_sigma: f32) -> Self {
         while self.sigma_left(variance - self.placement.spline_variance()).max_element()
-            > MAX_DIRECT_SIGMA
+            > MAX_GRID_SIGMA
         {
             self = self.reduce(g, variance, min_sigma);
         }

@@ -5,6 +5,7 @@ mod files;
 mod gaussian;
 mod grid;
 mod placement;
+mod rows;
 mod selection;
 mod weights;
 
