@@ -14,7 +14,7 @@ use crate::table::{self, Check, Table};
 const INSIDE: Vec2 = vec2(0.5, 0.4);
 const OUTSIDE: Vec2 = vec2(1.25, -0.3);
 /// A name, then the light, density, decay and threshold.
-const CASES: [(&str, Vec2, f32, f32, f32); 10] = [
+const CASES: [(&str, Vec2, f32, f32, f32); 13] = [
     ("light inside", INSIDE, 0.9, 0.97, 0.0),
     ("light in a corner", vec2(0.02, 0.03), 0.9, 0.97, 0.0),
     ("light outside", OUTSIDE, 0.9, 0.97, 0.0),
@@ -25,6 +25,9 @@ const CASES: [(&str, Vec2, f32, f32, f32); 10] = [
     ("density 0.25, decay 1", INSIDE, 0.25, 1.0, 0.0),
     ("short: decay 0.9", INSIDE, 0.9, 0.9, 0.0),
     ("short: decay 0.5", INSIDE, 0.9, 0.5, 0.0),
+    ("short: decay 0.5, light outside", OUTSIDE, 0.9, 0.5, 0.0),
+    ("short: density 0.04, decay 1", INSIDE, 0.04, 1.0, 0.0),
+    ("short: density 0.005", INSIDE, 0.005, 0.97, 0.0),
 ];
 /// Enough for a line one pixel wide to count.
 const CHECKED_PIXELS: u32 = 30_000;

@@ -146,7 +146,6 @@ fn fast_is_the_integral_for_random_parameters() {
     }
 }
 
-#[cfg(feature = "media")]
 #[test]
 fn fast_is_the_integral_through_slits_across_the_rays() {
     let blinds = Bitmap::from_fn(uvec2(60, 200), Layout::HALF, |at| {
@@ -157,6 +156,7 @@ fn fast_is_the_integral_through_slits_across_the_rays() {
     }
 }
 
+#[cfg(feature = "media")]
 #[test]
 fn fast_is_the_integral_on_photographs() {
     for path in crate::model::public::public_files("photos", "png") {

@@ -2,7 +2,8 @@
 //!
 //! Rays are sharp across and smooth along, so `fast` works on a grid of many lines from the light,
 //! with few cells each (`rays_grid.glsl`). It gathers the picture into the cells, sweeps each line
-//! with running sums, and looks each pixel up once. Rays too short for the grid are marched.
+//! with running sums, and looks each pixel up once. Rays too short for the grid are marched, in
+//! stages.
 
 mod grid;
 mod light;
@@ -19,7 +20,7 @@ use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 use grid::{Grid, edge_distances};
 use ray::Ray;
 use source::Source;
-use taps::Taps;
+use taps::{Taps, march_ray};
 
 impl Effect for LightRays {
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError> {
@@ -49,7 +50,7 @@ impl LightRays {
         let gain = gain * Vec3::splat(ray.total as f32).extend(1.0);
         let Some((rounds, (near, far))) = ray.grid_rounds().zip(ray.sides()) else {
             let emission = source.emission(g);
-            return Taps::covering(&ray, light, size).march(g, emission, light, gain);
+            return march_ray(g, ray, emission, light, gain);
         };
 
         let grid = Grid::new(light, size, rounds, near.tail);
@@ -76,13 +77,14 @@ impl LightRays {
 static LAST_VARIANTS: [Variant; 2] =
     [Variant::Step(&calls::LIGHT_RAYS), Variant::Step(&calls::RAYS_MARCH)];
 /// Without and with depth.
-static INNER_VARIANTS: [[Variant; 4]; 2] = [inner_variants(0), inner_variants(1)];
+static INNER_VARIANTS: [[Variant; 5]; 2] = [inner_variants(0), inner_variants(1)];
 
-const fn inner_variants(has_depth: i32) -> [Variant; 4] {
+const fn inner_variants(has_depth: i32) -> [Variant; 5] {
     [
         Variant::Kernel(&calls::RAYS_GATHER, [has_depth, 0, 0, 0]),
         Variant::Kernel(&calls::RAYS_SWEEP, [0, 0, 0, 0]),
         Variant::Kernel(&calls::RAYS_SWEEP, [1, 0, 0, 0]),
         Variant::Step(&calls::RAYS_EMIT),
+        Variant::Step(&calls::RAYS_LENGTHEN),
     ]
 }

@@ -1,8 +1,8 @@
 //! Rays as a sum of samples.
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
-use super::ray::{Ray, mean_weight};
+use super::ray::{Quarters, Ray, mean_weight};
 use crate::effects::LightRays;
 use crate::generated::calls;
 use crate::{Graph, Image, Layer};
@@ -23,20 +23,16 @@ impl Taps {
         Self { count: effect.samples, first: step, step, first_weight: 1.0, decay: effect.decay }
     }
 
-    /// The mean along a ray, by the midpoint rule.
-    pub fn covering(ray: &Ray, light: Vec2, size: UVec2) -> Self {
-        const PIXELS_APART: f64 = 0.5;
-        const MIN_COUNT: f64 = 16.0;
-        let max_count = if ray.is_short() { 256.0 } else { 2048.0 };
-        let farthest = (light.abs().max((1.0 - light).abs()) * size.as_vec2()).length();
-        let wanted = (ray.length * f64::from(farthest) / PIXELS_APART).ceil();
-        let count = wanted.clamp(MIN_COUNT, max_count);
+    /// The mean along a ray, with a tap at the centre of weight of each of `count` equal parts.
+    fn covering(ray: &Ray, count: f64) -> Self {
+        let (step, drop) = (ray.length / count, ray.drop / count);
+        let centre = if drop < 1e-3 { 0.5 } else { drop.recip() - drop.exp_m1().recip() };
         Self {
             count: count as i32,
-            first: (ray.start + 0.5 * ray.length / count) as f32,
-            step: (ray.length / count) as f32,
-            first_weight: (mean_weight(ray.drop / count) / mean_weight(ray.drop) / count) as f32,
-            decay: (-ray.drop / count).exp() as f32,
+            first: (ray.start + centre * step) as f32,
+            step: step as f32,
+            first_weight: (mean_weight(drop) / mean_weight(ray.drop) / count) as f32,
+            decay: (-drop).exp() as f32,
         }
     }
 
@@ -46,4 +42,34 @@ impl Taps {
         g.expect_taps(taps as u32);
         g.step_layer("march", calls::RaysMarch { origin, taps, first, step, decay, gain, source })
     }
+}
+
+/// The mean along a ray. Each pass before the last leaves a quarter of it to be marched, so the cost
+/// grows with the logarithm of its length.
+pub fn march_ray(
+    g: &mut Graph,
+    mut ray: Ray,
+    mut source: Image,
+    origin: Vec2,
+    gain: Vec4,
+) -> Layer {
+    const PIXELS_APART: f64 = 0.75;
+    const MAX_TAPS: f64 = 2048.0;
+    /// Up to here, more taps cost less than another pass.
+    const FEW_TAPS: f64 = 10.0;
+    const MIN_TAPS: f64 = 3.0;
+
+    let size = source.size();
+    let farthest = (origin.abs().max((1.0 - origin).abs()) * size.as_vec2()).length();
+    let mut count = (ray.length * f64::from(farthest) / PIXELS_APART).min(MAX_TAPS);
+    while let Some(Quarters { first, shares, weights }) =
+        ray.quarters().filter(|_| count > FEW_TAPS)
+    {
+        let layer =
+            g.step_layer("lengthen", calls::RaysLengthen { origin, shares, weights, source });
+        (ray, source, count) = (first, g.draw(layer, size), count / 4.0);
+    }
+    // Any other ray may pass through the light, and is held to more.
+    let count = if ray.quarters().is_some() { count } else { (2.0 * count).clamp(16.0, MAX_TAPS) };
+    Taps::covering(&ray, count.ceil().max(MIN_TAPS)).march(g, source, origin, gain)
 }
