@@ -39,7 +39,7 @@ pub fn bloom(table: &mut Table) -> Result<()> {
     let rows = table.sample_rows();
     let traps = patterns::traps(table.size(), Layout::HALF, 16.0);
     let input = vkfx::Bitmap::from_fn(table.size(), Layout::HALF, |at| traps.get(at).with_w(1.0));
-    for percent in [10.0, 5.0, 25.0] {
+    for percent in [10.0, 2.0, 5.0, 9.5, 25.0] {
         let bloom = Bloom { radius: Length::Percent(percent), ..Default::default() };
         let radius = bloom.radius.pixels(table.size().y);
         let expected = bloom_rows(&Plane::of(&input), radius.into(), bloom.intensity.into(), &rows);

@@ -5,13 +5,14 @@ outputs = ["halo"]
 [data]
 source_size = "ivec2"
 margin = "int"       # cells of the halo before the source's first
-radii = "ivec2"      # of the two Gaussians: even, and the larger last
+count = "int"        # of Gaussians
+radii = "ivec4"      # of each: even and rising. The last fills any places left
 weights = "List"     # from the centre outwards: across and then down, for each in turn
 has_wider = "bool"
 scale = "vec2"       # a position here lies at `position * scale + offset` in `wider`
 offset = "vec2"
 */
-// Two scales of the halo on one grid, added to the wider scales from a coarser one.
+// Some scales of the halo on one grid, added to the wider scales from a coarser one.
 //
 // It slides down columns and then along rows, as `blur.comp` does. But these grids are so small
 // that fetching a kernel's instructions takes longer than running them, so its loops stay loops.
@@ -40,12 +41,20 @@ void slide(inout Run sums, inout vec4 window, Run taps, int first, int axis) {
     }
 }
 
-void blur_column(int thread, int x, int tap_count) {
-    Run sums = Run(0.0), taps;
+Run column_taps(int x, int first) {
+    Run taps;
+    [[unroll]] for (int i = 0; i < RUN; i++) taps[i] = fetch(source, ivec2(x, source_rows[first + i])).rgb;
+    return taps;
+}
+
+// It waits for memory, so two runs of taps are fetched at once.
+void blur_column(int thread, int x, int start, int tap_count) {
+    Run sums = Run(0.0);
     vec4 window = vec4(0.0);
-    [[dont_unroll]] for (int first = 0; first < tap_count; first += RUN) {
-        [[unroll]] for (int i = 0; i < RUN; i++) taps[i] = fetch(source, ivec2(x, source_rows[first + i])).rgb;
+    [[dont_unroll]] for (int first = 0; first < tap_count; first += 2 * RUN) {
+        Run taps = column_taps(x, start + first), more = column_taps(x, start + first + RUN);
         slide(sums, window, taps, first, 1);
+        slide(sums, window, more, first + RUN, 1);
     }
     [[unroll]] for (int row = 0; row < RUN; row++) tile[row * STRIDE + thread] = vec4(sums[row], 0.0);
 }
@@ -59,33 +68,42 @@ void blur_row(inout Run sums, int start, int tap_count) {
     }
 }
 
+// This thread's tap of a Gaussian whose weights start at `first`.
+vec2 tap_weights(int thread, int radius, int first) {
+    int tap = abs(thread - radius), at = first + min(tap, radius);
+    return float(tap <= radius) * vec2(list_at(p.weights, at), list_at(p.weights, at + radius + 1));
+}
+
 void main() {
-    int thread = int(gl_LocalInvocationIndex), width = THREADS - 2 * p.radii.y;
+    int thread = int(gl_LocalInvocationIndex), reach = p.radii.w, width = THREADS - 2 * reach;
     ivec2 first_output = ivec2(gl_WorkGroupID.xy) * ivec2(width, RUN);
-    ivec2 corner = first_output - p.margin;
+    ivec2 corner = first_output - p.margin - reach;
     ivec2 local = ivec2(thread / RUN * RUN, thread % RUN);
-    int x = edge_source(corner.x - p.radii.y + thread, p.source_size.x, BLUR_EDGE_MIRROR);
+    int x = edge_source(corner.x + thread, p.source_size.x, BLUR_EDGE_MIRROR);
+    source_rows[thread] = edge_source(corner.y + thread, p.source_size.y, BLUR_EDGE_MIRROR);
+    vec2 next_weights = tap_weights(thread, p.radii.x, 0);
 
     Run sums = Run(0.0);
-    [[dont_unroll]] for (int scale = 0; scale < kept_a_loop(2); scale++) {
-        int radius = scale == 0 ? p.radii.x : p.radii.y, tap = abs(thread - radius);
-        int at = 2 * scale * (p.radii.x + 1) + min(tap, radius);
-        weights[thread] = float(tap <= radius) * vec2(list_at(p.weights, at), list_at(p.weights, at + radius + 1));
-        source_rows[thread] = edge_source(corner.y - radius + thread, p.source_size.y, BLUR_EDGE_MIRROR);
+    if (p.has_wider && local.x < width) {
+        [[unroll]] for (int i = 0; i < RUN; i++) {
+            vec2 position = vec2(first_output + local + ivec2(i, 0)) + 0.5;
+            sums[i] = sample_spline(wider, position * p.scale + p.offset).rgb;
+        }
+    }
+    [[dont_unroll]] for (int scale = 0, first_weight = 0; scale < p.count; scale++) {
+        int radius = p.radii[scale], start = reach - radius, tap_count = 2 * radius + RUN;
+        weights[thread] = next_weights;
         barrier();
-        blur_column(thread, x, 2 * radius + RUN);
+        first_weight += 2 * (radius + 1);
+        next_weights = tap_weights(thread, p.radii[min(scale + 1, 3)], first_weight);
+        blur_column(thread, x, start, tap_count);
         barrier();
-        if (local.x < width) blur_row(sums, local.y * STRIDE + local.x + p.radii.y - radius, 2 * radius + RUN);
+        if (local.x < width) blur_row(sums, local.y * STRIDE + local.x + start, tap_count);
         barrier();
     }
 
-    if (local.x >= width) return;
     [[unroll]] for (int i = 0; i < RUN; i++) {
         ivec2 index = first_output + local + ivec2(i, 0);
-        if (p.has_wider) sums[i] += sample_spline(wider, (vec2(index) + 0.5) * p.scale + p.offset).rgb;
-    }
-    [[unroll]] for (int i = 0; i < RUN; i++) {
-        ivec2 index = first_output + local + ivec2(i, 0);
-        if (is_inside(index, output_size())) imageStore(halo, index, storable(vec4(sums[i], 0.0)));
+        if (local.x < width && is_inside(index, output_size())) imageStore(halo, index, storable(vec4(sums[i], 0.0)));
     }
 }

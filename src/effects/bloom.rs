@@ -3,7 +3,7 @@
 //! Each has its exact width whatever grid it is computed on. So the halo is round, the same at any
 //! resolution, and steady as a highlight moves.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{UVec2, Vec2};
 
 use super::shared::{Grid, Placement, REACH, SPLINE_REACH, Selection};
 use super::{Bloom, BlurEdge};
@@ -13,32 +13,28 @@ use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// Each scale's sigma as a share of the radius, and its share of the light. Nearly equal energy in
 /// each gives the inverse-square fall of real glare.
-const NARROW: [Scale; 2] = [Scale(1.0 / 27.0, 0.3), Scale(1.0 / 9.0, 0.27)];
-const WIDE: [Scale; 2] = [Scale(1.0 / 3.0, 0.23), Scale(1.0, 0.2)];
+const SCALES: [(f32, f32); 4] =
+    [(1.0 / 27.0, 0.3), (1.0 / 9.0, 0.27), (1.0 / 3.0, 0.23), (1.0, 0.2)];
 /// The least sigma in cells. A halo hides a little more aliasing than a blur may have.
 const MIN_SIGMA: f32 = 1.0;
 /// The columns that a group of `bloom_scales.comp` reads, and the rows that it writes.
 const TILE: UVec2 = UVec2::new(128, 4);
 
 #[derive(Clone, Copy)]
-struct Scale(f32, f32);
+struct Scale {
+    variance: Vec2,
+    share: f32,
+}
 
 impl Effect for Bloom {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let radius = self.radius.pixels(input.size().y);
-        let variance = |Scale(sigma, _)| Vec2::splat((radius * sigma).powi(2));
+        let mut scales = SCALES
+            .map(|(sigma, share)| Scale { variance: Vec2::splat((radius * sigma).powi(2)), share });
         let above = Selection::Soft { threshold: self.threshold, knee: self.threshold * self.knee };
         let selection = if self.threshold > 0.0 { above } else { Selection::All };
-
-        let fine = Grid::new(input.color, BlurEdge::Mirror, selection)
-            .reduce(g, variance(NARROW[0]), MIN_SIGMA)
-            .reduce_for(g, variance(NARROW[0]), MIN_SIGMA);
-        // The wide scales are enlarged twice: onto the fine grid, margin included, and then with it.
-        let wide = WIDE.map(|scale| (variance(scale) - fine.cells().1.spline_variance(), scale.1));
-        let coarse = fine.reduce_for(g, wide[0].0, MIN_SIGMA);
-        let wide = scales(g, &coarse, wide, 2 * SPLINE_REACH, None);
-        let narrow = NARROW.map(|scale| (variance(scale), scale.1));
-        let (halo, placement) = scales(g, &fine, narrow, SPLINE_REACH, Some(wide));
+        let picture = Grid::new(input.color, BlurEdge::Mirror, selection);
+        let (halo, placement) = halo(g, &picture, &mut scales, SPLINE_REACH);
 
         g.standby(&Selection::All.reductions(g));
         g.standby(&above.reductions(g));
@@ -53,26 +49,50 @@ impl Effect for Bloom {
     }
 }
 
-/// Two Gaussians, each a variance and a share, over a grid and `margin` cells round it.
-fn scales(
+/// The sum of these scales, on a grid coarser than `finer` and `margin` cells round it.
+fn halo(g: &mut Graph, finer: &Grid, scales: &mut [Scale], margin: u32) -> (Image, Placement) {
+    let narrowest = scales[0].variance;
+    let grid = finer.reduce(g, narrowest, MIN_SIGMA).reduce_for(g, narrowest, MIN_SIGMA);
+    let shared = scales[1..].iter().take_while(|scale| is_cheap_on(&grid, scale)).count();
+    let (own, wider) = scales.split_at_mut(1 + shared);
+    // The wider ones are enlarged onto this grid, margin included, and then again with it.
+    for scale in &mut *wider {
+        scale.variance -= grid.cells().1.spline_variance();
+    }
+    let wider = (!wider.is_empty()).then(|| halo(g, &grid, wider, 2 * SPLINE_REACH));
+    sum_on(g, &grid, own, margin, wider)
+}
+
+/// Whether a scale costs less on this grid than the two passes for a coarser one would.
+fn is_cheap_on(grid: &Grid, scale: &Scale) -> bool {
+    /// It leaves a group a quarter of its columns to write.
+    const MAX_SIGMA: f32 = 14.0;
+    const MAX_SIGMA_TIMES_CELLS: f32 = 1e6;
+    let sigma = grid.sigma_left(scale.variance).max_element();
+    let cells = grid.cells().0.size().element_product() as f32;
+    sigma < 2.0 * MIN_SIGMA || sigma <= MAX_SIGMA.min(MAX_SIGMA_TIMES_CELLS / cells)
+}
+
+/// One dispatch of `bloom_scales.comp`.
+fn sum_on(
     g: &mut Graph,
     grid: &Grid,
-    gaussians: [(Vec2, f32); 2],
+    scales: &[Scale],
     margin: u32,
     wider: Option<(Image, Placement)>,
 ) -> (Image, Placement) {
-    let mut weights = Vec::with_capacity(128);
-    let radii = gaussians.map(|(variance, share)| {
-        let bells = grid.bells_to_enlarge(variance);
+    let (mut weights, mut radii) = (Vec::with_capacity(128), [0; SCALES.len()]);
+    for (index, scale) in scales.iter().enumerate() {
+        let bells = grid.bells_to_enlarge(scale.variance);
         let reach = REACH * bells[0].sigma.max(bells[1].sigma) - 0.5;
         let radius = (reach.ceil() as usize).next_multiple_of(2);
-        for (bell, total) in bells.into_iter().zip([share, 1.0]) {
+        for (bell, total) in bells.into_iter().zip([scale.share, 1.0]) {
             let start = weights.len();
             weights.resize(start + radius + 1, 0.0);
             bell.sample(&mut weights[start..], total);
         }
-        radius as i32
-    });
+        radii[index..].fill(radius as i32);
+    }
 
     let (source, placement) = grid.cells();
     let placement = placement.with_margin(margin);
@@ -81,7 +101,8 @@ fn scales(
     let call = calls::BloomScales {
         source_size: source.size().as_ivec2(),
         margin: margin as i32,
-        radii: IVec2::from(radii),
+        count: scales.len() as i32,
+        radii: radii.into(),
         weights: &weights,
         has_wider: wider.is_some(),
         scale: onto_wider.scale,
@@ -90,6 +111,10 @@ fn scales(
         wider: wider.map(|(image, _)| image),
         halo,
     };
-    g.dispatch("scales", call, groups(halo.size(), TILE - UVec2::X * 2 * radii[1] as u32));
+    g.dispatch(
+        "scales",
+        call,
+        groups(halo.size(), TILE - UVec2::X * 2 * radii[scales.len() - 1] as u32),
+    );
     (halo, placement)
 }

@@ -3,6 +3,8 @@ use vkfx::glam::{DVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Layout};
 
+use crate::model::glow::bloom_rows;
+use crate::model::{Accuracy, Plane, patterns};
 use crate::support::{difference, render, render_with};
 
 /// A disc on opaque black, with a rim one pixel soft.
@@ -26,6 +28,23 @@ fn halo(input: &Bitmap, radius: Length) -> Vec<(DVec2, f64)> {
 
 fn energy(halo: &[(DVec2, f64)]) -> f64 {
     halo.iter().map(|(_, light)| light).sum()
+}
+
+/// From the least radius at which the finest grid holds the narrowest scale. The large picture
+/// shares its scales out over more grids.
+#[test]
+fn the_halo_is_four_gaussians() {
+    let small = [54.0, 110.0, 600.0].map(|radius| (uvec2(201, 150), radius));
+    for (size, radius) in small.into_iter().chain([(uvec2(1400, 1000), 56.0)]) {
+        let traps = patterns::traps(size, Layout::HALF, 8.0);
+        let input = Bitmap::from_fn(size, Layout::HALF, |at| traps.get(at).with_w(1.0));
+        let bloom = Bloom { radius: Length::Pixels(radius), ..Default::default() };
+        let rows = [0, 1, size.y / 3, size.y - 1];
+        let expected = bloom_rows(&Plane::of(&input), radius.into(), bloom.intensity.into(), &rows);
+        let output = render(&input, |g, picture| g.apply(bloom, picture));
+        let accuracy = Accuracy::of_rows(&output, &rows, &expected);
+        assert!(accuracy.psnr >= 60.0, "{size}, radius {radius}: {accuracy:?}");
+    }
 }
 
 #[test]

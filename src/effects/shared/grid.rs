@@ -14,7 +14,7 @@ use crate::shader::{Variant, groups};
 use crate::{Graph, Image};
 
 /// The factors of one reduction. They are few, so that image sizes seldom change as sigma does.
-const FACTORS: [f32; 6] = [2.0, 2.5, 3.0, 3.7, 4.0, 8.0];
+const FACTORS: [f32; 7] = [2.0, 2.5, 3.0, 3.23, 3.7, 4.0, 8.0];
 /// Those rounded up, for which `reduce.comp` has pipelines.
 const SLOTS: [i32; 4] = [2, 3, 4, 8];
 
@@ -100,7 +100,7 @@ impl Grid {
     }
 
     /// In cells. A single mirrored cell is the same under any blur, so it has none left.
-    pub(super) fn sigma_left(&self, variance: Vec2) -> Vec2 {
+    pub fn sigma_left(&self, variance: Vec2) -> Vec2 {
         let flat =
             self.image.size().cmpeq(UVec2::ONE) & BVec2::splat(self.edge == BlurEdge::Mirror);
         let sigma =
