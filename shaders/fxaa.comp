@@ -20,9 +20,9 @@ subpixel = { type = "float", default = 0.5, range = [0, 1], about = "How much lo
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+#include "include/four_pixels.glsl"
+
 const int THREADS = 128;
-const int PIXELS = 4;
-const ivec2 TILE = ivec2(32, 16);
 // The tile has a rim of one pixel. A place in it is row * STRIDE + column.
 const int STRIDE = TILE.x + 2;
 const int PLACES = STRIDE * (TILE.y + 2);
@@ -34,10 +34,6 @@ shared int edge_count;
 shared int edges[TILE.x * TILE.y];
 // For a place on an edge, the way across it, times the share to take from there.
 shared vec2 shifts[PLACES];
-
-ivec2 tile_corner() { return ivec2(gl_WorkGroupID.xy) * TILE; }
-
-ivec2 in_tile(int i) { return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy); }
 
 int place_of(ivec2 local) { return (local.y + 1) * STRIDE + local.x + 1; }
 
@@ -136,5 +132,5 @@ void main() {
             smoothed[i] = mix(colors[i], other, abs(shift.x + shift.y));
         }
     }
-    [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) emit(tile_corner() + in_tile(i), smoothed[i], colors[i]);
+    [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) emit(pixel_index(i), smoothed[i], colors[i]);
 }

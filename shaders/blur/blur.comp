@@ -14,7 +14,7 @@ map = { type = "map", about = "A picture, stretched to fit, whose luminance time
 source_size = "ivec2"
 rule = "vec3"
 origin = "ivec2"      # the source pixel under the first output pixel
-weights = "vec2[16]"  # across and down, from the centre outwards
+weights = "vec2[14]"  # across and down, from the centre outwards
 between = "vec4[6]"   # of the tile's rows, in each row of the picture, until they repeat
 */
 // Both passes of a narrow Gaussian in one dispatch.
@@ -129,7 +129,7 @@ void emit_between_rows(int thread, ivec2 first_output) {
                 rows = mat4(rows[1], rows[2], rows[3], vec4(0.0));
                 rows[STEP] = tile_load(top + (2 * i / STEP + STEP) * STRIDE);
             }
-            vec4 weights = p.between[2 * (i % PHASES) + odd];
+            vec4 weights = odd == 0 ? p.between[2 * (i % PHASES)] : p.between[2 * (i % PHASES) + 1];
             vec4 color = STEP == 3 ? rows * weights : mat3x4(rows) * weights.xyz;
             emit(first_output + ivec2(x, first_row + 2 * i + odd), color);
         }

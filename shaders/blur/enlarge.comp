@@ -13,27 +13,23 @@ offset = "vec2"
 // across only once, into shared memory, and a pixel weighs four of those rows. The tile is tall, for
 // few rows to be filtered twice, and narrow, for many groups to fit at once.
 
-const ivec2 TILE = ivec2(16, 32);
-const int PIXELS = 4;
+layout(local_size_x = 8, local_size_y = 16) in;
+
+#include "include/finite.glsl"
+#include "include/four_pixels.glsl"
+#include "include/spline.glsl"
+
 // A grid has little over half the picture's rows, unless the picture is shorter than a tile. Shared
 // memory comes out of the texture cache, so no more is asked for.
 const int SOURCE_ROWS = 22;
 const int TILE_PIXELS = TILE.x * SOURCE_ROWS;
 
-layout(local_size_x = 8, local_size_y = 16) in;
-
 #include "tile.glsl"
-#include "include/finite.glsl"
-#include "include/spline.glsl"
-
-ivec2 local_pixel(int i) {
-    return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
-}
 
 void main() {
-    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE;
-    vec4 under[PIXELS];
-    [[unroll]] for (int i = 0; i < PIXELS; i++) under[i] = fetch_input(corner + local_pixel(i));
+    ivec2 corner = tile_corner();
+    mat4 under;
+    [[unroll]] for (int i = 0; i < PIXELS; i++) under[i] = fetch_input(pixel_index(i));
 
     // The tile's first row of pixels lies `start` of the way from its second source row to its third.
     vec2 position = (vec2(corner) + 0.5) * p.scale + p.offset;
@@ -52,7 +48,7 @@ void main() {
 
     make_finite(under, 0.0);
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
-        ivec2 local = local_pixel(i);
+        ivec2 local = in_tile(i);
         float down = start + float(min(local.y, last_row)) * p.scale.y;
         int first = int(down) * TILE.x + local.x;
         mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),

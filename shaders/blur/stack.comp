@@ -9,12 +9,7 @@ places = "ivec4[4]"  # each image's corner in the target, and its size
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-const int PIXELS = 4;
-
-ivec2 pixel_index(int i) {
-    ivec2 block = 2 * ivec2(gl_WorkGroupID.xy) + ivec2(i & 1, i >> 1);
-    return block * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
-}
+#include "include/four_pixels.glsl"
 
 vec4 part(sampler2D image, ivec4 place, ivec2 index) {
     return is_inside(index - place.xy, place.zw) ? fetch(image, index - place.xy) : vec4(0.0);

@@ -24,17 +24,13 @@ cells = "vec2"    # the size of the grid
 // The effect costs over three copies: it reads colour and depth twice, which with the one store is
 // already over two, and between them `dof_spread.comp` gathers a whole disc for every cell.
 
-#include "dof_lens.glsl"
-
 layout(local_size_x = 16, local_size_y = 8) in;
 
-const int PIXELS = 4;
-const int RING_TAPS = 6;
+#include "dof_lens.glsl"
+#include "include/finite.glsl"
+#include "include/four_pixels.glsl"
 
-ivec2 pixel_index(int i) {
-    ivec2 block = 2 * ivec2(gl_WorkGroupID.xy) + ivec2(i & 1, i >> 1);
-    return block * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
-}
+const int RING_TAPS = 6;
 
 float blur_at(ivec2 index, vec2 focus) {
     return p.widest * abs(dof_blur(dof_closeness(depth, index, p.planes, p.far_depth), focus));
@@ -72,13 +68,14 @@ vec4 combined(vec4 color, vec2 centre, float blur, vec2 focus) {
 
 void main() {
     vec2 focus = fetch(found, ivec2(0)).xy;
-    vec4 colors[PIXELS];
+    mat4 colors;
     float blurs[PIXELS];
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         ivec2 index = min(pixel_index(i), output_size() - 1);
-        colors[i] = finite(fetch(source, index));
+        colors[i] = fetch(source, index);
         blurs[i] = blur_at(index, focus);
     }
+    make_finite(colors, 0.0);
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
         emit(pixel_index(i), combined(colors[i], vec2(pixel_index(i)) + 0.5, blurs[i], focus), colors[i]);
     }

@@ -1,12 +1,12 @@
 // Four pixels at once, as the columns of a matrix. One test clears them all of NaN and infinity,
 // so no branch comes between their loads.
 
+#include "include/finite.glsl"
+
 mat4 fetch_four(sampler2D image, ivec4 x, ivec4 y) {
     mat4 four;
     [[unroll]] for (int i = 0; i < 4; i++) four[i] = fetch(image, ivec2(x[i], y[i]));
-    [[dont_flatten]] if (!surely_within(four[0] + four[1] + four[2] + four[3], MAX_FLOAT)) {
-        [[unroll]] for (int i = 0; i < 4; i++) four[i] = finite(four[i]);
-    }
+    make_finite(four, 0.0);
     return four;
 }
 

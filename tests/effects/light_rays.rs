@@ -114,6 +114,16 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
 }
 
 #[test]
+fn short_rays_are_the_integral_however_many_stages_they_take() {
+    for light in [vec2(0.1, 0.4), vec2(1.5, -0.6)] {
+        let input = silhouettes(uvec2(1500, 48), light);
+        for (samples, density, decay) in [(100, 0.9, 0.6), (100, 0.04, 1.0), (3, 0.02, 0.4)] {
+            assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
+        }
+    }
+}
+
+#[test]
 fn fast_is_the_integral_at_odd_sizes() {
     let (samples, density, decay) = (16, 0.0377, 0.56);
     let grazing = LightRays { samples, density, decay, ..rays_from(vec2(87.0, -59.0)) };

@@ -53,7 +53,7 @@ pub fn march_ray(
     origin: Vec2,
     gain: Vec4,
 ) -> Layer {
-    const PIXELS_APART: f64 = 0.75;
+    const PIXELS_APART: f64 = 1.0;
     const MAX_TAPS: f64 = 2048.0;
     /// Up to here, more taps cost less than another pass.
     const FEW_TAPS: f64 = 10.0;

@@ -21,7 +21,7 @@ const SHAPES: [(i32, &Rows); 7] = [
     (MAX_RADIUS, &Rows::THIRD),
     (11, &Rows::ALL),
 ];
-const MAX_RADIUS: i32 = 15;
+const MAX_RADIUS: i32 = 13;
 /// The widest Gaussian of one dispatch, if it is as wide down as across.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
 /// The same, whatever its shape.
