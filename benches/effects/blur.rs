@@ -11,7 +11,7 @@ use crate::model::{Accuracy, Plane, gaussian, patterns};
 use crate::table::{self, Check, Table};
 
 const SIGMAS: [f32; 16] =
-    [1.0, 1.6, 2.31, 2.91, 3.52, 4.14, 4.15, 4.73, 6.0, 9.3, 16.0, 29.5, 64.0, 97.0, 128.0, 512.0];
+    [1.0, 1.6, 2.31, 2.91, 3.52, 3.83, 3.84, 4.47, 6.0, 9.3, 16.0, 29.5, 64.0, 97.0, 128.0, 512.0];
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let (rows, edge) = (table.sample_rows(), BlurEdge::Mirror);

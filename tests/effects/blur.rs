@@ -29,8 +29,8 @@ fn assert_gaussian(input: &Bitmap, sigma: f32, edge: BlurEdge, precision: Precis
 #[test]
 fn matches_the_gaussian_at_every_width_and_edge() {
     let sigmas = [
-        0.0, 0.3, 1.07, 1.68, 2.3, 2.31, 2.91, 3.52, 3.53, 4.14, 4.15, 5.12, 10.2, 10.24, 27.0,
-        29.0, 87.0, 512.0,
+        0.0, 0.3, 1.07, 1.38, 1.68, 2.3, 2.31, 2.91, 3.52, 3.53, 3.83, 3.84, 4.48, 5.12, 10.2,
+        10.24, 27.0, 29.0, 87.0, 512.0,
     ];
     for sigma in sigmas {
         let input = patterns::traps(uvec2(331, 197), Layout::HALF, sigma);
@@ -57,7 +57,7 @@ fn matches_the_gaussian_at_random_sizes() {
 /// Stripes alias worst just above the sigma at which each way of skipping pixels starts.
 #[test]
 fn stripes_of_one_period_do_not_alias() {
-    for sigma in [2.3_f32, 2.31, 2.91, 3.52, 3.53, 4.14, 4.15, 4.74, 5.13, 10.25] {
+    for sigma in [2.3_f32, 2.31, 2.91, 3.52, 3.53, 3.83, 3.84, 4.48, 5.12, 10.25] {
         for first in (2..(8.0 * sigma) as u32).step_by(4) {
             let stripes = |x: u32| {
                 let periods = [0, 1, 2, 3].map(|channel| first + channel);

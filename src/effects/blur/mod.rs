@@ -12,7 +12,7 @@ use super::shared::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma, in cells of a reduced picture, at which aliasing stays below −60 dB.
-const MIN_SIGMA: f32 = 1.28;
+const MIN_SIGMA: f32 = 1.278;
 
 impl Effect for Blur {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {

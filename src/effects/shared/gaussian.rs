@@ -12,8 +12,9 @@ use crate::shader::{Variant, groups};
 use crate::{Graph, Layer};
 
 /// The radii for which `blur.comp` has pipelines, and the rows that each works on, cheapest first.
-const SHAPES: [(i32, &Rows); 7] = [
+const SHAPES: [(i32, &Rows); 8] = [
     (3, &Rows::ALL),
+    (4, &Rows::ALL),
     (5, &Rows::ALL),
     (7, &Rows::ALL),
     (9, &Rows::HALF),
@@ -21,7 +22,7 @@ const SHAPES: [(i32, &Rows); 7] = [
     (MAX_RADIUS, &Rows::THIRD),
     (11, &Rows::ALL),
 ];
-const MAX_RADIUS: i32 = 13;
+const MAX_RADIUS: i32 = 12;
 /// The widest Gaussian of one dispatch, if it is as wide down as across.
 pub const MAX_DIRECT_SIGMA: f32 = (MAX_RADIUS as f32 + 0.5) / REACH;
 /// The same, whatever its shape.

@@ -14,7 +14,7 @@ use crate::shader::{Variant, groups};
 use crate::{Graph, Image};
 
 /// The factors of one reduction. They are few, so that image sizes seldom change as sigma does.
-const FACTORS: [f32; 7] = [2.0, 2.5, 3.0, 3.23, 3.7, 4.0, 8.0];
+const FACTORS: [f32; 6] = [2.0, 2.5, 3.0, 3.5, 4.0, 8.0];
 /// Those rounded up, for which `reduce.comp` has pipelines.
 const SLOTS: [i32; 4] = [2, 3, 4, 8];
 
