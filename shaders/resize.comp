@@ -17,11 +17,10 @@ along = "ivec2"  # 1 on the axis to filter; the other takes the nearest pixel
 is_last = "bool"
 */
 // Resamples along one axis. A thread takes the same place in four lines, which share their weights.
-//
-// Halving under Lanczos takes over three copies' time: that is nine taps for each source pixel, and
-// those across skip every other texel, which the texture cache serves at a third of its rate.
 
 layout(local_size_x = 16, local_size_y = 8) in;
+
+#include "include/upright_quads.glsl"
 
 const int LINES = 4;
 const float LOBES = 3.0;
@@ -31,7 +30,8 @@ int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
 ivec2 pixel_index(int line) {
     ivec2 across = 1 - p.along;
     ivec2 block = ivec2(gl_WorkGroupID.xy) * (p.along + LINES * across) + line * across;
-    return block * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
+    ivec2 local = p.along.x != 0 ? upright_quad_position() : ivec2(gl_LocalInvocationID.xy);
+    return block * ivec2(gl_WorkGroupSize.xy) + local;
 }
 
 // In whole numbers, so that no rounding makes one pixel of an enlargement wider than the rest.
