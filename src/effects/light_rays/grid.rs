@@ -65,7 +65,8 @@ impl Grid {
         // Rays near the light span few cells, and in a strip those are much of the picture.
         let is_strip = longest > 8 * size.min_element();
         let extra = if size.element_product() <= FEW_PIXELS { 2 } else { u32::from(is_strip) };
-        let cells = (rounds + extra) * SWEEP_GROUP.y;
+        let under_a_pixel = (2.0 * size.as_vec2().length()) as u32 / SWEEP_GROUP.y;
+        let cells = (rounds + extra.min(under_a_pixel)) * SWEEP_GROUP.y;
         let widest = longest.max(Graph::SAFE_SIDE).min(MAX_CELLS / (EDGES * cells));
         let width = ((2.0 * density * longest as f32) as u32).next_multiple_of(GATHER_GROUP.x);
         let width = width.min(widest / GATHER_GROUP.x * GATHER_GROUP.x);
