@@ -111,8 +111,9 @@ fn sum_on(
         wider: wider.map(|(image, _)| image),
         halo,
     };
+    let part = if margin == SPLINE_REACH { "narrow scales" } else { "wide scales" };
     g.dispatch(
-        "scales",
+        part,
         call,
         groups(halo.size(), TILE - UVec2::X * 2 * radii[scales.len() - 1] as u32),
     );
