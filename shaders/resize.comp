@@ -20,9 +20,11 @@ is_last = "bool"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-#include "include/upright_quads.glsl"
+#include "include/columns.glsl"
 
 const int LINES = 4;
+// Taps whose loads are in flight at once.
+const int BATCH = 2;
 const float LOBES = 3.0;
 
 int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
@@ -30,7 +32,7 @@ int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
 ivec2 pixel_index(int line) {
     ivec2 across = 1 - p.along;
     ivec2 block = ivec2(gl_WorkGroupID.xy) * (p.along + LINES * across) + line * across;
-    ivec2 local = p.along.x != 0 ? upright_quad_position() : ivec2(gl_LocalInvocationID.xy);
+    ivec2 local = p.along.x != 0 ? place_by_columns() : ivec2(gl_LocalInvocationID.xy);
     return block * ivec2(gl_WorkGroupSize.xy) + local;
 }
 
@@ -61,12 +63,15 @@ void filter_lines(ivec2 starts[LINES], bool with_care, out vec4 sums[LINES]) {
 
     float total = 0.0;
     [[unroll]] for (int line = 0; line < LINES; line++) sums[line] = vec4(0.0);
-    for (int at = max(int(floor(centre - reach)) + 1, 0); at <= last; at++) {
-        float share = weight(float(at) - centre, ratio);
-        total += share;
-        [[unroll]] for (int line = 0; line < LINES; line++) {
-            vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
-            sums[line] += share * (with_care ? finite(texel) : texel);
+    for (int first = max(int(floor(centre - reach)) + 1, 0); first <= last; first += BATCH) {
+        [[unroll]] for (int i = 0; i < BATCH; i++) {
+            int at = min(first + i, last);
+            float share = first + i <= last ? weight(float(at) - centre, ratio) : 0.0;
+            total += share;
+            [[unroll]] for (int line = 0; line < LINES; line++) {
+                vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
+                sums[line] += share * (with_care ? finite(texel) : texel);
+            }
         }
     }
     [[unroll]] for (int line = 0; line < LINES; line++) sums[line] /= total;

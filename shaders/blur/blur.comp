@@ -110,7 +110,7 @@ void blur_rows(int thread) {
 
 void emit_rows(int thread, ivec2 first_output) {
     for (int i = 0; i < emit_count(SPAN); i++) {
-        ivec2 local = ivec2(i * 16 + thread / 64 * 8 + thread % 8, thread / 8 % 8);
+        ivec2 local = ivec2(i * 16 + thread / 4 % 16, thread / 64 * 4 + thread % 4);
         emit(first_output + local, tile_load(local.y * STRIDE + local.x));
     }
 }
@@ -119,8 +119,8 @@ void emit_rows(int thread, ivec2 first_output) {
 void emit_between_rows(int thread, ivec2 first_output) {
     const int RUN = OUTPUT_ROWS / 4;
     const int PHASES = STEP == 3 ? 3 : 1;
-    int odd = thread / 16 % 2, first_row = thread / 32 % 2 * 2 * RUN;
-    [[dont_unroll]] for (int x = thread / 64 * 16 + thread % 16; x < WIDTH; x += 32) {
+    int odd = thread % 2, first_row = thread / 32 % 2 * 2 * RUN;
+    [[dont_unroll]] for (int x = thread / 64 * 16 + thread / 2 % 16; x < WIDTH; x += 32) {
         int top = first_row / STEP * STRIDE + x;
         mat4 rows = mat4(0.0);
         [[unroll]] for (int k = 0; k <= STEP; k++) rows[k] = tile_load(top + k * STRIDE);

@@ -10,7 +10,7 @@ least = "float"            # the sigma of level 0; anything less is filtered her
 levels_per_octave = "float"
 last_level = "float"
 is_reduced = "bool"        # if not, there are two levels, pixel for pixel
-places = "vec4[8]"         # a position here lies at `position * place.xy + place.zw` in a level
+places = "List"            # for each level, the scale and the offset from a position here
 */
 // A Gaussian whose sigma a map scales for each pixel.
 //
@@ -21,6 +21,7 @@ places = "vec4[8]"         # a position here lies at `position * place.xy + plac
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+#include "include/columns.glsl"
 #include "include/spline.glsl"
 
 // Sigmas from the centre to the outer edge of the last tap, as far as three pairs of taps allow.
@@ -63,8 +64,8 @@ vec4 narrow_gaussian(vec2 centre, float sigma) {
 }
 
 vec2 in_level(int level, vec2 position) {
-    vec4 place = p.places[level % 2];
-    [[unroll]] for (int i = 2; i < 8; i++) place = i == level ? p.places[i] : place;
+    vec4 place;
+    [[unroll]] for (int i = 0; i < 4; i++) place[i] = list_at(p.places, 4 * level + i);
     return position * place.xy + place.zw;
 }
 
@@ -79,7 +80,7 @@ vec4 wide_gaussian(vec2 centre, float sigma) {
 }
 
 void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 index = index_by_columns();
     ivec2 pixel = min(index, output_size() - 1);
     vec2 centre = vec2(pixel) + 0.5;
     float sigma = p.sigma * map_value(map, centre / vec2(output_size()), p.map_size);

@@ -15,10 +15,11 @@ widest = "float"  # in cells
 // shows behind. Away from depth edges they are the same. `radii` gets the front's radius and its
 // share of the cell, then the back's radius and how much the picture will take from the grid there.
 
-#include "dof_lens.glsl"
-#include "include/neighbours.glsl"
+layout(local_size_x = 16, local_size_y = 8) in;
 
-layout(local_size_x = 8, local_size_y = 16) in;
+#include "dof_lens.glsl"
+#include "include/columns.glsl"
+#include "include/neighbours.glsl"
 
 struct Surface {
     vec4 color;
@@ -105,7 +106,7 @@ void read_two_surfaces(ivec2 corner, vec2 focus, out Surface front, out Surface 
 }
 
 void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy), corner = index * p.cell;
+    ivec2 index = index_by_columns(), corner = index * p.cell;
     if (!is_inside(index, output_size())) return;
     vec2 focus = fetch(found, ivec2(0)).xy;
     Surface front, back;

@@ -2,13 +2,15 @@
 // A thread loads all four first, because memory delivers its full rate only with several loads in
 // flight. Include this after the group's size.
 
+#include "columns.glsl"
+
 const int PIXELS = 4;
 const ivec2 TILE = ivec2(2 * gl_WorkGroupSize.x, 2 * gl_WorkGroupSize.y);
 
 ivec2 tile_corner() { return ivec2(gl_WorkGroupID.xy) * TILE; }
 
-ivec2 in_tile(int i) {
-    return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
-}
+ivec2 quarter(int i) { return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy); }
+
+ivec2 in_tile(int i) { return quarter(i) + place_by_columns(); }
 
 ivec2 pixel_index(int i) { return tile_corner() + in_tile(i); }

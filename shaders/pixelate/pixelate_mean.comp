@@ -10,8 +10,10 @@ run = "ivec2"   # the pixels that become one: a column or a row
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+#include "include/columns.glsl"
+
 void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 index = p.run.x > 1 ? index_by_columns() : ivec2(gl_GlobalInvocationID.xy);
     if (!is_inside(index, output_size())) return;
     ivec2 first = index * p.run, run = min(p.run, p.size - first), along = min(run - 1, 1);
     int count = run.x * run.y;

@@ -18,8 +18,7 @@ const MAX_RADIUS: f32 = 384.0;
 /// `DOF_BANDS` in `dof_lens.glsl`.
 const BANDS: u32 = 3;
 /// The cells of one group, and in the last pass its pixels.
-const SPLIT_TILE: UVec2 = UVec2::new(8, 16);
-const SPREAD_TILE: UVec2 = UVec2::new(16, 8);
+const TILE: UVec2 = UVec2::new(16, 8);
 const COMBINE_TILE: UVec2 = UVec2::new(32, 16);
 
 impl Effect for DepthOfField {
@@ -59,13 +58,13 @@ impl Effect for DepthOfField {
             backs,
             radii,
         };
-        g.dispatch("split", split, groups(cells, SPLIT_TILE));
+        g.dispatch("split", split, groups(cells, TILE));
         let apron = (widest / cell).round() as i32;
         let bands = g.image(cells * uvec2(1, BANDS), Layout::HALF);
         let spread =
             calls::DofSpread { cells: cells.as_ivec2(), apron, fronts, backs, radii, bands };
         g.expect_taps((2 * apron as u32 + 1).pow(2));
-        g.dispatch("spread", spread, groups(cells, SPREAD_TILE));
+        g.dispatch("spread", spread, groups(cells, TILE));
 
         g.expect_taps(0);
         let combine = calls::DepthOfFieldShader {

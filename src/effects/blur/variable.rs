@@ -41,10 +41,8 @@ impl Blur {
         let mut levels = self.levels(g, source, &sigmas);
         let [evens, odds] =
             [0, 1].map(|odd| stack(g, levels.iter_mut().skip(odd).step_by(2).collect()));
-        let mut places = [Vec4::ZERO; MAX_LEVELS];
-        for (place, Level { placement, .. }) in places.iter_mut().zip(&levels) {
-            *place = (placement.scale, placement.offset).into();
-        }
+        let place = |level: &Level| Vec4::from((level.placement.scale, level.placement.offset));
+        let places: Vec<f32> = levels.iter().flat_map(|level| place(level).to_array()).collect();
 
         g.standby(&Selection::All.reductions(g));
         g.standby(&Selection::All.gaussians(g));
@@ -58,7 +56,7 @@ impl Blur {
             levels_per_octave: least.map_or(0.0, |least| last_level / (sigma / least).log2()),
             last_level,
             is_reduced: sigma > MAX_UNREDUCED,
-            places,
+            places: &places,
             source,
             map,
             evens,
