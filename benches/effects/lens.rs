@@ -9,6 +9,7 @@ use vkfx::effects::{
     ChromaticAberration, DepthOfField, DropShadow, Fxaa, LensDistortion, LensFlare, Sharpen,
 };
 use vkfx::glam::{DVec2, DVec4, Vec2, Vec4};
+use vkfx::param::Length;
 use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix};
 
 use crate::drawings::World;
@@ -30,7 +31,9 @@ pub fn rows(table: &mut Table) -> Result<()> {
     table.row("lens-flare", &on_noise(&LensFlare::default()), None, &[])?;
 
     fxaa(table)?;
-    drop_shadow(table)?;
+    drop_shadow(table, "drop-shadow", DropShadow::default())?;
+    let narrow = DropShadow { sigma: Length::Pixels(3.0), ..Default::default() };
+    drop_shadow(table, "drop-shadow, σ 3", narrow)?;
     depth_of_field(table)
 }
 
@@ -41,8 +44,8 @@ fn fxaa(table: &mut Table) -> Result<()> {
     table.row("fxaa, noise", &on_noise(&p), None, &[])
 }
 
-fn drop_shadow(table: &mut Table) -> Result<()> {
-    let (p, size, noise) = (DropShadow::default(), table.size(), table.noise.clone());
+fn drop_shadow(table: &mut Table, name: &str, p: DropShadow) -> Result<()> {
+    let (size, noise) = (table.size(), table.noise.clone());
     let corners = [size / 5, size * 4 / 5];
     let card = Bitmap::from_fn(size, Layout::HALF, |at| {
         if lens::in_rectangle(corners, at) { noise.get(at) } else { Vec4::ZERO }
@@ -54,7 +57,7 @@ fn drop_shadow(table: &mut Table) -> Result<()> {
             lens::rectangle_shadow(corners, p.sigma.pixels(size.y).into(), at - fall.as_dvec2());
         own + (1.0 - own.w) * shadow * p.color.0.as_dvec4()
     };
-    row(table, "drop-shadow", &on_picture(&p, &card), &card, model)
+    row(table, name, &on_picture(&p, &card), &card, model)
 }
 
 fn depth_of_field(table: &mut Table) -> Result<()> {

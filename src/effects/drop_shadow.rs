@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::shared::{Bell, Grid, MAX_DIRECT_SIGMA, Placement, REACH, SPLINE_REACH, Selection};
+use super::shared::{Bell, Grid, Placement, REACH, SPLINE_REACH, Selection};
 use super::{BlurEdge, DropShadow};
 use crate::generated::calls;
 use crate::shader::{Variant, groups};
@@ -24,7 +24,7 @@ impl Effect for DropShadow {
         let height = input.size().y;
         let sigma = self.sigma.pixels(height);
         let fall = self.distance.pixels(height) * Vec2::from_angle(self.angle.to_radians());
-        let is_reduced = sigma > MAX_DIRECT_SIGMA;
+        let is_reduced = REACH * sigma > MAX_RADIUS as f32 + 0.5;
         let (blurred, Placement { scale, offset }) =
             if is_reduced { wide } else { narrow }(g, input.color, sigma, fall);
 
