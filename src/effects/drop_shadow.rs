@@ -5,32 +5,27 @@
 
 use glam::{UVec2, Vec2};
 
-use super::shared::{Bell, Grid, Placement, REACH, SPLINE_REACH, Selection};
+use super::shared::{Grid, MAX_DIRECT_SIGMA, Placement, SPLINE_REACH, Selection};
 use super::{BlurEdge, DropShadow};
 use crate::generated::calls;
-use crate::shader::{Variant, groups};
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 /// The least sigma in cells.
 const MIN_SIGMA: f32 = 1.3;
 /// The sigmas beyond which a shadow has faded to nothing.
 const FADED: f32 = 4.0;
-/// The pixels of one group of `narrow_shadow.comp`, and its widest Gaussian.
-const TILE: UVec2 = UVec2::new(32, 16);
-const MAX_RADIUS: usize = 11;
 
 impl Effect for DropShadow {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let height = input.size().y;
         let sigma = self.sigma.pixels(height);
         let fall = self.distance.pixels(height) * Vec2::from_angle(self.angle.to_radians());
-        let is_reduced = REACH * sigma > MAX_RADIUS as f32 + 0.5;
+        let is_reduced = sigma > MAX_DIRECT_SIGMA;
         let (blurred, Placement { scale, offset }) =
             if is_reduced { wide } else { narrow }(g, input.color, sigma, fall);
 
         g.standby(&Selection::All.reductions(g));
         g.standby(&Selection::All.gaussians(g));
-        g.standby(&[Variant::Kernel(&calls::NARROW_SHADOW, Default::default())]);
         let size = blurred.size().as_vec2();
         let shadow =
             calls::DropShadowShader { params: self, is_reduced, scale, offset, size, blurred };
@@ -49,24 +44,13 @@ fn wide(g: &mut Graph, source: Image, sigma: f32, fall: Vec2) -> (Image, Placeme
     (g.draw(layer, size), Placement { scale, offset: offset - fall * scale })
 }
 
+/// The move's fraction of a pixel takes one more row and column. A side that may have no room for
+/// that goes without, and in its outermost pixels the shadow is moved by whole pixels.
 fn narrow(g: &mut Graph, source: Image, sigma: f32, fall: Vec2) -> (Image, Placement) {
-    let radius = ((REACH * sigma - 0.5).ceil() as usize).min(MAX_RADIUS);
-    let mut side = [0.0; MAX_RADIUS + 1];
-    Bell { sigma, cumulant: 0.0, between: false }.sample(&mut side[..=radius], 1.0);
-    let bell = |tap: usize| Vec2::splat(*side.get(tap.abs_diff(radius)).unwrap_or(&0.0));
-    // The fraction of a pixel mixes the bell with itself, one tap further on.
-    let (whole, fraction) = (fall.floor(), fall.fract_gl());
-    let weight = |tap| bell(tap) * fraction + bell(tap.wrapping_sub(1)) * (1.0 - fraction);
-    let weights: [_; 2 * MAX_RADIUS + 2] = std::array::from_fn(|tap| weight(tap).to_array());
-
-    let shadow = g.color_image(source.size());
-    let call = calls::NarrowShadow {
-        first_tap: -whole.as_ivec2() - 1 - radius as i32,
-        taps: 2 * radius as i32 + 2,
-        weights: weights.as_flattened(),
-        source,
-        shadow,
-    };
-    g.dispatch("gaussian", call, groups(source.size(), TILE));
-    (shadow, Placement::PIXELS)
+    let has_room = source.size().cmplt(UVec2::splat(Graph::SAFE_SIDE));
+    let size = source.size() + UVec2::from(has_room);
+    let origin = Vec2::select(has_room, (-fall).floor(), (-fall).round());
+    let grid = Grid::new(source, BlurEdge::Transparent, Selection::All);
+    let layer = grid.gaussian_from(g, Vec2::splat(sigma * sigma), origin.as_ivec2(), size);
+    (g.draw(layer, size), Placement { scale: Vec2::ONE, offset: -fall - origin })
 }

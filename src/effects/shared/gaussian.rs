@@ -40,7 +40,18 @@ impl Selection {
 impl Grid {
     /// A Gaussian at the grid's own resolution.
     pub fn gaussian(&self, g: &mut Graph, variance: Vec2) -> Layer {
-        self.filter(g, self.bells(variance, 0.0), 0)
+        self.gaussian_from(g, variance, IVec2::ZERO, self.image.size())
+    }
+
+    /// The same, for `size` cells from `origin`, which may lie outside the grid.
+    pub fn gaussian_from(
+        &self,
+        g: &mut Graph,
+        variance: Vec2,
+        origin: IVec2,
+        size: UVec2,
+    ) -> Layer {
+        self.filter(g, self.bells(variance, 0.0), origin, size)
     }
 
     /// What gives a Gaussian once it has been enlarged, over the grid and `margin` cells round it.
@@ -51,8 +62,9 @@ impl Grid {
         variance: Vec2,
         margin: u32,
     ) -> (Layer, UVec2, Placement) {
-        let layer = self.filter(g, self.bells_to_enlarge(variance), margin);
-        (layer, self.image.size() + 2 * margin, self.placement.with_margin(margin))
+        let (origin, size) = (-IVec2::splat(margin as i32), self.image.size() + 2 * margin);
+        let layer = self.filter(g, self.bells_to_enlarge(variance), origin, size);
+        (layer, size, self.placement.with_margin(margin))
     }
 
     /// The filters across and down that give a Gaussian once their result has been enlarged.
@@ -64,7 +76,13 @@ impl Grid {
         self.sigma_left(variance).to_array().map(|sigma| Bell { sigma, cumulant, between: false })
     }
 
-    fn filter(&self, g: &mut Graph, [across, down]: [Bell; 2], margin: u32) -> Layer {
+    fn filter(
+        &self,
+        g: &mut Graph,
+        [across, down]: [Bell; 2],
+        origin: IVec2,
+        size: UVec2,
+    ) -> Layer {
         let fits = |(radius, rows): &(i32, &Rows)| {
             *radius as f32 + 0.5 >= REACH * across.sigma.max(down.sigma)
                 && down.sigma >= rows.min_sigma
@@ -80,7 +98,7 @@ impl Grid {
             params: &Blur { edge: self.edge, ..Blur::default() },
             source_size: self.image.size().as_ivec2(),
             rule: self.selection.rule(),
-            origin: -IVec2::splat(margin as i32),
+            origin,
             weights: std::array::from_fn(|tap| Vec2::new(across[tap], down[tap])),
             source: self.image,
             full_precision: full_precision(g),
@@ -91,6 +109,6 @@ impl Grid {
         };
         let height = if rows.step == 1 { 8 } else { (8 * rows.step as u32) >> full_precision(g) };
         let tile = UVec2::new((THREADS - 1 - 2 * radius as u32) / 16 * 16, height);
-        g.kernel_layer("gaussian", blur, groups(self.image.size() + 2 * margin, tile))
+        g.kernel_layer("gaussian", blur, groups(size, tile))
     }
 }

@@ -14,7 +14,7 @@ pub(super) use gaussian::MAX_DIRECT_SIGMA;
 pub(super) use grid::Grid;
 pub(super) use placement::{Placement, SPLINE_REACH};
 pub(super) use selection::Selection;
-pub(super) use weights::{Bell, REACH};
+pub(super) use weights::REACH;
 
 use crate::{Graph, Precision};
 

@@ -10,19 +10,19 @@ sigma = { type = "length", default = "1%", range = [0, 16384], about = "The stan
 color = { type = "color", default = "#000000b0", about = "Its colour. The alpha is its strength." }
 
 [data]
-is_reduced = "bool"  # if not, `blurred` holds each pixel's own shadow
+is_reduced = "bool"  # if not, `blurred` has a cell for each pixel
 scale = "vec2"       # a pixel's shadow lies at `position * scale + offset` in `blurred`
 offset = "vec2"
-size = "vec2"        # of `blurred`, which has faded to nothing two cells from its borders
+size = "vec2"        # of `blurred`, which if reduced has faded to nothing two cells from its borders
 */
 
 #include "include/spline.glsl"
 
 vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D blurred) {
     [[dont_flatten]] if (color.a >= 1.0) return color;
-    vec2 position = clamp(pixel.position * p.scale + p.offset, vec2(2.0), p.size - 2.0);
+    vec2 position = pixel.position * p.scale + p.offset;
     float shadow;
-    [[dont_flatten]] if (p.is_reduced) shadow = sample_spline(blurred, position).a;
-    else shadow = fetch(blurred, ivec2(min(pixel.position, p.size - 0.5))).a;
+    [[dont_flatten]] if (p.is_reduced) shadow = sample_spline(blurred, clamp(position, vec2(2.0), p.size - 2.0)).a;
+    else shadow = sample_clamped(blurred, position, p.size).a;
     return color + (1.0 - color.a) * clamp(shadow, 0.0, 1.0) * p.color;
 }
