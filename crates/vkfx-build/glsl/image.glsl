@@ -35,17 +35,24 @@ vec4 sample_clamped(sampler2D image, vec2 position, vec2 size) {
     return sample_inside(image, min(position, (size - 0.5) * 0.9999999));
 }
 
+// As a texture unit has them, which is in steps of 1/256.
+vec4 vkfx_bilinear_weights(vec2 share) {
+    if (!VKFX_SOFTWARE) share = round(share * 256.0) / 256.0;
+    float both = VKFX_SOFTWARE ? share.x * share.y : round(share.x * share.y * 256.0) / 256.0;
+    return vec4(1.0 - share.x - share.y + both, share - both, both);
+}
+
 // As `sample_clamped`, for an image that may hold NaN and infinity. The filter would spread them,
 // so where it meets one, its work is done again by hand.
 vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     vec4 value = sample_clamped(image, position, size);
     [[dont_flatten]] if (!surely_within(value, MAX_FLOAT)) {
         vec2 corner = clamp(position, vec2(0.5), size - 0.5) - 0.5;
+        vec4 weights = vkfx_bilinear_weights(fract(corner));
         value = vec4(0.0);
         [[dont_unroll]] for (int i = 0; i < kept_a_loop(4); i++) {
-            vec2 texel = floor(corner) + vec2(i & 1, i >> 1);
-            vec2 weight = 1.0 - abs(texel - corner);
-            value += weight.x * weight.y * finite(fetch(image, ivec2(min(texel, size - 1.0))));
+            vec2 texel = min(floor(corner) + vec2(i & 1, i >> 1), size - 1.0);
+            value += weights[i] * finite(fetch(image, ivec2(texel)));
         }
     }
     return value;
