@@ -19,6 +19,7 @@ subpixel = { type = "float", default = 0.5, range = [0, 1], about = "How much lo
 #include "include/neighbours.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
+const uint COLUMN_HEIGHT = 8;
 
 #include "include/four_pixels.glsl"
 

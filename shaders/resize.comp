@@ -32,7 +32,7 @@ int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
 ivec2 pixel_index(int line) {
     ivec2 across = 1 - p.along;
     ivec2 block = ivec2(gl_WorkGroupID.xy) * (p.along + LINES * across) + line * across;
-    ivec2 local = p.along.x != 0 ? place_by_columns() : ivec2(gl_LocalInvocationID.xy);
+    ivec2 local = p.along.x != 0 ? place_in_columns(gl_WorkGroupSize.y) : ivec2(gl_LocalInvocationID.xy);
     return block * ivec2(gl_WorkGroupSize.xy) + local;
 }
 

@@ -14,6 +14,7 @@ offset = "vec2"
 // few rows to be filtered twice, and narrow, for many groups to fit at once.
 
 layout(local_size_x = 8, local_size_y = 16) in;
+const uint COLUMN_HEIGHT = 1;
 
 #include "include/finite.glsl"
 #include "include/four_pixels.glsl"
@@ -26,13 +27,10 @@ const int TILE_PIXELS = TILE.x * SOURCE_ROWS;
 
 #include "tile.glsl"
 
-// By rows, which is faster in so narrow a tile.
-ivec2 local_pixel(int i) { return quarter(i) + ivec2(gl_LocalInvocationID.xy); }
-
 void main() {
     ivec2 corner = tile_corner();
     mat4 under;
-    [[unroll]] for (int i = 0; i < PIXELS; i++) under[i] = fetch_input(corner + local_pixel(i));
+    [[unroll]] for (int i = 0; i < PIXELS; i++) under[i] = fetch_input(pixel_index(i));
 
     // The tile's first row of pixels lies `start` of the way from its second source row to its third.
     vec2 position = (vec2(corner) + 0.5) * p.scale + p.offset;
@@ -51,7 +49,7 @@ void main() {
 
     make_finite(under, 0.0);
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
-        ivec2 local = local_pixel(i);
+        ivec2 local = in_tile(i);
         float down = start + float(min(local.y, last_row)) * p.scale.y;
         int first = int(down) * TILE.x + local.x;
         mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),

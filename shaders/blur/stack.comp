@@ -8,6 +8,7 @@ places = "ivec4[4]"  # each image's corner in the target, and its size
 // Copies four images into one, so that a shader can choose among them pixel by pixel.
 
 layout(local_size_x = 16, local_size_y = 8) in;
+const uint COLUMN_HEIGHT = 8;
 
 #include "include/four_pixels.glsl"
 

@@ -25,6 +25,7 @@ cells = "vec2"    # the size of the grid
 // already over two, and between them `dof_spread.comp` gathers a whole disc for every cell.
 
 layout(local_size_x = 16, local_size_y = 8) in;
+const uint COLUMN_HEIGHT = 8;
 
 #include "dof_lens.glsl"
 #include "include/finite.glsl"

@@ -4,6 +4,7 @@ fused = true
 // Runs a pass that is nothing but per-pixel steps.
 
 layout(local_size_x = 16, local_size_y = 8) in;
+const uint COLUMN_HEIGHT = VKFX_HAS_INPUT ? 2u : 8u;
 
 #include "include/four_pixels.glsl"
 #include "include/finite.glsl"

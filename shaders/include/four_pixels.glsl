@@ -1,6 +1,6 @@
 // A group takes a tile twice as wide and high as itself, and each thread a pixel in each quarter.
 // A thread loads all four first, because memory delivers its full rate only with several loads in
-// flight. Include this after the group's size.
+// flight. The including kernel declares its group's size and the COLUMN_HEIGHT that it is fastest with.
 
 #include "columns.glsl"
 
@@ -9,8 +9,8 @@ const ivec2 TILE = ivec2(2 * gl_WorkGroupSize.x, 2 * gl_WorkGroupSize.y);
 
 ivec2 tile_corner() { return ivec2(gl_WorkGroupID.xy) * TILE; }
 
-ivec2 quarter(int i) { return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy); }
-
-ivec2 in_tile(int i) { return quarter(i) + place_by_columns(); }
+ivec2 in_tile(int i) {
+    return ivec2(i & 1, i >> 1) * ivec2(gl_WorkGroupSize.xy) + place_in_columns(COLUMN_HEIGHT);
+}
 
 ivec2 pixel_index(int i) { return tile_corner() + in_tile(i); }
