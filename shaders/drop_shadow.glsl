@@ -15,6 +15,7 @@ scale = "vec2"       # a pixel's shadow lies at `position * scale + offset` in `
 offset = "vec2"
 size = "vec2"        # of `blurred`, which if reduced has faded to nothing two cells from its borders
 */
+// A narrow shadow is blurred at full size and then looked up, which comes to three copies.
 
 #include "include/spline.glsl"
 
