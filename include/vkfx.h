@@ -458,7 +458,7 @@ typedef struct {
     size_t objects;
     // Vulkan objects created so far. It stands still in a steady frame.
     size_t objects_created;
-    // Pipelines, which are among the objects and last as long as the engine.
+    // Pipelines, which are among the objects. See `vkfx_engine_set_pipeline_limit`.
     size_t pipelines;
 } VkfxUsage;
 
@@ -655,6 +655,10 @@ VkfxResult vkfx_chain_get_floats(const VkfxChain *chain,
 
 // Chooses what to time from the next frame on. Call it between frames.
 VkfxResult vkfx_engine_set_timing(VkfxEngine *engine, VkfxTiming timing, VkfxError *error);
+
+// Sets how many compute pipelines the engine keeps: 1,024 at first. Past that, the least recently
+// used are freed, but none that a recent frame needs. Call it between frames.
+VkfxResult vkfx_engine_set_pipeline_limit(VkfxEngine *engine, size_t limit, VkfxError *error);
 
 // Takes the timings of each view in the slot's last frame, in the order recorded. There are none
 // if timing was off, the queue has no timestamps, or the frame was discarded or collected before.

@@ -54,7 +54,7 @@ pub struct VkfxUsage {
     pub objects: usize,
     /// Vulkan objects created so far. It stands still in a steady frame.
     pub objects_created: usize,
-    /// Pipelines, which are among the objects and last as long as the engine.
+    /// Pipelines, which are among the objects. See `vkfx_engine_set_pipeline_limit`.
     pub pipelines: usize,
 }
 
@@ -71,6 +71,20 @@ pub unsafe extern "C" fn vkfx_engine_set_timing(
         // SAFETY: C passes a number.
         let timing = unsafe { choice("timing", &timing, &meanings) }?;
         required("engine", engine)?.lock()?.between_frames()?.timing = timing;
+        Ok(())
+    })
+}
+
+/// Sets how many compute pipelines the engine keeps: 1,024 at first. Past that, the least recently
+/// used are freed, but none that a recent frame needs. Call it between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkfx_engine_set_pipeline_limit(
+    engine: Option<&VkfxEngine>,
+    limit: usize,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        required("engine", engine)?.lock()?.between_frames()?.pipeline_limit = limit;
         Ok(())
     })
 }

@@ -233,6 +233,16 @@ static void test_regions(const Texture *texture) {
         CHECK(rgba[4 * i] == (i % WIDTH < WIDTH / 2 ? 128 : 55));
 }
 
+static void test_pipeline_limit(void) {
+    CHECK(usage().pipelines > 1);
+    OK(vkfx_engine_set_pipeline_limit, engine, 1);
+    for (uint32_t frame = 0; frame < 12; frame++) {
+        OK(vkfx_frame_begin, engine, frame % 2);
+        OK(vkfx_frame_end, engine);
+    }
+    CHECK(usage().pipelines == 1);
+}
+
 int main(void) {
     host = host_create(true);
     create_engine();
@@ -254,6 +264,7 @@ int main(void) {
     test_scene(textures, &view);
     test_footprint(&view);
     test_regions(&textures[0]);
+    test_pipeline_limit();
 
     vkfx_chain_destroy(chain);
     vkfx_engine_destroy(engine);
