@@ -62,6 +62,7 @@ fn after_the_first_frame_no_value_builds_one() {
         "-2,0.3 density=1.5 threshold=0.3",
         "0.1,0.3 density=0.1 threshold=0.3",
         "0.5,0.3 density=0.001 threshold=0",
+        "-3,0.3 decay=0.5",
     ];
     let autofocus = vec!["depth-of-field".into()];
     let animations = [
