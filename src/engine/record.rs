@@ -78,7 +78,7 @@ fn work(commands: &Commands, placed: &Placed, pass: &Pass, bound: Bound) {
         }
         Work::Command(_, Command::Raster(pass)) => raster::record(commands, placed, pass, bound),
         Work::Command(_, Command::Mipmap(from, to)) => {
-            let from = from.map(|from| placed.image(from).image);
+            let from = from.iter().map(|&from| placed.image(from).image);
             commands.mipmap(from, placed.image(*to).image, to.size());
         }
         Work::Download(_) => {}

@@ -68,8 +68,8 @@ pub(crate) enum Command {
     Draw(Image, Image),
     Host(HostPass, Recorder),
     Raster(RasterPass),
-    /// Fills every level of the second image from the first, or else from its own first level.
-    Mipmap(Option<Image>, Image),
+    /// Fills the image's first levels from the list, and each of the rest from the one above.
+    Mipmap(Vec<Image>, Image),
 }
 
 impl Command {
@@ -85,7 +85,7 @@ impl Command {
             }
             Self::Raster(pass) => pass.for_each_use(visit),
             Self::Mipmap(from, to) => {
-                from.inspect(|from| visit(from.index, ImageState::BLITTED_FROM));
+                from.iter().for_each(|from| visit(from.index, ImageState::BLITTED_FROM));
                 visit(to.index, ImageState::MIPMAPPING);
             }
             Self::Host(pass, _) => pass.uses().for_each(|(index, state)| visit(index, state)),

@@ -117,13 +117,15 @@ impl Graph {
         }
     }
 
-    /// A copy of an image, with mipmaps for a raster pass to sample.
-    pub(crate) fn mipmapped(&mut self, image: Image) -> Image {
-        let texel = self.whole_item(image, "mipmaps").map(|item| item.texel);
+    /// An image with mipmaps, for a raster pass to sample. Its first levels are copies of these, and
+    /// its format is the last one's.
+    pub(crate) fn mipmapped(&mut self, levels: Vec<Image>) -> Image {
+        let (image, last) = (levels[0], levels[levels.len() - 1]);
+        let texel = self.whole_item(last, "mipmaps").map(|item| item.texel);
         let Ok(texel) = texel.map_err(|error| self.fail(error)) else { return image };
         let copy = self.add_image(image.size, texel, Origin::Working);
         self.items[copy.index].mipmapped = true;
-        self.add_movable("mipmaps", Command::Mipmap(Some(image), copy));
+        self.add_movable("mipmaps", Command::Mipmap(levels, copy));
         copy
     }
 

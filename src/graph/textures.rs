@@ -48,7 +48,7 @@ impl Graph {
         layer.node.input = Some(under);
         self.draw_into(layer, output);
         if mipmaps {
-            self.add_movable("mipmaps", Command::Mipmap(None, output));
+            self.add_movable("mipmaps", Command::Mipmap(Vec::new(), output));
         }
         output
     }

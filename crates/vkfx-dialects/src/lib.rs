@@ -25,8 +25,8 @@ use std::path::Path;
 pub use block::{Block, Camera, Frame, Mouse};
 pub use error::Error;
 pub use program::{
-    Alpha, Blend, Buffer, Dialect, Fallback, Filter, Format, Origin, Pass, Picture, Program,
-    Sampler, Source, Space, Wrap,
+    Alpha, Blend, Buffer, Dialect, Fallback, Filter, Format, LevelBlur, Origin, Pass, Picture,
+    Program, Sampler, Source, Space, Wrap,
 };
 pub use size::Size;
 pub use vkfx_build::Sources;

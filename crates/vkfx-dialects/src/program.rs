@@ -166,8 +166,33 @@ pub struct Sampler {
     pub filter: Filter,
     /// Whether the image has every mip level, with linear filtering between them.
     pub mipmaps: bool,
+    /// Without one, each level holds the means of the one above.
+    pub level_blur: Option<LevelBlur>,
     /// What lies beyond the edges.
     pub wrap: Wrap,
+}
+
+/// How an engine blurs each mip level of its screen, after halving the one above.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LevelBlur {
+    /// As its GLES3 renderer does.
+    Godot3,
+    /// As its Forward+ renderer does, in 2D.
+    Godot4,
+}
+
+impl LevelBlur {
+    /// Across and down, from the centre outwards.
+    pub fn weights(self) -> [[f32; 4]; 2] {
+        const SIGMA_2: [f32; 4] = [0.214_607, 0.189_879, 0.131_514, 0.071_303];
+        const SIGMA_1: [f32; 4] = [0.387_74, 0.244_77, 0.061_36, 0.0];
+        [SIGMA_2, if self == Self::Godot3 { SIGMA_1 } else { SIGMA_2 }]
+    }
+
+    /// Between taps, across and down, in pixels of the new level.
+    pub fn stride(self) -> [f32; 2] {
+        [if self == Self::Godot3 { 0.5 } else { 1.0 }, 1.0]
+    }
 }
 
 /// An image that a pass reads.

@@ -28,7 +28,7 @@ struct Run<'a> {
     buffers: Vec<BufferState>,
     /// Each picture is converted once for each way in which it is read.
     converted: Vec<((Image, Space, Arrangement), Image)>,
-    /// Buffers, with their copies that have mipmaps.
+    /// Buffers and the screen, with their copies that have mipmaps.
     mipmapped: Vec<(Image, Image)>,
 }
 
@@ -115,7 +115,13 @@ impl Run<'_> {
     }
 
     fn convert(&mut self, picture: Picture, sampler: &Sampler) -> Image {
-        let Sampler { origin, space, mipmaps, .. } = *sampler;
+        let Sampler { origin, space, mipmaps, level_blur, .. } = *sampler;
+        if let Some(blur) = level_blur.filter(|_| mipmaps) {
+            let first = self.convert(picture, &Sampler { mipmaps: false, ..*sampler });
+            return once(&mut self.mipmapped, first, || {
+                pictures::with_blurred_levels(self.g, first, space, blur)
+            });
+        }
         let how = Arrangement { upside_down: origin == Origin::BottomLeft, mipmaps };
         let source = self.g.bitmap_behind(picture).map_or(picture.color, |(image, _)| image);
         let convert = || pictures::to_home(self.g, picture, space, how);
@@ -125,7 +131,11 @@ impl Run<'_> {
     fn buffer(&mut self, index: usize, mipmaps: bool) -> Image {
         let state = &mut self.buffers[index];
         let image = *state.latest.get_or_insert_with(|| self.g.canvas(state.size).color);
-        if mipmaps { once(&mut self.mipmapped, image, || self.g.mipmapped(image)) } else { image }
+        if mipmaps {
+            once(&mut self.mipmapped, image, || self.g.mipmapped(vec![image]))
+        } else {
+            image
+        }
     }
 }
 

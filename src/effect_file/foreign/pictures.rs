@@ -1,7 +1,7 @@
 //! Pictures on their way to another engine's conventions, and its result on the way back.
 
 use glam::{UVec2, Vec4};
-use vkfx_dialects::{self as home, Origin, Program, Space};
+use vkfx_dialects::{self as home, LevelBlur, Origin, Program, Space};
 use vkfx_param::{Reading, Value, ValueError};
 
 use crate::generated::calls;
@@ -92,6 +92,29 @@ pub(super) fn to_home(g: &mut Graph, picture: Picture, space: Space, how: Arrang
             g.store_over(layer, picture.color, layout(g, !linear), how)
         }
     }
+}
+
+/// A copy of a converted picture, with mipmaps that are blurred as at home.
+pub(super) fn with_blurred_levels(
+    g: &mut Graph,
+    first: Image,
+    space: Space,
+    blur: LevelBlur,
+) -> Image {
+    let [across, down] = blur.weights().map(Vec4::from);
+    let stride = blur.stride().into();
+    let next = |&above: &Image| {
+        (above.size() != UVec2::ONE).then(|| {
+            let above_size = above.size().as_vec2();
+            let call = calls::BlurredLevel { above_size, across, down, stride, above };
+            let layer = g.step_layer("level", call);
+            let level =
+                g.image((above.size() / 2).max(UVec2::ONE), layout(g, space == Space::Gamma));
+            g.draw_into(layer, level)
+        })
+    };
+    let levels = std::iter::successors(Some(first), next).collect();
+    g.mipmapped(levels)
 }
 
 /// The colour that leaves the picture as it is, or else none.

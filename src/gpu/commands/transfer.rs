@@ -11,17 +11,21 @@ use crate::gpu::{Buffer, Texture};
 const TRANSFERS: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::ALL_TRANSFER;
 
 impl Commands<'_> {
-    /// Fills the first level of `to` from any image of its size, and each other from the one above.
-    pub fn mipmap(&self, from: Option<vk::Image>, to: vk::Image, size: UVec2) {
+    /// Fills the first levels of `to` from any images of their sizes, and each other from the one above.
+    pub fn mipmap(
+        &self,
+        from: impl ExactSizeIterator<Item = vk::Image>,
+        to: vk::Image,
+        size: UVec2,
+    ) {
         let level = |mip_level: u32| {
             let [x, y] = (size >> mip_level).max(UVec2::ONE).as_ivec2().to_array();
             let layer = vk::ImageSubresourceLayers { mip_level, ..whole(size).image_subresource };
             (layer, [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }])
         };
         let state = ImageState::MIPMAPPING;
-        let blit = |source, layout, above, below, filter| {
-            let ((src_subresource, src_offsets), (dst_subresource, dst_offsets)) =
-                (level(above), level(below));
+        let blit = |source, layout, (src_subresource, src_offsets), below, filter| {
+            let (dst_subresource, dst_offsets) = level(below);
             let region =
                 [vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets }];
             let (buffer, device) = (self.buffer, self.device);
@@ -30,13 +34,15 @@ impl Commands<'_> {
                 device.cmd_blit_image(buffer, source, layout, to, state.layout, &region, filter)
             }
         };
-        if let Some(from) = from {
-            blit(from, ImageState::BLITTED_FROM.layout, 0, 0, vk::Filter::NEAREST);
+        let given = from.len() as u32;
+        for (index, from) in (0..).zip(from) {
+            let all = (level(0).0, level(index).1);
+            blit(from, ImageState::BLITTED_FROM.layout, all, index, vk::Filter::NEAREST);
         }
-        for below in 1..Texture::all_levels(size) {
+        for below in given.max(1)..Texture::all_levels(size) {
             let target = Target::Image(to, vk::ImageAspectFlags::COLOR, below);
             self.transitions([Transition { target, from: state, to: state }]);
-            blit(to, state.layout, below - 1, below, vk::Filter::LINEAR);
+            blit(to, state.layout, level(below - 1), below, vk::Filter::LINEAR);
         }
     }
 

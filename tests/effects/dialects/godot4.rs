@@ -1,6 +1,6 @@
 //! Godot 4, for which there is no renderer to compare with.
 
-use vkfx::glam::{DVec3, Mat4, UVec2, Vec3, Vec4, camera, dvec3, vec3};
+use vkfx::glam::{DVec3, DVec4, IVec2, Mat4, UVec2, Vec3, Vec4, camera, dvec3, vec3};
 use vkfx::{Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Settings, Space};
 
 use super::{assert_near, graph, picture, run, shader};
@@ -28,6 +28,27 @@ fn a_canvas_item_reads_the_screen_from_the_top_and_blends_in_gamma() {
             input.get(at).as_dvec4().truncate().lerp(drawn, alpha).extend(1.0)
         });
     }
+}
+
+const BLURRED: &str = "shader_type canvas_item;
+uniform sampler2D screen : hint_screen_texture, filter_nearest_mipmap;
+void fragment() { COLOR = textureLod(screen, SCREEN_UV, 1.0); }";
+
+#[test]
+fn the_screen_s_second_level_is_its_means_under_seven_taps_of_sigma_2() {
+    let (stage, input) = (shader("blurred.gdshader", BLURRED), picture("opaque.png"));
+    let undithered = Settings { dither: false, ..Default::default() };
+    let actual = run(&mut gpu(), &graph(undithered, &input, &[&stage]));
+    let mean = |cell: IVec2| {
+        let corner = 2 * cell.clamp(IVec2::ZERO, input.size().as_ivec2() / 2 - 1).as_uvec2();
+        (0..4).map(|i| input.get(corner + UVec2::new(i % 2, i / 2)).as_dvec4()).sum::<DVec4>() / 4.0
+    };
+    let taps = (0..49).map(|i| IVec2::new(i % 7, i / 7) - 3);
+    let weight = |tap: IVec2| (-f64::from(tap.length_squared()) / 8.0).exp();
+    assert_near(&actual, 1.5, "level 1", |at| {
+        let sum: DVec4 = taps.clone().map(|tap| weight(tap) * mean(at.as_ivec2() / 2 + tap)).sum();
+        sum / sum.w
+    });
 }
 
 const SPATIAL: &str = "shader_type spatial;

@@ -156,7 +156,15 @@ impl Program {
     /// Reads `source` in the program's own conventions, filtered and clamped.
     pub(crate) fn sampler(&self, source: Source) -> Sampler {
         let Self { origin, space, .. } = *self;
-        Sampler { source, origin, space, filter: Filter::Linear, mipmaps: false, wrap: Wrap::Clamp }
+        Sampler {
+            source,
+            origin,
+            space,
+            filter: Filter::Linear,
+            mipmaps: false,
+            level_blur: None,
+            wrap: Wrap::Clamp,
+        }
     }
 }
 

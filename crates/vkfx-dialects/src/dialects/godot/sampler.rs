@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::text::item::Variable;
-use crate::{Fallback, Filter, Origin, Program, Sampler, Source, Space, Wrap};
+use crate::{Dialect, Fallback, Filter, LevelBlur, Origin, Program, Sampler, Source, Space, Wrap};
 
 /// The texture that Godot binds where the user has set none. Without a hint, it is white.
 const FALLBACKS: [(&[&str], [f32; 4]); 4] = [
@@ -20,7 +20,12 @@ pub fn bind(program: &mut Program, variable: &Variable, depth: Option<usize>) ->
     // Whatever the screen's origin, a texture's is its top left, and only colours are decoded.
     let mut origin = Origin::TopLeft;
     let mut space = if variable.has_hint(&COLOR_HINTS) { program.space } else { Space::Gamma };
-    let source = if variable.has_hint(&["hint_screen_texture"]) {
+    let is_screen = variable.has_hint(&["hint_screen_texture"]);
+    let level_blur = match program.dialect {
+        Dialect::Godot3 => Some(LevelBlur::Godot3),
+        _ => (!is_spatial).then_some(LevelBlur::Godot4),
+    };
+    let source = if is_screen {
         (origin, space) = (program.origin, program.space);
         Source::Input
     } else if variable.has_hint(&["hint_depth_texture"]) {
@@ -51,6 +56,7 @@ pub fn bind(program: &mut Program, variable: &Variable, depth: Option<usize>) ->
             Filter::Linear
         },
         mipmaps: !is_depth && filter.map_or(is_spatial, |name| name.contains("mipmap")),
+        level_blur: level_blur.filter(|_| is_screen),
         wrap: if repeats { Wrap::Repeat } else { Wrap::Clamp },
     })
 }

@@ -97,6 +97,7 @@ impl Media {
             space: if flag(&settings["srgb"]) { Space::Linear } else { Space::Gamma },
             filter: if filter == "nearest" { Filter::Nearest } else { Filter::Linear },
             mipmaps: filter == "mipmap",
+            level_blur: None,
             wrap: if text(&settings["wrap"]) == "repeat" { Wrap::Repeat } else { Wrap::Clamp },
         })
     }
