@@ -56,7 +56,7 @@ fn resizing_leaks_nothing() {
 
 #[test]
 fn a_steady_frame_creates_no_object() {
-    let mut gpu = gpu();
+    let mut gpu = new_gpu(true);
     let mut profiler = Profiler::new(&mut gpu, &Profiler::noise(uvec2(61, 47))).unwrap();
     profiler.runs = 5;
     let created = [6.0, 7.0].map(|sigma| {

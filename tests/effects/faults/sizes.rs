@@ -1,5 +1,6 @@
 //! What must hold for every effect at any size.
 
+use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec4, uvec2};
 use vkfx::param::{Length, Value};
 use vkfx::{Chain, Effect, Error, Graph, GraphError, Layout, Mix, Picture, Scene, Standalone};
@@ -129,8 +130,10 @@ fn resizing_leaks_nothing() {
             let usage = gpu.usage();
             ((usage.bytes, usage.objects - usage.pipelines), picture)
         };
-        // Each frame slot first makes its own pools.
-        (0..3).for_each(|_| _ = gpu.run(&start).unwrap());
+        // Each frame slot first makes its own pools, one of them only when its bindings change.
+        for graph in [&start, &first.lifted(&Fill::default()), &start] {
+            (0..3).for_each(|_| _ = gpu.run(graph).unwrap());
+        }
         let before = at_rest(&mut gpu);
         resize(&mut gpu);
         let after = at_rest(&mut gpu);
