@@ -125,6 +125,7 @@ void emit_between_rows(int thread, ivec2 first_output) {
         mat4 rows = mat4(0.0);
         [[unroll]] for (int k = 0; k <= STEP; k++) rows[k] = tile_load(top + k * STRIDE);
         [[unroll]] for (int i = 0; i < emit_count(RUN); i++) {
+            // Two rows further down the picture, the tile may be at its next.
             if (i > 0 && 2 * i % STEP < 2) {
                 rows = mat4(rows[1], rows[2], rows[3], vec4(0.0));
                 rows[STEP] = tile_load(top + (2 * i / STEP + STEP) * STRIDE);
