@@ -124,6 +124,19 @@ fn short_rays_are_the_integral_however_many_stages_they_take() {
 }
 
 #[test]
+fn short_rays_do_not_widen_posts_that_run_along_them() {
+    for (size, light, samples, density, decay) in [
+        (uvec2(39, 165), vec2(-0.9, 2.09), 8, 0.0445, 0.99),
+        (uvec2(91, 307), vec2(1.43, 5.89), 60, 0.32, 0.577),
+        (uvec2(45, 515), vec2(5.15, 4.88), 10, 0.88, 0.00023),
+        (uvec2(15, 605), vec2(-0.34, 0.33), 8, 0.87, 0.0001),
+    ] {
+        let effect = LightRays { samples, density, decay, ..rays_from(light) };
+        assert_integral(&effect, &silhouettes(size, light));
+    }
+}
+
+#[test]
 fn fast_is_the_integral_at_odd_sizes() {
     let (samples, density, decay) = (16, 0.0377, 0.56);
     let grazing = LightRays { samples, density, decay, ..rays_from(vec2(87.0, -59.0)) };

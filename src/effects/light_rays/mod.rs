@@ -50,7 +50,7 @@ impl LightRays {
         let gain = gain * Vec3::splat(ray.total as f32).extend(1.0);
         let Some((rounds, (near, far))) = ray.grid_rounds().zip(ray.sides()) else {
             let emission = source.emission(g);
-            return march_ray(g, ray, emission, light, gain);
+            return march_ray(g, &ray, emission, light, gain);
         };
 
         let grid = Grid::new(light, size, rounds, near.tail);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{DMat4, DVec4, Vec4, dvec4};
+use glam::{DMat4, DVec4, dvec4};
 
 use crate::effects::LightRays;
 
@@ -17,14 +17,6 @@ pub struct Ray {
     pub drop: f64,
     /// The integral of the weight over the samples.
     pub total: f64,
-}
-
-/// A ray in four parts, which are the same but for their scale about the light.
-pub struct Quarters {
-    pub first: Ray,
-    /// How far towards the light each lies from the first, as a share of the way.
-    pub shares: Vec4,
-    pub weights: Vec4,
 }
 
 /// The mean of a weight that starts at 1, and falls by e to the power `drop`.
@@ -58,28 +50,6 @@ impl Ray {
         let least_for_one_round = if self.is_short() { 0.14 } else { 0.45 };
         let rounds = (least_for_one_round / spread).ceil();
         (rounds <= MAX_ROUNDS).then_some(rounds as u32)
-    }
-
-    /// The ray as four magnified copies of its start, if it is short and ends well before the light.
-    ///
-    /// Such copies weigh a point by a power of its offset from the light. Over a short ray, the
-    /// power that keeps the centre of weight is close enough to the exponential.
-    pub fn quarters(&self) -> Option<Quarters> {
-        const MAX_SHARE: f64 = 0.3;
-        let head = 1.0 - self.start;
-        if !self.is_short() || self.length <= 0.0 || self.length > MAX_SHARE * head {
-            return None;
-        }
-        let log_length = -(-self.length / head).ln_1p();
-        let rate = self.drop / self.length * head;
-        let power = rate * mean_weight(log_length.min(4.0 / rate));
-        let logs = dvec4(0.0, 0.25, 0.5, 0.75) * log_length;
-        let (shares, weights) = (1.0 - (-logs).exp(), (-(power + 1.0) * logs).exp());
-        Some(Quarters {
-            first: Self { length: head * shares.y, drop: power * logs.y, ..*self },
-            shares: shares.as_vec4(),
-            weights: (weights / weights.element_sum()).as_vec4(),
-        })
     }
 
     /// The stretch before the light and any stretch past it, if moments can follow their weights.

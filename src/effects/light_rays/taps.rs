@@ -1,11 +1,14 @@
 //! Rays as a sum of samples.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec4, Vec2, Vec3, Vec4, dvec4};
 
-use super::ray::{Quarters, Ray, mean_weight};
+use super::ray::{Ray, mean_weight};
 use crate::effects::LightRays;
 use crate::generated::calls;
 use crate::{Graph, Image, Layer};
+
+/// Those of `rays_lengthen.glsl`.
+const TAPS: DVec4 = dvec4(0.0, 1.0, 2.0, 3.0);
 
 /// Evenly spaced taps, placed by their share of the way from the pixel to the light.
 #[derive(Default)]
@@ -23,13 +26,13 @@ impl Taps {
         Self { count: effect.samples, first: step, step, first_weight: 1.0, decay: effect.decay }
     }
 
-    /// The mean along a ray, with a tap at the centre of weight of each of `count` equal parts.
-    fn covering(ray: &Ray, count: f64) -> Self {
+    /// The mean along a ray, with a tap for each of `count` equal parts. Each tap stands for the first
+    /// of so many `pieces` of its part, and lies at that piece's centre of weight.
+    fn covering(ray: &Ray, count: f64, pieces: f64) -> Self {
         let (step, drop) = (ray.length / count, ray.drop / count);
-        let centre = if drop < 1e-3 { 0.5 } else { drop.recip() - drop.exp_m1().recip() };
         Self {
             count: count as i32,
-            first: (ray.start + centre * step) as f32,
+            first: (ray.start + centre_of_weight(drop / pieces) * step / pieces) as f32,
             step: step as f32,
             first_weight: (mean_weight(drop) / mean_weight(ray.drop) / count) as f32,
             decay: (-drop).exp() as f32,
@@ -44,32 +47,44 @@ impl Taps {
     }
 }
 
-/// The mean along a ray. Each pass before the last leaves a quarter of it to be marched, so the cost
-/// grows with the logarithm of its length.
-pub fn march_ray(
-    g: &mut Graph,
-    mut ray: Ray,
-    mut source: Image,
-    origin: Vec2,
-    gain: Vec4,
-) -> Layer {
-    const PIXELS_APART: f64 = 1.0;
+/// The mean along a ray. For a short one, each pass before the last makes a tap stand for four times as
+/// much of it, so the cost hardly grows with its length.
+///
+/// The longest strides come last. Each picture in between loses what lies between its pixels, which
+/// matters least while that has hardly moved.
+pub fn march_ray(g: &mut Graph, ray: &Ray, source: Image, origin: Vec2, gain: Vec4) -> Layer {
     const MAX_TAPS: f64 = 2048.0;
-    /// Up to here, more taps cost less than another pass.
-    const FEW_TAPS: f64 = 10.0;
-    const MIN_TAPS: f64 = 3.0;
+    const MIN_TAPS: f64 = 16.0;
+    /// Over more of the way to the light, one part of a ray is no magnified copy of another.
+    const MAX_SHARE: f64 = 0.3;
 
     let size = source.size();
     let farthest = (origin.abs().max((1.0 - origin).abs()) * size.as_vec2()).length();
-    let mut count = (ray.length * f64::from(farthest) / PIXELS_APART).min(MAX_TAPS);
-    while let Some(Quarters { first, shares, weights }) =
-        ray.quarters().filter(|_| count > FEW_TAPS)
-    {
+    let pixels = (ray.length * f64::from(farthest)).min(MAX_TAPS);
+    if !ray.is_short() || ray.length > MAX_SHARE * (1.0 - ray.start) {
+        let count = (2.0 * pixels).ceil().clamp(MIN_TAPS, MAX_TAPS);
+        return Taps::covering(ray, count, 1.0).march(g, source, origin, gain);
+    }
+
+    // With fewer, thin occluders widen by more than 40 dB allows. A steep decay leaves few that count.
+    let last_taps = (12.0 + 3.0 * ray.drop).ceil();
+    let passes = (pixels / (1.5 * last_taps)).log(4.0).ceil().max(0.0) as i32;
+    let count = (pixels / 4_f64.powi(passes)).ceil().max(last_taps);
+    let to_light = 1.0 - ray.start - centre_of_weight(ray.drop) * ray.length;
+    let lengthen = |source, pass| {
+        let share = 4_f64.powi(pass - passes) / count;
+        let (logs, drops) = (share * ray.length / to_light * TAPS, share * ray.drop * TAPS);
+        let (shares, weights) = (1.0 - (-logs).exp(), (-drops).exp());
+        let (shares, weights) = (shares.as_vec4(), (weights / weights.element_sum()).as_vec4());
         let layer =
             g.step_layer("lengthen", calls::RaysLengthen { origin, shares, weights, source });
-        (ray, source, count) = (first, g.draw(layer, size), count / 4.0);
-    }
-    // Any other ray may pass through the light, and is held to more.
-    let count = if ray.quarters().is_some() { count } else { (2.0 * count).clamp(16.0, MAX_TAPS) };
-    Taps::covering(&ray, count.ceil().max(MIN_TAPS)).march(g, source, origin, gain)
+        g.draw(layer, size)
+    };
+    let source = (0..passes).fold(source, lengthen);
+    Taps::covering(ray, count, 4_f64.powi(passes)).march(g, source, origin, gain)
+}
+
+/// From 0 to 1, along a weight that falls by e to the power `drop`.
+fn centre_of_weight(drop: f64) -> f64 {
+    if drop < 1e-3 { 0.5 } else { drop.recip() - drop.exp_m1().recip() }
 }
