@@ -1,4 +1,4 @@
-// Assertions for the C tests.
+// What the C tests share: assertions, and reading their files.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,3 +23,12 @@ static void check(bool met, const char *what, int line) {
     (error = (VkfxError){0}, \
      CHECK(function(__VA_ARGS__, &error) == VKFX_##expected), \
      CHECK(error.code == VKFX_##expected && strstr(error.message, cause)))
+
+// Reads a whole file, which must fit, and returns its size.
+static inline size_t read_file(const char *path, void *to, size_t capacity) {
+    FILE *file = fopen(path, "rb");
+    CHECK(file);
+    size_t size = fread(to, 1, capacity, file);
+    CHECK(fgetc(file) == EOF && feof(file) && fclose(file) == 0);
+    return size;
+}

@@ -14,15 +14,10 @@ static Host host;
 static VkfxEngine *engine;
 static VkfxChain *chain;
 
-static void read_file(const char *path, void *to, size_t size) {
-    FILE *file = fopen(path, "rb");
-    CHECK(file && fread(to, size, 1, file) == 1 && fclose(file) == 0);
-}
-
 static Texture load(const char *path, VkFormat format, VkImageUsageFlags usage) {
     usage |= VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     Texture texture = texture_create(&host, format, (VkExtent2D){WIDTH, HEIGHT}, 4, usage);
-    read_file(path, texture.pixels, BYTES);
+    CHECK(read_file(path, texture.pixels, BYTES) == BYTES);
     return texture;
 }
 
@@ -254,7 +249,8 @@ int main(void) {
                           load("mask", VK_FORMAT_R8G8B8A8_UNORM, 0)};
     VkfxImage color = lend(&textures[0]), depth = lend(&textures[1]), mask = lend(&textures[2]);
     VkfxCamera camera = {.clip_y = VKFX_CLIP_Y_UP, .clip_z = VKFX_CLIP_Z_MINUS_ONE_TO_ONE};
-    read_file("camera", &camera, offsetof(VkfxCamera, clip_y));
+    size_t matrices = offsetof(VkfxCamera, clip_y);
+    CHECK(read_file("camera", &camera, matrices) == matrices);
     VkfxMask masks[] = {{0, &mask}, {2, &mask}};
     VkfxView view = {.time = 2, .color = &color, .depth = &depth, .camera = &camera,
                      .sun = {0, 0.28f, -0.96f}, .masks = masks, .mask_count = 2};

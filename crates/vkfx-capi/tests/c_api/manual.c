@@ -4,10 +4,7 @@
 
 int main(void) {
     static char bytes[1 << 18];
-    FILE *file = fopen("mine.vkfx", "rb");
-    CHECK(file);
-    size_t size = fread(bytes, 1, sizeof bytes, file);
-    CHECK(feof(file) && fclose(file) == 0);
+    size_t size = read_file("mine.vkfx", bytes, sizeof bytes);
 
     Host host = host_create(true);
     VkInstance instance = host.instance;
