@@ -32,6 +32,8 @@ mod profile;
 mod radial_bars;
 mod random;
 mod ray_march;
+#[cfg(all(feature = "shader", feature = "media"))]
+mod releases;
 mod resize;
 mod retro;
 mod scanner_pulse;
