@@ -39,4 +39,4 @@ pub use svg::read_svg;
 pub use text::write_bytes;
 pub(crate) use text::{read_text, write_text};
 pub use timeline::{FrameRange, FrameRate, MAX_FRAMES, Seconds, Timeline, TimelineError};
-pub use video::{Frames, Video};
+pub use video::*;

@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use rayon::prelude::*;
 
 use super::job::{Destination, Job, Task};
-use super::{Render, RenderError, Start};
+use super::{Notes, Render, RenderError, Start};
 use crate::media::{self, FileFormat, Output, Spectrum};
 
 /// Stands for an input's name without its extension.
@@ -55,20 +55,24 @@ impl Render {
 
         let expected = inputs.len().try_into().ok();
         let mut files = inputs.into_iter().zip(outputs);
+        let notes = Notes::default();
+        let task_notes = notes.clone();
         let groups = iter::from_fn(move || {
             let group: Vec<_> = files.by_ref().take(DECODED_TOGETHER).collect();
-            let task = |(input, output)| self.task(input, output).unwrap_or_else(Task::Skip);
+            let task =
+                |(input, output)| self.task(input, output, &task_notes).unwrap_or_else(Task::Skip);
             (!group.is_empty()).then(|| group.into_par_iter().map(task).collect::<Vec<_>>())
         });
-        Ok(Job::new(groups.flatten().map(Ok), Destination::Pictures, expected))
+        Ok(Job::new(groups.flatten().map(Ok), Destination::Pictures, expected, notes))
     }
 
-    fn task(&self, input: PathBuf, output: PathBuf) -> Result<Task, RenderError> {
+    fn task(&self, input: PathBuf, output: PathBuf, notes: &Notes) -> Result<Task, RenderError> {
         let start = Start::from(media::read(&input)?);
         let format = Output::Picture(FileFormat::from_extension(&output)?);
         match self.graph(&start, self.settings(start.stored), &format) {
             Ok((graph, size)) => {
                 format.check_size(&output, size)?;
+                let output = self.picture_file(&start, output, notes)?;
                 Ok(Task::Try { graph, input, output })
             }
             Err(error) => Err(RenderError::Picture { path: input, error: Box::new(error.into()) }),

@@ -4,8 +4,8 @@ use std::iter;
 use std::ops::Range;
 use std::path::Path;
 
-use super::job::{Destination, Job, Task};
-use super::{Input, Render, RenderError};
+use super::job::{Destination, Job, Target, Task};
+use super::{Input, Notes, Render, RenderError};
 use crate::media::{
     self, AnimationWriter, FrameRange, FrameRate, MAX_FRAMES, Output, Seconds, Spectrum, Timeline,
     Video,
@@ -37,9 +37,7 @@ impl Render {
     ) -> Result<Job, RenderError> {
         let path = output.as_ref().to_owned();
         let output = Output::from_path(&path)?;
-        if !matches!(output, Output::Sequence(..)) {
-            media::check_writable(&path)?;
-        }
+        let notes = Notes::default();
         Graph::check_size(input.size())?;
         let video = input.video();
         let rate = animation.rate.or(video.map(Video::rate)).unwrap_or_default();
@@ -72,13 +70,14 @@ impl Render {
         let timeline = Timeline { start: self.time, rate, frames: length.unwrap_or(MAX_FRAMES) };
         let ends = length.is_some() || video.is_some();
         let Range { start: first, end } = animation.select(&timeline, ends, &output, &path)?;
+        self.check_output(&input, &output, &path, first..end, &notes)?;
         let expected = match video {
             Some(_) => video_length.map(|frames| frames.min(end).saturating_sub(first)),
             None => Some(end - first),
         };
 
         let from = if first > 0 && self.has_history(input.size()) { 0 } else { first };
-        let format = output.clone();
+        let (format, file, frame_notes) = (output.clone(), path.clone(), notes.clone());
         let graph =
             move |(number, start): (u32, Result<_, RenderError>)| -> Result<_, RenderError> {
                 if let Some(spectrum) = &mut spectrum {
@@ -99,16 +98,25 @@ impl Render {
                     g.download(result, self.layout(&start, &format));
                 }
                 g.check()?;
-                Ok((number, g, result.size()))
+                let picture = |path| self.picture_file(&start, path, &frame_notes);
+                let task = match &format {
+                    _ if number < first => Task::LeadIn(g),
+                    Output::Picture(_) => Task::Draw(g, Target::File(picture(file.clone())?)),
+                    Output::Sequence(_, names) => {
+                        Task::Draw(g, Target::File(picture(names.path(number))?))
+                    }
+                    Output::Animation(_) => Task::Draw(g, Target::Frame),
+                };
+                Ok((task, result.size()))
             };
-        let starts = input.starts(rate, from)?.map(Some).chain([None]);
+        let starts = starts(input, rate, from)?.map(Some).chain([None]);
         let starts = (from..end).zip(starts).filter_map(move |(number, start)| match start {
             Some(start) => Some((number, start.map_err(RenderError::from))),
             None => (number <= first).then_some((number, Err(RenderError::VideoEnded(first)))),
         });
         let mut graphs = starts.map(graph);
         let opening = graphs.next().ok_or(RenderError::VideoEnded(first))??;
-        let size = opening.2;
+        let size = opening.1;
         output.check_size(&path, size)?;
 
         let destination = match output {
@@ -122,14 +130,19 @@ impl Render {
                 Destination::Animation(AnimationWriter::create(&path, size, rate, sound)?.into())
             }
         };
-        let task = move |(number, graph, _)| match &output {
-            _ if number < first => Task::LeadIn(graph),
-            Output::Sequence(_, sequence) => Task::Draw(graph, sequence.path(number)),
-            _ => Task::Draw(graph, path.clone()),
-        };
-        let tasks = iter::once(Ok(opening)).chain(graphs).map(move |graph| graph.map(&task));
-        Ok(Job::new(tasks, destination, expected))
+        let tasks = iter::once(Ok(opening)).chain(graphs).map(|frame| Ok(frame?.0));
+        Ok(Job::new(tasks, destination, expected, notes))
     }
+}
+
+type Starts = Box<dyn Iterator<Item = Result<super::Start, media::Error>> + Send>;
+
+/// The input of each frame from `first` on. Only a video's come to an end.
+fn starts(input: Input, rate: FrameRate, first: u32) -> Result<Starts, media::Error> {
+    Ok(match input.video().map(|video| video.frames(rate, first)).transpose()? {
+        Some(frames) => Box::new(frames.map(move |pixels| Ok(input.start(Some(pixels?))))),
+        None => Box::new(iter::repeat(input.start(None)).map(Ok)),
+    })
 }
 
 impl Animation {

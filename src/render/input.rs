@@ -1,11 +1,10 @@
 //! What a chain starts from.
 
-use std::iter;
 use std::path::Path;
 
 use glam::UVec2;
 
-use crate::media::{self, FileFormat, FrameRate, Problem, Video};
+use crate::media::{self, FileFormat, Problem, Video};
 use crate::{Bitmap, Format};
 
 /// What a chain starts from.
@@ -34,8 +33,6 @@ impl From<media::Still> for Start {
     }
 }
 
-type Starts = Box<dyn Iterator<Item = Result<Start, media::Error>> + Send>;
-
 impl Input {
     /// Reads a picture, or the description of a video.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, media::Error> {
@@ -62,28 +59,23 @@ impl Input {
 
     /// The picture, or a video's first frame.
     pub fn first_picture(self) -> Result<Option<media::Still>, media::Error> {
-        let rate = self.video().map(Video::rate).unwrap_or_default();
-        let start = self.starts(rate, 0)?.next().transpose()?;
-        Ok(start.and_then(|Start { bitmap, stored, .. }| {
-            Some(media::Still { bitmap: bitmap?, stored })
-        }))
+        let pixels = self.video().map(Video::first_frame).transpose()?.flatten();
+        let Start { bitmap, stored, .. } = self.start(pixels);
+        Ok(bitmap.map(|bitmap| media::Still { bitmap, stored }))
     }
 
     pub(super) fn video(&self) -> Option<&Video> {
         if let Self::Video(video) = self { Some(video) } else { None }
     }
 
-    /// The input of each frame from `first` on. Only a video's come to an end.
-    pub(super) fn starts(self, rate: FrameRate, first: u32) -> Result<Starts, media::Error> {
-        let still = match self {
-            Self::Canvas(size) => Start { bitmap: None, size, stored: Format::Rgba8 },
-            Self::Picture(picture) => picture.into(),
+    /// What a frame starts from. A video's needs its `pixels`.
+    pub(super) fn start(&self, pixels: Option<Bitmap>) -> Start {
+        match self {
+            Self::Canvas(size) => Start { bitmap: None, size: *size, stored: Format::Rgba8 },
+            Self::Picture(picture) => picture.clone().into(),
             Self::Video(video) => {
-                let stored = video.stored();
-                let start = move |bitmap| media::Still { bitmap, stored }.into();
-                return Ok(Box::new(video.frames(rate, first)?.map(move |f| f.map(start))));
+                Start { bitmap: pixels, size: video.size(), stored: video.stored() }
             }
-        };
-        Ok(Box::new(iter::repeat(still).map(Ok)))
+        }
     }
 }

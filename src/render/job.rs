@@ -12,7 +12,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::RenderError;
+use super::{Notes, PictureFile, RenderError};
 use crate::media::{self, AnimationWriter};
 use crate::threads::{cores, lock};
 use crate::{Bitmap, Error, Graph, Report, Standalone, Timings};
@@ -23,17 +23,23 @@ const QUEUE: usize = 2;
 const MAX_PICTURE_WRITERS: usize = 8;
 
 pub(super) enum Task {
-    /// A graph with one download, and the file that it goes to.
-    Draw(Graph, PathBuf),
+    /// A graph with one download, and where that goes.
+    Draw(Graph, Target),
     /// The same for one input of a batch, which goes on if the device cannot take it.
     Try {
         graph: Graph,
         input: PathBuf,
-        output: PathBuf,
+        output: PictureFile,
     },
     /// A graph with no download, for the history that it leaves.
     LeadIn(Graph),
     Skip(RenderError),
+}
+
+pub(super) enum Target {
+    File(PictureFile),
+    /// The next frame of the job's animation.
+    Frame,
 }
 
 pub(super) enum Destination {
@@ -47,6 +53,7 @@ pub struct Job {
     tasks: Box<dyn Iterator<Item = Result<Task, RenderError>> + Send>,
     destination: Destination,
     expected: Option<u32>,
+    notes: Notes,
 }
 
 /// What a [`Job`] did.
@@ -56,11 +63,13 @@ pub struct Outcome {
     pub written: u32,
     /// Why each of the other pictures of a batch could not be used.
     pub skipped: Vec<RenderError>,
+    /// What the user should know of the files, a line each: what an output could not hold, say.
+    pub notes: Vec<String>,
     /// Those of the last frame, if the device was [timing](Standalone::set_timing).
     pub timings: Option<Timings>,
 }
 
-type Drawn = (Bitmap, PathBuf);
+type Drawn = (Bitmap, Target);
 type Writer<'a> = Box<dyn FnMut(&Drawn) -> Result<(), media::Error> + Send + 'a>;
 
 impl Job {
@@ -68,8 +77,9 @@ impl Job {
         tasks: impl Iterator<Item = Result<Task, RenderError>> + Send + 'static,
         destination: Destination,
         expected: Option<u32>,
+        notes: Notes,
     ) -> Self {
-        Self { tasks: Box::new(tasks), destination, expected }
+        Self { tasks: Box::new(tasks), destination, expected, notes }
     }
 
     /// How many frames or pictures there will be. For a video it is an estimate, if there is one.
@@ -87,7 +97,7 @@ impl Job {
         mut gpu: impl BorrowMut<Standalone>,
         progress: impl Fn(u32) + Sync,
     ) -> Result<Outcome, RenderError> {
-        let Self { mut tasks, mut destination, .. } = self;
+        let Self { mut tasks, mut destination, notes, .. } = self;
         let written = AtomicU32::new(0);
         let count = || progress(written.fetch_add(1, Ordering::Relaxed) + 1);
 
@@ -120,7 +130,7 @@ impl Job {
         if let Destination::Animation(file) = destination {
             file.finish()?;
         }
-        Ok(Outcome { written: written.into_inner(), ..outcome })
+        Ok(Outcome { written: written.into_inner(), notes: notes.take(), ..outcome })
     }
 }
 
@@ -130,8 +140,12 @@ impl Destination {
         match self {
             Self::Animation(file) => vec![Box::new(|(frame, _)| file.push(frame))],
             Self::Pictures => {
-                let writer =
-                    |_| -> Writer { Box::new(|(picture, path)| media::write(path, picture)) };
+                let writer = |_| -> Writer {
+                    Box::new(|(picture, target)| match target {
+                        Target::File(file) => file.write(picture),
+                        Target::Frame => unreachable!("only an animation has frames"),
+                    })
+                };
                 (0..cores().min(MAX_PICTURE_WRITERS)).map(writer).collect()
             }
         }
@@ -147,7 +161,7 @@ fn draw_all(
     // A picture from earlier work would go to the first file.
     gpu.finish()?;
     let (mut outcome, mut paths) = (Outcome::default(), VecDeque::new());
-    let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<PathBuf>| {
+    let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<Target>| {
         reports.into_iter().all(|mut report| {
             outcome.timings = report.timings;
             let drawn = report.downloads.pop();
@@ -164,7 +178,7 @@ fn draw_all(
                         outcome.skipped.push(RenderError::Picture { path: input, error });
                         continue;
                     }
-                    reports => (reports?, Some(output)),
+                    reports => (reports?, Some(Target::File(output))),
                 },
                 Task::LeadIn(graph) => (gpu.submit(&[graph])?, None),
                 Task::Skip(reason) => {

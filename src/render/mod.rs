@@ -21,6 +21,8 @@ mod error;
 mod frames;
 mod input;
 mod job;
+mod notes;
+mod picture_file;
 
 pub use batch::pictures_in;
 pub use error::RenderError;
@@ -35,6 +37,8 @@ use crate::{
     Bitmap, Camera, Format, Graph, GraphError, Layout, Motion, Picture, Preset, Scene, Settings,
 };
 use input::Start;
+use notes::Notes;
+use picture_file::PictureFile;
 
 /// What to draw on every frame or picture.
 #[derive(Clone, Debug)]

@@ -94,6 +94,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     if piped {
         pipe::send(output, out)?;
     }
+    outcome.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     outcome.skipped.iter().for_each(|reason| say(format_args!("skipped: {reason}")));
     let (written, skipped) = (outcome.written, outcome.skipped.len());
     ensure!(skipped == 0, "{written} written, {skipped} skipped");

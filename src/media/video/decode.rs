@@ -8,7 +8,7 @@ use glam::UVec2;
 use super::stream::{Stream, Transport};
 use super::yuv420::Yuv420;
 use super::{ACCURATE, SHORT_WHITE, gain, y4m};
-use crate::media::color::Conversion;
+use crate::media::color::{ColorTag, Conversion};
 use crate::media::error::reading;
 use crate::media::ffmpeg::{self, Call, Probe, Process};
 use crate::media::{Error, FrameRate, Problem, Sound, pixels};
@@ -44,6 +44,21 @@ impl Video {
             let has_sound = probe.stream("audio").is_some();
             Ok(Self { path: path.into(), stream: Stream::new(&probe)?, has_sound })
         })
+    }
+
+    /// The file, as the caller named it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the file says about its colours. Frames are already converted from that.
+    pub(in crate::media) fn color_tag(&self) -> &ColorTag {
+        &self.stream.color
+    }
+
+    /// The first frame, unless there is none.
+    pub fn first_frame(&self) -> Result<Option<Bitmap>, Error> {
+        self.frames(self.rate(), 0)?.next().transpose()
     }
 
     /// The size of the frames, which are upright and have square pixels.

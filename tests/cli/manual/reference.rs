@@ -42,7 +42,7 @@ fn page() -> String {
         "# Effects\n\n\
          <!-- Generated from the shaders' headers. CONTRIBUTING.md says how. -->\n\n\
          {}\n\n\
-         `vkfx list EFFECT` prints the same facts, and [the command](command.md#chains) says how to write \
+         `vkfx list EFFECT` prints the same facts, and [Chains](chains.md) says how to write \
          values.\nIn Rust, `light-rays` is the struct `vkfx::effects::LightRays`, with a field for each \
          parameter.\nEach picture is what `vkfx render {PICTURE}` makes of the options under it.\n\n\
          Every effect also takes these:\n\n{}",
