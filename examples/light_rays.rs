@@ -23,7 +23,7 @@ fn main() -> anyhow::Result<()> {
     demo::run("Light rays", uvec2(960, 600), settings, |g, input| {
         for (name, value, more, less, per_second, most) in [
             ("Exposure", &mut rays.exposure, Key::W, Key::S, 0.2, 100.0),
-            ("Decay", &mut rays.decay, Key::E, Key::D, 0.02, 1.0),
+            ("Decay", &mut rays.decay, Key::E, Key::D, 0.02, 1.05),
             ("Weight", &mut rays.weight, Key::R, Key::F, 0.1, 100.0),
             ("Density", &mut rays.density, Key::T, Key::G, 0.4, 4.0),
         ] {

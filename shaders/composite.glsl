@@ -11,6 +11,7 @@ anchor = { type = "vec2", default = [0.5, 0.5], range = [-16, 16], about = "The 
 fit = { type = "choice", choices = ["none", "contain", "cover", "stretch"], default = "none", about = "Its size before `scale`: its own, the largest within this picture, the smallest over it, or this picture's." }
 scale = { type = "float", default = 1, range = [0, 1024], about = "Multiplies its size." }
 snap = { type = "bool", default = true, about = "At its own size, keeps it sharp on whole pixels. Turn it off for a slow move." }
+antiring = { type = "bool", default = true, about = "Keeps rings from forming round highlights as it shrinks, as in `resize`." }
 
 [data]
 bounds = "vec4"  # its top left and bottom right corners

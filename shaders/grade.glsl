@@ -19,6 +19,7 @@ exponent = "vec3"   # contrast and gamma
 slope = "vec3"      # what is left of contrast, lift and gain
 */
 // Seven controls fold into one matrix and one power: lift + slope · (matrix · light)^exponent.
+// Below zero the power is mirrored.
 
 #include "include/straight.glsl"
 
@@ -28,7 +29,10 @@ vec4 effect(Params p, vec4 color, Pixel pixel) {
     vec3 light = mat3(p.matrix[0], p.matrix[1], p.matrix[2]) * light_of(color);
     [[dont_flatten]] if (p.curved) {
         float coverage = coverage_of(color);
-        light = pow(max(light / coverage, 1e-37), p.exponent) * coverage;
+        light = pow(max(abs(light) / coverage, 1e-37), p.exponent) * mix(vec3(coverage), vec3(-coverage), lessThan(light, vec3(0.0)));
     }
-    return with_light(color, clamp(p.slope * light + p.lift * color.a, 0.0, max_light));
+    // A negative lift crushes shadows to black and no further. A channel that is negative already
+    // belongs to a colour outside sRGB, and stays so.
+    vec3 graded = max(p.slope * light + p.lift * color.a, abs(p.slope) * min(light, 0.0));
+    return with_light(color, clamp(graded, -max_light, max_light));
 }

@@ -10,6 +10,7 @@ height = { type = "int", range = [1, 32768], about = "In pixels. If left out, it
 factor = { type = "float", default = 1, range = [0.0001, 64], about = "Multiplies both sides." }
 fit = { type = "choice", choices = ["stretch", "contain"], default = "stretch", about = "Given both sides: fill them, or keep the picture's shape within them." }
 method = { type = "choice", choices = ["lanczos", "area", "nearest"], default = "lanczos", about = "Lanczos is the sharpest, area has no halos, and nearest suits pixel art." }
+antiring = { type = "bool", default = true, about = "Keeps Lanczos from drawing rings round highlights. Without it, only negative values are cut off." }
 
 [data]
 source_size = "ivec2"
@@ -26,6 +27,13 @@ const int LINES = 4;
 // Taps whose loads are in flight at once.
 const int BATCH = 2;
 const float LOBES = 3.0;
+// Beside a highlight, Lanczos's outer lobes would draw a black ring and then a bright one. So a result
+// is held to the range of the pixels nearest to it, widened by this share of each end. That
+// leaves room for the slight overshoot that keeps ordinary detail sharp.
+const float MAX_OVERSHOOT = 0.125;
+// Those pixels reach to the middle of the negative lobe, less a margin that keeps rounding from
+// deciding about a pixel which lies exactly there.
+const float INNER_REACH = 1.49;
 
 int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
 
@@ -53,8 +61,9 @@ float weight(float distance, float ratio) {
     return LOBES * sin(x) * sin(x / LOBES) / (x * x);
 }
 
-// Weights beyond the borders are left out, and the rest make up for them.
-void filter_lines(ivec2 starts[LINES], bool with_care, out vec4 sums[LINES]) {
+// Weights beyond the borders are left out, and the rest make up for them. Returns false if a
+// tap was not finite.
+bool filter_lines(ivec2 starts[LINES], bool with_care, out vec4 sums[LINES]) {
     int count = on_axis(p.source_size);
     float ratio = float(count) / float(on_axis(output_size()));
     float centre = (float(on_axis(min(pixel_index(0), output_size() - 1))) + 0.5) * ratio - 0.5;
@@ -62,23 +71,38 @@ void filter_lines(ivec2 starts[LINES], bool with_care, out vec4 sums[LINES]) {
     int last = min(int(ceil(centre + reach)), count) - 1;
 
     float total = 0.0;
-    [[unroll]] for (int line = 0; line < LINES; line++) sums[line] = vec4(0.0);
+    vec4 lows[LINES], highs[LINES];
+    [[unroll]] for (int line = 0; line < LINES; line++) {
+        sums[line] = vec4(0.0);
+        lows[line] = vec4(MAX_FLOAT);
+        highs[line] = vec4(-MAX_FLOAT);
+    }
     for (int first = max(int(floor(centre - reach)) + 1, 0); first <= last; first += BATCH) {
         [[unroll]] for (int i = 0; i < BATCH; i++) {
             int at = min(first + i, last);
             float share = first + i <= last ? weight(float(at) - centre, ratio) : 0.0;
             total += share;
+            bool is_inner = abs(float(at) - centre) < INNER_REACH * max(ratio, 1.0);
             [[unroll]] for (int line = 0; line < LINES; line++) {
                 vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
-                sums[line] += share * (with_care ? finite(texel) : texel);
+                if (with_care) texel = finite(texel);
+                sums[line] += share * texel;
+                lows[line] = is_inner ? min(lows[line], texel) : lows[line];
+                highs[line] = is_inner ? max(highs[line], texel) : highs[line];
             }
         }
     }
-    [[unroll]] for (int line = 0; line < LINES; line++) sums[line] /= total;
+    bool is_finite = surely_within(sums[0] + sums[1] + sums[2] + sums[3], MAX_FLOAT);
+    [[unroll]] for (int line = 0; line < LINES; line++) {
+        vec4 low = lows[line] - MAX_OVERSHOOT * abs(lows[line]), high = highs[line] + MAX_OVERSHOOT * abs(highs[line]);
+        sums[line] /= total;
+        if (p.antiring) sums[line] = min(max(sums[line], low), high);
+    }
+    return is_finite;
 }
 
-// Lanczos rings. Light stops at none, and coverage at full, without a change of colour.
-vec4 without_overshoot(vec4 color) { return max(color, 0.0) / max(color.a, 1.0); }
+// Takes back any coverage beyond full, without a change of colour.
+vec4 without_overshoot(vec4 color) { return (p.antiring ? color : max(color, 0.0)) / max(color.a, 1.0); }
 
 void main() {
     ivec2 starts[LINES];
@@ -87,12 +111,10 @@ void main() {
     if (p.method == RESIZE_METHOD_NEAREST) {
         [[unroll]] for (int line = 0; line < LINES; line++) colors[line] = finite(fetch(source, starts[line]));
     } else {
-        filter_lines(starts, false, colors);
-        vec4 probe = colors[0] + colors[1] + colors[2] + colors[3];
-        [[dont_flatten]] if (!surely_within(probe, MAX_FLOAT)) filter_lines(starts, true, colors);
+        [[dont_flatten]] if (!filter_lines(starts, false, colors)) filter_lines(starts, true, colors);
     }
-    bool rings = p.is_last && p.method == RESIZE_METHOD_LANCZOS;
+    bool overshoots = p.is_last && p.method == RESIZE_METHOD_LANCZOS;
     [[unroll]] for (int line = 0; line < emit_count(LINES); line++) {
-        emit(pixel_index(line), rings ? without_overshoot(colors[line]) : colors[line]);
+        emit(pixel_index(line), overshoots ? without_overshoot(colors[line]) : colors[line]);
     }
 }

@@ -13,7 +13,7 @@ tint = { type = "color", default = "#ffffff", about = "Multiplies the halo." }
 [data]
 scattered = "float"  # the share of the light
 selects = "Rare"
-rule = "vec3"
+rule = "vec4"
 */
 // Moves light from the picture into its halo, so that the sum stays the same.
 
@@ -21,7 +21,7 @@ rule = "vec3"
 
 vec4 effect(Params p, vec4 halo, Pixel pixel) {
     vec4 color = pixel.previous;
-    vec3 scattering = p.selects ? soft_highlights(color.rgb, p.rule) : color.rgb;
+    vec3 scattering = p.selects ? excess_light(color.rgb, p.rule) : color.rgb;
     vec4 change = added_light(p.scattered * (p.tint.rgb * halo.rgb - scattering));
     return color + vec4(change.rgb, (1.0 - color.a) * change.a);
 }

@@ -12,7 +12,7 @@ map = { type = "map", about = "A picture, stretched to fit, whose luminance time
 
 [data]
 source_size = "ivec2"
-rule = "vec3"
+rule = "vec4"
 origin = "ivec2"      # the source pixel under the first output pixel
 weights = "vec2[13]"  # across and down, from the centre outwards
 between = "vec4[6]"   # of the tile's rows, in each row of the picture, until they repeat

@@ -6,7 +6,7 @@ constants = ["full_precision", "selection", "slots"]
 [data]
 source_size = "ivec2"
 edge = "int"
-rule = "vec3"
+rule = "vec4"
 factor = "vec2"  # source pixels a cell: from 1 to SLOTS, and not always whole
 apron = "int"    # cells before the one at the source's corner
 */

@@ -52,6 +52,24 @@ float within(float radius, float apart) { return clamp(abs(radius) + (0.5 - apar
 // The margin keeps a slope from covering itself.
 float is_before(float radius, float back) { return clamp((2.0 * back - 1.0) - 2.0 * radius, 0.0, 1.0); }
 
+// At full precision a colour may be too bright for half floats. It is then stored scaled down, and
+// the sign of its alpha says so.
+const float BRIGHT_SCALE = 65536.0;
+
+uvec2 pack_color(vec4 color) {
+    if (!VKFX_HALF_OUTPUT) {
+        color.a = abs(color.a);
+        if (brightest(abs(color.rgb)) > MAX_HALF) color = vec4(color.rgb / BRIGHT_SCALE, -max(color.a, 1e-4));
+        color = clamp(color, -MAX_HALF, MAX_HALF);
+    }
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}
+
+vec4 unpack_color(uvec2 words) {
+    vec4 color = unpack_halves(words);
+    return !VKFX_HALF_OUTPUT && color.a < 0.0 ? vec4(color.rgb * BRIGHT_SCALE, -color.a) : color;
+}
+
 ivec2 in_tile() { return ivec2(gl_LocalInvocationID.xy) + ivec2(gl_LocalInvocationID.z * gl_WorkGroupSize.x, 0); }
 
 void load_tile() {
@@ -64,7 +82,7 @@ void load_tile() {
             ivec2 mirrored = max(index, -1 - index);
             mirrored = max(min(mirrored, 2 * p.cells - 1 - mirrored), 0);
             vec4 cell = fetch(radii, mirrored), color = fetch(fronts, mirrored);
-            colors[y * STRIDE + x] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+            colors[y * STRIDE + x] = pack_color(color);
             discs[y * STRIDE + x] = pack_halves(vec4(cell.x, cell.y / area(cell.x), 0.0, 0.0)).x;
             least = min(least, cell.x);
             greatest = max(greatest, cell.z);
@@ -85,7 +103,7 @@ void gather(inout Sum before, inout Sum behind, float back, float widest, bool l
             float apart = length(vec2(x, y)), seen = within(back, apart);
             ivec4 offsets = ivec2(y * STRIDE + x, x * STRIDE - y).xyxy * ivec4(1, 1, -1, -1);
             [[unroll]] for (int i = 0; i < 4; i++) {
-                vec4 color = unpack_halves(colors[middle + offsets[i]]);
+                vec4 color = unpack_color(colors[middle + offsets[i]]);
                 vec2 disc = unpackHalf2x16(discs[middle + offsets[i]]);
                 float covering = layered ? disc.y * is_before(disc.x, back) : 0.0;
                 if (layered) add(before, color, covering * within(disc.x, apart));

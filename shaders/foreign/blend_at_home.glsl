@@ -22,7 +22,8 @@ vec4 effect(Params p, vec4 color, Pixel pixel, sampler2D drawn) {
     vec3 rgb = under.rgb * (1.0 - p.covers * layer.a) + p.adds * layer.rgb;
     // Only what adds colour adds coverage.
     float alpha = p.adds > 0.0 ? min(under.a * (1.0 - p.covers * layer.a) + layer.a, 1.0) : under.a;
-    vec4 result = vec4(max(p.multiplies ? under.rgb * raw.rgb : rgb, 0.0), alpha);
+    // Subtracting stops at black, but a colour that was outside sRGB already may stay so.
+    vec4 result = vec4(max(p.multiplies ? under.rgb * raw.rgb : rgb, min(under.rgb, 0.0)), alpha);
     // A gamma engine's screen ends at white, but a picture that was brighter already may stay so.
     if (!p.linear) result.rgb = min(result.rgb, max(under.rgb, alpha));
     return premultiplied_in_space(result, p.linear, linear_space());

@@ -1,4 +1,4 @@
-// Reads NaN and infinity as 0 in four colours, for the price of one test. `also` is a value to wait
+// Applies `finite` to four colours, for the price of one test. `also` is a value to wait
 // for at the same time.
 void make_finite(inout mat4 colors, float also) {
     vec4 sum = colors[0] + colors[1] + colors[2] + colors[3];

@@ -11,7 +11,7 @@ light_position = { type = "vec3", range = [-1e12, 1e12], about = "The light as a
 light_direction = { type = "vec3", range = [-1e12, 1e12], about = "The light as a direction in the world, towards it, seen through the camera." }
 samples = { type = "int", default = 100, range = [1, 2048], about = "Samples along each ray. With `method=fast` they shape the rays and cost nothing." }
 density = { type = "float", default = 0.99, range = [0, 4], about = "How far towards the light a ray reaches; 1 is all the way." }
-decay = { type = "float", default = 0.96, range = [0, 1], about = "The weight of each sample over that of the one before." }
+decay = { type = "float", default = 0.96, range = [0, 1.2], about = "The weight of each sample over that of the one before. Above 1, the far end of a ray counts most." }
 weight = { type = "float", default = 0.2, range = [0, 100], about = "The weight of the first sample." }
 exposure = { type = "float", default = 0.25, range = [0, 100], about = "The brightness of the rays." }
 threshold = { type = "float", default = 0.5, range = [0, 65504], about = "Only what is brighter than this casts rays." }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use vkfx_param::{UnknownName, find_name};
+use vkfx_param::{UnknownName, find_word};
 
 /// How a value approaches a keyframe. None overshoots, so values stay in their range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,6 +63,6 @@ impl FromStr for Easing {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        Ok(Self::ALL[find_name("easing", name.trim(), Self::ALL.map(Self::name).into_iter())?])
+        Ok(Self::ALL[find_word("easing", name.trim(), Self::ALL.map(Self::name).into_iter())?])
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use vkfx_param::{Kind, Param, ParamType, Reading, Value, ValueError, find_name};
+use vkfx_param::{Kind, Param, ParamType, Reading, Value, ValueError, find_word};
 
 use super::{ChainError, Entry, Keyframe, Keyframes, Motion, MotionError};
 use crate::{Blend, Effect, EffectFile, EffectInfo, Mix, Source, effects};
@@ -85,7 +85,7 @@ impl Stage {
     /// The built-in effect of this name, with its defaults.
     pub fn named(name: &str) -> Result<Self, ChainError> {
         let mut all = effects::all();
-        let index = find_name("effect", name, all.iter().map(|effect| effect.info().name))?;
+        let index = find_word("effect", name, all.iter().map(|effect| effect.info().name))?;
         Ok(Self::new(all.swap_remove(index)))
     }
 
@@ -121,6 +121,15 @@ impl Stage {
     /// What the effect's header declares.
     pub fn info(&self) -> EffectInfo<'_> {
         self.effect.info()
+    }
+
+    /// Where the picture may differ from what the effect's author saw, and what to do about it.
+    pub fn notes(&self) -> Vec<String> {
+        let unset = self.effect.unset_samplers().into_iter().filter(|_| self.enabled);
+        let unset = unset.map(|(name, stand_in)| {
+            format!("the sampler `{name}` is not set, and reads {stand_in}; give it a picture with {name}=FILE")
+        });
+        self.effect.notes().iter().cloned().chain(unset).collect()
     }
 
     /// The effect's own parameters, then the [common](Self::COMMON) ones.
@@ -278,7 +287,7 @@ impl Stage {
         let info = self.info();
         let (name, skipped) =
             name.strip_prefix("fx.").map_or((name, 0), |n| (n, info.params.len()));
-        let index = find_name("parameter", name, self.params().skip(skipped).map(|p| p.name))
+        let index = find_word("parameter", name, self.params().skip(skipped).map(|p| p.name))
             .map_err(|error| ChainError::UnknownParam { effect: info.name.into(), error })?;
         Ok(self.params().enumerate().nth(skipped + index).expect("it was found among them"))
     }

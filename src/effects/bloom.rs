@@ -31,7 +31,8 @@ impl Effect for Bloom {
         let radius = self.radius.pixels(input.size().y);
         let mut scales = SCALES
             .map(|(sigma, share)| Scale { variance: Vec2::splat((radius * sigma).powi(2)), share });
-        let above = Selection::Soft { threshold: self.threshold, knee: self.threshold * self.knee };
+        let above =
+            Selection::ExcessLight { threshold: self.threshold, knee: self.threshold * self.knee };
         let selection = if self.threshold > 0.0 { above } else { Selection::All };
         let picture = Grid::new(input.color, BlurEdge::Mirror, selection);
         let (halo, placement) = halo(g, &picture, &mut scales, SPLINE_REACH);

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Composite, CompositeFit, ResizeMethod};
+use super::{Composite, CompositeFit, Resize};
 use crate::generated::calls;
 use crate::{Blend, Effect, EffectError, Graph, Image, Layer, Picture, Source};
 
@@ -11,12 +11,12 @@ const MIN_SIDE: f32 = 1e-3;
 
 impl Effect for Composite {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
-        g.standby(&[ResizeMethod::pipeline()]);
+        g.standby(&[Resize::pipeline()]);
         let (mut picture, mut bounds, mut texels_per_pixel) = (None, Vec4::ZERO, Vec2::ONE);
         if let Some(source) = &self.picture {
             let image = g.color_of(source).color;
             let (corner, size) = self.place(image.size().as_vec2(), input.size().as_vec2());
-            let image = within_twice(g, image, size.max(Vec2::ONE));
+            let image = within_twice(g, image, size.max(Vec2::ONE), self.antiring);
             picture = Some(Source::from(Picture::from(image)));
             bounds = Vec4::from((corner, corner + size));
             texels_per_pixel = image.size().as_vec2() / size.max(Vec2::splat(MIN_SIDE));
@@ -43,13 +43,13 @@ impl Composite {
 }
 
 /// The image, halved until it is at most twice `size`. So a zoom needs few sizes of image.
-fn within_twice(g: &mut Graph, image: Image, size: Vec2) -> Image {
+fn within_twice(g: &mut Graph, image: Image, size: Vec2, antiring: bool) -> Image {
     let halvings = (image.size().as_vec2() / size).map(|ratio| ratio.log2().ceil() - 1.0);
     let reduced = (image.size() >> halvings.max(Vec2::ZERO).as_uvec2()).max(UVec2::ONE);
     if reduced == image.size() {
         return image;
     }
-    let layer = ResizeMethod::Lanczos.resample(g, image, reduced);
+    let layer = Resize { antiring, ..Resize::default() }.resample(g, image, reduced);
     let reduced = g.draw(layer, reduced);
     g.expect_taps(0);
     reduced

@@ -8,8 +8,11 @@ use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
 impl Effect for Glow {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
-        let bright =
-            Selection::Hard { threshold: self.threshold, white: self.source == GlowSource::White };
+        let bright = Selection::BrightPixels {
+            threshold: self.threshold,
+            knee: self.threshold * self.knee,
+            white: self.source == GlowSource::White,
+        };
         let blur = Blur { sigma: self.sigma, edge: BlurEdge::Mirror, map: None };
         let blurred = blur.of_selection(g, input.color, bright);
         Ok(g.refine(blurred, calls::GlowShader { params: self }))

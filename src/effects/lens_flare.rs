@@ -22,7 +22,8 @@ const TILE: UVec2 = UVec2::new(16, 8);
 impl Effect for LensFlare {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (height, half) = (input.size().y, 0.5 * input.size().as_vec2());
-        let above = Selection::Soft { threshold: self.threshold, knee: self.threshold * self.knee };
+        let above =
+            Selection::ExcessLight { threshold: self.threshold, knee: self.threshold * self.knee };
         let cell = Vec2::splat(height as f32 / ROWS);
         let grid = Grid::new(input.color, BlurEdge::Transparent, above).reduce(g, cell * cell, 1.0);
         let (highlights, placement) = grid.cells();

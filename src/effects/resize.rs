@@ -32,10 +32,10 @@ impl Effect for Resize {
                 return depth;
             }
             let (layer, target) =
-                (ResizeMethod::Nearest.resample(g, depth, size), g.image(size, Layout::DEPTH));
+                (Self::nearest().resample(g, depth, size), g.image(size, Layout::DEPTH));
             g.draw_into(layer, target)
         });
-        let layer = self.method.resample(g, input.color, size);
+        let layer = self.resample(g, input.color, size);
         Ok(layer.with_size(size).with_scene(Scene { depth, ..input.scene }))
     }
 }
@@ -52,15 +52,17 @@ impl Resize {
         };
         (input * scale * f64::from(self.factor)).round().as_uvec2().max(UVec2::ONE)
     }
-}
 
-impl ResizeMethod {
-    /// The layer that is `source` at this size.
-    pub(super) fn resample(self, g: &mut Graph, source: Image, size: UVec2) -> Layer {
+    fn nearest() -> Self {
+        Self { method: ResizeMethod::Nearest, ..Self::default() }
+    }
+
+    /// The layer that is `source` at this size, whatever size the parameters name.
+    pub(super) fn resample(&self, g: &mut Graph, source: Image, size: UVec2) -> Layer {
         g.standby(&[Self::pipeline()]);
         let from = source.size();
-        if self == Self::Nearest || from == size {
-            return Self::Nearest.pass(g, source, size, UVec2::X, true);
+        if self.method == ResizeMethod::Nearest || from == size {
+            return Self::nearest().pass(g, source, size, UVec2::X, true);
         }
         // The smaller picture between the passes is the cheaper way.
         let across_first = size.x * from.y < from.x * size.y;
@@ -80,17 +82,23 @@ impl ResizeMethod {
         Variant::Kernel(&calls::RESIZE, Default::default())
     }
 
-    fn pass(self, g: &mut Graph, source: Image, size: UVec2, along: UVec2, is_last: bool) -> Layer {
+    fn pass(
+        &self,
+        g: &mut Graph,
+        source: Image,
+        size: UVec2,
+        along: UVec2,
+        is_last: bool,
+    ) -> Layer {
         let tile = GROUP * (along + LINES * (1 - along));
         let along = along.as_ivec2();
-        let part = match (self, along) {
-            (Self::Nearest, _) => "nearest",
+        let part = match (self.method, along) {
+            (ResizeMethod::Nearest, _) => "nearest",
             (_, IVec2::X) => "across",
             _ => "down",
         };
-        let params = &Resize { method: self, ..Resize::default() };
         let source_size = source.size().as_ivec2();
-        let call = calls::ResizeShader { params, source_size, along, is_last, source };
+        let call = calls::ResizeShader { params: self, source_size, along, is_last, source };
         g.expect_taps(WINDOW * (source.size() / size).max_element());
         g.kernel_layer(part, call, groups(size, tile))
     }

@@ -19,7 +19,7 @@ pub enum Blend {
     Normal,
     /// I + E
     Add,
-    /// I + E − I · E
+    /// I + E − min(I, 1) · min(E, 1)
     Screen,
     /// I · E + (1 − I.a) · E + (1 − E.a) · I
     Multiply,
@@ -32,14 +32,14 @@ impl Blend {
     /// Their names, in the same order.
     pub const NAMES: [&str; 5] = ["replace", "normal", "add", "screen", "multiply"];
 
-    /// The weights of (I, I · E.a, I · E) and of (E, E · I.a) in the result.
+    /// The weights of (I, I · E.a, I · E) and of (E, E · I.a, min(I, 1) · min(E, 1)) in the result.
     /// As data, they let one pipeline serve every mode and opacity.
     fn weights(self, opacity: f32) -> [Vec3; 2] {
         let (input, layer) = match self {
             Self::Replace => ([0.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
             Self::Normal => ([1.0, -1.0, 0.0], [1.0, 0.0, 0.0]),
             Self::Add => ([1.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
-            Self::Screen => ([1.0, 0.0, -1.0], [1.0, 0.0, 0.0]),
+            Self::Screen => ([1.0, 0.0, 0.0], [1.0, 0.0, -1.0]),
             Self::Multiply => ([1.0, -1.0, 1.0], [1.0, -1.0, 0.0]),
         };
         [Vec3::X * (1.0 - opacity) + Vec3::from(input) * opacity, Vec3::from(layer) * opacity]
@@ -117,6 +117,11 @@ pub trait Effect: Params + DynClone + Send + Sync {
     /// Where the picture of a user's shader may differ from its author's, and what to do about it.
     fn notes(&self) -> &[String] {
         &[]
+    }
+
+    /// The samplers of a user's shader that have no picture, each with what it reads in place of one.
+    fn unset_samplers(&self) -> Vec<(&str, String)> {
+        Vec::new()
     }
 
     /// If a file parameter has led to further files: that file, and then those.

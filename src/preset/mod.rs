@@ -1,12 +1,13 @@
 //! Chains saved as TOML, with the settings that their look depends on.
 
 mod error;
+mod migration;
 mod read;
 mod write;
 
 use std::path::Path;
 
-use vkfx_param::find_name;
+use vkfx_param::find_word;
 
 pub use error::{PresetError, PresetProblem};
 #[cfg(feature = "window")]
@@ -30,7 +31,7 @@ const PRECISIONS: [(&str, Precision); 2] = [("half", Precision::Half), ("full", 
 /// A chain, with the settings that its look depends on.
 ///
 /// ```
-/// let text = "version = 1\n[[stage]]\neffect = 'blur'\nsigma = '2%'";
+/// let text = "version = 2\n[[stage]]\neffect = 'blur'\nsigma = '2%'";
 /// let preset = vkfx::Preset::parse(text, "soft.toml")?;
 /// assert_eq!(preset.command_line(), "-e blur sigma='2%'");
 /// # Ok::<(), vkfx::PresetError>(())
@@ -100,7 +101,7 @@ impl From<Chain> for Preset {
 
 impl Preset {
     /// The newest version of the format, and the one that is written.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// The names of the built-in presets.
     pub fn names() -> impl Iterator<Item = &'static str> + Clone {
@@ -109,7 +110,7 @@ impl Preset {
 
     /// The built-in preset of this name.
     pub fn named(name: &str) -> Result<Self, PresetError> {
-        let index = find_name("preset", name, Self::names()).map_err(PresetError::UnknownName)?;
+        let index = find_word("preset", name, Self::names()).map_err(PresetError::UnknownName)?;
         Self::parse(BUILT_IN[index].1, name)
     }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use vkfx_param::{Kind, Param, Value, find_name};
+use vkfx_param::{Kind, Param, Value, find_name, find_word};
 
-use super::{PRECISIONS, Preset, PresetError, PresetProblem, SPACES};
+use super::{PRECISIONS, Preset, PresetError, PresetProblem, SPACES, migration};
 use crate::{Chain, ChainError, Graph, Keyframe, Keyframes, MotionError, Stage, media};
 
 /// Parsing TOML can take a hundred times as much memory.
@@ -54,12 +54,12 @@ fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
     let root = Item { key: "", value: &root };
 
     // Before the other keys, which a newer version may have changed.
-    let version = root.require("version", "a preset starts with the line `version = 1`")?;
-    match version.text()?.trim().parse() {
-        Ok(0) | Err(_) => return Err(version.must_be("a whole number, such as 1")),
-        Ok(known) if known <= Preset::VERSION.into() => {}
+    let version = root.require("version", "a preset starts with the line `version = 2`")?;
+    let version = match version.text()?.trim().parse() {
+        Ok(0) | Err(_) => return Err(version.must_be("a whole number, such as 2")),
+        Ok(known) if known <= Preset::VERSION.into() => known,
         Ok(newer) => return Err(version.fault(PresetProblem::Newer(newer))),
-    }
+    };
 
     root.check_keys("key", KEYS.into_iter())?;
     let mut preset = Preset::default();
@@ -74,7 +74,8 @@ fn preset(text: &str, folder: &Path) -> Result<Preset, Fault> {
                 if stages.len() > Graph::MAX_EFFECTS {
                     return Err(item.fault(PresetProblem::TooManyStages));
                 }
-                preset.chain.stages = stages.map(|s| stage(s, folder)).collect::<Result<_, _>>()?;
+                preset.chain.stages =
+                    stages.map(|s| stage(s, version, folder)).collect::<Result<_, _>>()?;
                 check_names(&preset.chain, item)?;
             }
             _ => {}
@@ -91,10 +92,11 @@ fn check_names(chain: &Chain, stages: Item) -> Result<(), Fault> {
     })
 }
 
-fn stage(table: Item, folder: &Path) -> Result<Stage, Fault> {
+fn stage(table: Item, version: u64, folder: &Path) -> Result<Stage, Fault> {
     let effect = table.require("effect", "a stage needs an effect, such as `effect = \"blur\"`")?;
     let mut stage =
         Stage::open_in(folder, effect.text()?.trim()).map_err(|error| effect.fault(error))?;
+    migration::restore_defaults(&mut stage, version).map_err(|error| effect.fault(error))?;
     let params = stage.params().map(|param| -> &str { param.name });
     table.check_keys("parameter", ["fx"].into_iter().chain(STAGE_KEYS).chain(params))?;
     for item in table.entries()? {
@@ -211,7 +213,7 @@ impl<'a> Item<'a> {
     }
 
     fn choice<T: Copy>(self, noun: &'static str, choices: &[(&str, T)]) -> Result<T, Fault> {
-        let index = find_name(noun, self.text()?.trim(), choices.iter().map(|&(name, _)| name));
+        let index = find_word(noun, self.text()?.trim(), choices.iter().map(|&(name, _)| name));
         Ok(choices[index.map_err(|error| self.fault(error))?].1)
     }
 }

@@ -67,7 +67,8 @@ impl Sweep {
 fn find<'t>(title: &'t str, chain: &Chain) -> Result<(usize, &'t str), SweepError> {
     let enabled = || (0..chain.stages.len()).filter(|&index| chain.stages[index].enabled);
     let is_called = |index: usize, prefix: &str| {
-        chain.stages[index].info().name == prefix || prefix.parse() == Ok(index + 1)
+        chain.stages[index].info().name.eq_ignore_ascii_case(prefix)
+            || prefix.parse() == Ok(index + 1)
     };
     let qualified = title.match_indices('.').map(|(dot, _)| (&title[..dot], &title[dot + 1..]));
     let (stages, name): (Vec<_>, _) = qualified

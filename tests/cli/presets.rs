@@ -130,8 +130,8 @@ fn errors_name_the_file_the_line_and_the_cause() {
     let folder = Folder::new();
     let keys = "opacity = [\n{ time = 0, value = 0 },\n";
     let cases = [
-        (RED.replace("version = 1", ""), "a.toml:1: a preset starts with the line `version = 1`"),
-        ("new = 1\nversion = 2".into(), "a.toml:2: this preset has version 2"),
+        (RED.replace("version = 1", ""), "a.toml:1: a preset starts with the line `version = 2`"),
+        ("new = 1\nversion = 3".into(), "a.toml:2: this preset has version 3"),
         (
             RED.replace("\n\n", "\nspcae = 1\n"),
             "a.toml:2: unknown key `spcae`; did you mean `space`?",
@@ -162,4 +162,36 @@ fn errors_name_the_file_the_line_and_the_cause() {
     }
     fail(&mut folder.command("check a.toml none.toml"), 1, "cannot read none.toml");
     fail(&mut folder.command("render --preset a.toml -o a.png"), 1, "a.toml:6:");
+}
+
+#[test]
+fn glow_keeps_its_hard_threshold_in_version_1() {
+    let options = |version: u32, lines: &str| {
+        let text = format!("version = {version}\n[[stage]]\neffect = 'glow'\n{lines}");
+        vkfx::Preset::parse(&text, "a.toml").unwrap().command_line()
+    };
+    assert_eq!(options(1, ""), "-e glow knee=0");
+    assert_eq!(options(1, "knee = 0.25"), "-e glow knee=0.25");
+    assert_eq!(options(2, ""), "-e glow");
+}
+
+#[test]
+fn names_and_choices_may_be_in_any_letter_case() {
+    let folder = Folder::new();
+    let plain = "version = 2\nspace = 'gamma'\nprecision = 'full'\n[[stage]]\neffect = 'light-rays'\n\
+        method = 'march'\nblend = 'screen'\nopacity = '0s:0/1s:1:ease-in'";
+    let shouted: Vec<_> = (plain.split('\'').enumerate())
+        .map(|(index, text)| match index % 2 {
+            0 => text.to_owned(),
+            _ => text.to_uppercase().replace("S:", "s:"),
+        })
+        .collect();
+    let options = |text: &str| vkfx::Preset::parse(text, "a.toml").unwrap().command_line();
+    assert_eq!(options(&shouted.join("'")), options(plain));
+
+    let plan = |words| succeed(&mut folder.command(&format!("graph --size 9x9 {words}")));
+    assert_eq!(
+        plan("--space Gamma --precision FULL --preset Dream -e Blur Sigma=9 edge=Clamp"),
+        plan("--space gamma --precision full --preset dream -e blur sigma=9 edge=clamp"),
+    );
 }

@@ -2,6 +2,7 @@
 
 mod frames;
 mod light;
+mod range;
 mod sizes;
 
 use vkfx::effects::Fill;
@@ -13,7 +14,9 @@ use vkfx::{
 };
 
 use crate::model::scene::{Lens, View};
-use crate::support::{difference, for_every_effect, gpu, with_value};
+use crate::support::{
+    NOT_FINITE, difference, for_every_effect, gpu, relative_difference, with_value,
+};
 
 /// Lavapipe 22 compiles a pipeline again for each side of each image that is a power of two. So
 /// tests avoid those sizes, unless they are about them.
@@ -111,10 +114,10 @@ fn one_bad_pixel_spoils_nothing() {
                 trial.settings.precision = precision;
                 trial.run(effect)
             };
-            let (black, case) = (with(0.0), format!("in {:?} at {precision:?}", layout.format));
-            for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-                let error = difference(&with(bad), &black);
-                require(error < 1e-3, format!("{bad} {case} is {error} from a black pixel"));
+            let case = format!("in {:?} at {precision:?}", layout.format);
+            for (bad, read_as) in NOT_FINITE {
+                let error = relative_difference(&with(bad), &with(read_as));
+                require(error < 1e-3, format!("{bad} {case} is {error} from a pixel of {read_as}"));
             }
             for bad in [huge, -10.0] {
                 require(was_finite(&with(bad)), format!("{bad:e} {case} is not finite"));
@@ -124,16 +127,16 @@ fn one_bad_pixel_spoils_nothing() {
 }
 
 #[test]
-fn depth_that_is_not_finite_is_read_as_0() {
+fn depth_that_is_not_finite_is_read_as_colour_is() {
     let with = |bad: f32| {
         let depth =
             |at: UVec2| Vec4::splat(if at.element_sum().is_multiple_of(3) { bad } else { 0.99 });
         Trial { depth: Bitmap::from_fn(SMALL, Layout::DEPTH, depth), ..Trial::lit(SMALL) }
     };
     for_every_effect(|effect, require| {
-        let zero = with(0.0).run(effect);
-        for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-            require(difference(&with(bad).run(effect), &zero) == 0.0, format!("depth {bad}"));
+        for (bad, read_as) in NOT_FINITE {
+            let error = difference(&with(bad).run(effect), &with(read_as).run(effect));
+            require(error == 0.0, format!("depth {bad}"));
         }
     });
 }

@@ -8,7 +8,7 @@ use vkfx::{
 
 use crate::model::patterns::silhouettes;
 use crate::model::rays::Rays;
-use crate::support::{difference, render, render_with};
+use crate::support::{NOT_FINITE, difference, relative_difference, render, render_with};
 
 const ALONE: Mix = Mix { blend: Some(Blend::Replace), opacity: 1.0, mask: None };
 const SMALL: UVec2 = uvec2(96, 54);
@@ -58,7 +58,7 @@ fn cameras(turn: Quat) -> [Camera; 3] {
 
 #[track_caller]
 fn assert_integral(effect: &LightRays, input: &Bitmap) {
-    let length = effect.density / (effect.samples as f32 * -effect.decay.ln()).max(1.0);
+    let length = effect.density / (effect.samples as f32 * effect.decay.ln().abs()).max(1.0);
     let least = if length < 0.25 { 40.0 } else { 50.0 };
     let accuracy = Rays::new(effect, input).expected(3000).accuracy(&alone(effect, input));
     assert!(accuracy.psnr >= least, "{}, {accuracy:?}: {effect:?}", input.size());
@@ -66,7 +66,14 @@ fn assert_integral(effect: &LightRays, input: &Bitmap) {
 
 #[test]
 fn march_is_the_sum() {
-    let cases = [(1, 0.5, 0.9), (7, 1.3, 0.8), (100, 0.9, 0.97), (30, 4.0, 1.0), (9, 0.5, 0.0)];
+    let cases = [
+        (1, 0.5, 0.9),
+        (7, 1.3, 0.8),
+        (100, 0.9, 0.97),
+        (30, 4.0, 1.0),
+        (60, 0.9, 1.03),
+        (9, 0.5, 0.0),
+    ];
     for (samples, density, decay) in cases {
         for light in [vec2(0.3, 0.6), vec2(1.4, -0.2)] {
             let method = LightRaysMethod::March;
@@ -109,6 +116,20 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
         let input = silhouettes(uvec2(130, 73), light);
         for (samples, density, decay) in [long, past_the_light, short, degenerate].concat() {
             assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
+        }
+    }
+}
+
+#[test]
+fn fast_is_the_integral_when_the_weight_grows() {
+    let long = [(100, 0.99, 1.002), (100, 1.0, 1.02), (100, 0.99, 1.039), (100, 0.5, 1.015)];
+    let others = [(60, 1.6, 1.05), (100, 0.9, 1.08), (100, 0.1, 1.03), (140, 0.6, 1.2)];
+    for light in [vec2(0.6, 0.3), vec2(-0.4, 1.1)] {
+        let input = silhouettes(uvec2(130, 73), light);
+        for (samples, density, decay) in [long, others].concat() {
+            let weight = f32::powi(decay, -samples);
+            let effect = LightRays { samples, density, decay, weight, ..rays_from(light) };
+            assert_integral(&effect, &input);
         }
     }
 }
@@ -249,7 +270,7 @@ fn full_precision_keeps_values_beyond_half_floats() {
 }
 
 #[test]
-fn a_pixel_that_is_not_finite_counts_as_black() {
+fn a_pixel_that_is_not_finite_counts_as_black_or_as_the_brightest() {
     let with_pixel = |value: f32| {
         Bitmap::from_fn(UVec2::splat(64), Layout::HALF, |at| {
             Vec4::splat(if at == uvec2(20, 31) { value } else { 0.25 }).with_w(1.0)
@@ -258,9 +279,9 @@ fn a_pixel_that_is_not_finite_counts_as_black() {
     for method in LightRaysMethod::ALL {
         for threshold in [0.0, 0.1] {
             let effect = LightRays { method, threshold, ..rays_from(vec2(0.3, 0.45)) };
-            let black = alone(&effect, &with_pixel(0.0));
-            for value in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-                let error = difference(&alone(&effect, &with_pixel(value)), &black);
+            for (value, read_as) in NOT_FINITE {
+                let [actual, expected] = [value, read_as].map(|v| alone(&effect, &with_pixel(v)));
+                let error = relative_difference(&actual, &expected);
                 assert!(error < 0.001, "{value} is off by {error}: {effect:?}");
             }
             for value in [65_504.0, -10.0] {
@@ -358,6 +379,7 @@ fn errors_name_what_is_missing() {
         (LightRays { light_direction: Some(Vec3::X), ..default() }, "needs a camera"),
         (LightRays { light_direction: Some(Vec3::ZERO), ..default() }, "`light_direction` is zero"),
         (LightRays { light_position: Some(Vec3::X), ..rays_from(Vec2::ZERO) }, "only one of"),
+        (LightRays { decay: 1.1, samples: 1000, ..default() }, "lower one of them"),
     ];
     for (effect, cause) in cases {
         let mut g = Graph::default();

@@ -6,7 +6,7 @@ use vkfx::{Bitmap, Graph, Layout, Mix, Picture, Scene};
 
 use crate::model::scene::{Lens, View};
 use crate::model::{Accuracy, Plane, patterns, resample};
-use crate::support::{difference, gpu, render};
+use crate::support::{NOT_FINITE, difference, gpu, render};
 
 fn to(size: UVec2, method: ResizeMethod) -> Resize {
     let [width, height] = size.as_ivec2().to_array().map(Some);
@@ -72,15 +72,32 @@ fn it_averages_light_and_no_hidden_colour() {
 }
 
 #[test]
-fn a_bad_pixel_counts_as_black() {
+fn a_pixel_that_is_not_finite_counts_as_black_or_as_the_brightest() {
     for method in ResizeMethod::ALL {
         let with = |bad: f32| {
             let pixel = |at| Vec3::splat(if at == uvec2(9, 5) { bad } else { 0.25 }).extend(1.0);
             resized(&Bitmap::from_fn(uvec2(24, 16), Layout::HALF, pixel), to(uvec2(17, 40), method))
         };
-        for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-            assert_eq!(difference(&with(bad), &with(0.0)), 0.0, "{method:?} {bad}");
+        for (bad, read_as) in NOT_FINITE {
+            assert_eq!(difference(&with(bad), &with(read_as)), 0.0, "{method:?} {bad}");
         }
+    }
+}
+
+#[test]
+fn a_highlight_gets_no_rings() {
+    let is_lit = |at: UVec2| at.cmpge(uvec2(27, 21)).all() && at.cmplt(uvec2(36, 28)).all();
+    let input = Bitmap::from_fn(uvec2(63, 49), Layout::HALF, |at| {
+        Vec3::splat(if is_lit(at) { 500.0 } else { 0.2 }).extend(1.0)
+    });
+    for factor in [0.3, 0.5, 0.9, 2.0, 3.7] {
+        let output = resized(&input, Resize { factor, ..Default::default() });
+        // Each of the two axes may undershoot by an eighth.
+        assert!(output.values().all(|pixel| pixel.x > 0.2 * 0.76), "a dark ring at {factor}");
+        let middle = output.size() / 2;
+        let outwards = (middle.x..output.size().x).map(|x| output.get(middle.with_x(x)).x);
+        let mut ground = outwards.skip_while(|&light| light > 0.2);
+        assert!(ground.all(|light| light < 0.2 * 1.27), "a bright ring at {factor}");
     }
 }
 

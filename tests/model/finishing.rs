@@ -27,10 +27,11 @@ pub fn on_srgb(light: DVec3, function: impl Fn(DVec3) -> DVec3) -> DVec3 {
 pub fn grade(p: &Grade, light: DVec3) -> DVec3 {
     let tint = dvec3(1.0, 0.5_f64.powf(f64::from(p.tint) / 2.0), 1.0);
     let light = light * 2_f64.powf(p.exposure.into()) * tint / luminance(tint);
-    let light = DVec3::splat(luminance(light)).lerp(light, p.saturation.into()).max(DVec3::ZERO);
-    let light = 0.18 * (light / 0.18).powf(p.contrast.into());
-    let bent = DVec3::from_array([0, 1, 2].map(|c| light[c].powf(f64::from(p.gamma[c]).recip())));
-    (p.lift.as_dvec3() * (1.0 - bent) + p.gain.as_dvec3() * bent).max(DVec3::ZERO)
+    let light = DVec3::splat(luminance(light)).lerp(light, p.saturation.into());
+    let size = 0.18 * (light.abs() / 0.18).powf(p.contrast.into());
+    let bent = DVec3::from_array([0, 1, 2].map(|c| size[c].powf(f64::from(p.gamma[c]).recip())));
+    let (bent, lift, gain) = (bent.copysign(light), p.lift.as_dvec3(), p.gain.as_dvec3());
+    (lift * (1.0 - bent) + gain * bent).max((gain - lift).abs() * bent.min(DVec3::ZERO))
 }
 
 /// For a `roundness` of 0 or 1.

@@ -8,10 +8,12 @@ use super::gaussian::blur_rows;
 
 /// The given rows of the picture under a glow.
 pub fn glow_rows(source: &Plane, glow: &Glow, rows: &[u32]) -> Vec<Vec<DVec4>> {
-    let select = |pixel: &DVec4| match (pixel.truncate(), glow.source) {
-        (rgb, _) if rgb.element_sum() / 3.0 < glow.threshold.into() => DVec4::ZERO,
-        (rgb, GlowSource::Color) => rgb.extend(0.0),
-        (_, GlowSource::White) => DVec3::ONE.extend(0.0),
+    let (threshold, knee) = (f64::from(glow.threshold), f64::from(glow.threshold * glow.knee));
+    let select = |pixel: &DVec4| {
+        let excess = pixel.truncate().element_sum() / 3.0 - threshold;
+        let t = if excess >= knee { 1.0 } else { (0.5 + 0.5 * excess / knee).max(0.0) };
+        let color = if glow.source == GlowSource::White { DVec3::ONE } else { pixel.truncate() };
+        (color * t * t * (3.0 - 2.0 * t)).extend(0.0)
     };
     let bright = Plane { size: source.size, pixels: source.pixels.iter().map(select).collect() };
     let blurred =

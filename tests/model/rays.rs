@@ -38,7 +38,7 @@ impl<'a> Rays<'a> {
     pub fn integral(&self, pixel: UVec2) -> DVec4 {
         const EVEN_CUTS: u32 = 100;
         // Past this the weight is below e^-40 of its start.
-        let felt = 40.0 / f64::from(self.effect.decay).ln().abs();
+        let felt = 40.0 / f64::from(self.effect.decay.min(1.0)).ln().abs();
         let span = f64::from(self.effect.samples).min(felt);
         let mut cuts: Vec<f64> =
             (0..=EVEN_CUTS).map(|i| 0.5 + span * f64::from(i) / f64::from(EVEN_CUTS)).collect();

@@ -19,10 +19,12 @@ bool surely_within(vec4 value, float limit) {
     return floatBitsToUint(size.r + size.g + size.b + size.a) <= floatBitsToUint(limit);
 }
 
-// A host's image may hold NaN and infinity, which are read as 0. A kernel with many taps can test
-// their sum with `surely_within`, and call this only when that fails.
+// An input may hold NaN and infinity. +Inf is a highlight that overflowed, so it is read as the
+// brightest half float, and NaN and -Inf are read as 0. A kernel with many taps can test their sum
+// with `surely_within`, and call this only when that fails.
 vec4 finite(vec4 value) {
-    return mix(vec4(0.0), value, lessThan(magnitude_bits(value), uvec4(INFINITY_BITS)));
+    vec4 stand_in = mix(vec4(0.0), vec4(MAX_HALF), equal(floatBitsToUint(value), uvec4(INFINITY_BITS)));
+    return mix(stand_in, value, lessThan(magnitude_bits(value), uvec4(INFINITY_BITS)));
 }
 
 vec4 fetch(sampler2D image, ivec2 index) { return texelFetch(image, index, 0); }

@@ -162,7 +162,7 @@ fn target(declared: &PassDeclaration) -> Result<Target, String> {
     let samples = declared
         .format
         .as_deref()
-        .map(|name| find_name("format", name, SAMPLES.iter().map(|(name, _)| *name)));
+        .map(|name| vkfx_param::find_word("format", name, SAMPLES.iter().map(|(name, _)| *name)));
     Ok(Target {
         size,
         samples: samples

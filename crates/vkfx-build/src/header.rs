@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use vkfx_param::{Cycle, Kind, OwnedParam, Param, Reading, Value, find_name};
+use vkfx_param::{Cycle, Kind, OwnedParam, Param, Reading, Value, find_name, find_word};
 
 const KINDS: [(&str, Kind); 17] = [
     ("bool", Kind::Bool),
@@ -50,7 +50,7 @@ pub struct Header {
 
 /// In the order of `vkfx::Blend::ALL`.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum Blend {
     #[default]
     Replace,
@@ -58,6 +58,16 @@ pub enum Blend {
     Add,
     Screen,
     Multiply,
+}
+
+impl TryFrom<String> for Blend {
+    type Error = vkfx_param::UnknownName;
+
+    fn try_from(word: String) -> Result<Self, Self::Error> {
+        let modes = [Self::Replace, Self::Normal, Self::Add, Self::Screen, Self::Multiply];
+        let names = ["replace", "normal", "add", "screen", "multiply"];
+        Ok(modes[find_word("mode", &word, names.into_iter())?])
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -146,13 +156,11 @@ impl Header {
 
 /// Serde quotes the unknown name, and then all that it knows.
 fn with_nearest_name(message: &str) -> String {
-    let noun = match message.split('`').next() {
-        Some("unknown field ") => "key",
-        Some("unknown variant ") => "mode",
-        _ => return message.into(),
-    };
+    if !message.starts_with("unknown field ") {
+        return message.into();
+    }
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = find_name(noun, quoted.next().unwrap_or_default(), quoted).err();
+    let unknown = find_name("key", quoted.next().unwrap_or_default(), quoted).err();
     unknown.map_or(message.into(), |error| error.to_string())
 }
 
@@ -160,7 +168,7 @@ impl Declaration {
     /// The declaration in the engine's terms, checked.
     pub fn param(&self, name: &str) -> Result<OwnedParam, String> {
         let fail = |error: &dyn std::fmt::Display| format!("parameter `{name}`: {error}");
-        let kind = find_name("type", &self.kind, KINDS.iter().map(|(name, _)| *name));
+        let kind = find_word("type", &self.kind, KINDS.iter().map(|(name, _)| *name));
         let kind = KINDS[kind.map_err(|error| fail(&error))?].1;
         let is_ordered = |[min, max]: [f64; 2]| min.is_finite() && max.is_finite() && min <= max;
         match kind {

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use vkfx::param::find_name;
+use vkfx::param::find_word;
 use vkfx::{EffectFile, Format, Preset, Settings, Stage};
 
 use crate::arena::Arena;
@@ -249,7 +249,7 @@ pub unsafe extern "C" fn vkfx_chain_find(
     guard(error, || {
         let names = required("chain", chain)?.stages().map(|stage| stage.info().name);
         // SAFETY: C passes a string.
-        let found = find_name("stage", unsafe { text("effect", effect) }?, names);
+        let found = find_word("stage", unsafe { text("effect", effect) }?, names);
         let found = found.map_err(|error| VkfxResult::ErrorUnknownName.because(error))?;
         required("stage", stage)?.write(found);
         Ok(())

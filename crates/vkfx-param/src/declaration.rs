@@ -6,7 +6,7 @@ use crate::text::{
     format_colors, is_name, join, parse_array, parse_bool, parse_color, parse_colors, parse_list,
     parse_name,
 };
-use crate::{Color, Kind, Length, UnknownName, Value, find_name};
+use crate::{Color, Kind, Length, UnknownName, Value, find_word};
 
 /// The most numbers in a list.
 const MAX_LIST: usize = 1 << 20;
@@ -70,7 +70,7 @@ impl Param<'_> {
             Kind::Vec4 => parse_array(word).map(Vec4::from_array).map(Value::Vec4),
             Kind::Color | Kind::Srgb => parse_color(word).map(Value::Color),
             Kind::Choice(names) => {
-                Some(Value::Choice(find_name("choice", word, names.iter().copied())?))
+                Some(Value::Choice(find_word("choice", word, names.iter().copied())?))
             }
             Kind::List => parse_list(word).map(|numbers| Value::List(numbers.into())),
             Kind::Colors => parse_colors(word).map(|numbers| Value::List(numbers.into())),

@@ -24,6 +24,6 @@ pub use declaration::{Param, ValueError};
 pub use encoding::decode_text;
 pub use kind::{Cycle, Kind, Reading};
 pub use length::Length;
-pub use names::{UnknownName, find_name};
+pub use names::{UnknownName, find_name, find_word};
 pub use owned::OwnedParam;
 pub use value::{List, ParamType, Value};

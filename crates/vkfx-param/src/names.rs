@@ -24,6 +24,20 @@ pub fn find_name<'a>(
     })
 }
 
+/// As [`find_name`], for a word that people type, in any letter case. An exact match wins, and a word
+/// that differs only in case from several names matches none of them.
+pub fn find_word<'a>(
+    noun: &'static str,
+    word: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, UnknownName> {
+    find_name(noun, word, known.clone()).or_else(|unknown| {
+        let mut alike = known.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(word));
+        let first = alike.next().filter(|(_, first)| alike.all(|(_, other)| other == *first));
+        first.map(|(index, _)| index).ok_or(unknown)
+    })
+}
+
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "unknown {} `{}`; ", self.noun, self.name)?;

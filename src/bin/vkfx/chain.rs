@@ -55,7 +55,7 @@ impl ChainArgs {
         }
         for stage in &whole.chain.stages {
             let say = |note| crate::message::say(format_args!("{}: {note}", stage.info().name));
-            stage.effect.notes().iter().for_each(say);
+            stage.notes().into_iter().for_each(say);
         }
         whole.chain.check_names()?;
         Ok(whole)
@@ -64,7 +64,9 @@ impl ChainArgs {
     /// What the viewer needs to follow the presets.
     pub fn preset_files(&self, options: Look) -> PresetFiles {
         let files = self.0.iter().filter_map(|link| match link {
-            Link::Preset(file) if !Preset::names().any(|name| name == file) => Some(file.into()),
+            Link::Preset(file) if !Preset::names().any(|name| name.eq_ignore_ascii_case(file)) => {
+                Some(file.into())
+            }
             _ => None,
         });
         let links = self.clone();

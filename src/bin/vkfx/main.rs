@@ -23,7 +23,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Runs effects on pictures through a Vulkan render graph, and times them.
 #[derive(Parser)]
@@ -68,12 +68,23 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse_from(chain::with_plain_files(std::env::args_os()))
-        .unwrap_or_else(|error| slips::as_option(error).exit());
+    let cli = parse().unwrap_or_else(|error| slips::as_option(error).exit());
     let result = run(cli.command, &mut io::stdout());
     let status = result.map_or_else(failure::report, |()| ExitCode::SUCCESS);
     pipe::remove_files();
     status
+}
+
+/// Every option takes its choices in any letter case.
+fn parse() -> Result<Cli, clap::Error> {
+    let any_case = |option: clap::Arg| {
+        let takes_values = option.get_action().takes_values();
+        option.ignore_case(takes_values)
+    };
+    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(any_case));
+    let words = chain::with_plain_files(std::env::args_os());
+    Cli::from_arg_matches(&command.try_get_matches_from_mut(words)?)
+        .map_err(|error| error.format(&mut command))
 }
 
 fn run(command: Command, out: &mut impl Write) -> Result<()> {

@@ -14,7 +14,7 @@ use vkfx_param::{Kind, OwnedParam, Reading};
 
 use super::params::Dynamic;
 use crate::graph::RasterShader;
-use crate::{Blend, Effect, EffectError, Graph, History, Layer, Picture};
+use crate::{Blend, Effect, EffectError, Graph, History, Layer, Params, Picture};
 use frame::MouseParams;
 use pictures::Fallback;
 
@@ -82,5 +82,14 @@ impl Effect for Foreign {
 
     fn notes(&self) -> &[String] {
         &self.loaded.program.notes
+    }
+
+    fn unset_samplers(&self) -> Vec<(&str, String)> {
+        let Program { parameters, pictures, .. } = &self.loaded.program;
+        let unset = (parameters.len()..).zip(pictures).filter(|(index, picture)| {
+            self.picture(*index).is_none()
+                && matches!(picture.fallback, vkfx_dialects::Fallback::Texel(_))
+        });
+        unset.map(|(_, picture)| (&*picture.name, pictures::stand_in(picture))).collect()
     }
 }

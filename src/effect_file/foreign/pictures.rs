@@ -38,16 +38,21 @@ impl Fallback {
     }
 }
 
-/// Its author's words, and what happens without it.
-pub(super) fn about(picture: &home::Picture) -> String {
-    let otherwise = match &picture.fallback {
+/// What is read in place of a picture that the user has not given, in words.
+pub(super) fn stand_in(picture: &home::Picture) -> String {
+    match &picture.fallback {
         home::Fallback::Input => "the input".into(),
         home::Fallback::Texel([0.0, 0.0, 0.0, 0.0]) => "transparent".into(),
         home::Fallback::Texel([0.0, 0.0, 0.0, 1.0]) => "black".into(),
         home::Fallback::Texel([1.0, 1.0, 1.0, 1.0]) => "white".into(),
         home::Fallback::Texel([r, g, b, a]) => format!("the colour {r},{g},{b},{a}"),
         home::Fallback::File(path) => path.display().to_string(),
-    };
+    }
+}
+
+/// Its author's words, and what happens without it.
+pub(super) fn about(picture: &home::Picture) -> String {
+    let otherwise = stand_in(picture);
     let own =
         if picture.about.is_empty() { "A picture" } else { picture.about.trim_end_matches('.') };
     format!("{own}. If left out, {otherwise}.")

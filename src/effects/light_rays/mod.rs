@@ -24,6 +24,7 @@ use taps::{Taps, march_ray};
 
 impl Effect for LightRays {
     fn layer(&self, g: &mut Graph, input: Picture, blend: Blend) -> Result<Layer, EffectError> {
+        self.check_growth()?;
         let source = self.source(g, input)?;
         let light = self.find_light(input)?;
         let color = g.settings().space.working_color(self.color).truncate();
@@ -45,6 +46,19 @@ impl Effect for LightRays {
 }
 
 impl LightRays {
+    /// A `decay` above 1 compounds, and over many samples would leave the range of floats.
+    fn check_growth(&self) -> Result<(), EffectError> {
+        const MAX_GROWTH: f32 = 1e12;
+        let Self { decay, samples, .. } = *self;
+        if decay.powi(samples) <= MAX_GROWTH {
+            return Ok(());
+        }
+        Err(EffectError::Invalid(format!(
+            "a `decay` of {decay} over {samples} `samples` multiplies the light by more than \
+             {MAX_GROWTH:e}; lower one of them"
+        )))
+    }
+
     fn fast(&self, g: &mut Graph, source: &Source, light: Vec2, gain: Vec4) -> Layer {
         let (ray, size) = (Ray::of(self), source.color.size());
         let gain = gain * Vec3::splat(ray.total as f32).extend(1.0);

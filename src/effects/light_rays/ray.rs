@@ -6,14 +6,14 @@ use glam::{DMat4, DVec4, dvec4};
 
 use crate::effects::LightRays;
 
-/// `fast` ends a ray where its weight has fallen by e to this power.
+/// `fast` leaves out the part of a ray whose weight is less than the greatest by e to this power.
 const MAX_DROP: f64 = 10.0;
 
 /// The integral that `fast` computes, in shares of the way from the pixel to the light.
 pub struct Ray {
     pub start: f64,
     pub length: f64,
-    /// Over the length, the weight falls by e to this power.
+    /// Over the length, the weight falls by e to this power. Where it grows, this is negative.
     pub drop: f64,
     /// The integral of the weight over the samples.
     pub total: f64,
@@ -27,10 +27,11 @@ pub fn mean_weight(drop: f64) -> f64 {
 impl Ray {
     pub fn of(effect: &LightRays) -> Self {
         let (samples, decay) = (f64::from(effect.samples), f64::from(effect.decay));
-        let (step, rate) = (f64::from(effect.density) / samples, decay.ln().abs());
-        let counted = samples.min(MAX_DROP / rate);
+        let (step, rate) = (f64::from(effect.density) / samples, -decay.ln());
+        let counted = samples.min(MAX_DROP / rate.abs());
+        let skipped = if rate < 0.0 { samples - counted } else { 0.0 };
         Self {
-            start: 0.5 * step,
+            start: (0.5 + skipped) * step,
             length: counted * step,
             drop: counted * rate,
             total: samples * mean_weight(samples * rate) / decay.sqrt(),
@@ -39,7 +40,7 @@ impl Ray {
 
     /// Short rays are held to 40 dB, and others to 50.
     pub fn is_short(&self) -> bool {
-        self.length / self.drop.max(1.0) < 0.25
+        self.length / self.drop.abs().max(1.0) < 0.25
     }
 
     /// How many of the sweep's rounds of cells the grid needs, unless that is too many.
@@ -94,14 +95,17 @@ impl Side {
         // These four span that distribution; the constants were tuned for b up to 43.
         let b = rate * reach;
         let spread = dvec4(-2.3, -1.2, 0.2, 1.9) * b.max(0.0).sqrt() - dvec4(0.6, 1.0, 1.5, 1.3);
-        let exponents = (b + spread).max(dvec4(0.0, 1.0, 2.0, 3.0));
+        // A falling exponential fits better with powers that lie closer together, down to b = −4.
+        let closeness = (-b / 3.5).clamp(0.0, 1.0);
+        let least = dvec4(0.0, 1.0, 2.0, 3.0).lerp(dvec4(0.0, 1.17, 1.47, 1.78), closeness);
+        let exponents = (b + spread).max(least);
 
         // Least squares at Chebyshev points. Dividing by the weight favours its faint end, which
         // shows behind a bright sun.
         let points: [(DVec4, f64); POINTS] = std::array::from_fn(|i| {
             let y =
                 tail + (1.0 - tail) * (0.5 * PI * (i as f64 + 0.5) / POINTS as f64).sin().powi(2);
-            ((exponents * y.ln()).exp(), (b * y - b.max(0.0)).exp())
+            ((exponents * y.ln()).exp(), (b * y - b.max(b * tail)).exp())
         });
         let (mut normal, mut moments) = (DMat4::ZERO, DVec4::ZERO);
         for (basis, weight) in points {

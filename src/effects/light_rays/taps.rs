@@ -67,7 +67,7 @@ pub fn march_ray(g: &mut Graph, ray: &Ray, source: Image, origin: Vec2, gain: Ve
     }
 
     // With fewer, thin occluders widen by more than 40 dB allows. A steep decay leaves few that count.
-    let last_taps = (MIN_TAPS + 5.0 * ray.drop).ceil();
+    let last_taps = (MIN_TAPS + 5.0 * ray.drop.abs()).ceil();
     let passes = (pixels / (1.5 * last_taps)).log(4.0).ceil().max(0.0) as i32;
     let count = (pixels / 4_f64.powi(passes)).ceil().max(last_taps);
     let to_light = 1.0 - ray.start - centre_of_weight(ray.drop) * ray.length;
@@ -86,5 +86,5 @@ pub fn march_ray(g: &mut Graph, ray: &Ray, source: Image, origin: Vec2, gain: Ve
 
 /// From 0 to 1, along a weight that falls by e to the power `drop`.
 fn centre_of_weight(drop: f64) -> f64 {
-    if drop < 1e-3 { 0.5 } else { drop.recip() - drop.exp_m1().recip() }
+    if drop.abs() < 1e-3 { 0.5 } else { drop.recip() - drop.exp_m1().recip() }
 }

@@ -123,7 +123,7 @@ impl Cards {
         }
         body.show_body_unindented(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            stage.effect.notes().iter().for_each(|note| drop(ui.weak(note)));
+            stage.notes().iter().for_each(|note| drop(ui.weak(note)));
             requests.extend(controls::ui(ui, stage, moment).map(|edit| Request::Edit(index, edit)));
         });
     }

@@ -6,7 +6,9 @@ use vkfx::{Bitmap, ClipY, Effect, Graph, Layout, Settings};
 
 use super::{GREY, SMALL, Trial, was_finite};
 use crate::model::scene::{Frustum, Lens, View};
-use crate::support::{difference, for_every_effect, gpu, with_value};
+use crate::support::{
+    NOT_FINITE, difference, for_every_effect, gpu, relative_difference, with_value,
+};
 
 impl Trial {
     /// In the form of [`try_run`](Self::try_run), so that it needs no other pipeline.
@@ -46,9 +48,9 @@ fn a_bad_pixel_does_not_linger() {
             gpu.run(&Trial::new(SMALL, Layout::HALF, pixel).at(effect, 1.0, view)).unwrap();
             gpu.run(&Trial::lit(SMALL).at(effect, 1.1, view)).unwrap().downloads.remove(0)
         };
-        let black = after(0.0, 1);
-        for (bad, view) in [f32::NAN, f32::INFINITY].into_iter().zip(2..) {
-            require(difference(&after(bad, view), &black) < 1e-3, format!("{bad} lingers"));
+        for ((bad, read_as), view) in NOT_FINITE.into_iter().zip((1..).step_by(2)) {
+            let error = relative_difference(&after(bad, view), &after(read_as, view + 1));
+            require(error < 1e-3, format!("{bad} lingers"));
         }
     });
 }

@@ -14,6 +14,10 @@ pub use effects::{
 
 use crate::model::scene::{Lens, View};
 
+/// Each value that is not finite, and what effects read it as.
+pub const NOT_FINITE: [(f32, f32); 3] =
+    [(f32::NAN, 0.0), (f32::NEG_INFINITY, 0.0), (f32::INFINITY, 65_504.0)];
+
 /// The longest side of a picture on the device.
 pub fn longest_side() -> u32 {
     let gpu = gpu();
@@ -54,5 +58,13 @@ pub fn with_scene(g: &mut Graph, picture: Picture) -> Picture {
 pub fn difference(a: &Bitmap, b: &Bitmap) -> f32 {
     assert_eq!(a.size(), b.size());
     let errors = a.values().zip(b.values()).map(|(a, b)| (a - b).abs());
+    errors.map(|e| if e.is_nan() { f32::INFINITY } else { e.max_element() }).fold(0.0, f32::max)
+}
+
+/// As [`difference`], but above 1 as a share of the expected value.
+pub fn relative_difference(actual: &Bitmap, expected: &Bitmap) -> f32 {
+    assert_eq!(actual.size(), expected.size());
+    let pairs = actual.values().zip(expected.values());
+    let errors = pairs.map(|(a, b)| (a - b).abs() / b.abs().max(vkfx::glam::Vec4::ONE));
     errors.map(|e| if e.is_nan() { f32::INFINITY } else { e.max_element() }).fold(0.0, f32::max)
 }
