@@ -93,7 +93,7 @@ impl<'e> Frame<'e> {
         let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
         histories.record(&commands, plan.graph, &mut slot.history_changes);
-        record::passes(&commands, &device.names, &placed, &bound, &report);
+        record::passes(&commands, device, &placed, &bound, &report);
         slot.families.push(family);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);

@@ -55,7 +55,9 @@ pub(super) fn bind(
 }
 
 pub(super) fn record(commands: &Commands, placed: &Placed, pass: &RasterPass, bound: Bound) {
-    let clear = Some(vk::ClearValue { color: vk::ClearColorValue { float32: pass.clear.into() } });
+    let clear = pass
+        .clear
+        .map(|color| vk::ClearValue { color: vk::ClearColorValue { float32: color.into() } });
     let target = [Attachment { view: placed.image(pass.target).view, clear }];
     let (origin, size) = (placed.offset(pass.target), pass.target.size());
     commands.render(&target, None, origin, size, || {

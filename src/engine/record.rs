@@ -5,7 +5,7 @@ use ash::vk;
 use super::placed::{Bound, Placed};
 use super::raster;
 use super::report::PendingReport;
-use crate::gpu::{Attachment, Commands, Names};
+use crate::gpu::{Attachment, Commands, Device};
 use crate::graph::Command;
 use crate::plan::{Pass, Work};
 use crate::{HostPass, Image, PassContext};
@@ -13,13 +13,21 @@ use crate::{HostPass, Image, PassContext};
 /// `bound` has an entry for each pass before the downloads.
 pub(super) fn passes(
     commands: &Commands,
-    names: &Names,
+    device: &Device,
     placed: &Placed,
     bound: &[Bound],
     report: &PendingReport,
 ) {
-    let plan = placed.plan;
-    let timestamp = |index| report.queries.map(|range| commands.timestamp(range, index));
+    let (plan, names) = (placed.plan, &device.names);
+    let timestamp = |index| {
+        let Some(range) = report.queries else { return };
+        commands.timestamp(range, index);
+        // Once anything has been drawn, lavapipe queues timestamps with its draws, and takes them only
+        // at the next barrier. Without one here, that would be after the work that is to be timed.
+        if device.is_software {
+            commands.execution_barrier();
+        }
+    };
     if let Some(range) = report.queries {
         commands.prepare_queries(range);
     }

@@ -74,7 +74,7 @@ pub(crate) struct Device {
     pub clock: Option<Clock>,
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
     pub packing_rounds: bool,
-    pub(super) is_software: bool,
+    pub is_software: bool,
     pub(super) robust_images: bool,
     /// The colour formats that it cannot filter. Vulkan promises all but a few.
     pub unfiltered: Vec<vk::Format>,

@@ -86,8 +86,8 @@ pub(crate) struct RasterPass {
     pub images: Vec<Option<(Image, Sampling)>>,
     /// Clip y of −1 is its first row.
     pub target: Image,
-    /// What the target holds where nothing is drawn.
-    pub clear: Vec4,
+    /// What the target holds where nothing is drawn. Without it, a history's image keeps its contents.
+    pub clear: Option<Vec4>,
 }
 
 impl fmt::Debug for RasterPass {

@@ -63,3 +63,20 @@ fn the_examples_change_a_picture() {
         assert_ne!(folder.read("out.png").bytes(), folder.read("in.png").bytes(), "{path:?}");
     }
 }
+
+#[test]
+fn a_render_names_the_samplers_that_were_left_unset() {
+    let folder = Folder::new();
+    folder.write(
+        "a.gdshader",
+        "shader_type canvas_item; uniform sampler2D noise; uniform sampler2D ramp;
+        void fragment() { COLOR = texture(noise, UV) * texture(ramp, UV); }",
+    );
+    succeed(&mut folder.command("render --size 3x3 -e fill -o in.png"));
+    let output = folder.command("render -i in.png -e a.gdshader ramp=in.png -o out.png").output();
+    let said = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(
+        said.contains("`noise` is not set, and reads white") && !said.contains("ramp"),
+        "{said}"
+    );
+}

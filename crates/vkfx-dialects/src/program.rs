@@ -110,6 +110,9 @@ pub struct Buffer {
     pub format: Format,
     /// Whether a frame starts with what the previous one left in it.
     pub persistent: bool,
+    /// Whether a pixel that is discarded keeps what its image held. A persistent buffer is two images
+    /// that take turns, as on Shadertoy, so that is what was drawn two frames earlier.
+    pub keeps_discarded: bool,
 }
 
 /// The texels of a [`Buffer`].
@@ -141,7 +144,8 @@ pub struct Pass {
     /// The combined image samplers.
     pub samplers: Vec<Sampler>,
     /// The index of the buffer that it replaces, or `None` for the result, which has the size of
-    /// the input. Where nothing is drawn, the target is transparent black.
+    /// the input. Where nothing is drawn, the target is transparent black, unless its buffer
+    /// [keeps](Buffer::keeps_discarded) those pixels.
     pub target: Option<usize>,
 }
 

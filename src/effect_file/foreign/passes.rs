@@ -57,8 +57,11 @@ pub(super) fn draw(effect: &Foreign, g: &mut Graph, input: Picture) -> Result<Im
         let images = pass.samplers.iter().map(|sampler| run.sampled(sampler).map(Some));
         let images = images.collect::<Result<_, _>>()?;
         let (target, clear) = match pass.target {
-            Some(buffer) => (run.next_image(buffer, &program.passes[index + 1..]), Vec4::ZERO),
-            None => (result, pictures::nothing_drawn(program)),
+            Some(buffer) => {
+                let clear = (!program.buffers[buffer].keeps_discarded).then_some(Vec4::ZERO);
+                (run.next_image(buffer, &program.passes[index + 1..]), clear)
+            }
+            None => (result, Some(pictures::nothing_drawn(program))),
         };
         let (loaded, values) = (loaded.clone(), values.clone());
         let uniforms = Box::new(move |frames: Option<u32>| {

@@ -154,6 +154,13 @@ impl<'a> Commands<'a> {
         }
     }
 
+    /// Makes later commands wait for earlier ones to finish, with no promise about memory.
+    pub fn execution_barrier(&self) {
+        let all = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let barrier = [vk::MemoryBarrier2::default().src_stage_mask(all).dst_stage_mask(all)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&barrier));
+    }
+
     fn depend(&self, dependency: &vk::DependencyInfo) {
         // SAFETY: by the contract of `new`.
         unsafe { self.device.cmd_pipeline_barrier2(self.buffer, dependency) }

@@ -185,3 +185,18 @@ fn history_follows_the_clock_the_size_and_the_view() {
         "twice"
     );
 }
+
+/// The site draws to two textures in turn, and clears neither.
+#[test]
+fn a_discarded_pixel_keeps_what_was_drawn_two_frames_earlier() {
+    let text = r#"{"renderpass": [
+        {"type": "buffer", "name": "Buffer A", "inputs": [], "outputs": [{"id": "4dXGR8"}],
+         "code": "void wait() { if (iFrame > 2) discard; } void mainImage(out vec4 c, vec2 p) { wait(); c = vec4(iFrame + 1) / 255.0; }"},
+        {"type": "image", "name": "Image", "outputs": [],
+         "inputs": [{"id": "4dXGR8", "type": "buffer", "channel": 0}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0); }"}
+    ]}"#;
+    let (stage, mut gpu) = (shader("discard.json", text), gpu());
+    let red = |frame| run(&mut gpu, &graph(at_frame(frame), &blank(SIZE), &[&stage])).bytes()[0];
+    assert_eq!([0, 1, 2, 3, 4, 4, 5].map(red), [1, 2, 3, 2, 3, 3, 2]);
+}

@@ -169,3 +169,22 @@ fn the_mouse_comes_from_a_parameter_or_the_pointer() {
     stage.set("mouse", "0.7,0.1").unwrap();
     check(&stage, pointer, [70.0, 45.0, 70.0, -45.0]);
 }
+
+/// Lavapipe takes timestamps late once anything has been drawn, which can make a first pass look free.
+#[test]
+fn a_draw_in_an_earlier_frame_does_not_hide_the_time_of_the_first_pass() {
+    let draw = shader("draw.glsl", "void mainImage(out vec4 color, vec2 p) { color = p.xyxy; }");
+    let vignette = vkfx::Stage::named("vignette").unwrap();
+    let flat = |size| Bitmap::from_fn(size, Layout::HALF, |_| Vec4::ONE);
+    let mut gpu = crate::support::new_gpu(false);
+    gpu.set_timing(vkfx::Timing::Passes);
+    let mut least_time = |stage, size| {
+        let g = graph(Settings::default(), &flat(size), &[stage]);
+        let mut time = |_| gpu.run(&g).unwrap().timings.unwrap().passes[0].time_us;
+        (0..5).map(&mut time).fold(f64::MAX, f64::min)
+    };
+    least_time(&draw, uvec2(99, 55));
+    // Only the order is checked: a million pixels against a few.
+    let [few, many] = [uvec2(3, 3), uvec2(1501, 1001)].map(|size| least_time(&vignette, size));
+    assert!(many > 2.0 * few, "{many} and {few} µs");
+}

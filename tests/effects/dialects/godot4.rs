@@ -106,3 +106,33 @@ fn a_spatial_quad_finds_the_world_in_linear_light_from_any_camera() {
     let error = graph(Settings::default(), &input, &[&stage]).check().unwrap_err().to_string();
     assert!(error.contains("fog") && error.contains("it needs"), "{error}");
 }
+
+#[test]
+fn precision_qualifiers_change_nothing_wherever_they_stand() {
+    let text = "shader_type canvas_item;
+        uniform § float gain : hint_range(0.0, 2.0) = 0.5;
+        global uniform § vec2 shift;
+        instance uniform § vec4 tint : source_color = vec4(0.2, 0.4, 0.6, 1.0);
+        uniform § sampler2D pattern : hint_default_white;
+        uniform § float table[2];
+        varying § vec2 place;
+        varying flat § int flag;
+        const § float HALF = 0.5;
+        struct Pair { § float one; § vec2 other; };
+        § float twice(const in § float x, out § float y) { y = x; return 2.0 * x; }
+        void vertex() { place = UV + shift; flag = 1; }
+        void fragment() {
+            § float spare;
+            § float sum = twice(gain * HALF, spare) + table[0];
+            for (§ int i = 0; i < flag; i++) { sum *= texture(pattern, UV).r; }
+            COLOR = vec4(sum, place.x, tint.b, 1.0);
+        }";
+    let input = picture("opaque.png");
+    for qualifier in ["lowp", "mediump", "highp"] {
+        let stage = shader("precise.gdshader", &text.replace('§', qualifier));
+        let actual = run(&mut gpu(), &graph(Settings::default(), &input, &[&stage]));
+        assert_near(&actual, 1.0, qualifier, |at| {
+            vkfx::glam::dvec4(0.5, (f64::from(at.x) + 0.5) / f64::from(input.size().x), 0.6, 1.0)
+        });
+    }
+}

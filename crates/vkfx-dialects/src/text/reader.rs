@@ -15,9 +15,13 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The tokens of `texts`, one after the other, with no directive or macro left.
+    /// The tokens of `texts`, one after the other, with no directive or macro left. Precision
+    /// qualifiers are dropped too, as desktop OpenGL ignores them, so no later step has to expect one.
     pub fn preprocess(&mut self, texts: &[Text]) -> Result<Vec<Token>> {
-        Ok(preprocess(texts, &mut Included { reader: self, once: HashSet::new() })?.tokens)
+        let mut includes = Included { reader: self, once: HashSet::new() };
+        let mut tokens = preprocess(texts, &mut includes)?.tokens;
+        tokens.retain(|token| !token.is_any(&["lowp", "mediump", "highp"]));
+        Ok(tokens)
     }
 
     /// Reads a file that belongs with the main one, though that does not include it.

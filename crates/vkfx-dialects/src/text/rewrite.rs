@@ -69,9 +69,8 @@ pub fn original_names(message: &str) -> String {
     message.replace(PREFIX, "")
 }
 
-/// Renames what clashes, and drops precision qualifiers, which desktop OpenGL ignores.
-pub fn modernise(mut tokens: Vec<Token>) -> Vec<Token> {
-    tokens.retain(|token| !token.is_any(&["lowp", "mediump", "highp"]));
+/// Renames what clashes.
+pub fn modernise(tokens: Vec<Token>) -> Vec<Token> {
     let replaced = HashMap::from(REPLACED);
     let [reserved, first, mut later]: [HashSet<&str>; 3] =
         [RESERVED, FIRST_FUNCTIONS, LATER_FUNCTIONS].map(|words| words.split(' ').collect());

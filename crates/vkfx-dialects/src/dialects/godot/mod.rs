@@ -141,6 +141,7 @@ fn spatial(builder: &mut Builder, shader: &Shader) -> Result<(String, Option<usi
             size,
             format: Format::R32F,
             persistent: false,
+            keeps_discarded: false,
         }));
         let given = program.sampler(Source::Depth);
         let given = Sampler { origin: Origin::TopLeft, filter: Filter::Nearest, ..given };

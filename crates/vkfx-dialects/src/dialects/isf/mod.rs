@@ -131,7 +131,13 @@ impl Declared {
         let index = known.unwrap_or_else(|| {
             self.image(header, name, Source::Buffer(program.buffers.len()));
             let (name, size) = (name.into(), Size::default());
-            program.add_buffer(Buffer { name, size, format: Format::Rgba8, persistent: false })
+            program.add_buffer(Buffer {
+                name,
+                size,
+                format: Format::Rgba8,
+                persistent: false,
+                keeps_discarded: false,
+            })
         });
         let buffer = &mut program.buffers[index];
         buffer.persistent |= flag(&entry["PERSISTENT"]);

@@ -150,8 +150,13 @@ impl Media {
         let program = &mut builder.program;
         program.note(format!("other noise stands in for {file}, which is not beside the project"));
         let (name, size) = ("noise".into(), Size::square(side));
-        let buffer =
-            program.add_buffer(Buffer { name, size, format: Format::Rgba8, persistent: false });
+        let buffer = program.add_buffer(Buffer {
+            name,
+            size,
+            format: Format::Rgba8,
+            persistent: false,
+            keeps_discarded: false,
+        });
         let unread = program.sampler(Source::Input);
         let code = format!(
             "#define SIDE {side}\n#define IS_GREY {is_grey}\n#define IS_FLIPPED {is_flipped}\n{NOISE}"

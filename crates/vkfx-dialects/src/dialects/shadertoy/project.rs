@@ -44,7 +44,8 @@ pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
         let mut inputs = buffers[..=index].iter().flat_map(|reader| list(&reader.json["inputs"]));
         let persistent = inputs.any(|input| json::text(&input["id"]) == id);
         let (name, size) = (tab.name.clone(), Size::default());
-        let buffer = Buffer { name, size, format: Format::Rgba32F, persistent };
+        let buffer =
+            Buffer { name, size, format: Format::Rgba32F, persistent, keeps_discarded: false };
         media.buffers.insert(id, builder.program.add_buffer(buffer));
     }
     let targets = buffers.iter().enumerate().map(|(index, tab)| (*tab, Some(index)));
@@ -115,6 +116,10 @@ fn add_tab(
     let unit = unit(builder, code, has_size, has_cube)?;
 
     let used = unit.used();
+    if let Some(buffer) = target.filter(|_| used.contains("discard")) {
+        let buffer = &mut builder.program.buffers[buffer];
+        (buffer.persistent, buffer.keeps_discarded) = (true, true);
+    }
     let mut samplers = Vec::new();
     for channel in channels.iter().flatten().filter(|channel| used.contains(channel.name())) {
         samplers.push((channel.name(), media.bind(builder, channel, &tab.name)?));
