@@ -7,14 +7,16 @@ use glam::UVec2;
 use super::error::writing;
 use super::gif::GifEncoder;
 use super::pending::PendingFile;
-use super::video::{self, Codec, VideoEncoder, y4m};
+use super::video::{
+    self, ApngEncoder, CarryOver, Codec, FrameTimes, Plan, VideoEncoder, WebPEncoder, y4m,
+};
 use super::{Error, FrameRate, Problem, Sound, extension, pixels};
-use crate::{Bitmap, Layout};
+use crate::{Bitmap, Format, Layout};
 
-/// A format for animations. All but GIF and Y4M need the `ffmpeg` program.
+/// A format for animations. MP4, WebM and ProRes need the `ffmpeg` program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AnimationFormat {
-    /// A looping GIF, whose pixels are opaque or transparent. It has no sound.
+    /// GIF, whose pixels are opaque or transparent. It has no sound.
     Gif,
     /// H.264 in MP4, which has no alpha. An odd width or height grows by one repeated pixel.
     Mp4,
@@ -24,34 +26,49 @@ pub enum AnimationFormat {
     ProRes,
     /// Uncompressed 4:2:0 YUV, with no alpha and no sound. Odd sizes grow as for MP4.
     Y4m,
+    /// Animated PNG, with alpha and 8 or 16 bits. It has no sound.
+    Apng,
+    /// Animated WebP, with alpha and without loss. It has no sound.
+    WebP,
 }
 
 impl AnimationFormat {
-    pub(super) const EXTENSIONS: [(&str, Self); 5] = [
+    pub(super) const EXTENSIONS: [(&str, Self); 6] = [
         ("gif", Self::Gif),
         ("mp4", Self::Mp4),
         ("webm", Self::WebM),
         ("mov", Self::ProRes),
         ("y4m", Self::Y4m),
+        ("apng", Self::Apng),
     ];
 
-    /// The layout to render for this format.
+    /// The format of an animation with this name. `.png` and `.webp` name one too.
+    pub fn from_extension(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let shared = [("png", Self::Apng), ("webp", Self::WebP)];
+        extension::look_up(path.as_ref(), &[&Self::EXTENSIONS[..], &shared].concat())
+    }
+
+    /// The layout to render for this format. APNG also takes [`Layout::SRGB16`].
     pub fn layout(self) -> Layout {
         match self.codec() {
             Some(codec) => codec.layout,
-            None => pixels::with_alpha_if(self == Self::Gif, Layout::SRGB8),
+            None => pixels::with_alpha_if(self != Self::Y4m, Layout::SRGB8),
         }
     }
 
     /// Checks that frames of this size could be written to `path` in this format.
     pub fn check_size(self, path: impl AsRef<Path>, size: UVec2) -> Result<(), Error> {
-        let longest_side = if self == Self::Gif { u16::MAX.into() } else { video::LONGEST_SIDE };
+        let longest_side = match self {
+            Self::Gif | Self::Apng => u16::MAX.into(),
+            Self::WebP => 16_383,
+            _ => video::LONGEST_SIDE,
+        };
         writing(path.as_ref(), || pixels::check_size(size, longest_side))
     }
 
-    fn codec(self) -> Option<&'static Codec> {
+    pub(super) fn codec(self) -> Option<&'static Codec> {
         match self {
-            Self::Gif | Self::Y4m => None,
+            Self::Gif | Self::Y4m | Self::Apng | Self::WebP => None,
             Self::Mp4 => Some(&video::H264),
             Self::WebM => Some(&video::VP9),
             Self::ProRes => Some(&video::PRORES),
@@ -59,7 +76,28 @@ impl AnimationFormat {
     }
 }
 
-/// Writes frames, in order, to a GIF or a video, in memory that does not grow with their number.
+/// All that goes into an animation besides the pixels.
+#[derive(Clone, Debug)]
+pub struct AnimationOptions {
+    /// When each frame shows. Y4M repeats uneven frames to make a [steady
+    /// rate](FrameTimes::steady_rate).
+    pub times: FrameTimes,
+    /// A video gets as much of it as its frames last. Other formats ignore it.
+    pub sound: Option<Sound>,
+    /// How often an animated picture plays, if not for ever.
+    pub plays: Option<u32>,
+    /// The input, for its subtitles, chapters, other tracks and tags.
+    pub carry_over: Option<CarryOver>,
+}
+
+impl From<FrameRate> for AnimationOptions {
+    fn from(rate: FrameRate) -> Self {
+        Self { times: rate.into(), sound: None, plays: None, carry_over: None }
+    }
+}
+
+/// Writes frames, in order, to an animated picture or a video, in memory that does not grow with
+/// their number.
 ///
 /// The file appears on [`finish`](Self::finish). Until then, and after any failure, an existing file
 /// is as it was.
@@ -67,6 +105,7 @@ pub struct AnimationWriter {
     path: PathBuf,
     size: UVec2,
     layout: Layout,
+    times: FrameTimes,
     frames: u32,
     // Declared, and so dropped, before the folder that it writes in.
     encoder: Encoder,
@@ -75,35 +114,55 @@ pub struct AnimationWriter {
 
 enum Encoder {
     Gif(Box<GifEncoder>),
-    Video(VideoEncoder),
+    Apng(Box<ApngEncoder>),
+    WebP(WebPEncoder),
+    Video(Box<VideoEncoder>),
     Raw(y4m::Writer),
 }
 
 impl AnimationWriter {
-    /// Starts a file in the format that its extension names. A video gets as much of `sound` as its
-    /// frames last; GIF and Y4M ignore it.
+    /// Starts a file of steady frames, in the format that its extension names. A video gets as much
+    /// of `sound` as its frames last; other formats ignore it.
     pub fn create(
         path: impl AsRef<Path>,
         size: UVec2,
         rate: FrameRate,
         sound: Option<Sound>,
     ) -> Result<Self, Error> {
+        Self::with_options(path, size, AnimationOptions { sound, ..rate.into() })
+    }
+
+    /// Starts a file in the format that its extension names.
+    pub fn with_options(
+        path: impl AsRef<Path>,
+        size: UVec2,
+        options: AnimationOptions,
+    ) -> Result<Self, Error> {
         let path = path.as_ref();
-        let format = extension::look_up(path, &AnimationFormat::EXTENSIONS)?;
+        let format = AnimationFormat::from_extension(path)?;
         format.check_size(path, size)?;
+        let AnimationOptions { times, sound, plays, carry_over } = options;
+        let plan = carry_over.map_or_else(Plan::default, |input| input.plan(Some(format)));
         writing(path, || {
             let pending = PendingFile::create(path)?;
-            let encoder = match format.codec() {
-                None if format == AnimationFormat::Y4m => {
-                    Encoder::Raw(y4m::Writer::new(&pending.path(), size, rate)?)
+            let (file, plays) = (&pending.path(), plays.unwrap_or(0));
+            let encoder = match (format.codec(), format) {
+                (Some(codec), _) => Encoder::Video(
+                    VideoEncoder::new(&pending, codec, size, &times, sound, plan)?.into(),
+                ),
+                (_, AnimationFormat::Gif) => {
+                    Encoder::Gif(GifEncoder::new(file, size, plays, &plan.extras)?.into())
                 }
-                None => Encoder::Gif(GifEncoder::new(&pending.path(), size, rate)?.into()),
-                Some(codec) => {
-                    Encoder::Video(VideoEncoder::new(&pending, codec, size, rate, sound)?)
+                (_, AnimationFormat::Apng) => {
+                    Encoder::Apng(ApngEncoder::new(file, times.rate(), plays, plan.extras)?.into())
                 }
+                (_, AnimationFormat::WebP) => {
+                    Encoder::WebP(WebPEncoder::new(file, size, plays, plan.extras)?)
+                }
+                _ => Encoder::Raw(y4m::Writer::new(file, size, times.steady_rate())?),
             };
             let layout = format.layout();
-            Ok(Self { path: path.into(), size, layout, frames: 0, encoder, pending })
+            Ok(Self { path: path.into(), size, layout, times, frames: 0, encoder, pending })
         })
     }
 
@@ -111,14 +170,21 @@ impl AnimationWriter {
     /// is busy.
     pub fn push(&mut self, frame: &Bitmap) -> Result<(), Error> {
         writing(&self.path, || {
+            let is_deep = frame.layout().format == Format::Rgba16;
+            if self.frames == 0 && is_deep && matches!(self.encoder, Encoder::Apng(_)) {
+                self.layout = Layout::SRGB16;
+            }
             pixels::check_layout(frame, self.layout)?;
             if frame.size() != self.size {
                 return Err(Problem::Unsuitable("its frames must all have the same size"));
             }
+            let span = self.times.span(self.frames);
             match &mut self.encoder {
-                Encoder::Gif(gif) => gif.push(frame, self.frames),
-                Encoder::Video(video) => video.push(frame),
-                Encoder::Raw(raw) => raw.push(frame),
+                Encoder::Gif(gif) => gif.push(frame, span),
+                Encoder::Apng(apng) => apng.push(frame, span),
+                Encoder::WebP(webp) => webp.push(frame, span),
+                Encoder::Video(video) => video.push(frame, span.start),
+                Encoder::Raw(raw) => raw.push(frame, span.end),
             }?;
             self.frames += 1;
             Ok(())
@@ -127,14 +193,23 @@ impl AnimationWriter {
 
     /// Waits for the encoder, and puts the file in its place.
     pub fn finish(self) -> Result<(), Error> {
+        self.finish_counting().map(drop)
+    }
+
+    /// Like [`finish`](Self::finish), and returns how many frames were too short for a GIF to show.
+    pub fn finish_counting(self) -> Result<u32, Error> {
         writing(&self.path, || {
+            let (end, mut shown) = (self.times.time_of(self.frames), self.frames);
             match self.encoder {
                 _ if self.frames == 0 => Err(Problem::Unsuitable("it would have no frames")),
-                Encoder::Gif(gif) => gif.finish(self.frames),
-                Encoder::Video(video) => video.finish(&self.pending, self.frames),
+                Encoder::Gif(gif) => gif.finish(end).map(|frames| shown = frames),
+                Encoder::Apng(apng) => apng.finish(self.frames),
+                Encoder::WebP(webp) => webp.finish(),
+                Encoder::Video(video) => video.finish(&self.pending, end),
                 Encoder::Raw(_) => Ok(()),
             }?;
-            Ok(self.pending.commit()?)
+            self.pending.commit()?;
+            Ok(self.frames - shown)
         })
     }
 }

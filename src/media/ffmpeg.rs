@@ -40,6 +40,12 @@ impl Call {
         self
     }
 
+    /// Appends one word that may hold any text, such as the value of an option.
+    pub(super) fn text(mut self, word: &str) -> Self {
+        self.command.arg(word);
+        self
+    }
+
     /// Appends an input. The whitelist keeps a playlist from reaching the network.
     pub(super) fn input(self, path: &Path) -> Self {
         self.options("-protocol_whitelist file -i").file(path)
@@ -53,7 +59,7 @@ impl Call {
         self
     }
 
-    pub(super) fn stdin(mut self, source: PipeReader) -> Self {
+    pub(super) fn stdin(mut self, source: impl Into<Stdio>) -> Self {
         self.command.stdin(source);
         self
     }
@@ -61,6 +67,17 @@ impl Call {
     pub(super) fn stdout(mut self, sink: impl Into<Stdio>) -> Self {
         self.command.stdout(sink);
         self
+    }
+
+    /// Starts a program that prints a report.
+    pub(super) fn report(self) -> Result<(Process, BufReader<PipeReader>), Problem> {
+        let (reader, writer) = io::pipe()?;
+        Ok((self.stdout(writer).spawn()?, BufReader::new(reader)))
+    }
+
+    /// Runs ffmpeg until it has written its output file.
+    pub(super) fn write(self) -> Result<(), Problem> {
+        self.spawn()?.wait_for_output()
     }
 
     pub(super) fn spawn(mut self) -> Result<Process, Problem> {
@@ -96,6 +113,17 @@ impl Process {
         }
         Ok(message)
     }
+
+    /// Waits for an output file. Some versions of ffmpeg exit with success when the disk fills up
+    /// during their last writes.
+    pub(super) fn wait_for_output(&mut self) -> Result<(), Problem> {
+        match self.wait()? {
+            log if log.contains("Error writing trailer") || log.contains("Error closing") => {
+                Err(Problem::Encoder(log))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Drop for Process {
@@ -121,11 +149,10 @@ impl Probe {
     pub(super) fn new(path: &Path) -> Result<Self, Problem> {
         // The system explains a missing file better than ffprobe, which may be missing too.
         std::fs::metadata(path)?;
-        let (reader, writer) = io::pipe()?;
-        let call =
-            Call::new("ffprobe").options("-of json -show_format -show_streams -show_pixel_formats");
-        let mut process = call.options(NO_PATTERN).input(path).stdout(writer).spawn()?;
-        let report = serde_json::from_reader(BufReader::new(reader));
+        let sections = "-of json -show_format -show_streams -show_chapters -show_pixel_formats";
+        let call = Call::new("ffprobe").options(sections).options(NO_PATTERN);
+        let (mut process, reader) = call.input(path).report()?;
+        let report = serde_json::from_reader(reader);
         process.wait()?;
         Ok(Self(report.map_err(Problem::undecodable)?))
     }
@@ -134,15 +161,80 @@ impl Probe {
         &self.0["format"]
     }
 
-    /// The first `video` or `audio` stream that is not an album's cover.
-    pub(super) fn stream(&self, kind: &str) -> Option<&Value> {
-        let mut streams = self.0["streams"].as_array()?.iter();
-        streams.find(|s| s["codec_type"] == kind && s["disposition"]["attached_pic"] != 1)
+    /// The first of ffmpeg's names for the container, such as `mov` or `mpegts`.
+    pub(super) fn container_name(&self) -> &str {
+        let names = self.container()["format_name"].as_str().unwrap_or_default();
+        names.split(',').next().unwrap_or_default()
+    }
+
+    pub(super) fn streams(&self) -> impl Iterator<Item = &Value> {
+        self.0["streams"].as_array().into_iter().flatten()
+    }
+
+    pub(super) fn chapters(&self) -> impl Iterator<Item = &Value> {
+        self.0["chapters"].as_array().into_iter().flatten()
+    }
+
+    /// The first video stream that is not an album's cover.
+    pub(super) fn video(&self) -> Option<&Value> {
+        self.streams().find(|s| s["codec_type"] == "video" && s["disposition"]["attached_pic"] != 1)
+    }
+
+    /// The sound streams that ffmpeg can decode.
+    pub(super) fn sounds(&self) -> impl Iterator<Item = &Value> {
+        self.streams().filter(|s| {
+            let is_known = s["sample_fmt"].as_str().is_some_and(|format| format != "unknown");
+            s["codec_type"] == "audio" && is_known && s["channels"].as_u64() > Some(0)
+        })
+    }
+
+    /// For a container whose timestamps may jump, a second output that reads the picture and all
+    /// sound, and discards them.
+    ///
+    /// ffmpeg sets its clock, and closes each jump, by the streams that it reads. Calls that read
+    /// the same streams therefore agree on the time of every frame and sample.
+    pub(super) fn shared_clock(&self) -> Option<String> {
+        matches!(self.container_name(), "mpegts" | "mpeg" | "hls").then(|| {
+            let streams = self.video().into_iter().chain(self.sounds());
+            let maps: String = streams.map(|s| format!("-map 0:{} ", index(s))).collect();
+            format!("{maps} -c copy -f null -")
+        })
     }
 
     pub(super) fn pixel_format(&self, stream: &Value) -> Option<&Value> {
         self.0["pixel_formats"].as_array()?.iter().find(|known| known["name"] == stream["pix_fmt"])
     }
+}
+
+/// A stream's number in its file.
+pub(super) fn index(stream: &Value) -> u64 {
+    stream["index"].as_u64().unwrap_or(0)
+}
+
+/// A packet in a listing that ffmpeg makes with `-f framecrc`. Times are in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Packet {
+    pub decoded_at: f64,
+    pub shown_at: f64,
+    pub duration: f64,
+}
+
+/// The packets in the listing of one stream, except those that an edit list hides.
+pub(super) fn packets(listing: impl BufRead) -> impl Iterator<Item = Packet> {
+    const DISCARDED: u32 = 4;
+    let mut tick = 0.0;
+    listing.lines().map_while(Result::ok).filter_map(move |line| {
+        if let Some(time_base) = line.strip_prefix("#tb 0: ") {
+            let (seconds, ticks) = time_base.split_once('/')?;
+            tick = seconds.parse::<f64>().ok()? / ticks.parse::<f64>().ok()?;
+        }
+        let mut fields = line.strip_prefix("0,")?.split(',').map(str::trim);
+        let mut time = || Some(fields.next()?.parse::<i64>().ok()? as f64 * tick);
+        let packet = Packet { decoded_at: time()?, shown_at: time()?, duration: time()? };
+        let flags =
+            fields.find_map(|field| u32::from_str_radix(field.strip_prefix("F=0x")?, 16).ok());
+        (flags.unwrap_or(0) & DISCARDED == 0).then_some(packet)
+    })
 }
 
 /// One of the times that `ffprobe` prints as a string.

@@ -61,6 +61,16 @@ pub struct FrameRate {
 }
 
 impl FrameRate {
+    /// So many frames in so many seconds, if that is from 0.01 to 1000 a second.
+    pub(super) fn new(frames: u64, seconds: u64) -> Option<Self> {
+        format!("{frames}/{seconds}").parse().ok()
+    }
+
+    /// The frames and the seconds, in their lowest terms.
+    pub(super) fn fraction(self) -> (u32, u32) {
+        (self.frames, self.seconds)
+    }
+
     /// The nearest float.
     pub fn per_second(self) -> f64 {
         f64::from(self.frames) / f64::from(self.seconds)
@@ -114,6 +124,13 @@ pub struct Seconds {
     // Both fit in 96 bits, which leaves room to multiply by a rate.
     numerator: u128,
     denominator: u128,
+}
+
+impl Seconds {
+    /// The nearest float.
+    pub fn as_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
 }
 
 impl FromStr for Seconds {

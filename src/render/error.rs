@@ -29,6 +29,8 @@ pub enum RenderError {
     NeedsDuration(&'static str),
     #[error("the chain follows a spectrum, and there is no sound; give one with --sound FILE")]
     NeedsSound,
+    #[error("rendering onto {} would destroy its {lost}; write to another file", path.display())]
+    DestroysInput { path: PathBuf, lost: String },
     #[error("the video ends before frame {0}")]
     VideoEnded(u32),
     #[error("{} holds no pictures", .0.display())]

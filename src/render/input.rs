@@ -9,7 +9,6 @@ use crate::{Bitmap, Format};
 
 /// What a chain starts from.
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a render has one")]
 pub enum Input {
     /// A transparent picture of this size.
     Canvas(UVec2),

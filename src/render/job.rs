@@ -128,7 +128,12 @@ impl Job {
         })?;
 
         if let Destination::Animation(file) = destination {
-            file.finish()?;
+            let left_out = file.finish_counting()?;
+            if left_out > 0 {
+                notes.add(format!(
+                    "a GIF shows at most 50 frames a second, so {left_out} of them are left out"
+                ));
+            }
         }
         Ok(Outcome { written: written.into_inner(), notes: notes.take(), ..outcome })
     }

@@ -61,7 +61,7 @@ fn without_ffmpeg_video_says_so_and_gif_works() {
         let error = animate(Path::new("a.mp4"), "30", None, &noise("a.mp4", 1)).unwrap_err();
         assert_mentions(error, &["a.mp4", "install ffmpeg"]);
         animate(Path::new("a.gif"), "30", None, &noise("a.gif", 1)).unwrap();
-        assert_mentions(Video::open("a.gif").unwrap_err(), &["a.gif", "install ffmpeg"]);
+        assert!(Video::open("a.gif").unwrap().first_frame().unwrap().is_some());
     });
 }
 

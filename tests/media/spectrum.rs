@@ -5,10 +5,9 @@ use vkfx::media::{Sound, Spectrum};
 use crate::support::*;
 
 /// A tone of this pitch and amplitude from 1 s to 2 s, in a file of 3 s.
-fn tone(hertz: f32, amplitude: f32) -> Spectrum {
-    let scratch = Scratch::new();
+fn tone(scratch: &Scratch, hertz: f32, amplitude: f32) -> Spectrum {
     let wave = format!("between(t\\,1\\,2)*{amplitude}*sin(2*PI*{hertz}*t)");
-    let path = scratch.ffmpeg(&format!("-f lavfi -i aevalsrc={wave}:d=3:s=48000"), "a.flac");
+    let path = scratch.ffmpeg(&format!("-y -f lavfi -i aevalsrc={wave}:d=3:s=48000"), "a.flac");
     Spectrum::new(&Sound::open(path).unwrap()).unwrap()
 }
 
@@ -16,7 +15,7 @@ fn tone(hertz: f32, amplitude: f32) -> Spectrum {
 fn a_tone_raises_the_bar_of_its_pitch() {
     for bar in [6, 16, 30] {
         let hertz = 40.0 * 400_f32.powf((bar as f32 + 0.5) / 32.0);
-        let bars = tone(hertz, 0.02).bars(1.8, 32).unwrap();
+        let bars = tone(&Scratch::new(), hertz, 0.02).bars(1.8, 32).unwrap();
         let decibels = 20.0 * 0.02_f32.log10() + 10.0 * (hertz / 1000.0).log10();
         // A Hann window reads up to 1.42 dB low between bins.
         let shortfall = decibels - (bars[bar] * 45.0 - 60.0);
@@ -27,7 +26,8 @@ fn a_tone_raises_the_bar_of_its_pitch() {
 
 #[test]
 fn bars_rise_at_once_and_fall_smoothly_in_any_order_of_times() {
-    let mut spectrum = tone(1000.0, 0.5);
+    let scratch = Scratch::new();
+    let mut spectrum = tone(&scratch, 1000.0, 0.5);
     let mut height = |time| spectrum.bars(time, 1).unwrap()[0];
     assert_eq!(
         [-1e300, -1.0, 0.9, 1.05, 2.5, 9.0, 1e300].map(&mut height),
@@ -45,7 +45,8 @@ fn bars_rise_at_once_and_fall_smoothly_in_any_order_of_times() {
 
 #[test]
 fn any_number_of_bars_stays_in_range() {
-    let mut spectrum = tone(60.0, 1.0);
+    let scratch = Scratch::new();
+    let mut spectrum = tone(&scratch, 60.0, 1.0);
     for count in [0, 2, 1024] {
         let bars = spectrum.bars(1.5, count).unwrap();
         assert_eq!(bars.len(), count);

@@ -15,6 +15,7 @@ use std::path::Path;
 use image::metadata::Orientation;
 
 pub use self::format::FileFormat;
+pub(super) use self::png::color_tag as png_color_tag;
 use super::color::{ColorTag, Conversion};
 use super::error::{reading, writing};
 use super::pending::PendingFile;

@@ -57,7 +57,7 @@ fn to_rgba<T: Pod + Send + Sync>(
 
 /// The chunks in the specification's order of precedence. A `gAMA` without `cHRM` is so often wrong
 /// that it is ignored.
-fn color_tag(info: &Info) -> ColorTag {
+pub fn color_tag(info: &Info) -> ColorTag {
     if let Some(cicp) = info.coding_independent_code_points {
         let range = match (cicp.is_video_full_range_image, info.bit_depth) {
             (true, _) => ColorTag::FULL_RANGE,

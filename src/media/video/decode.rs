@@ -1,208 +1,184 @@
-//! Video in.
+//! Decoding by ffmpeg, which sends each frame through one pipe and its timestamp through another.
 
-use std::io::{PipeReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::path::{Path, PathBuf};
 
-use glam::UVec2;
+use serde_json::Value;
 
-use super::stream::{Stream, Transport};
-use super::yuv420::Yuv420;
-use super::{ACCURATE, SHORT_WHITE, gain, y4m};
-use crate::media::color::{ColorTag, Conversion};
-use crate::media::error::reading;
+use super::{container, stream};
+use crate::media::Problem;
 use crate::media::ffmpeg::{self, Call, Probe, Process};
-use crate::media::{Error, FrameRate, Problem, Sound, pixels};
-use crate::{Bitmap, Format};
 
 /// How many seconds before the first wanted frame decoding starts, to have all that it refers to.
 const RUN_UP: f64 = 2.0;
+/// How many seconds before the first wanted frame ffmpeg starts to send frames.
+const LEAD: f64 = 0.25;
 
-/// What ffmpeg says of a truncated file, on which it exits with success.
-const TRUNCATION_MESSAGES: [&str; 2] = ["ended prematurely", "partial file"];
+/// What ffmpeg says of a truncated or damaged file, on which it exits with success.
+const DAMAGE_MESSAGES: [&str; 5] = [
+    "ended prematurely",
+    "partial file",
+    "error while decoding MB",
+    "damaged at",
+    "Invalid mb type",
+];
 
-/// A video or an animated GIF, in any format that the `ffmpeg` program reads.
-#[derive(Clone, Debug)]
-pub struct Video {
+/// A video stream, and how to have ffmpeg read it.
+#[derive(Debug)]
+pub struct Decodable {
     path: PathBuf,
-    stream: Stream,
-    has_sound: bool,
+    index: u64,
+    /// ffmpeg's name for the container.
+    pub container: String,
+    pub is_interlaced: bool,
+    /// The timestamp of the first frame, in seconds.
+    pub origin: f64,
+    /// The timestamp at which the file says that the last frame ends.
+    pub claimed_end: Option<f64>,
+    /// The seconds by which the first frame follows the start of the file.
+    pub delay: f64,
+    /// The options for the input, where the usual ones would lose alpha or read other files.
+    decoder: &'static str,
+    conversion: String,
+    shared_clock: Option<String>,
 }
 
-impl Video {
-    /// Reads a file's description.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        reading(path, || {
-            if let Some(raw) = y4m::Reader::open(path)? {
-                return Ok(Self {
-                    path: path.into(),
-                    stream: Stream::raw(&raw)?,
-                    has_sound: false,
-                });
-            }
-            let probe = Probe::new(path)?;
-            let has_sound = probe.stream("audio").is_some();
-            Ok(Self { path: path.into(), stream: Stream::new(&probe)?, has_sound })
-        })
-    }
-
-    /// The file, as the caller named it.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// What the file says about its colours. Frames are already converted from that.
-    pub(in crate::media) fn color_tag(&self) -> &ColorTag {
-        &self.stream.color
-    }
-
-    /// The first frame, unless there is none.
-    pub fn first_frame(&self) -> Result<Option<Bitmap>, Error> {
-        self.frames(self.rate(), 0)?.next().transpose()
-    }
-
-    /// The size of the frames, which are upright and have square pixels.
-    pub fn size(&self) -> UVec2 {
-        self.stream.size
-    }
-
-    /// The video's own frame rate.
-    pub fn rate(&self) -> FrameRate {
-        self.stream.rate
-    }
-
-    /// The format closest to the video's samples, as in [`Picture`](crate::media::Still).
-    pub fn stored(&self) -> Format {
-        self.stream.layout.format
-    }
-
-    /// How many frames the file claims to have at this rate. Good for a progress bar; only the end of
-    /// [`frames`](Self::frames) is certain.
-    pub fn estimated_frames(&self, rate: FrameRate) -> Option<u32> {
-        self.stream.duration.map(|seconds| (seconds * rate.per_second()).round() as u32)
-    }
-
-    /// The video's sound, from its first frame on.
-    pub fn sound(&self) -> Option<Sound> {
-        self.has_sound.then(|| Sound { path: self.path.clone(), start: self.stream.delay })
-    }
-
-    /// Starts decoding at frame `first`, repeating or dropping frames to make a steady `rate`.
-    /// Each frame is the same whatever `first` is.
-    pub fn frames(&self, rate: FrameRate, first: u32) -> Result<Frames, Error> {
-        reading(&self.path, || {
-            let source = match y4m::Reader::open(&self.path)? {
-                Some(mut raw) if rate == self.rate() => {
-                    raw.skip(first).map(|()| Source::Raw(raw))?
-                }
-                _ => self.start_ffmpeg(rate, first)?,
-            };
-            let conversion = Conversion::new(&self.stream.color)?;
-            Ok(Frames { video: self.clone(), conversion, source, bytes: Vec::new(), ended: false })
-        })
-    }
-
-    fn start_ffmpeg(&self, rate: FrameRate, first: u32) -> Result<Source, Problem> {
-        let Stream { index, size, matrix, transport, .. } = self.stream;
-        let (seek, origin) = match (self.stream.seek_origin, rate.time_of(first) - RUN_UP) {
-            (Some(origin), time) if time > 0.0 => {
-                (format!("-copyts -noaccurate_seek -ss {time:.6}"), origin.to_string())
-            }
-            (Some(origin), _) => ("-copyts".into(), origin.to_string()),
-            (None, _) => (String::new(), "STARTPTS".into()),
+impl Decodable {
+    /// `conversion` is from [`Stream::new`](stream::Stream::new).
+    pub fn new(
+        path: &Path,
+        probe: &Probe,
+        video: &Value,
+        conversion: String,
+    ) -> Result<Self, Problem> {
+        let decoder = match video["codec_name"].as_str() {
+            Some("vp8") if stream::has_alpha_track(video) => "-c:v libvpx",
+            Some("vp9") if stream::has_alpha_track(video) => "-c:v libvpx-vp9",
+            _ if probe.container_name() == "image2" => ffmpeg::NO_PATTERN,
+            _ => "",
         };
-        // `fps` fills in what a seek skipped, so that `trim` always counts from frame 0.
-        let timing =
-            format!("setpts=PTS-{origin},fps={rate}:start_time=0,trim=start_frame={first}");
-        let scale = format!("scale={}:{}:{ACCURATE}", size.x, size.y);
-        let to_rgb = format!("{scale}:in_color_matrix={matrix}");
-        let (convert, pixel_format) = match transport {
-            Transport::Planes(name, _) => (scale, name),
-            Transport::Rgba8 => (to_rgb, "rgba"),
-            Transport::Rgba16 { from_yuv: false } => (to_rgb, "rgba64"),
-            Transport::Rgba16 { from_yuv: true } => {
-                (format!("{to_rgb},{}", gain(SHORT_WHITE.recip())), "rgba64")
-            }
+        let start = |section: &Value| ffmpeg::seconds(&section["start_time"]).unwrap_or(0.0);
+        let mut this = Self {
+            path: path.into(),
+            index: ffmpeg::index(video),
+            container: probe.container_name().into(),
+            is_interlaced: stream::is_interlaced(video),
+            origin: start(video),
+            claimed_end: stream::claimed_end(video),
+            delay: start(video) - start(probe.container()),
+            decoder,
+            conversion,
+            shared_clock: probe.shared_clock(),
         };
+        if !this.is_indexed() {
+            // Such a file may begin with packets that cannot be decoded, or have no timestamps.
+            let (_decoding, mut timestamps) = this.timestamps()?;
+            this.origin = timestamps.next().unwrap_or(0.0);
+            this.delay = this.origin;
+            // These two hold a picture by leaving frames out, and count those in their length.
+            let is_exact = matches!(probe.container_name(), "avi" | "ogg");
+            let end = this.claimed_end.filter(|_| is_exact);
+            this.claimed_end = end.map(|end| end - start(probe.container()));
+        }
+        Ok(this)
+    }
 
-        let (pipe, writer) = ffmpeg::wide_pipe()?;
-        // A change of size in mid-stream must not restart the filters and their counts.
-        let process = Call::ffmpeg()
-            .options(format!("-xerror -reinit_filter 0 {seek} {}", self.stream.decoder))
+    /// Whether each packet is a frame with a timestamp, and an index makes seeking reliable.
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.container.as_str(), "mov" | "matroska")
+    }
+
+    /// A call that reads the stream with these options, for an output with those.
+    pub fn call(&self, input: &str, output: &str) -> Call {
+        let clock = if self.is_indexed() { "-copyts" } else { "" };
+        Call::ffmpeg()
+            .options(format!("{clock} {input} {}", self.decoder))
             .input(&self.path)
-            .options(format!("-map 0:{index} -vf {timing},{convert} -fps_mode passthrough"))
-            .options(format!("-pix_fmt {pixel_format} -f rawvideo pipe:1"))
-            .stdout(writer)
-            .spawn()?;
-        Ok(Source::Ffmpeg(process, pipe))
+            .options(format!("-map 0:{} {output}", self.index))
+            .options(self.shared_clock.as_deref().unwrap_or_default())
+    }
+
+    /// Decodes the stream for the timestamp of each frame.
+    pub fn timestamps(&self) -> Result<(Process, Timestamps), Problem> {
+        let output = format!("-vf {} {PASSTHROUGH} -f null -", print_timestamps(1));
+        let (process, report) = self.call("", &output).report()?;
+        Ok((process, Timestamps(report)))
+    }
+
+    /// Starts to decode, and may leave out frames before `time`.
+    pub fn start(&self, time: f64) -> Result<Decoder, Problem> {
+        // The joint between two segments of a transport stream counts as a damaged packet.
+        let mut input = String::from(if self.shared_clock.is_some() { "" } else { "-xerror" });
+        if self.is_indexed() && time > RUN_UP {
+            input += &format!(" -noaccurate_seek -ss {:.6}", time - RUN_UP);
+        }
+        // A change of size or format in mid-stream restarts the filters, so none of them may count.
+        let mut filters = print_timestamps(0);
+        if time > LEAD {
+            filters = format!("select=gte(t\\,{:.6}),{filters}", self.origin + time - LEAD);
+        }
+        let output = format!("-vf {filters},{} {PASSTHROUGH} -f rawvideo pipe:1", self.conversion);
+
+        let ((frames, frame_writer), (times, time_writer)) = (ffmpeg::wide_pipe()?, io::pipe()?);
+        // ffmpeg reads nothing from standard input, so that descriptor is free to be written to.
+        let process = self.call(&input, &output).stdin(time_writer).stdout(frame_writer).spawn()?;
+        Ok(Decoder {
+            process,
+            frames,
+            timestamps: Timestamps(BufReader::new(times)),
+            origin: self.origin,
+            file: (self.path.clone(), self.container.clone()),
+        })
     }
 }
 
-enum Source {
-    Ffmpeg(Process, PipeReader),
-    Raw(y4m::Reader),
+/// Keeps ffmpeg from repeating, dropping or moving frames.
+const PASSTHROUGH: &str = "-fps_mode passthrough -enc_time_base 1/1000000";
+
+/// Filters that print each frame's timestamp, in microseconds, to a file descriptor.
+fn print_timestamps(descriptor: u8) -> String {
+    let mark = "settb=AVTB,metadata=delete,metadata=add:key=frame:value=1";
+    format!("{mark},metadata=print:direct=1:file=pipe\\\\:{descriptor}")
 }
 
-impl Source {
-    /// Makes `bytes` the next frame, of this length, unless the video has ended.
-    fn read(&mut self, bytes: &mut Vec<u8>, length: usize) -> Result<bool, Problem> {
-        match self {
-            Self::Raw(file) => {
-                bytes.resize(length, 0);
-                file.read(bytes)
-            }
-            Self::Ffmpeg(process, pipe) => {
-                bytes.clear();
-                bytes.reserve_exact(length);
-                if pipe.take(length as u64).read_to_end(bytes)? == length {
-                    return Ok(true);
-                }
-                let log = process.wait()?;
-                let truncated = TRUNCATION_MESSAGES.iter().any(|message| log.contains(message));
-                if truncated || !bytes.is_empty() {
-                    Err(Problem::Undecodable(log))
-                } else {
-                    Ok(false)
-                }
-            }
-        }
+/// What [`print_timestamps`] prints, in seconds.
+pub struct Timestamps(BufReader<PipeReader>);
+
+impl Iterator for Timestamps {
+    type Item = f64;
+
+    fn next(&mut self) -> Option<f64> {
+        let line =
+            (&mut self.0).lines().map_while(Result::ok).find(|line| line.contains(" pts:"))?;
+        let digits = line.split_whitespace().find_map(|word| word.strip_prefix("pts:"))?;
+        Some(digits.parse::<i64>().ok()? as f64 / 1e6)
     }
 }
 
-/// A video's frames, with sRGB primaries. A damaged file ends in an error. Dropping this stops
-/// the decoder.
-pub struct Frames {
-    video: Video,
-    conversion: Conversion,
-    source: Source,
-    /// The last frame as it arrived, kept for its memory.
-    bytes: Vec<u8>,
-    ended: bool,
+pub struct Decoder {
+    process: Process,
+    frames: PipeReader,
+    timestamps: Timestamps,
+    origin: f64,
+    /// The path, and the name of the container.
+    file: (PathBuf, String),
 }
 
-impl Iterator for Frames {
-    type Item = Result<Bitmap, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
+impl Decoder {
+    /// Makes `bytes` the next frame, of this length, and returns its time, unless the video has
+    /// ended.
+    pub fn read(&mut self, bytes: &mut Vec<u8>, length: usize) -> Result<Option<f64>, Problem> {
+        bytes.clear();
+        bytes.reserve_exact(length);
+        if (&mut self.frames).take(length as u64).read_to_end(bytes)? == length {
+            let untimed = || Problem::undecodable("a frame has no timestamp");
+            return Ok(Some(self.timestamps.next().ok_or_else(untimed)? - self.origin));
         }
-        let Stream { size, layout, transport, .. } = self.video.stream;
-        let frame = reading(&self.video.path, || {
-            let length = match transport {
-                Transport::Planes(..) => Yuv420::frame_bytes(size),
-                _ => pixels::count(size)? * layout.format.bytes_per_pixel(),
-            };
-            if !self.source.read(&mut self.bytes, length)? {
-                return Ok(None);
-            }
-            let samples = match transport {
-                Transport::Planes(_, yuv) => yuv.decode(&self.bytes, size).into_flattened(),
-                _ => std::mem::take(&mut self.bytes),
-            };
-            self.conversion.apply(pixels::bitmap(size, layout, samples)).map(Some)
-        });
-        self.ended = !matches!(frame, Ok(Some(_)));
-        frame.transpose()
+        container::check_whole(&self.file.0, &self.file.1)?;
+        let log = self.process.wait()?;
+        if !bytes.is_empty() || DAMAGE_MESSAGES.iter().any(|message| log.contains(message)) {
+            return Err(Problem::Undecodable(log));
+        }
+        Ok(None)
     }
 }

@@ -1,13 +1,30 @@
-//! Video in and out, as raw frames through a pipe to the `ffmpeg` program.
+//! Videos and animated pictures, in and out. GIF, APNG, WebP and plain Y4M are handled in this
+//! process. Other frames cross a pipe to or from the `ffmpeg` program.
 
+mod animated;
+mod carry;
+mod container;
+mod contents;
 mod decode;
 mod encode;
+mod frames;
+mod mux;
+mod scan;
+mod source;
 mod stream;
+mod times;
 pub(super) mod y4m;
 mod yuv420;
 
-pub use self::decode::{Frames, Video};
+pub(super) use self::animated::{ApngEncoder, Extra, WebPEncoder};
+pub(super) use self::carry::Plan;
+pub use self::carry::{CarryOver, KeepTags};
+pub(super) use self::contents::Track;
 pub(super) use self::encode::{Codec, H264, LONGEST_SIDE, PRORES, VP9, VideoEncoder};
+pub use self::frames::Frames;
+pub use self::source::Video;
+pub use self::times::FrameTimes;
+pub use super::animation::AnimationOptions;
 
 /// Without these, ffmpeg's conversions between YUV and RGB come out too dark.
 const ACCURATE: &str = "flags=bicubic+accurate_rnd+full_chroma_int";

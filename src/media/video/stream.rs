@@ -3,8 +3,8 @@
 use glam::{DVec2, UVec2};
 use serde_json::Value;
 
-use super::y4m;
 use super::yuv420::{Siting, Yuv420};
+use super::{ACCURATE, SHORT_WHITE, gain, y4m};
 use crate::Layout;
 use crate::media::color::ColorTag;
 use crate::media::ffmpeg::{self, Probe};
@@ -15,32 +15,30 @@ const PRIMARIES: [(&str, u8); 3] = [("bt2020", 9), ("smpte431", 11), ("smpte432"
 const TRANSFERS: [(&str, u8); 3] = [("linear", 8), ("smpte2084", 16), ("arib-std-b67", 18)];
 const BT709: u8 = 1;
 
+const NEAREST: &str = "flags=neighbor+accurate_rnd+full_chroma_int";
+/// Its weights are never negative, so premultiplied colour stays within alpha.
+const BILINEAR: &str = "flags=bilinear+accurate_rnd+full_chroma_int";
+
 /// The form in which frames cross the pipe.
 #[derive(Clone, Copy, Debug)]
 pub enum Transport {
-    /// As they are, under ffmpeg's name for them.
-    Planes(&'static str, Yuv420),
+    /// As they are.
+    Planes(Yuv420),
+    /// The same, with a fourth plane for alpha.
+    AlphaPlanes(Yuv420),
     Rgba8,
     Rgba16 {
         from_yuv: bool,
     },
 }
 
-/// A stream, as it will be once ffmpeg has decoded it and turned it upright.
+/// A video's frames, as they will be once they are decoded and upright.
 #[derive(Clone, Debug)]
 pub struct Stream {
-    pub index: u64,
     pub size: UVec2,
     pub layout: Layout,
     pub rate: FrameRate,
     pub duration: Option<f64>,
-    /// The seconds by which the first frame follows the start of the file.
-    pub delay: f64,
-    /// The first frame's timestamp, if the container has an index that makes seeking reliable.
-    pub seek_origin: Option<i64>,
-    /// The options for the input, where the usual ones would lose alpha or read other files.
-    pub decoder: &'static str,
-    pub matrix: &'static str,
     pub transport: Transport,
     pub color: ColorTag,
 }
@@ -49,110 +47,184 @@ impl Stream {
     pub fn raw(file: &y4m::Reader) -> Result<Self, Problem> {
         let y4m::Header { size, rate, full_range, siting } = file.header;
         let yuv = Yuv420::untagged(size).sited(siting);
-        let transport = match full_range {
-            true => Transport::Planes("yuvj420p", yuv.full_range()),
-            false => Transport::Planes("yuv420p", yuv),
-        };
+        let transport = Transport::Planes(if full_range { yuv.full_range() } else { yuv });
         Ok(Self {
-            index: 0,
             size,
             layout: pixels::opaque(Layout::SRGB8),
             rate,
             duration: Some(file.frames()? as f64 / rate.per_second()),
-            delay: 0.0,
-            seek_origin: None,
-            decoder: "",
-            matrix: "auto",
             transport,
-            color: ColorTag::Cicp {
-                primaries: BT709,
-                transfer: BT709,
-                range: ColorTag::FULL_RANGE,
-            },
+            color: color_tag(&Value::Null),
         })
     }
 
-    pub fn new(probe: &Probe) -> Result<Self, Problem> {
-        let stream = probe.stream("video").ok_or(Problem::Unsuitable("it has no video"))?;
+    /// Describes one of a probe's streams. Also returns the options that make ffmpeg convert its
+    /// frames for their transport: filters first, and then options for the output.
+    pub fn new(probe: &Probe, stream: &Value) -> Result<(Self, String), Problem> {
         let format = probe.pixel_format(stream);
         let format =
             format.ok_or_else(|| Problem::undecodable("ffmpeg cannot decode its video"))?;
-        let container = probe.container();
-
-        let has_alpha_track =
-            ["alpha_mode", "ALPHA_MODE"].iter().any(|&tag| stream["tags"][tag] == "1");
-        let decoder = match stream["codec_name"].as_str() {
-            Some("vp8") if has_alpha_track => "-c:v libvpx",
-            Some("vp9") if has_alpha_track => "-c:v libvpx-vp9",
-            _ if container["format_name"] == "image2" => ffmpeg::NO_PATTERN,
-            _ => "",
-        };
+        let has_alpha = has_alpha_track(stream) || format["flags"]["alpha"] == 1;
         let deep = format["components"][0]["bit_depth"].as_u64() > Some(8);
         let layout = if deep { Layout::SRGB16 } else { Layout::SRGB8 };
 
         let side = |name| stream[name].as_u64().unwrap_or(0) as u32;
         let stored = UVec2::new(side("width"), side("height"));
-        let size = displayed_size(stream, stored);
+        let cropped = stored.saturating_sub(crop(stream));
+        let (unstretched, size) =
+            (upright(stream, cropped), upright(stream, square(stream, cropped)));
         pixels::count(stored).and(pixels::count(size))?;
 
         let matrix = matrix(stream, stored);
-        let transport = match planes(stream, matrix) {
-            Some(planes) if !has_alpha_track => planes,
+        let is_full = stream["color_range"] == "pc";
+        // Each field of an interlaced frame has chroma of its own, which ffmpeg keeps apart.
+        let transport = match planes(stream, matrix).filter(|_| !is_interlaced(stream)) {
+            Some(yuv) if !has_alpha && is_full => Transport::Planes(yuv.full_range()),
+            Some(yuv) if !has_alpha => Transport::Planes(yuv),
+            Some(yuv) if size == unstretched && !is_full => Transport::AlphaPlanes(yuv),
             _ if deep => Transport::Rgba16 { from_yuv: format["flags"]["rgb"] == 0 },
             _ => Transport::Rgba8,
         };
 
-        let start = |section: &Value| ffmpeg::seconds(&section["start_time"]).unwrap_or(0.0);
-        let name = container["format_name"].as_str().unwrap_or_default();
-        let is_indexed = name.starts_with("mov,") || name.starts_with("matroska");
-        let code = |table: &[(&str, u8)], tag: &str| {
-            table.iter().find(|(name, _)| stream[tag] == *name).map_or(BT709, |&(_, code)| code)
+        let scale = |size: UVec2, flags| format!("scale={}:{}:interl=-1:{flags}", size.x, size.y);
+        // A later segment of the video may have another matrix or range, which its tags then say.
+        let is_tagged = stream["color_space"].as_str().is_some_and(|tag| tag != "unknown");
+        let may_change = is_tagged && probe.shared_clock().is_some();
+        let conversion = match transport {
+            Transport::Planes(_) => {
+                let mut filter = scale(size, ACCURATE);
+                if may_change {
+                    filter += &format!(":in_color_matrix=auto:out_color_matrix={matrix}");
+                }
+                match is_full {
+                    true => format!("{filter}:out_range=pc -color_range pc -pix_fmt yuvj420p"),
+                    false if probe.shared_clock().is_some() => {
+                        format!("{filter}:out_range=tv -color_range tv -pix_fmt yuv420p")
+                    }
+                    false => format!("{filter} -color_range tv -pix_fmt yuv420p"),
+                }
+            }
+            Transport::AlphaPlanes(_) => format!("{} -pix_fmt yuva420p", scale(size, ACCURATE)),
+            Transport::Rgba8 | Transport::Rgba16 { .. } => {
+                let (packed, matrix) = (
+                    if deep { "rgba64" } else { "rgba" },
+                    if may_change { "auto" } else { matrix },
+                );
+                // Interpolation would mix the colour of transparent pixels into visible ones.
+                let first =
+                    if has_alpha { scale(unstretched, NEAREST) } else { scale(size, ACCURATE) };
+                let mut filter = format!("{first}:in_color_matrix={matrix}");
+                if matches!(transport, Transport::Rgba16 { from_yuv: true }) {
+                    filter += &format!(",{}", gain(SHORT_WHITE.recip()));
+                }
+                if has_alpha && size != unstretched {
+                    let stretch = scale(size, BILINEAR);
+                    filter += &format!(
+                        ",format={packed},format=gbrap16,premultiply=inplace=1,{stretch},\
+                         format=gbrap16,unpremultiply=inplace=1"
+                    );
+                }
+                format!("{filter} -pix_fmt {packed}")
+            }
         };
-        Ok(Self {
-            index: stream["index"].as_u64().unwrap_or(0),
+
+        let duration = [stream, probe.container()].map(|s| ffmpeg::seconds(&s["duration"]));
+        let stream = Self {
             size,
-            layout: pixels::with_alpha_if(has_alpha_track || format["flags"]["alpha"] == 1, layout),
+            layout: pixels::with_alpha_if(has_alpha, layout),
             rate: frame_rate(stream),
-            duration: [stream, container].iter().find_map(|s| ffmpeg::seconds(&s["duration"])),
-            delay: start(stream) - start(container),
-            seek_origin: stream["start_pts"].as_i64().filter(|_| is_indexed),
-            decoder,
-            matrix,
+            duration: duration[0].or(duration[1]),
             transport,
-            color: ColorTag::Cicp {
-                primaries: code(&PRIMARIES, "color_primaries"),
-                transfer: code(&TRANSFERS, "color_transfer"),
-                range: ColorTag::FULL_RANGE,
-            },
-        })
+            color: color_tag(stream),
+        };
+        Ok((stream, conversion))
+    }
+
+    /// The length of a frame in its transport.
+    pub fn frame_bytes(&self) -> usize {
+        let pixels = self.size.element_product() as usize;
+        match self.transport {
+            Transport::Planes(..) => Yuv420::frame_bytes(self.size),
+            Transport::AlphaPlanes(_) => Yuv420::frame_bytes(self.size) + pixels,
+            _ => pixels * self.layout.format.bytes_per_pixel(),
+        }
     }
 }
 
-/// The size with square pixels, upright.
-fn displayed_size(stream: &Value, stored: UVec2) -> UVec2 {
+/// WebM keeps alpha beside the frames, where ffmpeg's usual decoders do not look.
+pub fn has_alpha_track(stream: &Value) -> bool {
+    ["alpha_mode", "ALPHA_MODE"].iter().any(|&tag| stream["tags"][tag] == "1")
+}
+
+pub fn is_interlaced(stream: &Value) -> bool {
+    matches!(stream["field_order"].as_str(), Some("tt" | "bb" | "tb" | "bt"))
+}
+
+pub fn is_hdr(stream: &Value) -> bool {
+    matches!(stream["color_transfer"].as_str(), Some("smpte2084" | "arib-std-b67"))
+}
+
+pub fn is_wide_gamut(stream: &Value) -> bool {
+    PRIMARIES.iter().any(|(name, _)| stream["color_primaries"] == *name)
+}
+
+pub fn side_data(stream: &Value) -> impl Iterator<Item = &Value> {
+    stream["side_data_list"].as_array().into_iter().flatten()
+}
+
+/// The timestamp at which a stream ends. QuickTime gives its duration, and Matroska has the end in
+/// a tag, as `00:01:02.500`.
+pub fn claimed_end(stream: &Value) -> Option<f64> {
+    let tagged = stream["tags"]["DURATION"].as_str().and_then(|text| {
+        text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))
+    });
+    let start = ffmpeg::seconds(&stream["start_time"]).unwrap_or(0.0);
+    ffmpeg::seconds(&stream["duration"]).map(|duration| start + duration).or(tagged)
+}
+
+fn color_tag(stream: &Value) -> ColorTag {
+    let code = |table: &[(&str, u8)], tag: &str| {
+        table.iter().find(|(name, _)| stream[tag] == *name).map_or(BT709, |&(_, code)| code)
+    };
+    ColorTag::Cicp {
+        primaries: code(&PRIMARIES, "color_primaries"),
+        transfer: code(&TRANSFERS, "color_transfer"),
+        range: ColorTag::FULL_RANGE,
+    }
+}
+
+/// The columns and rows that the container cuts off. ffmpeg reports them if it applies them.
+fn crop(stream: &Value) -> UVec2 {
+    let edge = |name| side_data(stream).find_map(|data| data[name].as_u64()).unwrap_or(0) as u32;
+    let (first, last) = (["crop_left", "crop_top"], ["crop_right", "crop_bottom"]);
+    UVec2::from(first.map(edge)).saturating_add(last.map(edge).into())
+}
+
+/// The size with square pixels.
+fn square(stream: &Value, stored: UVec2) -> UVec2 {
     let aspect = stream["sample_aspect_ratio"].as_str().and_then(|ratio| {
         let (wide, tall) = ratio.split_once(':')?;
         Some(wide.parse::<f64>().ok()? / tall.parse::<f64>().ok()?).filter(|a| a.is_normal())
     });
     // Stretching, never squeezing, keeps every stored pixel.
     let stretch = aspect.map_or(DVec2::ONE, |a| DVec2::new(a, a.recip()).max(DVec2::ONE));
-    let size = (stored.as_dvec2() * stretch).round().as_uvec2();
+    (stored.as_dvec2() * stretch).round().as_uvec2()
+}
 
+fn upright(stream: &Value, size: UVec2) -> UVec2 {
     if degrees(stream).rem_euclid(180) == 90 { UVec2::new(size.y, size.x) } else { size }
 }
 
 /// How far a player turns the picture.
 fn degrees(stream: &Value) -> i64 {
-    let mut side_data = stream["side_data_list"].as_array().into_iter().flatten();
-    side_data.find_map(|data| data["rotation"].as_i64()).unwrap_or(0)
+    side_data(stream).find_map(|data| data["rotation"].as_i64()).unwrap_or(0)
 }
 
 /// The rate on whose ticks every frame falls, unless that counts fields or is a mere clock.
 fn frame_rate(stream: &Value) -> FrameRate {
     let rate = |name| stream[name].as_str()?.parse::<FrameRate>().ok();
-    let interlaced = matches!(stream["field_order"].as_str(), Some("tt" | "bb" | "tb" | "bt"));
     let ticks = rate("r_frame_rate");
-    let plausible = ticks.filter(|ticks| !interlaced && ticks.per_second() <= 240.0);
+    let plausible = ticks.filter(|ticks| !is_interlaced(stream) && ticks.per_second() <= 240.0);
     plausible.or(rate("avg_frame_rate")).or(ticks).unwrap_or_default()
 }
 
@@ -166,8 +238,8 @@ fn matrix(stream: &Value, stored: UVec2) -> &'static str {
     }
 }
 
-fn planes(stream: &Value, matrix: &str) -> Option<Transport> {
-    let name = ["yuv420p", "yuvj420p"].into_iter().find(|&name| stream["pix_fmt"] == name)?;
+fn planes(stream: &Value, matrix: &str) -> Option<Yuv420> {
+    ["yuv420p", "yuvj420p", "yuva420p"].into_iter().find(|&name| stream["pix_fmt"] == name)?;
     let yuv = match matrix {
         "bt709" => Yuv420::BT709,
         "bt601" => Yuv420::BT601,
@@ -175,10 +247,5 @@ fn planes(stream: &Value, matrix: &str) -> Option<Transport> {
     };
     // Turning the planes takes their left edge elsewhere.
     let is_left = stream["chroma_location"].as_str().is_some_and(|place| place.ends_with("left"));
-    let yuv =
-        yuv.sited(if is_left && degrees(stream) == 0 { Siting::Left } else { Siting::Centre });
-    Some(Transport::Planes(
-        name,
-        if stream["color_range"] == "pc" { yuv.full_range() } else { yuv },
-    ))
+    Some(yuv.sited(if is_left && degrees(stream) == 0 { Siting::Left } else { Siting::Centre }))
 }

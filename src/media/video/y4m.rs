@@ -112,21 +112,29 @@ fn line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
 pub struct Writer {
     file: File,
     yuv: Yuv420,
+    rate: FrameRate,
+    written: u64,
 }
 
 impl Writer {
     pub fn new(path: &Path, size: UVec2, rate: FrameRate) -> io::Result<Self> {
         let size = size + size % 2;
-        let rate = rate.to_string();
-        let (frames, seconds) = rate.split_once('/').unwrap_or((&rate, "1"));
+        let (frames, seconds) = rate.fraction();
         let mut file = File::create(path)?;
         let tags = "Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED";
         writeln!(file, "YUV4MPEG2 W{} H{} F{frames}:{seconds} {tags}", size.x, size.y)?;
-        Ok(Self { file, yuv: Yuv420::untagged(size) })
+        Ok(Self { file, yuv: Yuv420::untagged(size), rate, written: 0 })
     }
 
-    pub fn push(&mut self, frame: &Bitmap) -> Result<(), Problem> {
-        self.file.write_all(FRAME)?;
-        Ok(self.file.write_all(&self.yuv.encode(frame))?)
+    /// Writes a frame once, and again until the file lasts to the time `end`.
+    pub fn push(&mut self, frame: &Bitmap, end: f64) -> Result<(), Problem> {
+        let planes = self.yuv.encode(frame);
+        let total = ((end * self.rate.per_second()).round() as u64).max(self.written + 1);
+        while self.written < total {
+            self.file.write_all(FRAME)?;
+            self.file.write_all(&planes)?;
+            self.written += 1;
+        }
+        Ok(())
     }
 }

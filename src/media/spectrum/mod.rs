@@ -1,13 +1,14 @@
 //! A sound's spectrum, as the heights of bars.
 
+mod samples;
+
 use std::f32::consts::PI;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use realfft::{RealFftPlanner, RealToComplex};
 
+use self::samples::Samples;
 use super::error::reading;
 use super::{Error, Sound};
 
@@ -20,6 +21,8 @@ const HERTZ_PER_BIN: f32 = SAMPLE_RATE / WINDOW as f32;
 /// readings, each lowered by its age; the oldest, 0.37 s ago, has fallen all the way.
 const READINGS: usize = 16;
 const HOP: usize = WINDOW / 4;
+/// The samples that all readings for one time cover.
+const SPAN: usize = WINDOW + (READINGS - 1) * HOP;
 
 const LOWEST_HERTZ: f32 = 40.0;
 const HIGHEST_HERTZ: f32 = 16_000.0;
@@ -27,51 +30,45 @@ const HIGHEST_HERTZ: f32 = 16_000.0;
 const FLOOR_DB: f32 = -60.0;
 const CEILING_DB: f32 = -15.0;
 
-/// A decoded sound, whose spectrum can be read at any time in any order.
+/// A sound whose spectrum can be read at any time in any order. Only the stretches that are read
+/// are decoded, so the file must stay in its place.
 pub struct Spectrum {
     path: PathBuf,
-    /// Mono 16-bit samples, in a nameless file so that memory does not grow with their number.
-    samples: File,
-    stored: i64,
+    samples: Samples,
     transform: Arc<dyn RealToComplex<f32>>,
     taper: Vec<f32>,
 }
 
 impl Spectrum {
-    /// Decodes a sound, whose start becomes time 0.
+    /// Follows the track of a sound that a player would choose. Its start becomes time 0.
     pub fn new(sound: &Sound) -> Result<Self, Error> {
-        let (stored, samples) = reading(&sound.path, || {
-            let samples = tempfile::tempfile()?;
-            let align = Sound::ALIGN;
-            let mono = format!("-map 0:a:0 -af {align} -ac 1 -ar {SAMPLE_RATE} -f s16le pipe:1");
-            sound.call().options(mono).stdout(samples.try_clone()?).spawn()?.wait()?;
-            Ok(((samples.metadata()?.len() / 2) as i64, samples))
-        })?;
+        let samples = reading(sound.path(), || Samples::new(sound))?;
         // A Hann window, scaled so that a full-scale tone reads 1.
-        let gain = 4.0 / (WINDOW as f32 * f32::from(i16::MAX));
+        let gain = 4.0 / WINDOW as f32;
         let taper = (0..WINDOW).map(|i| gain * (PI * i as f32 / WINDOW as f32).sin().powi(2));
         let transform = RealFftPlanner::new().plan_fft_forward(WINDOW);
-        Ok(Self { path: sound.path.clone(), samples, stored, transform, taper: taper.collect() })
+        Ok(Self { path: sound.path().into(), samples, transform, taper: taper.collect() })
     }
 
     /// The length of the sound.
-    pub fn seconds(&self) -> f64 {
-        self.stored as f64 / f64::from(SAMPLE_RATE)
+    pub fn seconds(&self) -> Result<f64, Error> {
+        reading(&self.path, || self.samples.sound().seconds())
     }
 
-    /// The heights, from 0 to 1, of `count` bars evenly spaced in pitch from 40 Hz to 16 kHz.
-    /// They depend on `time` alone, and there is silence before and after the sound.
+    /// The heights, from 0 to 1, of `count` bars evenly spaced in pitch from 40 Hz to 16 kHz. Each
+    /// shows the loudest channel. They depend on `time` alone, and there is silence before and
+    /// after the sound.
     pub fn bars(&mut self, time: f64, count: usize) -> Result<Vec<f32>, Error> {
-        let lead = WINDOW / 2 + (READINGS - 1) * HOP;
-        let first = (time * f64::from(SAMPLE_RATE)).round() - lead as f64;
-        let samples = reading(&self.path, || Ok(self.read(first as i64, lead + WINDOW / 2)?))?;
+        let first = (time * f64::from(SAMPLE_RATE)).round() - (SPAN - WINDOW / 2) as f64;
+        let channels = reading(&self.path, || self.samples.read(first as i64))?;
 
         let edge = |bar: usize| {
             LOWEST_HERTZ * (HIGHEST_HERTZ / LOWEST_HERTZ).powf(bar as f32 / count as f32)
         };
         let mut heights = vec![0.0_f32; count];
-        for (age, window) in samples.windows(WINDOW).step_by(HOP).rev().enumerate() {
-            let amplitudes = self.amplitudes(window);
+        for age in 0..READINGS {
+            let start = SPAN - WINDOW - age * HOP;
+            let amplitudes = self.amplitudes(channels.iter().map(|samples| &samples[start..]));
             let fall = age as f32 / READINGS as f32;
             for (bar, height) in heights.iter_mut().enumerate() {
                 *height = height.max(level(&amplitudes, edge(bar), edge(bar + 1)) - fall);
@@ -80,28 +77,21 @@ impl Spectrum {
         Ok(heights)
     }
 
-    fn read(&self, first: i64, count: usize) -> io::Result<Vec<i16>> {
-        let mut file = &self.samples;
-        let start = first.clamp(0, self.stored);
-        let end = first.saturating_add(count as i64).clamp(0, self.stored);
-        let mut samples = vec![0_i16; count];
-        if start < end {
-            let present = &mut samples[(start - first) as usize..(end - first) as usize];
-            file.seek(SeekFrom::Start(2 * start as u64))?;
-            file.read_exact(bytemuck::cast_slice_mut(present))?;
-        }
-        Ok(samples.into_iter().map(i16::from_le).collect())
-    }
-
-    fn amplitudes(&self, window: &[i16]) -> Vec<f32> {
-        let mut tapered: Vec<_> = window
-            .iter()
-            .zip(&self.taper)
-            .map(|(&sample, gain)| f32::from(sample) * gain)
-            .collect();
+    /// The amplitude of each frequency in its loudest channel. A mix of the channels would cancel
+    /// those of opposite phase.
+    fn amplitudes<'a>(&self, channels: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
         let mut bins = self.transform.make_output_vec();
-        self.transform.process(&mut tapered, &mut bins).expect("the buffers fit the transform");
-        bins.iter().map(|bin| bin.norm_sqr().sqrt()).collect()
+        let mut powers = vec![0.0_f32; bins.len()];
+        for samples in channels {
+            let mut tapered: Vec<_> =
+                samples.iter().zip(&self.taper).map(|(s, gain)| s * gain).collect();
+            self.transform.process(&mut tapered, &mut bins).expect("the buffers fit the transform");
+            powers
+                .iter_mut()
+                .zip(&bins)
+                .for_each(|(power, bin)| *power = power.max(bin.norm_sqr()));
+        }
+        powers.into_iter().map(f32::sqrt).collect()
     }
 }
 

@@ -3,6 +3,8 @@
 //! ffmpeg's fast conversion is too dark and its accurate one is slower than the codec, so frames
 //! cross the pipe as they are, at three eighths of the size. The loops are shaped to vectorise.
 
+mod alpha;
+
 use glam::UVec2;
 use rayon::prelude::*;
 

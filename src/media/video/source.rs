@@ -1,0 +1,148 @@
+//! A file of many frames.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::animated::Animated;
+use super::contents::Contents;
+use super::decode::Decodable;
+use super::stream::Stream;
+use super::{FrameTimes, Frames, container, y4m};
+use crate::media::color::ColorTag;
+use crate::media::error::reading;
+use crate::media::ffmpeg::Probe;
+use crate::media::{Error, FrameRate, MAX_FRAMES, Problem, Seconds, Sound};
+use crate::{Bitmap, Format};
+
+/// An animated GIF, PNG or WebP, or a video in any format that the `ffmpeg` program reads.
+#[derive(Clone, Debug)]
+pub struct Video {
+    path: PathBuf,
+    pub(super) stream: Stream,
+    pub(super) kind: Arc<Kind>,
+}
+
+/// Who decodes the file.
+#[derive(Debug)]
+pub(super) enum Kind {
+    Y4m,
+    Animated(Animated),
+    Ffmpeg(Box<Decodable>, Box<Contents>),
+}
+
+impl Video {
+    /// Reads a file's description.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (stream, kind) = reading(path, || {
+            if let Some(raw) = y4m::Reader::open(path)? {
+                return Ok((Stream::raw(&raw)?, Kind::Y4m));
+            }
+            if let Some((stream, animated)) = Animated::open(path)? {
+                return Ok((stream, Kind::Animated(animated)));
+            }
+            let probe = Probe::new(path)?;
+            let video = probe.video().ok_or(Problem::Unsuitable("it has no video"))?;
+            let (stream, conversion) = Stream::new(&probe, video)?;
+            let decodable = Decodable::new(path, &probe, video, conversion)?;
+            let contents = Contents::new(path, &probe, video, decodable.delay)?;
+            Ok((stream, Kind::Ffmpeg(decodable.into(), contents.into())))
+        })?;
+        Ok(Self { path: path.into(), stream, kind: kind.into() })
+    }
+
+    /// The file, as the caller named it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the file says about its colours. Frames are already converted from that.
+    pub(in crate::media) fn color_tag(&self) -> &ColorTag {
+        &self.stream.color
+    }
+
+    /// The first frame, unless there is none.
+    pub fn first_frame(&self) -> Result<Option<Bitmap>, Error> {
+        // No second frame starts within so short a time.
+        let instant = FrameTimes::new(self.rate(), vec![0.0, 1e-4]);
+        self.frames_at(instant, 0)?.next().transpose()
+    }
+
+    /// The size of the frames, which are upright and have square pixels.
+    pub fn size(&self) -> UVec2 {
+        self.stream.size
+    }
+
+    /// The video's own frame rate. It is only nominal if the [times](Self::frame_times) are uneven.
+    pub fn rate(&self) -> FrameRate {
+        self.stream.rate
+    }
+
+    /// The format closest to the video's samples, as in [`Picture`](crate::media::Still).
+    pub fn stored(&self) -> Format {
+        self.stream.layout.format
+    }
+
+    /// How many frames the file claims to have at this rate. Good for a progress bar; only the end of
+    /// [`frames`](Self::frames) is certain.
+    pub fn estimated_frames(&self, rate: FrameRate) -> Option<u32> {
+        self.stream.duration.map(|seconds| (seconds * rate.per_second()).round() as u32)
+    }
+
+    /// How often an animated picture plays, if not for ever.
+    pub fn plays(&self) -> Option<u32> {
+        match &*self.kind {
+            Kind::Animated(animated) => Some(animated.plays).filter(|&plays| plays > 0),
+            _ => None,
+        }
+    }
+
+    /// Whether the file is a PNG or a WebP.
+    pub fn is_png_or_webp(&self) -> bool {
+        matches!(&*self.kind, Kind::Animated(animated) if !animated.is_gif())
+    }
+
+    /// All of the video's sound tracks, from its first frame on.
+    pub fn sound(&self) -> Option<Sound> {
+        match &*self.kind {
+            Kind::Ffmpeg(_, contents) => contents.sound.clone(),
+            _ => None,
+        }
+    }
+
+    /// Fails if the container shows that the file is truncated. Other damage shows in decoding.
+    pub fn check_whole(&self) -> Result<(), Error> {
+        let Kind::Ffmpeg(decodable, _) = &*self.kind else { return Ok(()) };
+        reading(&self.path, || container::check_whole(&self.path, &decodable.container))
+    }
+
+    /// The times of the video's own frames, or an error if the file is seen to be truncated.
+    ///
+    /// Finding them reads through the file, so it stops after so many `frames`, or after a
+    /// `duration`. What the result says of later frames may be wrong.
+    pub fn frame_times(&self, frames: u32, duration: Option<Seconds>) -> Result<FrameTimes, Error> {
+        self.check_whole()?;
+        reading(&self.path, || match &*self.kind {
+            Kind::Y4m => Ok(self.rate().into()),
+            Kind::Animated(animated) => Ok(animated.times.clone()),
+            Kind::Ffmpeg(decodable, _) => {
+                let seconds = duration.map_or(f64::MAX, Seconds::as_f64);
+                decodable.frame_times(self.rate(), frames.min(MAX_FRAMES), seconds)
+            }
+        })
+    }
+
+    /// Starts decoding at frame `first`, repeating or dropping frames to make a steady `rate`.
+    /// Each frame is the same whatever `first` is.
+    pub fn frames(&self, rate: FrameRate, first: u32) -> Result<Frames, Error> {
+        reading(&self.path, || Frames::new(self.clone(), rate.into(), None, first))
+    }
+
+    /// Starts decoding at frame `first`, and gives each frame once. `times` are from
+    /// [`frame_times`](Self::frame_times). Each frame is the same whatever `first` is.
+    pub fn frames_at(&self, times: FrameTimes, first: u32) -> Result<Frames, Error> {
+        reading(&self.path, || Frames::new(self.clone(), times.clone(), Some(times), first))
+    }
+}

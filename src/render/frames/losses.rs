@@ -1,0 +1,84 @@
+//! What an output leaves out of its input: a note for another file, and an error for the same one.
+
+use std::path::Path;
+
+use super::Schedule;
+use crate::media::{AnimationFormat, CarryOver, KeepTags, Output, Video};
+use crate::render::{Notes, Render, RenderError};
+
+/// Whether two names, of which either may be a link, lead to one existing file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    // Opening a named pipe would wait for its other end.
+    b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+fn refuse<T>(path: &Path, lost: String) -> Result<T, RenderError> {
+    Err(RenderError::DestroysInput { path: path.into(), lost })
+}
+
+impl Render {
+    /// Refuses an output that is the file of the render's own sound.
+    pub(super) fn spare_sound(&self, path: &Path) -> Result<(), RenderError> {
+        match &self.sound {
+            Some(sound) if is_same_file(sound.path(), path) => refuse(path, "sound".into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the output takes over from a video. The rest is noted, or in place refused.
+    pub(super) fn carry_over(
+        &self,
+        video: &Video,
+        schedule: &Schedule,
+        output: &Output,
+        path: &Path,
+        notes: &Notes,
+    ) -> Result<CarryOver, RenderError> {
+        let carry_over = CarryOver {
+            video: video.clone(),
+            piece_start: (!schedule.is_whole)
+                .then(|| schedule.times.time_of(schedule.frames.start)),
+            in_place: is_same_file(video.path(), path),
+            tags: KeepTags::Usual,
+        };
+        let mut losses = match output {
+            Output::Animation(format) => carry_over.losses(Some(*format)),
+            Output::Picture(_) if !carry_over.in_place => Vec::new(),
+            _ => carry_over.losses(None),
+        };
+        if carry_over.in_place {
+            losses.extend((!schedule.is_whole).then(|| "other frames".into()));
+            losses.extend(self.sound.as_ref().and(video.sound()).map(|_| "sound".into()));
+            return if losses.is_empty() { Ok(carry_over) } else { refuse(path, list(&losses)) };
+        }
+
+        let (name, written) = (path.display(), schedule.written());
+        match output {
+            Output::Picture(_) if !schedule.is_whole && !schedule.is_chosen => notes.add(format!(
+                "{name} holds only the first frame of {}; choose one with --frames, or write an \
+                 animation",
+                video.path().display()
+            )),
+            Output::Sequence(..) if !written.is_steady() => {
+                losses.push("uneven frame times (--fps makes them steady)".into());
+            }
+            Output::Animation(AnimationFormat::Y4m) if !written.is_steady() => notes.add(format!(
+                "Y4M has a steady rate, so {name} repeats the input's uneven frames to make {} a second",
+                written.steady_rate()
+            )),
+            _ => {}
+        }
+        if !losses.is_empty() {
+            notes.add(format!("{name} leaves out the input's {}", list(&losses)));
+        }
+        Ok(carry_over)
+    }
+}
+
+/// Joins words as in `a, b and c`.
+fn list(words: &[String]) -> String {
+    match words {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => words.concat(),
+    }
+}
