@@ -17,6 +17,7 @@ matrix = "vec3[3]"  # exposure, white balance and saturation, by columns
 curved = "bool"     # whether any exponent is not 1
 exponent = "vec3"   # contrast and gamma
 slope = "vec3"      # what is left of contrast, lift and gain
+crushes = "Rare"    # whether lift or slope can take light below black
 */
 // Seven controls fold into one matrix and one power: lift + slope · (matrix · light)^exponent.
 // Below zero the power is mirrored.
@@ -31,8 +32,9 @@ vec4 effect(Params p, vec4 color, Pixel pixel) {
         float coverage = coverage_of(color);
         light = pow(max(abs(light) / coverage, 1e-37), p.exponent) * mix(vec3(coverage), vec3(-coverage), lessThan(light, vec3(0.0)));
     }
-    // A negative lift crushes shadows to black and no further. A channel that is negative already
-    // belongs to a colour outside sRGB, and stays so.
-    vec3 graded = max(p.slope * light + p.lift * color.a, abs(p.slope) * min(light, 0.0));
+    vec3 graded = p.slope * light + p.lift * color.a;
+    // Shadows are crushed to black and no further. A channel that is negative already belongs to a
+    // colour outside sRGB, and stays so.
+    [[dont_flatten]] if (p.crushes) graded = max(graded, abs(p.slope) * min(light, 0.0));
     return with_light(color, clamp(graded, -max_light, max_light));
 }

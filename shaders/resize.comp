@@ -3,6 +3,7 @@ about = "Changes the picture's size. Depth and the camera follow."
 custom = true
 fused = true
 images = ["source"]
+constants = ["limits_overshoot"]
 
 [params]
 width = { type = "int", range = [1, 32768], about = "In pixels. If left out, it keeps the picture's shape." }
@@ -24,16 +25,13 @@ layout(local_size_x = 16, local_size_y = 8) in;
 #include "include/columns.glsl"
 
 const int LINES = 4;
-// Taps whose loads are in flight at once.
-const int BATCH = 2;
 const float LOBES = 3.0;
 // Beside a highlight, Lanczos's outer lobes would draw a black ring and then a bright one. So a result
 // is held to the range of the pixels nearest to it, widened by this share of each end. That
 // leaves room for the slight overshoot that keeps ordinary detail sharp.
 const float MAX_OVERSHOOT = 0.125;
-// Those pixels reach to the middle of the negative lobe, less a margin that keeps rounding from
-// deciding about a pixel which lies exactly there.
-const float INNER_REACH = 1.49;
+// Those pixels reach about to the middle of the negative lobe.
+const float INNER_REACH = 1.4;
 
 int on_axis(ivec2 pair) { return pair.x * p.along.x + pair.y * p.along.y; }
 
@@ -58,51 +56,69 @@ float weight(float distance, float ratio) {
     float x = PI * distance / max(ratio, 1.0);
     // Near 0, a GPU's sine is too coarse to divide.
     if (abs(x) < 0.1) return 1.0 - x * x * (1.0 + 1.0 / (LOBES * LOBES)) / 6.0;
-    return LOBES * sin(x) * sin(x / LOBES) / (x * x);
+    return abs(x) < PI * LOBES ? LOBES * sin(x) * sin(x / LOBES) / (x * x) : 0.0;
 }
 
-// Weights beyond the borders are left out, and the rest make up for them. Returns false if a
-// tap was not finite.
-bool filter_lines(ivec2 starts[LINES], bool with_care, out vec4 sums[LINES]) {
-    int count = on_axis(p.source_size);
-    float ratio = float(count) / float(on_axis(output_size()));
-    float centre = (float(on_axis(min(pixel_index(0), output_size() - 1))) + 0.5) * ratio - 0.5;
-    float reach = p.method == RESIZE_METHOD_AREA ? 0.5 * ratio + 0.5 : LOBES * max(ratio, 1.0);
-    int last = min(int(ceil(centre + reach)), count) - 1;
+// The taps so far on each of a thread's lines.
+struct Sums {
+    float weight;
+    vec4 colors[LINES];
+    vec4 lows[LINES];
+    vec4 highs[LINES];
+};
 
-    float total = 0.0;
-    vec4 lows[LINES], highs[LINES];
-    [[unroll]] for (int line = 0; line < LINES; line++) {
-        sums[line] = vec4(0.0);
-        lows[line] = vec4(MAX_FLOAT);
-        highs[line] = vec4(-MAX_FLOAT);
-    }
-    for (int first = max(int(floor(centre - reach)) + 1, 0); first <= last; first += BATCH) {
-        [[unroll]] for (int i = 0; i < BATCH; i++) {
-            int at = min(first + i, last);
-            float share = first + i <= last ? weight(float(at) - centre, ratio) : 0.0;
-            total += share;
-            bool is_inner = abs(float(at) - centre) < INNER_REACH * max(ratio, 1.0);
-            [[unroll]] for (int line = 0; line < LINES; line++) {
-                vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
-                if (with_care) texel = finite(texel);
-                sums[line] += share * texel;
-                lows[line] = is_inner ? min(lows[line], texel) : lows[line];
-                highs[line] = is_inner ? max(highs[line], texel) : highs[line];
-            }
+// Adds a tap on each side of the centre, whose loads are in flight at once. Weights beyond the borders
+// are left out, and the rest make up for them.
+void add_pair(inout Sums sums, ivec2 starts[LINES], ivec2 pair, float centre, float ratio, bool is_inner, bool with_care) {
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        int at = clamp(pair[i], 0, on_axis(p.source_size) - 1);
+        float share = at == pair[i] ? weight(float(at) - centre, ratio) : 0.0;
+        sums.weight += share;
+        [[unroll]] for (int line = 0; line < LINES; line++) {
+            vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
+            if (with_care) texel = finite(texel);
+            sums.colors[line] += share * texel;
+            if (is_inner) sums.lows[line] = min(sums.lows[line], texel);
+            if (is_inner) sums.highs[line] = max(sums.highs[line], texel);
         }
     }
-    bool is_finite = surely_within(sums[0] + sums[1] + sums[2] + sums[3], MAX_FLOAT);
-    [[unroll]] for (int line = 0; line < LINES; line++) {
-        vec4 low = lows[line] - MAX_OVERSHOOT * abs(lows[line]), high = highs[line] + MAX_OVERSHOOT * abs(highs[line]);
-        sums[line] /= total;
-        if (p.antiring) sums[line] = min(max(sums[line], low), high);
+}
+
+// Returns false if a tap was not finite.
+bool filter_lines(ivec2 starts[LINES], bool with_care, out vec4 colors[LINES]) {
+    uint count = on_axis(p.source_size), results = on_axis(output_size());
+    uint index = on_axis(min(pixel_index(0), output_size() - 1));
+    float ratio = float(count) / float(results), centre = (float(index) + 0.5) * ratio - 0.5;
+    // The first source pixel after the centre, in whole numbers so that no rounding moves the window.
+    int after = int(((2u * index + 1u) * count + results) / (2u * results));
+    int pairs = int(ceil(p.method == RESIZE_METHOD_AREA ? 0.5 * ratio + 0.5 : LOBES * max(ratio, 1.0)));
+    int inner_pairs = LIMITS_OVERSHOOT != 0 ? int(INNER_REACH * max(ratio, 1.0) + 0.5) : 0;
+
+    Sums sums;
+    sums.weight = 0.0;
+    [[unroll]] for (int line = 0; line < LINES; line++) sums.colors[line] = vec4(0.0);
+    for (int k = pairs - 1; k >= inner_pairs; k--) {
+        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, false, with_care);
     }
-    return is_finite;
+    [[unroll]] for (int line = 0; line < LINES; line++) {
+        sums.lows[line] = vec4(MAX_FLOAT);
+        sums.highs[line] = vec4(-MAX_FLOAT);
+    }
+    for (int k = inner_pairs - 1; k >= 0; k--) {
+        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, true, with_care);
+    }
+    [[unroll]] for (int line = 0; line < LINES; line++) {
+        vec4 low = sums.lows[line], high = sums.highs[line];
+        colors[line] = sums.colors[line] / sums.weight;
+        if (LIMITS_OVERSHOOT != 0) {
+            colors[line] = min(max(colors[line], low - MAX_OVERSHOOT * abs(low)), high + MAX_OVERSHOOT * abs(high));
+        }
+    }
+    return surely_within(sums.colors[0] + sums.colors[1] + sums.colors[2] + sums.colors[3], MAX_FLOAT);
 }
 
 // Takes back any coverage beyond full, without a change of colour.
-vec4 without_overshoot(vec4 color) { return (p.antiring ? color : max(color, 0.0)) / max(color.a, 1.0); }
+vec4 without_overshoot(vec4 color) { return (LIMITS_OVERSHOOT != 0 ? color : max(color, 0.0)) / max(color.a, 1.0); }
 
 void main() {
     ivec2 starts[LINES];

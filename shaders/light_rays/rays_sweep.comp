@@ -1,11 +1,11 @@
 /* vkfx
-images = ["means", "far_side?"]
+images = ["means", "further?"]
 outputs = ["grid"]
-constants = ["has_far_side"]
+constants = ["has_further"]
 
 [data]
 lines = "vec4"
-far_side_lines = "vec4"
+further_lines = "vec4"
 cells = "int"
 nodes = "vec4"
 powers = "vec4"      # of the root of a ring
@@ -73,11 +73,11 @@ ivec2 texel_of(int cell) { return ivec2(line.index, line.edge * p.cells + cell);
 // The tails of the lead-in's rays lie before the first cell, where nothing was added.
 vec3 tail_mean(int cell) { return fetch(means, texel_of(max(cell, 0))).rgb * float(cell >= 0); }
 
-// The part of a ray that lies past the light has been swept on a grid of its own.
-vec3 far_side_at(int node) {
-    float lines = dot(p.far_side_lines, vec4(equal(ivec4(line.edge), ivec4(0, 1, 2, 3))));
+// The further stretches of the ray, such as one past the light, have been swept on a grid of its own.
+vec3 further_at(int node) {
+    float lines = dot(p.further_lines, vec4(equal(ivec4(line.edge), ivec4(0, 1, 2, 3))));
     vec2 position = grid_position(float(line.edge), lines, line.along, float(p.cells), float(node));
-    return sample_inside(far_side, position).rgb;
+    return sample_inside(further, position).rgb;
 }
 
 // Means are finite, so unlike `storable` this needs no branch, which would hold up the next loads.
@@ -88,7 +88,7 @@ vec4 storable_light(vec3 light) {
 
 void store_ray(int cell, Moments moments) {
     vec3 ray = p.weights * moments;
-    if (HAS_FAR_SIDE != 0) ray += far_side_at(cell + 1);
+    if (HAS_FURTHER != 0) ray += further_at(cell + 1);
     imageStore(grid, texel_of(cell), storable_light(ray));
 }
 

@@ -11,7 +11,7 @@ const MIN_SIDE: f32 = 1e-3;
 
 impl Effect for Composite {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
-        g.standby(&[Resize::pipeline()]);
+        g.standby(&Resize::pipelines());
         let (mut picture, mut bounds, mut texels_per_pixel) = (None, Vec4::ZERO, Vec2::ONE);
         if let Some(source) = &self.picture {
             let image = g.color_of(source).color;

@@ -5,6 +5,7 @@ use glam::{DMat3, DVec3, Vec3, dvec3};
 use super::Grade;
 use crate::adaptation::adapt;
 use crate::generated::calls;
+use crate::shader::Rare;
 use crate::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
 const MIDDLE_GREY: f32 = 0.18;
@@ -24,12 +25,14 @@ impl Effect for Grade {
         let exponent = self.contrast / self.gamma;
         // What contrast multiplies by to keep middle grey in place, once gamma has bent it.
         let pivot = self.gamma.map(|gamma| MIDDLE_GREY.powf((1.0 - self.contrast) / gamma));
+        let slope = (self.gain - self.lift) * pivot;
         let grade = calls::GradeShader {
             params: self,
             matrix: [0, 1, 2].map(|column| matrix.col(column).as_vec3()),
             curved: exponent != Vec3::ONE,
             exponent,
-            slope: (self.gain - self.lift) * pivot,
+            slope,
+            crushes: Rare(self.lift.min(slope).min_element() < 0.0),
         };
         Ok(g.step_layer("", grade))
     }

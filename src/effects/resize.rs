@@ -59,7 +59,7 @@ impl Resize {
 
     /// The layer that is `source` at this size, whatever size the parameters name.
     pub(super) fn resample(&self, g: &mut Graph, source: Image, size: UVec2) -> Layer {
-        g.standby(&[Self::pipeline()]);
+        g.standby(&Self::pipelines());
         let from = source.size();
         if self.method == ResizeMethod::Nearest || from == size {
             return Self::nearest().pass(g, source, size, UVec2::X, true);
@@ -77,9 +77,9 @@ impl Resize {
         self.pass(g, between, size, 1 - first, true)
     }
 
-    /// That of every pass.
-    pub(super) fn pipeline() -> Variant {
-        Variant::Kernel(&calls::RESIZE, Default::default())
+    /// Those of every pass.
+    pub(super) fn pipelines() -> [Variant; 2] {
+        [0, 1].map(|limits_overshoot| Variant::Kernel(&calls::RESIZE, [limits_overshoot, 0, 0, 0]))
     }
 
     fn pass(
@@ -98,8 +98,16 @@ impl Resize {
             _ => "down",
         };
         let source_size = source.size().as_ivec2();
-        let call = calls::ResizeShader { params: self, source_size, along, is_last, source };
+        let limits_overshoot = (self.antiring && self.method == ResizeMethod::Lanczos).into();
+        let call = calls::ResizeShader {
+            params: self,
+            source_size,
+            along,
+            is_last,
+            source,
+            limits_overshoot,
+        };
         g.expect_taps(WINDOW * (source.size() / size).max_element());
-        g.kernel_layer(part, call, groups(size, tile))
+        g.kernel_layer(part, call, groups(size, tile)).with_variants(&Self::pipelines())
     }
 }

@@ -8,7 +8,7 @@ use vkfx::{
 
 use crate::model::patterns::silhouettes;
 use crate::model::rays::Rays;
-use crate::support::{NOT_FINITE, difference, relative_difference, render, render_with};
+use crate::support::{NOT_FINITE, difference, render, render_with};
 
 const ALONE: Mix = Mix { blend: Some(Blend::Replace), opacity: 1.0, mask: None };
 const SMALL: UVec2 = uvec2(96, 54);
@@ -123,10 +123,17 @@ fn fast_is_the_integral_for_every_shape_of_ray() {
 #[test]
 fn fast_is_the_integral_when_the_weight_grows() {
     let long = [(100, 0.99, 1.002), (100, 1.0, 1.02), (100, 0.99, 1.039), (100, 0.5, 1.015)];
-    let others = [(60, 1.6, 1.05), (100, 0.9, 1.08), (100, 0.1, 1.03), (140, 0.6, 1.2)];
+    let others = [
+        (60, 1.6, 1.05),
+        (100, 0.99, 1.05),
+        (100, 1.0, 1.1),
+        (100, 0.9, 1.08),
+        (100, 0.1, 1.03),
+        (140, 0.6, 1.2),
+    ];
     for light in [vec2(0.6, 0.3), vec2(-0.4, 1.1)] {
         let input = silhouettes(uvec2(130, 73), light);
-        for (samples, density, decay) in [long, others].concat() {
+        for (samples, density, decay) in [&long[..], &others].concat() {
             let weight = f32::powi(decay, -samples);
             let effect = LightRays { samples, density, decay, weight, ..rays_from(light) };
             assert_integral(&effect, &input);
@@ -281,8 +288,11 @@ fn a_pixel_that_is_not_finite_counts_as_black_or_as_the_brightest() {
             let effect = LightRays { method, threshold, ..rays_from(vec2(0.3, 0.45)) };
             for (value, read_as) in NOT_FINITE {
                 let [actual, expected] = [value, read_as].map(|v| alone(&effect, &with_pixel(v)));
-                let error = relative_difference(&actual, &expected);
-                assert!(error < 0.001, "{value} is off by {error}: {effect:?}");
+                // Texture units weigh a finite pixel in steps of 1/256, which shows in a bright one.
+                let brightest = expected.values().map(|value| value.x).fold(0.0, f32::max);
+                let limit = if read_as == 0.0 { 0.001 } else { brightest / 256.0 };
+                let error = difference(&actual, &expected);
+                assert!(error < limit, "{value} is off by {error}: {effect:?}");
             }
             for value in [65_504.0, -10.0] {
                 let output = alone(&effect, &with_pixel(value));

@@ -34,7 +34,7 @@ pub fn resize_rows(
 struct Tap {
     source: usize,
     weight: f64,
-    /// Whether it lies within one and a half of Lanczos's lobes.
+    /// Whether it lies within about 1.4 of Lanczos's lobes.
     is_inner: bool,
 }
 
@@ -67,7 +67,8 @@ fn taps(index: u32, count: u32, source_count: u32, method: ResizeMethod) -> Vec<
     let weights = (0..source_count).map(|from| (from as usize, weight(from.into())));
     let taps: Vec<_> = weights.filter(|&(_, weight)| weight != 0.0).collect();
     let total: f64 = taps.iter().map(|(_, weight)| weight).sum();
-    let is_inner = |from| (from as f64 + 0.5 - centre).abs() < 1.49 * (end - start).max(1.0);
+    let pairs = (1.4 * (end - start).max(1.0)).round();
+    let is_inner = |from| (-pairs..pairs).contains(&(from as f64 - (centre + 0.5).floor()));
     let tap = |(source, weight)| Tap { source, weight: weight / total, is_inner: is_inner(source) };
     taps.into_iter().map(tap).collect()
 }

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, dvec4, uvec2, vec4};
 
-use super::ray::Side;
+use super::ray::Stretch;
 use super::source::Source;
 use crate::generated::calls;
 use crate::{Graph, Image};
@@ -106,13 +106,19 @@ impl Grid {
         dvec4(lead_in, root, step, bend).as_vec4()
     }
 
-    /// The same grid, with only the lines that a side of this reach needs.
+    /// The same grid, with only the lines that a stretch of this reach needs.
     pub fn thinned(self, reach: f64) -> Self {
         let share = (2.0 * reach.abs() as f32).clamp(1.0 / 16.0, 1.0);
         Self { lines: whole_groups(self.lines * share), ..self }
     }
 
-    pub fn sweep(&self, g: &mut Graph, source: &Source, side: &Side, far: Option<Swept>) -> Swept {
+    pub fn sweep(
+        &self,
+        g: &mut Graph,
+        source: &Source,
+        stretch: &Stretch,
+        further: Option<Swept>,
+    ) -> Swept {
         let &Self { light: origin, lines, nodes, .. } = self;
         let (cells, rows) = (self.cells as i32, EDGES * self.cells);
         let line_count = lines.element_sum() as u32;
@@ -123,7 +129,7 @@ impl Grid {
             threshold: source.threshold,
             far_depth: source.far_depth,
             origin,
-            reach: side.reach as f32,
+            reach: stretch.reach as f32,
             lines,
             cells,
             nodes,
@@ -137,16 +143,16 @@ impl Grid {
         let grid = g.color_image(means.size());
         let sweep = calls::RaysSweep {
             lines,
-            far_side_lines: far.as_ref().map_or(Vec4::ZERO, |far| far.lines),
+            further_lines: further.as_ref().map_or(Vec4::ZERO, |swept| swept.lines),
             cells,
             nodes,
-            powers: 2.0 * side.powers.as_vec4(),
-            weights: side.weights.as_vec4(),
-            tail_root: side.tail.sqrt() as f32,
-            tail_fade: side.powers.map(|power| side.tail.powf(power)).as_vec4(),
+            powers: 2.0 * stretch.powers.as_vec4(),
+            weights: stretch.weights.as_vec4(),
+            tail_root: stretch.tail.sqrt() as f32,
+            tail_fade: stretch.powers.map(|power| stretch.tail.powf(power)).as_vec4(),
             means,
-            has_far_side: far.is_some().into(),
-            far_side: far.map(|far| far.image),
+            has_further: further.is_some().into(),
+            further: further.map(|swept| swept.image),
             grid,
         };
         g.dispatch("sweep", sweep, uvec2(line_count / SWEEP_GROUP.x, 1));

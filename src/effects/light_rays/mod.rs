@@ -62,14 +62,18 @@ impl LightRays {
     fn fast(&self, g: &mut Graph, source: &Source, light: Vec2, gain: Vec4) -> Layer {
         let (ray, size) = (Ray::of(self), source.color.size());
         let gain = gain * Vec3::splat(ray.total as f32).extend(1.0);
-        let Some((rounds, (near, far))) = ray.grid_rounds().zip(ray.sides()) else {
+        let Some((rounds, stretches)) = ray.grid_rounds().zip(ray.stretches()) else {
             let emission = source.emission(g);
             return march_ray(g, &ray, emission, light, gain);
         };
 
-        let grid = Grid::new(light, size, rounds, near.tail);
-        let far = far.map(|side| grid.thinned(side.reach).sweep(g, source, &side, None));
-        let swept = grid.sweep(g, source, &near, far);
+        let least_tail = stretches.iter().map(|stretch| stretch.tail).fold(1.0, f64::min);
+        let grid = Grid::new(light, size, rounds, least_tail);
+        // Each sweep adds the one before it, so the last holds the whole ray.
+        let further = stretches[1..].iter().rfold(None, |further, stretch| {
+            Some(grid.thinned(stretch.reach).sweep(g, source, stretch, further))
+        });
+        let swept = grid.sweep(g, source, &stretches[0], further);
         let [lead_in, root, step, _] = grid.nodes.to_array();
         let inverse = |distance: f32, lines: f32| if lines > 0.0 { distance.recip() } else { 0.0 };
         let distances = edge_distances(light, Vec2::ONE) * vec4(-1.0, 1.0, -1.0, 1.0);

@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use glam::{DMat4, DVec4, dvec4};
+use glam::{DMat4, DVec4, FloatExt, dvec4};
+use smallvec::SmallVec;
 
 use crate::effects::LightRays;
 
@@ -53,8 +54,10 @@ impl Ray {
         (rounds <= MAX_ROUNDS).then_some(rounds as u32)
     }
 
-    /// The stretch before the light and any stretch past it, if moments can follow their weights.
-    pub fn sides(&self) -> Option<(Side, Option<Side>)> {
+    /// The ray as stretches whose weights moments can follow, from the pixel onwards. Most rays need
+    /// one up to the light, and one for any part past it. A weight that grows steeply needs more.
+    pub fn stretches(&self) -> Option<SmallVec<[Stretch; 4]>> {
+        const MAX_PIECES: u32 = 3;
         let (head, tail) = (1.0 - self.start, 1.0 - self.start - self.length);
         if head <= 0.0 {
             return None;
@@ -63,17 +66,27 @@ impl Ray {
         let mass = |from: f64, to: f64| {
             (rate * (from - head)).exp() * (from - to) * mean_weight(rate * (from - to))
         };
-        let near_share = mass(head, tail.max(0.0)) / mass(head, tail);
-        let near = Side::fit(head, tail.max(0.0) / head, rate, near_share)?;
-        let far =
-            if tail < 0.0 { Some(Side::fit(tail, 0.0, rate, 1.0 - near_share)?) } else { None };
-        Some((near, far))
+        let share = |from, to| mass(from, to) / mass(head, tail);
+        let in_pieces = |pieces: u32| {
+            let cut = |index: u32| head.lerp(tail.max(0.0), f64::from(index) / f64::from(pieces));
+            let fit = |index| {
+                let (outer, inner) = (cut(index), cut(index + 1).max(0.0));
+                Stretch::fit(outer, inner / outer, rate, share(outer, inner))
+            };
+            (0..pieces).map(fit).collect::<Option<SmallVec<_>>>()
+        };
+        let most = if rate < 0.0 { MAX_PIECES } else { 1 };
+        let mut stretches = (1..=most).find_map(in_pieces)?;
+        if tail < 0.0 {
+            stretches.push(Stretch::fit(tail, 0.0, rate, share(0.0, tail))?);
+        }
+        Some(stretches)
     }
 }
 
-/// The part of a ray on one side of the light, with its weight as a sum of four powers.
-pub struct Side {
-    /// Its outer end's offset from the light, over the pixel's. Negative on the far side.
+/// A part of a ray on one side of the light, with its weight as a sum of four powers.
+pub struct Stretch {
+    /// Its outer end's offset from the light, over the pixel's. Negative on the far stretch.
     pub reach: f64,
     /// Its inner end's offset, over its outer end's.
     pub tail: f64,
@@ -83,7 +96,7 @@ pub struct Side {
     pub weights: DVec4,
 }
 
-impl Side {
+impl Stretch {
     /// Fits exp(`rate` · `reach` · y) for y from `tail` to 1, scaled to integrate to `share`.
     fn fit(reach: f64, tail: f64, rate: f64, share: f64) -> Option<Self> {
         const POINTS: usize = 8;

@@ -184,7 +184,7 @@ fn a_draw_in_an_earlier_frame_does_not_hide_the_time_of_the_first_pass() {
         (0..5).map(&mut time).fold(f64::MAX, f64::min)
     };
     least_time(&draw, uvec2(99, 55));
-    // Only the order is checked: a million pixels against a few.
-    let [few, many] = [uvec2(3, 3), uvec2(1501, 1001)].map(|size| least_time(&vignette, size));
+    // Only the order is checked: millions of pixels against a few.
+    let [few, many] = [uvec2(3, 3), uvec2(3001, 1501)].map(|size| least_time(&vignette, size));
     assert!(many > 2.0 * few, "{many} and {few} µs");
 }

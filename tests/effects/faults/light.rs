@@ -63,7 +63,9 @@ fn an_impulse_keeps_its_energy() {
         if magnifies || is_mapped(effect) {
             return;
         }
-        for (name, effect) in at_width(effect, 4.0) {
+        // The impulse lies below the thresholds of effects that add light, but not below their knees.
+        let hard = with_value(effect, "knee", Value::Float(0.0));
+        for (name, effect) in at_width(hard.as_deref().unwrap_or(effect), 4.0) {
             let share = energy(&trial.plain(&*effect)) / energy(&trial.input);
             require((share - 1.0).abs().max_element() < 0.005, format!("{name}=4 leaves {share}"));
         }
