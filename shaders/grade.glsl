@@ -30,7 +30,8 @@ vec4 effect(Params p, vec4 color, Pixel pixel) {
     vec3 light = mat3(p.matrix[0], p.matrix[1], p.matrix[2]) * light_of(color);
     [[dont_flatten]] if (p.curved) {
         float coverage = coverage_of(color);
-        light = pow(max(abs(light) / coverage, 1e-37), p.exponent) * mix(vec3(coverage), vec3(-coverage), lessThan(light, vec3(0.0)));
+        // Multiplying by the power less one keeps the sign.
+        light *= min(pow(max(abs(light) / coverage, 1e-30), p.exponent - 1.0), MAX_FLOAT);
     }
     vec3 graded = p.slope * light + p.lift * color.a;
     // Shadows are crushed to black and no further. A channel that is negative already belongs to a

@@ -67,9 +67,12 @@ struct Sums {
     vec4 highs[LINES];
 };
 
+// What a pair of taps does to the range that a result is held to.
+const int OUTER = 0, STARTS_RANGE = 1, WIDENS_RANGE = 2;
+
 // Adds a tap on each side of the centre, whose loads are in flight at once. Weights beyond the borders
 // are left out, and the rest make up for them.
-void add_pair(inout Sums sums, ivec2 starts[LINES], ivec2 pair, float centre, float ratio, bool is_inner, bool with_care) {
+void add_pair(inout Sums sums, ivec2 starts[LINES], ivec2 pair, float centre, float ratio, int role, bool with_care) {
     [[unroll]] for (int i = 0; i < 2; i++) {
         int at = clamp(pair[i], 0, on_axis(p.source_size) - 1);
         float share = at == pair[i] ? weight(float(at) - centre, ratio) : 0.0;
@@ -78,8 +81,10 @@ void add_pair(inout Sums sums, ivec2 starts[LINES], ivec2 pair, float centre, fl
             vec4 texel = fetch(source, starts[line] * (1 - p.along) + at * p.along);
             if (with_care) texel = finite(texel);
             sums.colors[line] += share * texel;
-            if (is_inner) sums.lows[line] = min(sums.lows[line], texel);
-            if (is_inner) sums.highs[line] = max(sums.highs[line], texel);
+            if (role == OUTER) continue;
+            bool is_first = role == STARTS_RANGE && i == 0;
+            sums.lows[line] = is_first ? texel : min(sums.lows[line], texel);
+            sums.highs[line] = is_first ? texel : max(sums.highs[line], texel);
         }
     }
 }
@@ -91,21 +96,19 @@ bool filter_lines(ivec2 starts[LINES], bool with_care, out vec4 colors[LINES]) {
     float ratio = float(count) / float(results), centre = (float(index) + 0.5) * ratio - 0.5;
     // The first source pixel after the centre, in whole numbers so that no rounding moves the window.
     int after = int(((2u * index + 1u) * count + results) / (2u * results));
-    int pairs = int(ceil(p.method == RESIZE_METHOD_AREA ? 0.5 * ratio + 0.5 : LOBES * max(ratio, 1.0)));
+    float reach = p.method == RESIZE_METHOD_AREA ? 0.5 * ratio + 0.5 : LOBES * max(ratio, 1.0);
+    int pairs = max(after - 1 - int(floor(centre - reach)), int(ceil(centre + reach)) - after);
     int inner_pairs = LIMITS_OVERSHOOT != 0 ? int(INNER_REACH * max(ratio, 1.0) + 0.5) : 0;
 
     Sums sums;
     sums.weight = 0.0;
     [[unroll]] for (int line = 0; line < LINES; line++) sums.colors[line] = vec4(0.0);
     for (int k = pairs - 1; k >= inner_pairs; k--) {
-        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, false, with_care);
+        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, OUTER, with_care);
     }
-    [[unroll]] for (int line = 0; line < LINES; line++) {
-        sums.lows[line] = vec4(MAX_FLOAT);
-        sums.highs[line] = vec4(-MAX_FLOAT);
-    }
-    for (int k = inner_pairs - 1; k >= 0; k--) {
-        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, true, with_care);
+    if (LIMITS_OVERSHOOT != 0) add_pair(sums, starts, after + ivec2(-1, 0), centre, ratio, STARTS_RANGE, with_care);
+    for (int k = 1; k < inner_pairs; k++) {
+        add_pair(sums, starts, after + ivec2(-1 - k, k), centre, ratio, WIDENS_RANGE, with_care);
     }
     [[unroll]] for (int line = 0; line < LINES; line++) {
         vec4 low = sums.lows[line], high = sums.highs[line];

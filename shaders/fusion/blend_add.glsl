@@ -8,6 +8,6 @@ altered = "Rare"
 #include "include/blend.glsl"
 
 vec4 effect(Params p, vec4 layer, Pixel pixel) {
-    vec4 own = pixel.previous + layer;
-    return with_alpha_capped(VKFX_USUAL ? own : blended(pixel.previous, layer, p.weights));
+    [[dont_flatten]] if (p.altered) return with_alpha_capped(blended(pixel.previous, layer, p.weights));
+    return with_alpha_capped(pixel.previous + layer);
 }

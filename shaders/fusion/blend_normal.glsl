@@ -8,6 +8,6 @@ altered = "Rare"
 #include "include/blend.glsl"
 
 vec4 effect(Params p, vec4 layer, Pixel pixel) {
-    vec4 own = layer + (1.0 - layer.a) * pixel.previous;
-    return with_alpha_capped(VKFX_USUAL ? own : blended(pixel.previous, layer, p.weights));
+    [[dont_flatten]] if (p.altered) return with_alpha_capped(blended(pixel.previous, layer, p.weights));
+    return with_alpha_capped(layer + (1.0 - layer.a) * pixel.previous);
 }

@@ -8,5 +8,6 @@ altered = "Rare"
 #include "include/blend.glsl"
 
 vec4 effect(Params p, vec4 layer, Pixel pixel) {
-    return with_alpha_capped(VKFX_USUAL ? layer : blended(pixel.previous, layer, p.weights));
+    [[dont_flatten]] if (p.altered) layer = blended(pixel.previous, layer, p.weights);
+    return with_alpha_capped(layer);
 }

@@ -6,8 +6,7 @@ vec3 bright_pixels(vec3 rgb, vec4 rule) {
     // A comparison would drop NaN and infinity, which callers need to see.
     precise float excess = rgb.r + rgb.g + rgb.b - rule.x;
     float rise = clamp(excess * rule.w + 1.0, 0.0, 1.0);
-    vec2 shares = rule.yz * (rise * rise * (3.0 - 2.0 * rise));
-    return rgb * shares.x + shares.y;
+    return (rgb * rule.y + rule.z) * (rise * rise * (3.0 - 2.0 * rise));
 }
 
 // The light above a threshold, `rule.x`, with a parabola of half-width `rule.y` round the corner.

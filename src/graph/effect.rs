@@ -32,17 +32,22 @@ impl Blend {
     /// Their names, in the same order.
     pub const NAMES: [&str; 5] = ["replace", "normal", "add", "screen", "multiply"];
 
-    /// The weights of (I, I · E.a, I · E) and of (E, E · I.a, min(I, 1) · min(E, 1)) in the result.
+    /// The weights of (I, I · E.a, I · E) and of (E, E · I.a) in the result, and then a cap on
+    /// each factor of I · E.
     /// As data, they let one pipeline serve every mode and opacity.
     fn weights(self, opacity: f32) -> [Vec3; 2] {
         let (input, layer) = match self {
             Self::Replace => ([0.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
             Self::Normal => ([1.0, -1.0, 0.0], [1.0, 0.0, 0.0]),
             Self::Add => ([1.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
-            Self::Screen => ([1.0, 0.0, 0.0], [1.0, 0.0, -1.0]),
+            Self::Screen => ([1.0, 0.0, -1.0], [1.0, 0.0, 0.0]),
             Self::Multiply => ([1.0, -1.0, 1.0], [1.0, -1.0, 0.0]),
         };
-        [Vec3::X * (1.0 - opacity) + Vec3::from(input) * opacity, Vec3::from(layer) * opacity]
+        let cap = if self == Self::Screen { 1.0 } else { f32::MAX };
+        [
+            Vec3::X * (1.0 - opacity) + Vec3::from(input) * opacity,
+            (Vec3::from(layer) * opacity).with_z(cap),
+        ]
     }
 }
 
