@@ -53,3 +53,45 @@ fn any_number_of_bars_stays_in_range() {
         assert!(bars.iter().all(|height| (0.0..=1.0).contains(height)));
     }
 }
+
+#[test]
+fn every_channel_is_heard_whatever_its_phase() {
+    let scratch = Scratch::new();
+    let bars = |channels: &str| {
+        let waves = channels.replace('x', "0.02*sin(2*PI*100*t)");
+        let path = scratch.ffmpeg(&format!("-y -f lavfi -i aevalsrc={waves}:d=1"), "a.wav");
+        Spectrum::new(&Sound::open(path).unwrap()).unwrap().bars(0.8, 16).unwrap()
+    };
+    let mono = bars("x");
+    assert!(mono[2] > 0.3, "{mono:?}");
+    for channels in ["x|-x", "0|x", "0|0|0|x|0|0:c=5.1"] {
+        assert_eq!(bars(channels), mono, "{channels}");
+    }
+}
+
+#[test]
+fn a_late_moment_is_the_same_whatever_was_read_before() {
+    let scratch = Scratch::new();
+    for name in ["a.m4a", "a.mp3", "a.ts"] {
+        let source = "-f lavfi -i aevalsrc=between(t\\,32\\,33)*0.1*sin(6283*t):d=34:s=16000";
+        let sound = Sound::open(scratch.ffmpeg(source, name)).unwrap();
+        let (mut playing, mut fresh) =
+            (Spectrum::new(&sound).unwrap(), Spectrum::new(&sound).unwrap());
+        let played = [30.5, 31.0, 31.9, 32.2].map(|time| playing.bars(time, 1).unwrap()[0]);
+        assert!(played[2] == 0.0 && played[3] > 0.8, "{name}: {played:?}");
+        assert_eq!(fresh.bars(32.2, 1).unwrap(), [played[3]], "{name}");
+        // Encoders pad the start and the end, by blocks of up to 72 ms here.
+        assert!((34.0..34.15).contains(&fresh.seconds().unwrap()), "{name}");
+    }
+}
+
+#[test]
+fn only_the_stretch_that_is_read_is_decoded() {
+    let scratch = Scratch::new();
+    let path = scratch.ffmpeg("-f lavfi -i sine=d=100:r=8000", "a.wav");
+    let mut spectrum = Spectrum::new(&Sound::open(&path).unwrap()).unwrap();
+    assert!(spectrum.bars(1.0, 1).unwrap()[0] > 0.5);
+    std::fs::remove_file(path).unwrap();
+    assert!(spectrum.bars(2.0, 1).unwrap()[0] > 0.5);
+    assert_mentions(spectrum.bars(90.0, 1).unwrap_err(), &["a.wav"]);
+}

@@ -44,7 +44,7 @@ pub struct Decodable {
 }
 
 impl Decodable {
-    /// `conversion` is from [`Stream::new`](stream::Stream::new).
+    /// `conversion` is from [`options`](super::conversion::options).
     pub fn new(
         path: &Path,
         probe: &Probe,

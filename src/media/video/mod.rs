@@ -5,6 +5,7 @@ mod animated;
 mod carry;
 mod container;
 mod contents;
+mod conversion;
 mod decode;
 mod encode;
 mod frames;

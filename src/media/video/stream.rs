@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 use serde_json::Value;
 
 use super::yuv420::{Siting, Yuv420};
-use super::{ACCURATE, SHORT_WHITE, gain, y4m};
+use super::{conversion, y4m};
 use crate::Layout;
 use crate::media::color::ColorTag;
 use crate::media::ffmpeg::{self, Probe};
@@ -14,10 +14,6 @@ use crate::media::{FrameRate, Problem, pixels};
 const PRIMARIES: [(&str, u8); 3] = [("bt2020", 9), ("smpte431", 11), ("smpte432", 12)];
 const TRANSFERS: [(&str, u8); 3] = [("linear", 8), ("smpte2084", 16), ("arib-std-b67", 18)];
 const BT709: u8 = 1;
-
-const NEAREST: &str = "flags=neighbor+accurate_rnd+full_chroma_int";
-/// Its weights are never negative, so premultiplied colour stays within alpha.
-const BILINEAR: &str = "flags=bilinear+accurate_rnd+full_chroma_int";
 
 /// The form in which frames cross the pipe.
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +54,7 @@ impl Stream {
         })
     }
 
-    /// Describes one of a probe's streams. Also returns the options that make ffmpeg convert its
-    /// frames for their transport: filters first, and then options for the output.
+    /// Describes one of a probe's streams. Also returns its [`conversion::options`].
     pub fn new(probe: &Probe, stream: &Value) -> Result<(Self, String), Problem> {
         let format = probe.pixel_format(stream);
         let format =
@@ -86,50 +81,8 @@ impl Stream {
             _ => Transport::Rgba8,
         };
 
-        let scale = |size: UVec2, flags| format!("scale={}:{}:interl=-1:{flags}", size.x, size.y);
-        // A later segment of the video may have another matrix or range, which its tags then say.
-        let is_tagged = stream["color_space"].as_str().is_some_and(|tag| tag != "unknown");
-        let may_change = is_tagged && probe.shared_clock().is_some();
-        let conversion = match transport {
-            Transport::Planes(_) => {
-                let mut filter = scale(size, ACCURATE);
-                if may_change {
-                    filter += &format!(":in_color_matrix=auto:out_color_matrix={matrix}");
-                }
-                match is_full {
-                    true => format!("{filter}:out_range=pc -color_range pc -pix_fmt yuvj420p"),
-                    false if probe.shared_clock().is_some() => {
-                        format!("{filter}:out_range=tv -color_range tv -pix_fmt yuv420p")
-                    }
-                    false => format!("{filter} -color_range tv -pix_fmt yuv420p"),
-                }
-            }
-            Transport::AlphaPlanes(_) => format!("{} -pix_fmt yuva420p", scale(size, ACCURATE)),
-            Transport::Rgba8 | Transport::Rgba16 { .. } => {
-                let (packed, matrix) = (
-                    if deep { "rgba64" } else { "rgba" },
-                    if may_change { "auto" } else { matrix },
-                );
-                // Interpolation would mix the colour of transparent pixels into visible ones.
-                let first =
-                    if has_alpha { scale(unstretched, NEAREST) } else { scale(size, ACCURATE) };
-                let mut filter = format!("{first}:in_color_matrix={matrix}");
-                if matches!(transport, Transport::Rgba16 { from_yuv: true }) {
-                    filter += &format!(",{}", gain(SHORT_WHITE.recip()));
-                }
-                if has_alpha && size != unstretched {
-                    let stretch = scale(size, BILINEAR);
-                    filter += &format!(
-                        ",format={packed},format=gbrap16,premultiply=inplace=1,{stretch},\
-                         format=gbrap16,unpremultiply=inplace=1"
-                    );
-                }
-                format!("{filter} -pix_fmt {packed}")
-            }
-        };
-
         let duration = [stream, probe.container()].map(|s| ffmpeg::seconds(&s["duration"]));
-        let stream = Self {
+        let described = Self {
             size,
             layout: pixels::with_alpha_if(has_alpha, layout),
             rate: frame_rate(stream),
@@ -137,7 +90,9 @@ impl Stream {
             transport,
             color: color_tag(stream),
         };
-        Ok((stream, conversion))
+        let is_joinable = probe.shared_clock().is_some();
+        let options = conversion::options(&described, stream, unstretched, matrix, is_joinable);
+        Ok((described, options))
     }
 
     /// The length of a frame in its transport.

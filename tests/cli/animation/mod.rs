@@ -1,5 +1,7 @@
 //! Sequences, GIFs and videos.
 
+mod losses;
+
 use std::fs;
 use std::process::Command;
 

@@ -1,5 +1,9 @@
 //! Video in, from files that ffmpeg made.
 
+mod animated;
+mod as_played;
+mod times;
+
 use std::fs;
 use std::path::Path;
 

@@ -1,5 +1,8 @@
 //! Video out, as ffmpeg reads it back.
 
+mod carried;
+mod uneven;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -13,6 +16,13 @@ use crate::support::*;
 fn flat(name: &str, size: UVec2, color: Vec4, count: usize) -> Vec<Bitmap> {
     let layout = Output::from_path(name).unwrap().layout(Format::Rgba8);
     vec![Bitmap::from_fn(size, layout, |_| color); count]
+}
+
+/// Some sections of ffprobe's report on a file.
+fn report(path: &Path, sections: &str) -> serde_json::Value {
+    let mut command = Command::new("ffprobe");
+    command.args(["-v", "error", "-of", "json"]).args(sections.split(' ')).arg(path);
+    serde_json::from_slice(&output_of(&mut command)).unwrap()
 }
 
 #[test]
@@ -148,5 +158,18 @@ fn an_unfinished_animation_leaves_the_old_file() {
         drop(writer);
         assert_mentions(create().finish().unwrap_err(), &[name, "no frames"]);
         assert_eq!((scratch.names(), fs::read(path).unwrap()), (vec![name.into()], b"old".into()));
+    }
+}
+
+#[test]
+fn the_edge_of_a_transparent_webm_keeps_its_colour() {
+    let scratch = Scratch::new();
+    let is_inside = |at: UVec2| at.min_element() >= 9 && at.max_element() < 23;
+    let red = |at| if is_inside(at) { vec4(1.0, 0.0, 0.0, 1.0) } else { Vec4::ZERO };
+    let square = Bitmap::from_fn(uvec2(33, 31), Layout::SRGB8, red);
+    animate(&scratch.path("a.webm"), "30", None, std::slice::from_ref(&square)).unwrap();
+    let played = decode(&scratch.ffmpeg("-c:v libvpx-vp9 -i a.webm -c:v ffv1", "a.mkv"), "rgba");
+    for (found, wanted) in played.chunks(4).zip(square.bytes().chunks(4)) {
+        assert!(wanted[3] == 0 || largest_difference(&found[..3], &wanted[..3]) <= 3, "{found:?}");
     }
 }

@@ -1,0 +1,75 @@
+//! What a render of an animation keeps, names or refuses to destroy.
+
+use super::{probe, render};
+use crate::support::{Folder, fail};
+
+/// The notes of a render that must succeed.
+fn notes(folder: &Folder, words: &str) -> Vec<String> {
+    let output = folder.command(&format!("render {words}")).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{words}: {said}");
+    let notes = said.lines().filter(|line| !line.contains("no GPU"));
+    notes.filter_map(|line| Some(line.strip_prefix("note: ")?.into())).collect()
+}
+
+/// Three frames, at 0, 0.2 and 1 s, that end at 2.5 s.
+fn uneven_gif(folder: &Folder) {
+    let frames = "color=s=16x16:r=10:d=2,select=eq(n\\,0)+eq(n\\,2)+eq(n\\,10)";
+    folder.ffmpeg(&format!(
+        "-f lavfi -i {frames} -fps_mode passthrough -final_delay 150 -loop 2 in.gif"
+    ));
+}
+
+#[test]
+fn the_chain_sees_each_frame_s_own_time() {
+    let folder = Folder::new();
+    uneven_gif(&folder);
+    let ramp = "-i in.gif --dither off -e fill color=0s:0,0,0/2.55s:1,1,1";
+    assert!(notes(&folder, &format!("{ramp} -o f/%d.png"))[0].contains("uneven frame times"));
+    assert_eq!(folder.names("f").len(), 3);
+    assert_eq!([0, 1, 2].map(|frame| folder.codes(&format!("f/{frame}.png"))[0]), [0, 20, 100]);
+    assert!(notes(&folder, &format!("{ramp} --frames 2.. -o last.png")).is_empty());
+    assert!(folder.bytes("last.png") == folder.bytes("f/2.png"));
+}
+
+#[test]
+fn options_cut_uneven_frames_or_make_them_steady() {
+    let folder = Folder::new();
+    uneven_gif(&folder);
+    for (options, expected) in [
+        ("", "2.500000,3"),
+        ("--duration 1.5", "1.500000,3"),
+        ("--frames 1..2", "0.800000,1"),
+        ("--fps 4", "2.500000,10"),
+    ] {
+        assert!(notes(&folder, &format!("-i in.gif {options} -o a.mp4")).is_empty());
+        assert_eq!(probe(&folder, "a.mp4", "duration,nb_read_frames"), expected, "{options}");
+    }
+    render(&folder, "-i in.gif -o a.apng");
+    assert_eq!(vkfx::media::Video::open(folder.path("a.apng")).unwrap().plays(), Some(3));
+    assert!(notes(&folder, "-i in.gif -o a.y4m")[0].contains("10 a second"));
+    assert!(notes(&folder, "-i in.gif -o a.jpg")[0].contains("only the first frame"));
+}
+
+#[test]
+fn a_render_in_place_refuses_to_destroy() {
+    let folder = Folder::new();
+    let source = "-f lavfi -i testsrc2=16x16:r=10:d=1";
+    folder.ffmpeg(&format!("{source} -f lavfi -i sine=d=1 a.mp4"));
+    folder.ffmpeg(&format!("{source} -pix_fmt yuv420p10le -color_trc smpte2084 hdr.mp4"));
+    folder.ffmpeg("-f lavfi -i sine=d=1 a.wav");
+    std::fs::hard_link(folder.path("a.mp4"), folder.path("link.mp4")).unwrap();
+    let before = ["a.mp4", "hdr.mp4"].map(|name| folder.bytes(name));
+    for (words, lost) in [
+        ("-i a.mp4 --frames 1.. -o a.mp4", "other frames"),
+        ("-i a.mp4 --duration 0.5 -o link.mp4", "other frames"),
+        ("-i a.mp4 --sound a.wav -o ./a.mp4", "its sound"),
+        ("--size 8x8 --sound a.mp4 -o a.mp4", "its sound"),
+        ("-i hdr.mp4 -o hdr.mp4", "bit depth"),
+    ] {
+        fail(&mut folder.command(&format!("render {words}")), 2, lost);
+    }
+    assert!(["a.mp4", "hdr.mp4"].map(|name| folder.bytes(name)) == before);
+    assert!(notes(&folder, "-i a.mp4 --duration 1 -o a.mp4").is_empty());
+    assert_eq!(notes(&folder, "-i a.mp4 -o a.gif"), ["a.gif leaves out the input's sound"]);
+}
