@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
+use super::y4m;
 use crate::media::Problem;
 
 /// The longest name of a track that is read.
@@ -43,6 +44,7 @@ pub fn check_whole(path: &Path, container: &str) -> Result<(), Problem> {
         "mpegts" => ends_within_packet(&head, length),
         "mpeg" => ends_within_pack(&read(&file, length.saturating_sub(1 << 17)..length)?),
         "ogg" => !ends_with_last_page(&read(&file, length.saturating_sub(1 << 17)..length)?),
+        "yuv4mpegpipe" => y4m::ends_within_frame(&head, length).unwrap_or(false),
         _ => false,
     };
     if is_cut { Err(Problem::undecodable("the file is cut short")) } else { Ok(()) }

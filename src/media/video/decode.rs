@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::times::EPSILON;
 use super::{container, stream};
-use crate::media::Problem;
 use crate::media::ffmpeg::{self, Call, Probe, Process};
+use crate::media::{FrameRate, Problem};
 
 /// How many seconds before the first wanted frame decoding starts, to have all that it refers to.
 const RUN_UP: f64 = 2.0;
@@ -30,6 +31,7 @@ pub struct Decodable {
     index: u64,
     /// ffmpeg's name for the container.
     pub container: String,
+    pub rate: FrameRate,
     pub is_interlaced: bool,
     /// The timestamp of the first frame, in seconds.
     pub origin: f64,
@@ -62,6 +64,7 @@ impl Decodable {
             path: path.into(),
             index: ffmpeg::index(video),
             container: probe.container_name().into(),
+            rate: stream::frame_rate(video),
             is_interlaced: stream::is_interlaced(video),
             origin: start(video),
             claimed_end: stream::claimed_end(video),
@@ -102,7 +105,12 @@ impl Decodable {
     pub fn timestamps(&self) -> Result<(Process, Timestamps), Problem> {
         let output = format!("-vf {} {PASSTHROUGH} -f null -", print_timestamps(1));
         let (process, report) = self.call("", &output).report()?;
-        Ok((process, Timestamps(report)))
+        Ok((process, self.read_timestamps(report)))
+    }
+
+    fn read_timestamps(&self, report: BufReader<PipeReader>) -> Timestamps {
+        let step = (!self.is_indexed()).then(|| self.rate.time_of(1));
+        Timestamps { report, step, last: f64::MIN }
     }
 
     /// Starts to decode, and may leave out frames before `time`.
@@ -125,7 +133,7 @@ impl Decodable {
         Ok(Decoder {
             process,
             frames,
-            timestamps: Timestamps(BufReader::new(times)),
+            timestamps: self.read_timestamps(BufReader::new(times)),
             origin: self.origin,
             file: (self.path.clone(), self.container.clone()),
         })
@@ -142,16 +150,27 @@ fn print_timestamps(descriptor: u8) -> String {
 }
 
 /// What [`print_timestamps`] prints, in seconds.
-pub struct Timestamps(BufReader<PipeReader>);
+pub struct Timestamps {
+    report: BufReader<PipeReader>,
+    /// The length of a frame, if ffmpeg has to guess some timestamps. A guess that does not advance
+    /// would hide a frame, so it is moved on by this much.
+    step: Option<f64>,
+    last: f64,
+}
 
 impl Iterator for Timestamps {
     type Item = f64;
 
     fn next(&mut self) -> Option<f64> {
-        let line =
-            (&mut self.0).lines().map_while(Result::ok).find(|line| line.contains(" pts:"))?;
+        let mut lines = (&mut self.report).lines().map_while(Result::ok);
+        let line = lines.find(|line| line.contains(" pts:"))?;
         let digits = line.split_whitespace().find_map(|word| word.strip_prefix("pts:"))?;
-        Some(digits.parse::<i64>().ok()? as f64 / 1e6)
+        let time = digits.parse::<i64>().ok()? as f64 / 1e6;
+        self.last = match self.step {
+            Some(step) if time < self.last + EPSILON => self.last + step,
+            _ => time,
+        };
+        Some(self.last)
     }
 }
 

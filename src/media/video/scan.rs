@@ -3,20 +3,15 @@
 use super::FrameTimes;
 use super::decode::Decodable;
 use super::times::{EPSILON, snap};
+use crate::media::Problem;
 use crate::media::ffmpeg::{self, Packet, Process};
-use crate::media::{FrameRate, Problem};
 
 /// Packets are stored out of order by at most this many frames.
 const REORDERED: usize = 16;
 
 impl Decodable {
     /// The times of at least so many `frames`, or of those within so many `seconds`.
-    pub fn frame_times(
-        &self,
-        rate: FrameRate,
-        frames: u32,
-        seconds: f64,
-    ) -> Result<FrameTimes, Problem> {
+    pub fn frame_times(&self, frames: u32, seconds: f64) -> Result<FrameTimes, Problem> {
         let is_wanted =
             |count: usize, time: f64| count <= frames as usize && time - self.origin <= seconds;
         let (process, listing) = self.call("", "-c copy -f framecrc pipe:1").report()?;
@@ -31,44 +26,42 @@ impl Decodable {
             let end = packets
                 .last()
                 .filter(|_| is_whole)
-                .map(|last| self.end(last.shown_at, last.duration, rate));
-            return Ok(self.table(rate, packets.iter().map(|packet| packet.shown_at), end));
+                .map(|last| self.end(last.shown_at, last.duration));
+            return Ok(self.table(packets.iter().map(|packet| packet.shown_at), end));
         }
         // Elsewhere a packet may lack a timestamp, hold one field, or decode to nothing. Evenly
         // spaced packets still prove a steady rate, and only other files need to be decoded.
         let are_spaced = |per_frame: f64| {
             let time = |packet: &Packet| (packet.decoded_at - packets[0].decoded_at) * per_frame;
-            (0..).zip(&packets).all(|(n, packet)| snap(time(packet), rate) == rate.time_of(n))
+            (0..)
+                .zip(&packets)
+                .all(|(n, packet)| snap(time(packet), self.rate) == self.rate.time_of(n))
         };
         if are_spaced(1.0) || self.is_interlaced && are_spaced(2.0) {
-            return Ok(rate.into());
+            return Ok(self.rate.into());
         }
         let (process, timestamps) = self.timestamps()?;
         let (mut starts, is_whole) =
             take(timestamps, process, |count, &time| is_wanted(count, time))?;
         starts.sort_by(f64::total_cmp);
         let last = starts.last().filter(|_| is_whole);
-        let end = last.map(|&start| self.end(start, 0.0, rate));
-        Ok(self.table(rate, starts.into_iter(), end))
+        let end = last.map(|&start| self.end(start, 0.0));
+        Ok(self.table(starts.into_iter(), end))
     }
 
     /// When the last frame ends. Its packet may give a default duration, where the track's length
     /// tells that the frame is held for longer.
-    fn end(&self, start: f64, duration: f64, rate: FrameRate) -> f64 {
-        let duration = if duration > 0.0 { snap(duration, rate) } else { rate.time_of(1) };
-        let end = self.origin + snap(start - self.origin, rate) + duration;
+    fn end(&self, start: f64, duration: f64) -> f64 {
+        let duration =
+            if duration > 0.0 { snap(duration, self.rate) } else { self.rate.time_of(1) };
+        let end = self.origin + snap(start - self.origin, self.rate) + duration;
         let claimed = self.claimed_end.filter(|&claimed| claimed > end + duration / 2.0);
         claimed.unwrap_or(end)
     }
 
     /// From ascending timestamps. Without an `end`, the last frame lasts as the rate says.
-    fn table(
-        &self,
-        rate: FrameRate,
-        starts: impl Iterator<Item = f64>,
-        end: Option<f64>,
-    ) -> FrameTimes {
-        let time = |timestamp: f64| snap(timestamp - self.origin, rate);
+    fn table(&self, starts: impl Iterator<Item = f64>, end: Option<f64>) -> FrameTimes {
+        let time = |timestamp: f64| snap(timestamp - self.origin, self.rate);
         let (mut bounds, mut last) = (vec![0.0], 0.0);
         for start in starts.map(time) {
             if start > last + 10.0 * EPSILON {
@@ -76,8 +69,8 @@ impl Decodable {
                 last = start;
             }
         }
-        bounds.push(end.map(time).filter(|&end| end > last).unwrap_or(last + rate.time_of(1)));
-        FrameTimes::new(rate, bounds)
+        bounds.push(end.map(time).filter(|&end| end > last).unwrap_or(last + self.rate.time_of(1)));
+        FrameTimes::new(self.rate, bounds)
     }
 }
 

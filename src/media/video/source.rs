@@ -129,7 +129,7 @@ impl Video {
             Kind::Animated(animated) => Ok(animated.times.clone()),
             Kind::Ffmpeg(decodable, _) => {
                 let seconds = duration.map_or(f64::MAX, Seconds::as_f64);
-                decodable.frame_times(self.rate(), frames.min(MAX_FRAMES), seconds)
+                decodable.frame_times(frames.min(MAX_FRAMES), seconds)
             }
         })
     }

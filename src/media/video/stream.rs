@@ -176,7 +176,7 @@ fn degrees(stream: &Value) -> i64 {
 }
 
 /// The rate on whose ticks every frame falls, unless that counts fields or is a mere clock.
-fn frame_rate(stream: &Value) -> FrameRate {
+pub fn frame_rate(stream: &Value) -> FrameRate {
     let rate = |name| stream[name].as_str()?.parse::<FrameRate>().ok();
     let ticks = rate("r_frame_rate");
     let plausible = ticks.filter(|ticks| !is_interlaced(stream) && ticks.per_second() <= 240.0);

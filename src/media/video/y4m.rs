@@ -104,6 +104,27 @@ impl Reader {
     }
 }
 
+/// Whether a file of any Y4M format, which begins with `head`, has a part of a frame at its end.
+pub fn ends_within_frame(head: &[u8], length: u64) -> Option<bool> {
+    let start = head.iter().position(|&byte| byte == b'\n')? + 1;
+    let header =
+        str::from_utf8(&head[..start]).ok().filter(|_| head[start..].starts_with(FRAME))?;
+    let field = |name| header.split_whitespace().skip(1).find_map(|field| field.strip_prefix(name));
+    let side = |name| field(name)?.parse::<u16>().ok().map(u64::from);
+    let (width, height, planes) = (side("W")?, side("H")?, field("C")?);
+    let others = match planes.get(..3)? {
+        "mon" => 0,
+        "411" => 2 * width.div_ceil(4) * height,
+        "420" => 2 * width.div_ceil(2) * height.div_ceil(2),
+        "422" => 2 * width.div_ceil(2) * height,
+        _ => (2 + u64::from(planes.ends_with("alpha"))) * width * height,
+    };
+    // More than 8 bits are spelled as in `444p10` or `mono16`.
+    let is_deep = planes.rsplit(['p', 'o']).next()?.parse::<u8>().is_ok_and(|bits| bits > 8);
+    let frame = FRAME.len() as u64 + ((width * height + others) << u8::from(is_deep));
+    Some(!(length - start as u64).is_multiple_of(frame))
+}
+
 fn line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     file.take(MAX_LINE).read_until(b'\n', &mut line).map(|_| line)

@@ -13,7 +13,7 @@ use crate::support::*;
 #[test]
 fn animations_decode_to_the_frames_that_ffmpeg_put_in() {
     let scratch = Scratch::new();
-    let moving = "-f lavfi -i testsrc2=32x24:r=10:d=0.5";
+    let moving = "-f lavfi -i testsrc=64x48:r=10:d=0.5";
     for (format, depth) in
         [("rgb24", "rgba"), ("pal8", "rgba"), ("ya8", "rgba"), ("rgba64be", "rgba64")]
     {

@@ -95,9 +95,13 @@ fn transparent_black_does_not_darken_an_edge() {
 #[test]
 fn a_container_that_ends_early_is_refused() {
     let scratch = Scratch::new();
-    for name in ["a.avi", "a.flv", "a.mkv", "a.mp4", "a.mpg", "a.ts", "a.wmv"] {
-        let faststart = if name == "a.mp4" { "-movflags faststart" } else { "" };
-        let path = scratch.ffmpeg(&format!("-f lavfi -i testsrc2=64x48:d=2 {faststart}"), name);
+    for name in ["a.avi", "a.flv", "a.mkv", "a.mp4", "a.mpg", "a.ts", "a.wmv", "a.y4m"] {
+        let options = match name {
+            "a.mp4" => "-movflags faststart",
+            "a.y4m" => "-pix_fmt yuv422p10le -strict -1",
+            _ => "",
+        };
+        let path = scratch.ffmpeg(&format!("-f lavfi -i testsrc2=64x48:d=2 {options}"), name);
         Video::open(&path).unwrap().check_whole().unwrap();
         let file = fs::read(&path).unwrap();
         fs::write(&path, &file[..(file.len() * 3 / 4) | 1]).unwrap();

@@ -41,7 +41,7 @@ fn uneven_frames_keep_their_times_wherever_a_run_starts() {
 #[test]
 fn rounded_timestamps_and_a_part_of_a_file_still_make_a_steady_rate() {
     let scratch = Scratch::new();
-    for name in ["a.mkv", "a.mp4", "a.ts", "a.avi"] {
+    for name in ["a.mkv", "a.mp4", "a.ts", "a.avi", "a.mpg"] {
         let source = "-f lavfi -i testsrc=32x24:r=30000/1001 -frames 120 -c:v libx264";
         let video = Video::open(scratch.ffmpeg(source, name)).unwrap();
         for frames in [1, 2, 3, MAX_FRAMES] {
