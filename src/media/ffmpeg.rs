@@ -175,9 +175,12 @@ impl Probe {
         self.0["chapters"].as_array().into_iter().flatten()
     }
 
-    /// The first video stream that is not an album's cover.
+    /// The default video stream, or else the first. An album's cover does not count.
     pub(super) fn video(&self) -> Option<&Value> {
-        self.streams().find(|s| s["codec_type"] == "video" && s["disposition"]["attached_pic"] != 1)
+        let is = |stream: &Value, flag: &str| stream["disposition"][flag] == 1;
+        let videos =
+            self.streams().filter(|s| s["codec_type"] == "video" && !is(s, "attached_pic"));
+        videos.min_by_key(|stream| !is(stream, "default"))
     }
 
     /// The sound streams that ffmpeg can decode.

@@ -7,7 +7,7 @@ use super::encode::Codec;
 use super::source::Kind;
 use super::{Extra, Video};
 use crate::Format;
-use crate::media::AnimationFormat;
+use crate::media::{AnimationFormat, Sound};
 
 /// The subtitle formats that are text, which ffmpeg can convert.
 const TEXT_SUBTITLES: [&str; 6] = ["ass", "mov_text", "ssa", "subrip", "text", "webvtt"];
@@ -126,6 +126,11 @@ impl CarryOver {
             plan.lose("sound before the first frame or after the last");
         }
 
+        let mut sounds = contents.sound.iter().flat_map(Sound::tracks);
+        if codec.is_some() && !self.in_place && sounds.any(|track| track.channels > 8) {
+            plan.lose("separate sound channels, beyond eight");
+        }
+
         let holds = |codecs: fn(&Codec) -> &[&str], track: &Track| {
             codec.is_some_and(|codec| codecs(codec).contains(&&*track.codec))
         };
@@ -196,7 +201,7 @@ impl CarryOver {
         plan.picture_tags = keep(&picture_tags, &on_track);
         if codec.is_some() {
             // The writer leaves the same tags out of these tracks.
-            let sounds = contents.sound.iter().flat_map(|sound| sound.tracks());
+            let sounds = contents.sound.iter().flat_map(Sound::tracks);
             let others = plan.copied.iter().filter(|track| !track.is("attached_pic"));
             for track in sounds.chain(&plan.subtitles).chain(others) {
                 let names = |codec: &Codec, name: &str| {

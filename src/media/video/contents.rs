@@ -38,6 +38,8 @@ pub struct Track {
     pub index: u64,
     /// ffmpeg's name for it.
     pub codec: String,
+    /// Of a sound track.
+    pub channels: u64,
     pub tags: Tags,
     /// Its flags, such as `default` and `forced`.
     pub disposition: Vec<String>,
@@ -51,6 +53,7 @@ impl Track {
         let mut track = Self {
             index: ffmpeg::index(stream),
             codec: stream["codec_name"].as_str().unwrap_or_default().into(),
+            channels: stream["channels"].as_u64().unwrap_or(0),
             tags,
             disposition: flags
                 .filter(|(_, set)| **set == 1)
@@ -95,6 +98,11 @@ fn tags(section: &Value) -> Tags {
     let tags = all.as_object().into_iter().flatten();
     tags.filter(|(key, _)| !is_technical(key) && !is_copy(key))
         .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
+        .map(|(key, value)| match value.split_once(';') {
+            // Newer versions of ffprobe join the two copies that an MP4 may have of its date.
+            Some((first, _)) if key == "creation_time" => (key, first.into()),
+            _ => (key, value),
+        })
         .filter(|(key, value)| !key.is_empty() && !value.is_empty())
         .collect()
 }

@@ -144,11 +144,11 @@ impl Frames {
 
     /// When the video ends, given the start of its last picture.
     fn end(&mut self, last: f64) -> Result<f64, Error> {
-        if self.own_times.is_none() {
-            self.own_times = Some(self.video.frame_times(MAX_FRAMES, None)?);
-        }
-        let uneven_end = self.own_times.as_ref().and_then(FrameTimes::end);
-        Ok(uneven_end.unwrap_or(last + self.video.rate().time_of(1)))
+        let own = match &mut self.own_times {
+            Some(known) => known,
+            unknown => unknown.insert(self.video.frame_times(MAX_FRAMES, None)?),
+        };
+        Ok(own.end().unwrap_or(last + own.rate().time_of(1)))
     }
 
     fn frame(&mut self, number: u32) -> Result<Option<Bitmap>, Error> {

@@ -125,6 +125,8 @@ impl Mux {
         // In place, a new sound can only go into a video that had none.
         if self.plan.in_place.is_some() && sound.path() == self.plan.source {
             let (mut command, input) = command.input("", sound.path());
+            // Older versions of ffmpeg count FLAC in MP4 as an experiment.
+            command.options("-strict experimental");
             for track in sound.tracks() {
                 command.track(&format!("{input}:{}", track.index), track, true);
             }
@@ -135,18 +137,27 @@ impl Mux {
         let sound = sound.decoded_until(length, &scratch.with_extension("sound"))?;
         let (options, align) = sound.reading();
         let (mut command, input) = command.input(&options, sound.path());
-        for track in sound.tracks() {
-            command.track(&format!("{input}:{}", track.index), track, false);
-        }
         // ffmpeg's own `-shortest` overshoots the length.
         let fit = format!("{align},apad=whole_dur={length:.6},atrim=end={length:.6}");
-        command.options(&format!("-filter:a {fit},aformat=channel_layouts=mono|stereo|5.1|7.1"));
+        for track in sound.tracks() {
+            // Every encoder takes these layouts, and each has room for the track's channels.
+            let layout = match track.channels {
+                1 => "mono",
+                2 => "stereo",
+                3..=6 => "5.1",
+                _ => "7.1",
+            };
+            let stream = command.streams;
+            command.options(&format!("-filter:{stream} {fit},aformat=channel_layouts={layout}"));
+            command.track(&format!("{input}:{}", track.index), track, false);
+        }
         command.options(self.codec.sound);
         Ok(command)
     }
 
     /// ffmpeg drops a cue that begins before a cut, and keeps the whole of one that ends after it.
-    /// Bitstream filters trim both, but in ffmpeg 5.1 only while copying. So any conversion comes first.
+    /// Bitstream filters trim both. In ffmpeg 5.1 they work only on a copied stream, so any
+    /// conversion is a call of its own.
     fn add_subtitles(
         &self,
         mut command: Command,

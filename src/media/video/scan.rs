@@ -3,8 +3,8 @@
 use super::FrameTimes;
 use super::decode::Decodable;
 use super::times::{EPSILON, snap};
-use crate::media::Problem;
 use crate::media::ffmpeg::{self, Packet, Process};
+use crate::media::{FrameRate, Problem};
 
 /// Packets are stored out of order by at most this many frames.
 const REORDERED: usize = 16;
@@ -44,6 +44,15 @@ impl Decodable {
         let (mut starts, is_whole) =
             take(timestamps, process, |count, &time| is_wanted(count, time))?;
         starts.sort_by(f64::total_cmp);
+        // Of a bare H.264 stream, newer versions of ffprobe give the rate of fields.
+        let (fields, seconds) = self.rate.fraction();
+        if let Some(half) = FrameRate::new(fields.into(), 2 * u64::from(seconds))
+            && (0..)
+                .zip(&starts)
+                .all(|(n, start)| snap(start - self.origin, half) == half.time_of(n))
+        {
+            return Ok(half.into());
+        }
         let last = starts.last().filter(|_| is_whole);
         let end = last.map(|&start| self.end(start, 0.0));
         Ok(self.table(starts.into_iter(), end))

@@ -180,7 +180,11 @@ pub fn frame_rate(stream: &Value) -> FrameRate {
     let rate = |name| stream[name].as_str()?.parse::<FrameRate>().ok();
     let ticks = rate("r_frame_rate");
     let plausible = ticks.filter(|ticks| !is_interlaced(stream) && ticks.per_second() <= 240.0);
-    plausible.or(rate("avg_frame_rate")).or(ticks).unwrap_or_default()
+    // ffmpeg guesses the ticks from a few timestamps, and they cannot be fewer than the frames.
+    let mean = rate("avg_frame_rate");
+    let is_enough =
+        |ticks: &FrameRate| mean.is_none_or(|m| m.per_second() < 1.05 * ticks.per_second());
+    plausible.filter(is_enough).or(mean).or(ticks).unwrap_or_default()
 }
 
 /// The YUV matrix, under ffmpeg's name for it.

@@ -1,5 +1,6 @@
 //! What an output leaves out of its input: a note for another file, and an error for the same one.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use super::Schedule;
@@ -52,12 +53,12 @@ impl Render {
             return if losses.is_empty() { Ok(carry_over) } else { refuse(path, list(&losses)) };
         }
 
-        let (name, written) = (path.display(), schedule.written());
+        let (name, written) = (file_name(path), schedule.written());
         match output {
             Output::Picture(_) if !schedule.is_whole && !schedule.is_chosen => notes.add(format!(
                 "{name} holds only the first frame of {}; choose one with --frames, or write an \
                  animation",
-                video.path().display()
+                file_name(video.path())
             )),
             Output::Sequence(..) if !written.is_steady() => {
                 losses.push("uneven frame times (--fps makes them steady)".into());
@@ -73,6 +74,10 @@ impl Render {
         }
         Ok(carry_over)
     }
+}
+
+fn file_name(path: &Path) -> impl Display {
+    path.file_name().unwrap_or_default().display()
 }
 
 /// Joins words as in `a, b and c`.

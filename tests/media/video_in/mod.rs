@@ -29,7 +29,9 @@ fn yuv_frame(scratch: &Scratch, size: UVec2, format: &str, yuv: [u16; 3], tags: 
     let counts = [size, chroma_size, chroma_size].map(|size| size.element_product() as usize);
     let planes = [0, 1, 2].map(|plane| yuv[plane].to_le_bytes()[..bytes].repeat(counts[plane]));
     fs::write(scratch.path("raw"), planes.concat()).unwrap();
-    let input = format!("-y -f rawvideo -pixel_format {format} -s {}x{} -i raw", size.x, size.y);
+    // Newer versions of ffmpeg would convert an input that lacked the output's tags.
+    let input =
+        format!("-y -f rawvideo -pixel_format {format} -s {}x{} {tags} -i raw", size.x, size.y);
     first_frame(&scratch.ffmpeg(&format!("{input} -c:v ffv1 {tags}"), "a.mkv"))
 }
 
