@@ -69,7 +69,7 @@ pub(crate) struct Device {
     pub limits: vk::PhysicalDeviceLimits,
     /// The most bytes in one buffer, and in one allocation.
     pub(super) max_buffer_size: u64,
-    pub(super) max_allocation_size: u64,
+    pub max_allocation_size: u64,
     /// `None` where the queue has no timestamps.
     pub clock: Option<Clock>,
     /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.

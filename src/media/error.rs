@@ -39,8 +39,22 @@ pub enum Problem {
     #[error("{0}")]
     Io(#[from] io::Error),
     /// The content is of no known picture format.
-    #[error("it is not a PNG, JPEG, WebP, OpenEXR or Radiance HDR picture")]
+    #[error("it is not a PNG, JPEG, WebP, TIFF, OpenEXR or Radiance HDR picture")]
     UnknownContent,
+    /// It is a picture of this format, which is not read.
+    #[error("its format, {0}, is not supported; convert it to PNG, TIFF or OpenEXR first")]
+    UnsupportedFormat(&'static str),
+    /// Its ICC profile cannot be used, for this reason.
+    #[error("its ICC profile is damaged or unsupported: {0}")]
+    Profile(String),
+    /// The output is the input, which holds more than the output would.
+    #[error("it is the input, and would lose: {what}; write to another file")]
+    WouldLose {
+        /// A list in words.
+        what: String,
+        /// Whether that is all metadata, which [`Keep::None`](super::Keep::None) gives up.
+        only_tags: bool,
+    },
     /// The name ends in no known extension. Holds those that would do.
     #[error("its extension names no known format; use one of .{}", .0.join(", ."))]
     UnknownExtension(Vec<&'static str>),
@@ -113,7 +127,7 @@ pub(super) fn reading<T>(
 }
 
 /// Runs `work`, and blames its failure on writing `path`.
-pub(super) fn writing<T>(
+pub(crate) fn writing<T>(
     path: &Path,
     work: impl FnOnce() -> Result<T, Problem>,
 ) -> Result<T, Error> {

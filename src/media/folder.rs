@@ -1,11 +1,11 @@
 //! Folders.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::Error;
 use super::error::{reading, writing};
-use super::pending::PendingFile;
+use super::pending::{PendingFile, permissions_to_inherit};
 
 /// Everything in a folder, in no order.
 pub(crate) fn list_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -17,6 +17,25 @@ pub(crate) fn list_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 pub fn check_writable(file: impl AsRef<Path>) -> Result<(), Error> {
     let file = file.as_ref();
     writing(file, || Ok(PendingFile::create(file).map(drop)?))
+}
+
+/// Checks that no existing file of this name forbids writing it. Unlike [`check_writable`], it
+/// creates nothing.
+pub(crate) fn check_replaceable(file: &Path) -> Result<(), Error> {
+    writing(file, || Ok(permissions_to_inherit(file).map(drop)?))
+}
+
+/// A path without the folders that it enters and leaves by `..` and that do not exist yet.
+pub(crate) fn without_detours(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && direct.file_name().is_some() && !direct.exists() {
+            direct.pop();
+        } else {
+            direct.push(part);
+        }
+    }
+    direct
 }
 
 /// Creates the folders on the way to a file, and checks that it could be written.

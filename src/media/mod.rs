@@ -25,16 +25,23 @@ mod video;
 
 pub use animation::{AnimationFormat, AnimationWriter};
 pub use camera::read_camera;
+pub use color::OutputColor;
+pub(crate) use color::{ColorTag, OutputSpace, Shaper};
 pub use cube::read_cube;
+pub(crate) use error::writing;
 pub use error::{Error, Problem};
 pub use folder::check_writable;
-pub(crate) use folder::{create_folder_for, list_folder};
+pub(crate) use folder::{check_replaceable, create_folder_for, list_folder, without_detours};
 pub use output::{Output, Sequence};
 pub use pending::remove_unfinished_files;
 pub use pixels::MAX_PIXELS;
 pub use sound::Sound;
 pub use spectrum::Spectrum;
-pub use still::{FileFormat, Still, read, read_depth, read_stored, write};
+pub(crate) use still::{Carried, Destination, read_for_gpu, write_with};
+pub use still::{
+    FileFormat, Header, Keep, Metadata, Still, is_picture_name, read, read_depth, read_header,
+    read_stored, write,
+};
 pub use svg::read_svg;
 pub use text::write_bytes;
 pub(crate) use text::{read_text, write_text};

@@ -31,6 +31,14 @@ impl Output {
         })
     }
 
+    /// The format of each picture, unless it is an animation.
+    pub fn picture_format(&self) -> Option<FileFormat> {
+        match self {
+            Self::Picture(format) | Self::Sequence(format, _) => Some(*format),
+            Self::Animation(_) => None,
+        }
+    }
+
     /// The layout to render. `keep` is as in [`FileFormat::layout`].
     pub fn layout(&self, keep: Format) -> Layout {
         match self {
@@ -73,6 +81,22 @@ impl Sequence {
             let before = name[..percent].into();
             Some(Self { pattern: pattern.into(), before, digits, after: after.into() })
         })
+    }
+
+    /// The number of the frame that has this file's name.
+    pub(crate) fn number_of(&self, file: &Path) -> Option<u32> {
+        let name = file.file_name()?.to_str()?;
+        let number = name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+        (self.path(number).file_name() == file.file_name()).then_some(number)
+    }
+
+    /// The numbers of the frames that exist, in order.
+    pub(crate) fn existing(&self) -> Vec<u32> {
+        let folder = super::without_detours(&self.pattern).with_file_name(".");
+        let files = super::list_folder(&folder).unwrap_or_default();
+        let mut numbers = Vec::from_iter(files.iter().filter_map(|file| self.number_of(file)));
+        numbers.sort();
+        numbers
     }
 
     /// The name of one frame.

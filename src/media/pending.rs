@@ -24,6 +24,20 @@ pub fn remove_unfinished_files() {
     }
 }
 
+/// Those of the file that an output replaces, if there is one and it may be replaced.
+pub(super) fn permissions_to_inherit(target: &Path) -> io::Result<Option<Permissions>> {
+    match fs::metadata(target) {
+        Ok(existing) if !existing.is_file() => Err(io::Error::other("it is not a regular file")),
+        // Renaming over a file needs no leave to write to it, so the system would not refuse.
+        Ok(existing) if existing.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        Ok(existing) => Ok(Some(existing.permissions())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
 /// A file that replaces its target on [`commit`](Self::commit). Dropping it leaves the target alone.
 ///
 /// It is made in a hidden folder beside the target. Once that is removed, an encoder that outlives
@@ -36,13 +50,8 @@ pub(super) struct PendingFile {
 
 impl PendingFile {
     pub(super) fn create(target: &Path) -> io::Result<Self> {
-        let inherited = match fs::metadata(target) {
-            Ok(existing) if existing.is_file() => Some(existing.permissions()),
-            Ok(_) => return Err(io::Error::other("it is not a regular file")),
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        // `metadata` has ruled out a cycle. Unlike `canonicalize`, this follows a dangling link.
+        let inherited = permissions_to_inherit(target)?;
+        // Reading the permissions has ruled out a cycle. Unlike `canonicalize`, this follows a dangling link.
         let mut target = std::path::absolute(target)?;
         while let Ok(destination) = fs::read_link(&target) {
             target = target.with_file_name("").join(destination);

@@ -7,7 +7,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Problem;
-use crate::{Alpha, Bitmap, Layout};
+use crate::{Alpha, Bitmap, Format, Layout};
 
 /// The most pixels that a picture or a video frame may have: 16,384 × 16,384.
 pub const MAX_PIXELS: u64 = 1 << 28;
@@ -69,6 +69,59 @@ pub(super) const fn with_alpha_if(has_alpha: bool, layout: Layout) -> Layout {
 /// `layout` without its alpha.
 pub(super) const fn opaque(layout: Layout) -> Layout {
     Layout { alpha: Alpha::Ignored, ..layout }
+}
+
+/// Whether no pixel lets anything through.
+pub(super) fn is_opaque(bitmap: &Bitmap) -> bool {
+    fn all<T: Pod + PartialEq>(bitmap: &Bitmap, opaque: T) -> bool {
+        let mut pixels = bitmap.bytes().chunks_exact(4 * size_of::<T>());
+        pixels.all(|pixel| bytemuck::pod_read_unaligned::<[T; 4]>(pixel)[3] == opaque)
+    }
+    match bitmap.layout() {
+        Layout { alpha: Alpha::Ignored, .. } | Layout { format: Format::RF32, .. } => true,
+        Layout { format: Format::Rgba8, .. } => all(bitmap, u8::MAX),
+        Layout { format: Format::Rgba16, .. } => all(bitmap, u16::MAX),
+        Layout { format: Format::RgbaF16, .. } => all(bitmap, half::f16::ONE),
+        Layout { format: Format::RgbaF32, .. } => all(bitmap, 1_f32),
+    }
+}
+
+/// A sample as light: NaN and −∞ are none.
+pub(super) fn light(sample: f32) -> f32 {
+    if sample > f32::NEG_INFINITY { sample } else { 0.0 }
+}
+
+/// Whether a bitmap of full floats has a pixel whose largest colour value is in this range.
+fn has_magnitude(bitmap: &Bitmap, range: std::ops::Range<f32>) -> bool {
+    let pixels = bitmap.bytes().par_chunks_exact(16).with_min_len(PIXELS_PER_TASK);
+    let magnitude = |[r, g, b, _]: [f32; 4]| r.abs().max(g.abs()).max(b.abs());
+    bitmap.layout().format == Format::RgbaF32
+        && pixels.any(|pixel| range.contains(&magnitude(bytemuck::pod_read_unaligned(pixel))))
+}
+
+/// Whether a bitmap has finite values beyond the largest half float.
+pub(super) fn overflows_halves(bitmap: &Bitmap) -> bool {
+    has_magnitude(bitmap, f32::from(half::f16::MAX).next_up()..f32::INFINITY)
+}
+
+/// Whether it has colours so dark that half floats would keep fewer than 8 bits of them.
+pub(super) fn underflows_halves(bitmap: &Bitmap) -> bool {
+    has_magnitude(bitmap, f32::MIN_POSITIVE..1.0 / (1 << 17) as f32)
+}
+
+/// Grey, grey with alpha, RGB or RGBA, by the count of `channels`, as RGBA.
+pub(super) fn to_rgba<T: Pod + Send + Sync>(
+    bytes: &[u8],
+    channels: usize,
+    opaque: T,
+    native: impl Fn(T) -> T + Copy + Sync,
+) -> Vec<[T; 4]> {
+    match channels {
+        1 => map(bytes, |y: T| [y, y, y, opaque].map(native)),
+        2 => map(bytes, |[y, a]: [T; 2]| [y, y, y, a].map(native)),
+        3 => map(bytes, |[r, g, b]: [T; 3]| [r, g, b, opaque].map(native)),
+        _ => map(bytes, |rgba: [T; 4]| rgba.map(native)),
+    }
 }
 
 /// 8-bit RGB as opaque RGBA.

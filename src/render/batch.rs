@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use rayon::prelude::*;
 
 use super::job::{Destination, Job, Task};
-use super::{Notes, Render, RenderError, Start};
+use super::{Input, Notes, Render, RenderError};
 use crate::media::{self, FileFormat, Output, Spectrum};
 
 /// Stands for an input's name without its extension.
@@ -17,16 +17,66 @@ const NAME: &str = "{name}";
 const DECODED_TOGETHER: usize = 4;
 
 /// The pictures in a folder, known by their extensions, in order of name.
-/// Hidden files and subfolders are left out.
+/// Hidden files and subfolders are left out; a [`Batch`] names them.
 pub fn pictures_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, RenderError> {
-    let folder = folder.as_ref();
-    let hidden =
-        |path: &Path| path.file_name().is_some_and(|n| n.to_string_lossy().starts_with('.'));
-    let mut files = media::list_folder(folder)?;
-    files
-        .retain(|path| !hidden(path) && !path.is_dir() && FileFormat::from_extension(path).is_ok());
-    files.sort();
-    if files.is_empty() { Err(RenderError::NoPictures(folder.into())) } else { Ok(files) }
+    let mut batch = Batch::default();
+    batch.add_folder(folder.as_ref(), None)?;
+    Ok(batch.pictures.into_iter().map(|(picture, _)| picture).collect())
+}
+
+/// The inputs of [`Render::batch`].
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    /// Each with the subfolder of the output that it goes to.
+    pictures: Vec<(PathBuf, PathBuf)>,
+    left_out: Vec<PathBuf>,
+}
+
+impl Batch {
+    /// Adds a picture, whatever its name.
+    pub fn add_picture(&mut self, path: impl Into<PathBuf>) {
+        self.pictures.push((path.into(), PathBuf::new()));
+    }
+
+    /// Adds the pictures in a folder, known by their extensions, in order of name.
+    ///
+    /// With `recurse_into`, which is the batch's output, it also adds those of subfolders, which are
+    /// mirrored there. It never enters that output, a hidden folder or a symbolic link.
+    pub fn add_folder(
+        &mut self,
+        folder: &Path,
+        recurse_into: Option<&Path>,
+    ) -> Result<(), RenderError> {
+        let output = recurse_into.and_then(|output| fixed_folder(output).canonicalize().ok());
+        let (count, mut pending) = (self.pictures.len(), vec![PathBuf::new()]);
+        while let Some(subfolder) = pending.pop() {
+            let mut paths = media::list_folder(&folder.join(&subfolder))?;
+            paths.sort();
+            for path in paths {
+                let name = path.file_name().unwrap_or_default();
+                let (is_hidden, is_folder) =
+                    (name.as_encoded_bytes().starts_with(b"."), path.is_dir());
+                let is_closed = || path.is_symlink() || path.canonicalize().ok() == output;
+                if !is_hidden && !is_folder && media::is_picture_name(&path) {
+                    self.pictures.push((path, subfolder.clone()));
+                } else if !is_hidden && is_folder && recurse_into.is_some() && !is_closed() {
+                    pending.push(subfolder.join(name));
+                } else {
+                    self.left_out.push(if is_folder { path.join("") } else { path });
+                }
+            }
+        }
+        if self.pictures.len() == count {
+            Err(RenderError::NoPictures(folder.into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The other files of the folders, and their subfolders, whose paths end in a separator.
+    pub fn left_out(&self) -> &[PathBuf] {
+        &self.left_out
+    }
 }
 
 impl Render {
@@ -36,17 +86,26 @@ impl Render {
     }
 
     /// The job of rendering many pictures. `output` is a folder, in which each keeps its name and
-    /// format, or a pattern such as `out/{name}_soft.jpg`.
+    /// format, or a pattern such as `out/{name}_soft.jpg`. A format that is only read becomes PNG.
     ///
     /// No input is overwritten. One that cannot be used is [skipped](super::Outcome::skipped).
     pub fn pictures(
-        mut self,
+        self,
         inputs: Vec<PathBuf>,
         output: impl AsRef<Path>,
     ) -> Result<Job, RenderError> {
-        let outputs = inputs.iter().map(|input| output_for(input, output.as_ref()));
+        let mut batch = Batch::default();
+        inputs.into_iter().for_each(|input| batch.add_picture(input));
+        self.batch(batch, output)
+    }
+
+    /// As [`pictures`](Self::pictures), for inputs that may come from subfolders.
+    pub fn batch(mut self, batch: Batch, output: impl AsRef<Path>) -> Result<Job, RenderError> {
+        let outputs =
+            batch.pictures.iter().map(|(input, sub)| output_for(input, sub, output.as_ref()));
         let outputs: Vec<_> = outputs.collect::<Result<_, _>>()?;
-        check_collisions(&inputs, &outputs)?;
+        let inputs = Vec::from_iter(batch.pictures.into_iter().map(|(input, _)| input));
+        check_collisions(&inputs, &self.other_files(), &outputs)?;
         if self.follows_sound() {
             let mut spectrum = Spectrum::new(self.sound.as_ref().ok_or(RenderError::NeedsSound)?)?;
             self.preset.chain.hear(|bands| spectrum.bars(self.time, bands))?;
@@ -66,17 +125,30 @@ impl Render {
         Ok(Job::new(groups.flatten().map(Ok), Destination::Pictures, expected, notes))
     }
 
-    fn task(&self, input: PathBuf, output: PathBuf, notes: &Notes) -> Result<Task, RenderError> {
-        let start = Start::from(media::read(&input)?);
-        let format = Output::Picture(FileFormat::from_extension(&output)?);
-        match self.graph(&start, self.settings(start.stored), &format) {
-            Ok((graph, size)) => {
-                format.check_size(&output, size)?;
-                let output = self.picture_file(&start, output, notes)?;
-                Ok(Task::Try { graph, input, output })
-            }
-            Err(error) => Err(RenderError::Picture { path: input, error: Box::new(error.into()) }),
+    fn task(&self, path: PathBuf, output: PathBuf, notes: &Notes) -> Result<Task, RenderError> {
+        let header = media::read_header(&path)?;
+        if header.is_animated {
+            return Err(RenderError::AnimationInBatch(path));
         }
+        self.check_header(&path, header)?;
+        let (input, format) =
+            (Input::Picture(media::read_for_gpu(&path)?), FileFormat::from_extension(&output)?);
+        let (start, encoder) =
+            (input.start(None), self.encoder(input.color(), &Output::Picture(format), &output)?);
+        start.metadata.note().into_iter().for_each(|note| notes.add(note));
+
+        let (mut graph, result) =
+            self.declare_for(&start, self.settings(start.stored), Some(&encoder));
+        graph.download(result, encoder.layout);
+        if let Err(error) = graph.check() {
+            return Err(RenderError::Picture { path, error: Box::new(error.into()) });
+        }
+        format.check_size(&output, result.size())?;
+        Ok(Task::Try {
+            graph,
+            input: path,
+            output: self.file(&start, &encoder, Some(format), output, notes),
+        })
     }
 }
 
@@ -89,29 +161,45 @@ fn is_folder(output: &Path) -> bool {
         || (output.is_dir() && Output::from_path(output).is_err())
 }
 
-fn output_for(input: &Path, output: &Path) -> Result<PathBuf, RenderError> {
-    let path = if let Some((before, after)) = pattern(output) {
-        OsString::from_iter([
-            before.as_ref(),
-            input.file_stem().unwrap_or_default(),
-            after.as_ref(),
-        ])
-        .into()
-    } else if is_folder(output) || output.extension().is_none() {
-        output.join(input.file_name().unwrap_or_default())
-    } else {
+/// A pattern's text before `{name}`, as the folder that it names and the start of a file's name.
+fn split_folder(before: &str) -> (&str, &str) {
+    before.split_at(before.rfind(path::is_separator).map_or(0, |at| at + 1))
+}
+
+/// The folder that all outputs are in.
+fn fixed_folder(output: &Path) -> &Path {
+    pattern(output).map_or(output, |(before, _)| split_folder(before).0.as_ref())
+}
+
+fn output_for(input: &Path, subfolder: &Path, output: &Path) -> Result<PathBuf, RenderError> {
+    let name = if let Some((before, after)) = pattern(output) {
+        let stem = input.file_stem().unwrap_or_default();
+        OsString::from_iter([split_folder(before).1.as_ref(), stem, after.as_ref()])
+    } else if !is_folder(output) && output.extension().is_some() {
         return Err(RenderError::NotABatch(output.into()));
+    } else if FileFormat::from_extension(input).is_ok() {
+        input.file_name().unwrap_or_default().into()
+    } else {
+        // The old extension stays if it has to, so that `a.bmp` does not take the name of `a.png`.
+        let png = input.with_extension("png");
+        let png = if png.exists() { input.with_added_extension("png") } else { png };
+        png.file_name().unwrap_or_default().into()
     };
+    let path = fixed_folder(output).join(subfolder).join(name);
     FileFormat::from_extension(&path)?;
     Ok(path)
 }
 
-fn check_collisions(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<(), RenderError> {
+fn check_collisions(
+    inputs: &[PathBuf],
+    also_read: &[PathBuf],
+    outputs: &[PathBuf],
+) -> Result<(), RenderError> {
     let originals: HashSet<_> =
-        inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        inputs.iter().chain(also_read).filter_map(|input| input.canonicalize().ok()).collect();
     let mut taken = HashMap::new();
     for (input, output) in inputs.iter().zip(outputs) {
-        if output.canonicalize().is_ok_and(|existing| originals.contains(&existing)) {
+        if resolve(output).is_some_and(|existing| originals.contains(&existing)) {
             return Err(RenderError::OverwritesInput(output.clone()));
         }
         if let Some(other) = taken.insert(output, input) {
@@ -120,4 +208,9 @@ fn check_collisions(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<(), Rende
         }
     }
     Ok(())
+}
+
+/// The existing file that a path will lead to once its folders are made, as `new/../a.png` does.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().or_else(|| media::without_detours(path).canonicalize().ok())
 }

@@ -35,6 +35,8 @@ pub enum RenderError {
     VideoEnded(u32),
     #[error("{} holds no pictures", .0.display())]
     NoPictures(PathBuf),
+    #[error("{} is an animation; render it on its own", .0.display())]
+    AnimationInBatch(PathBuf),
     #[error(
         "several pictures cannot go to {}; name a folder, such as out/, or a pattern, such as \
          out/{{name}}.png",

@@ -1,10 +1,13 @@
 //! What a chain starts from.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::media::{self, FileFormat, Problem, Video};
+use super::color::InputColor;
+use super::{Render, RenderError};
+use crate::media::{self, ColorTag, Header, Metadata, Problem, Still, Video};
 use crate::{Bitmap, Format};
 
 /// What a chain starts from.
@@ -14,7 +17,7 @@ pub enum Input {
     Canvas(UVec2),
     /// The same picture on every frame.
     Picture(media::Still),
-    /// A video or a GIF.
+    /// A video, or an animated GIF, PNG or WebP.
     Video(Video),
 }
 
@@ -24,26 +27,49 @@ pub(super) struct Start {
     pub bitmap: Option<Bitmap>,
     pub size: UVec2,
     pub stored: Format,
+    pub metadata: Arc<Metadata>,
 }
 
-impl From<media::Still> for Start {
-    fn from(media::Still { bitmap, stored }: media::Still) -> Self {
-        Self { size: bitmap.size(), bitmap: Some(bitmap), stored }
+impl Render {
+    /// As [`Input::open`], for [`frames`](Self::frames). It refuses from the header what is beyond
+    /// the [limits](super::FileOptions::limits), and leaves a photograph in its own colour space
+    /// until it is on the GPU, which is faster and more exact.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Input, RenderError> {
+        let path = path.as_ref();
+        let header = picture_header(path)?;
+        header.map(|header| self.check_header(path, header)).transpose()?;
+        Ok(Input::with_header(path, header, media::read_for_gpu)?)
+    }
+}
+
+/// `None` for a file that may be a video.
+fn picture_header(path: &Path) -> Result<Option<Header>, media::Error> {
+    match media::read_header(path) {
+        Err(error)
+            if matches!(error.problem(), Problem::UnknownContent)
+                && !media::is_picture_name(path) =>
+        {
+            Ok(None)
+        }
+        header => header.map(Some),
     }
 }
 
 impl Input {
-    /// Reads a picture, or the description of a video.
+    /// Reads a picture, or the description of a video or an animation.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, media::Error> {
         let path = path.as_ref();
-        match media::read(path) {
-            Err(error)
-                if matches!(error.problem(), Problem::UnknownContent)
-                    && FileFormat::from_extension(path).is_err() =>
-            {
-                Video::open(path).map(Self::Video)
-            }
-            picture => picture.map(Self::Picture),
+        Self::with_header(path, picture_header(path)?, |path| media::read(path))
+    }
+
+    fn with_header(
+        path: &Path,
+        header: Option<Header>,
+        read: fn(&Path) -> Result<Still, media::Error>,
+    ) -> Result<Self, media::Error> {
+        match header {
+            Some(Header { is_animated: false, .. }) => read(path).map(Self::Picture),
+            _ => Video::open(path).map(Self::Video),
         }
     }
 
@@ -59,22 +85,42 @@ impl Input {
     /// The picture, or a video's first frame.
     pub fn first_picture(self) -> Result<Option<media::Still>, media::Error> {
         let pixels = self.video().map(Video::first_frame).transpose()?.flatten();
-        let Start { bitmap, stored, .. } = self.start(pixels);
-        Ok(bitmap.map(|bitmap| media::Still { bitmap, stored }))
+        let Start { bitmap, stored, metadata, .. } = self.start(pixels);
+        Ok(bitmap.map(|bitmap| Still { bitmap, stored, metadata }.converted()))
     }
 
     pub(super) fn video(&self) -> Option<&Video> {
         if let Self::Video(video) = self { Some(video) } else { None }
     }
 
+    pub(super) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Canvas(_) => None,
+            Self::Picture(picture) => Some(picture.metadata.path()),
+            Self::Video(video) => Some(video.path()),
+        }
+    }
+
+    pub(super) fn color(&self) -> InputColor<'_> {
+        let plain =
+            |tag, stored| InputColor { tag, format: None, stored, has_associated_alpha: false };
+        match self {
+            Self::Canvas(_) => plain(&ColorTag::None, Format::Rgba8),
+            Self::Picture(Still { stored, metadata, .. }) => InputColor {
+                format: metadata.format,
+                has_associated_alpha: metadata.has_associated_alpha,
+                ..plain(&metadata.color, *stored)
+            },
+            Self::Video(video) => plain(video.color(), video.stored()),
+        }
+    }
+
     /// What a frame starts from. A video's needs its `pixels`.
     pub(super) fn start(&self, pixels: Option<Bitmap>) -> Start {
-        match self {
-            Self::Canvas(size) => Start { bitmap: None, size: *size, stored: Format::Rgba8 },
-            Self::Picture(picture) => picture.clone().into(),
-            Self::Video(video) => {
-                Start { bitmap: pixels, size: video.size(), stored: video.stored() }
-            }
-        }
+        let (bitmap, metadata) = match self {
+            Self::Picture(picture) => (Some(picture.bitmap.clone()), picture.metadata.clone()),
+            Self::Canvas(_) | Self::Video(_) => (pixels, Arc::default()),
+        };
+        Start { bitmap, size: self.size(), stored: self.color().stored, metadata }
     }
 }

@@ -17,25 +17,29 @@
 //! ```
 
 mod batch;
+mod color;
 mod error;
 mod frames;
 mod input;
 mod job;
 mod notes;
+mod options;
 mod picture_file;
 
-pub use batch::pictures_in;
+pub use batch::{Batch, pictures_in};
 pub use error::RenderError;
 pub use frames::Animation;
 pub use input::Input;
 pub use job::{Job, Outcome};
+pub use options::{FileOptions, Limits};
 
 use glam::UVec2;
 
 use crate::media::{FrameRate, Output, Sound};
 use crate::{
-    Bitmap, Camera, Format, Graph, GraphError, Layout, Motion, Picture, Preset, Scene, Settings,
+    Bitmap, Camera, Format, Graph, Layout, Motion, Picture, Precision, Preset, Scene, Settings,
 };
+use color::Encoder;
 use input::Start;
 use notes::Notes;
 use picture_file::PictureFile;
@@ -56,13 +60,15 @@ pub struct Render {
     /// A sound that starts at time 0, in place of an input video's own. A video gets it, and
     /// [`Motion::Spectrum`] follows it.
     pub sound: Option<Sound>,
+    /// The output's colour space and metadata, and what guards the inputs.
+    pub files: FileOptions,
 }
 
 impl Render {
     /// At time 0, with no depth, camera or sound.
     pub fn new(preset: impl Into<Preset>) -> Self {
-        let preset = preset.into();
-        Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None }
+        let (preset, files) = (preset.into(), FileOptions::default());
+        Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None, files }
     }
 
     /// Gives a picture the depth and the camera, and runs the chain on it.
@@ -83,32 +89,41 @@ impl Render {
         Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
     }
 
-    /// The graph that draws one frame and downloads it for `output`, with the size of the result.
-    fn graph(
+    /// The layout in which to download what [`declare`](Self::declare) returns.
+    fn layout(&self, start: &Start, output: &Output) -> Layout {
+        let plain = || output.layout(self.preset.look.samples_to_keep(start.stored));
+        self.files.encoder.get().map_or_else(plain, |encoder| encoder.layout)
+    }
+
+    /// The graph that draws one frame, and its result in the colour space that
+    /// [`check_output`](Self::check_output) has chosen.
+    fn declare(&self, start: &Start, settings: Settings) -> (Graph, Picture) {
+        self.declare_for(start, settings, self.files.encoder.get())
+    }
+
+    fn declare_for(
         &self,
         start: &Start,
-        settings: Settings,
-        output: &Output,
-    ) -> Result<(Graph, UVec2), GraphError> {
-        let (mut g, result) = self.declare(start, settings);
-        g.download(result, self.layout(start, output));
-        g.check().map(|()| (g, result.size()))
-    }
-
-    fn layout(&self, start: &Start, output: &Output) -> Layout {
-        output.layout(self.preset.look.samples_to_keep(start.stored))
-    }
-
-    fn declare(&self, start: &Start, settings: Settings) -> (Graph, Picture) {
+        mut settings: Settings,
+        encoder: Option<&Encoder>,
+    ) -> (Graph, Picture) {
+        let has_room = Limits::USUAL.check(start.size, Format::RgbaF32.bytes_per_pixel()).is_ok();
+        if encoder.is_some_and(Encoder::needs_full_precision) && has_room {
+            settings.precision = self.preset.look.precision.unwrap_or(Precision::Full);
+        }
         let mut g = Graph::new(settings);
-        let picture = g.load_or_canvas(start.bitmap.as_ref(), start.size);
+        let picture = match (&start.bitmap, &start.metadata.unapplied) {
+            (Some(codes), Some(shaper)) => color::decode(&mut g, codes, shaper),
+            (bitmap, _) => g.load_or_canvas(bitmap.as_ref(), start.size),
+        };
         let result = self.apply(&mut g, picture);
+        let result = encoder.map_or(result, |encoder| encoder.apply(&mut g, result));
         (g, result)
     }
 
     /// Whether a frame of this size depends on the frames before it.
     fn has_history(&self, size: UVec2) -> bool {
-        let start = Start { bitmap: None, size, stored: Format::Rgba8 };
+        let start = Input::Canvas(size).start(None);
         self.declare(&start, self.settings(start.stored)).0.has_history()
     }
 }

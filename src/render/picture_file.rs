@@ -1,36 +1,105 @@
-//! The picture files that a render writes.
+//! The picture files that a render writes, and the checks that no other file comes to harm.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use glam::UVec2;
+
+use super::color::Encoder;
 use super::{Input, Notes, Render, RenderError, Start};
 use crate::Bitmap;
-use crate::media::{self, Output};
+use crate::media::{
+    self, Carried, ColorTag, Destination, FileFormat, Keep, Metadata, Output, Problem, Sequence,
+};
 
-/// A picture file, with all that goes into it besides the pixels.
+/// An output file, with all that goes into it besides the pixels.
 pub(super) struct PictureFile {
     path: PathBuf,
+    /// `None` for a GIF or a video.
+    format: Option<FileFormat>,
+    input: Arc<Metadata>,
+    color: ColorTag,
+    keep: Keep,
+    narrows_gamut: bool,
+    notes: Notes,
 }
 
 impl PictureFile {
     pub fn write(&self, picture: &Bitmap) -> Result<(), media::Error> {
-        media::write(&self.path, picture)
+        let format = FileFormat::from_extension(&self.path)?;
+        let carried = self.carry(picture.size())?;
+        media::write_with(&self.path, format, picture, &carried)?;
+        self.note_omissions(&carried);
+        self.notes.wrote(&self.path);
+        Ok(())
+    }
+
+    /// What a picture of this size takes over from the input. It is an error if the file is the
+    /// input, and something would be lost.
+    fn carry(&self, size: UVec2) -> Result<Carried, media::Error> {
+        let Self { format, ref color, keep, narrows_gamut, .. } = *self;
+        let in_place = is_same_file(&self.path, self.input.path());
+        let mut carried = self.input.carry(Destination { format, size, color, keep, in_place });
+        if narrows_gamut {
+            carried.lose("colours outside sRGB");
+        }
+        media::writing(&self.path, || match in_place && carried.is_lossy() {
+            true => {
+                Err(Problem::WouldLose { what: carried.losses(), only_tags: !carried.loses_data() })
+            }
+            false => Ok(carried),
+        })
+    }
+
+    fn note_omissions(&self, carried: &Carried) {
+        let omissions = carried.omissions();
+        if !omissions.is_empty() {
+            self.notes
+                .add(format!("not carried over from {}: {omissions}", self.input.path().display()));
+        }
     }
 }
 
+/// Whether two names lead to one file, through any links.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    // Comparing opens both, and opening a named pipe would wait for its writer.
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
 impl Render {
-    /// Checks, before any work is done, that these frames of `input` may be written to `path`.
-    /// `frames` ends at [`media::MAX_FRAMES`] where only the end of a video limits it.
+    /// Checks, before any work is done, that these frames of `input` may be written to `path`, and
+    /// chooses their colour space. `frames` ends at [`media::MAX_FRAMES`] where only the end of a
+    /// video limits it.
     pub(super) fn check_output(
         &self,
-        _input: &Input,
+        input: &Input,
         output: &Output,
         path: &Path,
-        _frames: Range<u32>,
-        _notes: &Notes,
+        frames: Range<u32>,
+        notes: &Notes,
     ) -> Result<(), RenderError> {
-        if !matches!(output, Output::Sequence(..)) {
-            media::check_writable(path)?;
+        let encoder = self.encoder(input.color(), output, path)?;
+        let encoder = self.files.encoder.get_or_init(|| encoder);
+        let start = input.start(None);
+        start.metadata.note().into_iter().for_each(|note| notes.add(note));
+
+        let mut read = self.other_files();
+        if let Output::Sequence(_, sequence) = output {
+            read.extend(input.path().map(PathBuf::from));
+            return check_sequence(sequence, frames, &read, notes);
+        }
+        media::check_writable(path)?;
+        let in_place = input.path().is_some_and(|input| is_same_file(input, path));
+        let flattens_video =
+            in_place && input.video().is_some() && output.picture_format().is_some();
+        if flattens_video || (!in_place && read.iter().any(|file| is_same_file(file, path))) {
+            return Err(RenderError::OverwritesInput(path.into()));
+        }
+        let file = self.file(&start, encoder, output.picture_format(), path.into(), notes);
+        let carried = file.carry(start.size)?;
+        if file.format.is_none() {
+            file.note_omissions(&carried);
         }
         Ok(())
     }
@@ -38,10 +107,53 @@ impl Render {
     /// The file at `path`, for the frame that is rendered from `start`.
     pub(super) fn picture_file(
         &self,
-        _start: &Start,
+        start: &Start,
         path: PathBuf,
-        _notes: &Notes,
+        notes: &Notes,
     ) -> Result<PictureFile, RenderError> {
-        Ok(PictureFile { path })
+        let encoder = self.files.encoder.get().expect("the output has been checked");
+        Ok(self.file(start, encoder, Some(FileFormat::from_extension(&path)?), path, notes))
     }
+
+    pub(super) fn file(
+        &self,
+        start: &Start,
+        encoder: &Encoder,
+        format: Option<FileFormat>,
+        path: PathBuf,
+        notes: &Notes,
+    ) -> PictureFile {
+        let (input, color) = (start.metadata.clone(), encoder.tag.clone());
+        // A video has no metadata here, and notes of its own.
+        let narrows_gamut = encoder.narrows_gamut && input.path() != Path::new("");
+        PictureFile {
+            path,
+            format,
+            input,
+            color,
+            keep: self.files.metadata,
+            narrows_gamut,
+            notes: notes.clone(),
+        }
+    }
+}
+
+/// Looks at the frames that exist already, since there may be too many names to try them all.
+fn check_sequence(
+    sequence: &Sequence,
+    frames: Range<u32>,
+    read: &[PathBuf],
+    notes: &Notes,
+) -> Result<(), RenderError> {
+    let existing = sequence.existing();
+    for path in existing.iter().filter(|number| frames.contains(number)).map(|&n| sequence.path(n))
+    {
+        let path = media::without_detours(&path);
+        if read.iter().any(|file| is_same_file(file, &path)) {
+            return Err(RenderError::OverwritesInput(path));
+        }
+        media::check_replaceable(&path)?;
+    }
+    notes.watch(sequence.clone(), existing);
+    Ok(())
 }

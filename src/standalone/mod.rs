@@ -86,6 +86,11 @@ impl Standalone {
         self.objects.check_size(size)
     }
 
+    /// The most bytes that one image may take.
+    pub fn max_image_bytes(&self) -> u64 {
+        self.objects.max_allocation_size
+    }
+
     /// The memory and objects in use.
     pub fn usage(&self) -> Usage {
         self.engine.usage()

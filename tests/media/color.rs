@@ -206,9 +206,11 @@ fn a_press_profile_is_followed_with_its_darkest_ink_as_black() {
 }
 
 #[test]
-fn a_damaged_profile_is_an_error() {
+fn a_damaged_profile_gives_a_note_and_counts_as_srgb() {
     let scratch = Scratch::new();
     let mut info = png_info(1, 1, ColorType::Rgb, 8);
     info.icc_profile = Some(adobe_profile()[..100].to_vec().into());
-    assert_mentions(media::read(scratch.png(info, &[], &[0; 3])).unwrap_err(), &["ICC profile"]);
+    let picture = media::read(scratch.png(info, &[], &[200, 100, 50])).unwrap();
+    assert_eq!(picture.bitmap.bytes(), [200, 100, 50, 255]);
+    assert_mentions(picture.metadata.note().unwrap(), &["made.png", "profile", "sRGB"]);
 }

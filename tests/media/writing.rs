@@ -55,8 +55,8 @@ fn jpeg_strips_join_into_one_picture() {
 
 #[test]
 fn what_cannot_be_written_is_refused_and_harms_nothing() {
-    let unknown = FileFormat::from_extension("a.tiff").unwrap_err();
-    assert_mentions(unknown, &["a.tiff", ".png", ".jpg", ".webp", ".exr", ".hdr"]);
+    let unknown = FileFormat::from_extension("a.bmp").unwrap_err();
+    assert_mentions(unknown, &["a.bmp", ".png", ".jpg", ".webp", ".exr", ".hdr"]);
     let wide = FileFormat::WebP.check_size("a.webp", uvec2(16_384, 1)).unwrap_err();
     assert_mentions(wide, &["a.webp", "16384x1", "16383"]);
     assert_mentions(FileFormat::Png.check_size("a.png", uvec2(640, 0)).unwrap_err(), &["640x0"]);

@@ -18,7 +18,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     say(crate::pipe::plainly(format!("error: {error}")));
-    if let Some(hint) = graph_error(&error).and_then(hint) {
+    if let Some(hint) = graph_error(&error).and_then(hint).or_else(|| file_hint(&error)) {
         say(format_args!("hint: {hint}"));
     }
     if is_wrong_call(&error) { WRONG_CALL.into() } else { ExitCode::FAILURE }
@@ -40,6 +40,12 @@ fn hint(error: &GraphError) -> Option<&'static str> {
     }
 }
 
+fn file_hint(error: &anyhow::Error) -> Option<&'static str> {
+    let Some(RenderError::File(error)) = error.downcast_ref() else { return None };
+    matches!(error.problem(), Problem::WouldLose { only_tags: true, .. })
+        .then_some("`--metadata none` drops that, with all other metadata")
+}
+
 fn graph_error(error: &anyhow::Error) -> Option<&GraphError> {
     match (error.downcast_ref(), error.downcast_ref()) {
         (Some(Error::Graph(inner)), _) | (_, Some(RenderError::Graph(inner))) => Some(inner),
@@ -54,7 +60,12 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         Some(RenderError::File(error)) => {
             return matches!(error.problem(), Problem::UnknownExtension(_));
         }
-        Some(RenderError::Device(_) | RenderError::NoPictures(_) | RenderError::VideoEnded(_)) => {
+        Some(
+            RenderError::Device(_)
+            | RenderError::Picture { .. }
+            | RenderError::NoPictures(_)
+            | RenderError::VideoEnded(_),
+        ) => {
             return false;
         }
         Some(_) => return true,

@@ -10,7 +10,7 @@ use vkfx::window::PresetFiles;
 use vkfx::{Bitmap, Format, Graph, Layout, Look, Precision, Preset, Settings, Space, media};
 
 use crate::chain::ChainArgs;
-use crate::message::WrongCall;
+use crate::message::{WrongCall, say};
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 const NAMED_SIZES: [(&str, UVec2); 5] = [
@@ -26,14 +26,14 @@ const NAMED_SIZES: [(&str, UVec2); 5] = [
 pub struct JobArgs {
     #[command(flatten)]
     chain: ChainArgs,
-    /// What to start from: a picture (PNG, JPEG, WebP, OpenEXR, Radiance HDR), a video or a GIF,
+    /// What to start from: a picture (PNG, JPEG, WebP, TIFF, OpenEXR, Radiance HDR, BMP and more), a video or an animation,
     /// or - for standard input. `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
     /// The size, when there is no input; also 720p, 1080p, 1440p, 4K or 8K [default: the depth's, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
     size: Option<UVec2>,
-    /// The picture's depth-buffer values, as an OpenEXR file or a 16-bit PNG
+    /// The picture's depth-buffer values, as an OpenEXR file, a 16-bit PNG or a TIFF
     #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     depth: Option<PathBuf>,
     /// The picture's camera, as JSON: `projection` and `camera_to_world` (16 numbers each, column
@@ -46,7 +46,7 @@ pub struct JobArgs {
     /// The values that effects work on [default: the preset's, or linear]
     #[arg(long)]
     space: Option<SpaceArg>,
-    /// The working floats [default: full for a 16-bit PNG or a 32-bit OpenEXR input, else half]
+    /// The working floats [default: full where half would lose some of the input, else half]
     #[arg(long)]
     precision: Option<PrecisionArg>,
     /// Dither 8-bit output [default: the preset's, or on]
@@ -113,7 +113,14 @@ impl JobArgs {
     pub fn render(&self, preset: Preset) -> Result<Render> {
         let depth = self.depth.as_ref().map(media::read_depth).transpose()?;
         let camera = self.camera.as_ref().map(media::read_camera).transpose()?;
-        Ok(Render { time: self.time, fusion: self.fusion, depth, camera, ..Render::new(preset) })
+        let mut render =
+            Render { time: self.time, fusion: self.fusion, depth, camera, ..Render::new(preset) };
+        render.files.also_read.extend(self.depth.iter().chain(&self.camera).cloned());
+        Ok(render)
+    }
+
+    pub fn depth(&self) -> Option<&PathBuf> {
+        self.depth.as_ref()
     }
 
     pub fn inputs(&self) -> &[PathBuf] {
@@ -138,7 +145,15 @@ impl JobArgs {
                 (None, Some(depth)) => media::read_depth(depth)?.size(),
                 (None, None) => DEFAULT_SIZE,
             })),
-            [path] => Ok(Input::open(crate::pipe::input(path)?)?),
+            [path] => {
+                let input = Input::open(crate::pipe::input(path)?)?;
+                if let Input::Picture(picture) = &input
+                    && let Some(note) = picture.metadata.note()
+                {
+                    say(crate::pipe::plainly(format!("note: {note}")));
+                }
+                Ok(input)
+            }
             _ => Err(WrongCall("only `render` takes several inputs".into()).into()),
         }
     }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
+use same_file::Handle;
 use tempfile::TempDir;
 
 use crate::message::WrongCall;
@@ -33,8 +34,24 @@ pub fn is_named(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether it is a pipe with a name, such as a shell's `<(command)`, which can be read only once.
+fn is_fifo(path: &Path) -> bool {
+    cfg_select! {
+        unix => path.metadata().is_ok_and(|file| std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type())),
+        _ => path.starts_with(r"\\.\pipe"),
+    }
+}
+
 /// The file to read for `path`.
 pub fn input(path: &Path) -> Result<PathBuf> {
+    if is_fifo(path) {
+        let copy = temporary(&path.file_name().unwrap_or_default().to_string_lossy())?;
+        let copied =
+            File::open(path).and_then(|mut pipe| io::copy(&mut pipe, &mut File::create(&copy)?));
+        return copied
+            .map(|_| copy)
+            .map_err(|error| anyhow!("cannot read {}: {error}", path.display()));
+    }
     if !is_named(path) {
         return Ok(path.into());
     }
@@ -49,6 +66,12 @@ pub fn input(path: &Path) -> Result<PathBuf> {
         }
     }
     Ok(copy)
+}
+
+/// Whether standard input is this very file, as in `-i - -o a.jpg < a.jpg`.
+pub fn is_redirected_from(file: &Path) -> bool {
+    let is_same = || io::Result::Ok(Handle::stdin()? == Handle::from_path(file)?);
+    file.is_file() && is_same().unwrap_or(false)
 }
 
 /// A file to write, and then to [`send`].

@@ -2,21 +2,23 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::thread;
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use vkfx::media::{FrameRange, FrameRate, Output, Seconds, Sound};
-use vkfx::render::{self, Animation, Job, Render};
-use vkfx::{Preset, Timing, Timings};
+use vkfx::media::{self, FrameRange, FrameRate, Header, Keep, Output, OutputColor, Seconds, Sound};
+use vkfx::render::{Animation, Batch, Input, Job, Limits, Render};
+use vkfx::{Format, Preset, Timing, Timings};
 
 use crate::device::DeviceArgs;
 use crate::job::JobArgs;
 use crate::message::{WrongCall, say};
 use crate::{pipe, slips};
 
-const PIPED_FORMATS: [&str; 10] =
-    ["png", "jpg", "webp", "exr", "hdr", "gif", "mp4", "webm", "mov", "y4m"];
+const PIPED_FORMATS: [&str; 11] =
+    ["png", "jpg", "webp", "tif", "exr", "hdr", "gif", "mp4", "webm", "mov", "y4m"];
 
 const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e glow -o glowing.jpg
@@ -31,7 +33,7 @@ pub struct Args {
     /// Further pictures or folders, as in `-i *.jpg`
     #[arg(value_name = "INPUT", requires = "input")]
     more_inputs: Vec<PathBuf>,
-    /// The file to write: a picture (png, jpg, webp, exr, hdr), a sequence (frame_%04d.png) or an
+    /// The file to write: a picture (png, jpg, webp, tif, exr, hdr), a sequence (frame_%04d.png) or an
     /// animation (gif, mp4, webm, mov, y4m). For several inputs, a folder or out/{name}.png.
     /// - is standard output
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
@@ -39,6 +41,15 @@ pub struct Args {
     /// What `-o -` writes [default: png]
     #[arg(long, value_name = "FORMAT", value_parser = PIPED_FORMATS, ignore_case = true)]
     output_format: Option<String>,
+    /// The output's colour space; pq and hlg are for PNG [default: the input's, where the format can hold it]
+    #[arg(long, value_name = "SPACE", ignore_case = true)]
+    output_color: Option<ColorArg>,
+    /// Keep all of the input's metadata, or none [default: all but location; in place, location too]
+    #[arg(long, value_name = "WHICH", ignore_case = true)]
+    metadata: Option<MetadataArg>,
+    /// Go into the subfolders of an input folder, and mirror them under the output
+    #[arg(long)]
+    recursive: bool,
     /// Print what each pass took in the last frame; `vkfx profile` measures with more care
     #[arg(long)]
     timings: bool,
@@ -48,6 +59,21 @@ pub struct Args {
     animation: AnimationArgs,
     #[command(flatten)]
     device: DeviceArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ColorArg {
+    Srgb,
+    P3,
+    Rec2020,
+    Pq,
+    Hlg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MetadataArg {
+    All,
+    None,
 }
 
 #[derive(clap::Args)]
@@ -73,10 +99,17 @@ struct AnimationArgs {
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let output = &args.output()?;
     let preset = args.job.preset()?;
-    // A driver takes about as long to start as a large photograph takes to decode.
+    // A driver takes about as long to start as a large photograph takes to decode. So the job only
+    // waits for the device's limits where they may matter.
+    let limits = OnceLock::new();
     let (job, gpu) = thread::scope(|scope| {
-        let opening = scope.spawn(|| args.device.open());
-        (args.job(preset, output), opening.join().expect("opening a device does not panic"))
+        let opening = scope.spawn(|| {
+            let gpu = args.device.open();
+            limits.get_or_init(|| gpu.as_ref().map_or(Limits::USUAL, Limits::of));
+            gpu
+        });
+        let job = args.job(preset, output, &|| *limits.wait());
+        (job, opening.join().expect("opening a device does not panic"))
     });
     let (job, mut gpu) = (job?, gpu?);
     gpu.set_timing(if args.timings { Timing::Passes } else { Timing::Off });
@@ -94,7 +127,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     if piped {
         pipe::send(output, out)?;
     }
-    outcome.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+    outcome.notes.iter().for_each(|note| say(pipe::plainly(format!("note: {note}"))));
     outcome.skipped.iter().for_each(|reason| say(format_args!("skipped: {reason}")));
     let (written, skipped) = (outcome.written, outcome.skipped.len());
     ensure!(skipped == 0, "{written} written, {skipped} skipped");
@@ -113,22 +146,53 @@ impl Args {
         }
     }
 
-    fn job(&self, preset: Preset, output: &Path) -> Result<Job> {
-        let AnimationArgs { duration, fps: rate, frames, looping, ref sound } = self.animation;
-        let animation = Animation { duration, rate, frames: frames.unwrap_or_default(), looping };
-        let sound = sound.as_ref().map(Sound::open).transpose()?;
-        let render = Render { sound, ..self.job.render(preset)? };
+    fn inputs(&self) -> Vec<PathBuf> {
+        [self.job.inputs(), &self.more_inputs].concat()
+    }
 
-        self.more_inputs.iter().find_map(|word| slips::as_input(word)).map_or(Ok(()), Err)?;
-        let inputs = [self.job.inputs(), &self.more_inputs].concat();
-        let is_batch = match &inputs[..] {
+    fn is_batch(&self, output: &Path) -> bool {
+        match &self.inputs()[..] {
             [] => false,
             [input] => input.is_dir() || Render::is_batch_output(output),
             _ => true,
+        }
+    }
+
+    fn job(&self, preset: Preset, output: &Path, limits: &dyn Fn() -> Limits) -> Result<Job> {
+        let AnimationArgs { duration, fps: rate, frames, looping, ref sound } = self.animation;
+        let animation = Animation { duration, rate, frames: frames.unwrap_or_default(), looping };
+        let opened = sound.as_ref().map(Sound::open).transpose()?;
+        if let Some(depth) = self.job.depth().filter(|depth| depth.is_file()) {
+            let header = Header { stored: Format::RF32, ..media::read_header(depth)? };
+            check_size(&mut Render::new(preset.clone()), depth, header, limits)?;
+        }
+        let mut render = Render { sound: opened, ..self.job.render(preset)? };
+        render.files.also_read.extend(sound.clone());
+        render.files.color = self.output_color.map(|color| match color {
+            ColorArg::Srgb => OutputColor::Srgb,
+            ColorArg::P3 => OutputColor::P3,
+            ColorArg::Rec2020 => OutputColor::Rec2020,
+            ColorArg::Pq => OutputColor::Pq,
+            ColorArg::Hlg => OutputColor::Hlg,
+        });
+        render.files.metadata = match self.metadata {
+            Some(MetadataArg::All) => Keep::All,
+            Some(MetadataArg::None) => Keep::None,
+            None => Keep::AllButLocation,
         };
-        if !is_batch {
+
+        self.more_inputs.iter().find_map(|word| slips::as_input(word)).map_or(Ok(()), Err)?;
+        let inputs = self.inputs();
+        if !self.is_batch(output) {
             Output::from_path(output).map_err(|error| WrongCall(error.to_string()))?;
-            return Ok(render.frames(self.job.input()?, animation, output)?);
+            let input = match &inputs[..] {
+                [path] if pipe::is_named(path) && pipe::is_redirected_from(output) => {
+                    open(&mut render, output, limits)?
+                }
+                [path] => open(&mut render, &pipe::input(path)?, limits)?,
+                _ => self.job.input()?,
+            };
+            return Ok(render.frames(input, animation, output)?);
         }
         if inputs.iter().chain([&self.output]).any(|path| pipe::is_named(path)) {
             Err(WrongCall("with `-`, give one input and one output, and no folder".into()))?;
@@ -136,12 +200,64 @@ impl Args {
         if animation != Animation::default() {
             Err(WrongCall("an animation takes one input file and names one output".into()))?;
         }
-        let mut pictures = Vec::new();
+        let mut batch = Batch::default();
+        let mut added = Ok(());
         for input in inputs {
-            pictures.extend(if input.is_dir() { render::pictures_in(input)? } else { vec![input] });
+            match input.is_dir() {
+                true => {
+                    added = added.and(batch.add_folder(&input, self.recursive.then_some(output)))
+                }
+                false => batch.add_picture(input),
+            }
         }
-        Ok(render.pictures(pictures, output)?)
+        self.name_left_out(&batch);
+        added?;
+        render.files.limits = Some(limits());
+        Ok(render.batch(batch, output)?)
     }
+
+    fn name_left_out(&self, batch: &Batch) {
+        let (folders, files): (Vec<_>, Vec<_>) =
+            batch.left_out().iter().partition(|path| path.is_dir());
+        let why = if self.recursive {
+            "folders left out"
+        } else {
+            "folders left out without --recursive"
+        };
+        for (paths, why) in
+            [(files, "left out, as hidden or not pictures that a batch reads"), (folders, why)]
+        {
+            let names = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()));
+            if !names.is_empty() {
+                say(format_args!("note: {why}: {}", names.join(", ")));
+            }
+        }
+    }
+}
+
+/// Opens the input, unless its header says that it is too large for the device.
+fn open(render: &mut Render, path: &Path, limits: &dyn Fn() -> Limits) -> Result<Input> {
+    if let Ok(header) = media::read_header(path) {
+        check_size(render, path, header, limits)?;
+    }
+    let input = render.open(path)?;
+    if let Input::Video(video) = &input {
+        let header = Header { size: video.size(), stored: video.stored(), is_animated: true };
+        check_size(render, path, header, limits)?;
+    }
+    Ok(input)
+}
+
+fn check_size(
+    render: &mut Render,
+    path: &Path,
+    header: Header,
+    limits: &dyn Fn() -> Limits,
+) -> Result<()> {
+    if Limits::USUAL.check(header.size, Format::RgbaF32.bytes_per_pixel()).is_err() {
+        render.files.limits = Some(limits());
+    }
+    Ok(render.check_header(path, header)?)
 }
 
 /// It shows only on a terminal.

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use vkfx::media::FileFormat;
-use vkfx::{Preset, Stage, effects};
+use vkfx::{Preset, Stage, effects, media};
 
 use crate::message::WrongCall;
 
@@ -14,7 +13,7 @@ pub fn as_effect(word: &str) -> Option<WrongCall> {
         return None;
     } else if Preset::names().any(|name| name == word) {
         ("a preset, not an effect", format!("--preset {word}"))
-    } else if FileFormat::from_extension(word).is_ok() {
+    } else if media::is_picture_name(word) {
         ("a picture, not an effect", format!("-i {word}"))
     } else if Path::new(&format!("{word}.glsl")).is_file() {
         ("not a built-in effect", format!("-e {word}.glsl"))

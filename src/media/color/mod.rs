@@ -3,31 +3,47 @@
 //! Converted pictures keep the sRGB curve, so that they behave like any other in gamma space. They
 //! are floats, so that nothing bands and colours outside sRGB survive below 0 and above 1.
 
+mod floats;
+mod icc;
+mod output;
 mod primaries;
 mod shaper;
+mod tables;
 
-use glam::{DMat3, Mat3, Vec3};
-use half::f16;
+use glam::{DMat3, Mat3};
 use moxcms::{
     CicpColorPrimaries, CicpProfile, ColorProfile, DataColorSpace, MatrixCoefficients,
     ToneReprCurve, TransferCharacteristics,
 };
-use rayon::prelude::*;
 use vkfx_param::decode_srgb;
 
+pub(super) use self::floats::linearize;
+pub use self::output::OutputColor;
+pub(crate) use self::output::OutputSpace;
 pub(super) use self::primaries::Primaries;
-use self::shaper::Shaper;
-use super::{Problem, pixels};
-use crate::{Bitmap, Format, Layout};
+pub(crate) use self::shaper::Shaper;
+pub(super) use self::tables::{from_inks, from_press};
+use super::Problem;
+use crate::Bitmap;
+
+/// Code points of ITU-T H.273, for primaries and for curves.
+const BT2020: u8 = 9;
+const DISPLAY_P3: u8 = 12;
+const SRGB_TRANSFER: u8 = 13;
+const PQ: u8 = 16;
+const HLG: u8 = 18;
+
+const ADOBE_EXPONENT: f32 = 563.0 / 256.0;
 
 /// The signal levels of diffuse white in HDR television (ITU-R BT.2408), which become 1.
 const PQ_WHITE: f64 = 0.580_69;
 const HLG_WHITE: f64 = 0.75;
 
 /// What a file says about its colours.
-#[derive(Clone, Debug)]
-pub(super) enum ColorTag {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum ColorTag {
     /// Nothing, or that they are sRGB.
+    #[default]
     None,
     /// An ICC profile.
     Icc(Vec<u8>),
@@ -46,7 +62,44 @@ impl ColorTag {
     /// A grey profile on a colour picture is a leftover, which viewers ignore.
     pub(super) fn from_profile(profile: Option<Vec<u8>>, is_grey: bool) -> Self {
         let fits = |profile: &Vec<u8>| is_grey || profile.get(16..20) != Some(b"GRAY");
-        profile.filter(fits).map_or(Self::None, Self::Icc)
+        let Some(profile) = profile.filter(fits) else { return Self::None };
+        // The curves of an HDR profile are only a fallback for programs that miss its code points.
+        let codes = parse(&profile).ok().and_then(|profile| profile.cicp);
+        match codes.map(|cicp| (cicp.color_primaries as u8, cicp.transfer_characteristics as u8)) {
+            Some((primaries, transfer @ (PQ | HLG))) => {
+                Self::Cicp { primaries, transfer, range: Self::FULL_RANGE }
+            }
+            _ => Self::Icc(profile),
+        }
+    }
+
+    pub(super) fn adobe_rgb() -> Self {
+        Self::Icc(icc::profile(
+            "Compatible with Adobe RGB (1998)",
+            Primaries::ADOBE_RGB,
+            Some(ADOBE_EXPONENT),
+        ))
+    }
+
+    /// An ICC profile that says the same of an output. sRGB needs none, and HDR has none.
+    pub(super) fn to_icc(&self) -> Option<Vec<u8>> {
+        Some(match *self {
+            Self::None | Self::Cicp { transfer: PQ | HLG, .. } => return None,
+            Self::Icc(ref profile) => profile.clone(),
+            Self::Cicp { primaries: DISPLAY_P3, .. } => {
+                icc::profile("Display P3", Primaries::DISPLAY_P3, None)
+            }
+            Self::Cicp { primaries: BT2020, .. } => {
+                icc::profile("BT.2020 with the sRGB curve", Primaries::REC_2020, None)
+            }
+            Self::Cicp { primaries, .. } => {
+                icc::profile("RGB", Primaries::from_matrix(matrix_of_code(primaries)?), None)
+            }
+            Self::Power { exponent, primaries } => {
+                icc::profile("RGB", primaries, Some(exponent).filter(|&e| !spells_srgb(e)))
+            }
+            Self::Linear(primaries) => icc::profile("Linear RGB", primaries, Some(1.0)),
+        })
     }
 }
 
@@ -67,8 +120,7 @@ impl Conversion {
             ColorTag::Cicp { primaries, transfer, range } => {
                 Self::from_cicp(primaries, transfer, range)
             }
-            // PNG prescribes a power of 2.2 as the way to spell sRGB's curve.
-            ColorTag::Power { exponent, primaries } if (exponent - 2.2).abs() < 0.05 => {
+            ColorTag::Power { exponent, primaries } if spells_srgb(exponent) => {
                 Self::shaped(|_, value| decode_srgb(value), primaries.to_rec709())
             }
             ColorTag::Power { exponent, primaries } => {
@@ -83,78 +135,82 @@ impl Conversion {
     }
 
     fn from_profile(profile: ColorProfile) -> Result<Self, Problem> {
-        let (curves, matrix) = match profile.color_space {
-            DataColorSpace::Gray => ([&profile.gray_trc; 3], None),
-            DataColorSpace::Rgb if profile.is_matrix_shaper() => {
-                ([&profile.red_trc, &profile.green_trc, &profile.blue_trc], matrix_of(&profile))
-            }
+        let matrix = match profile.color_space {
+            DataColorSpace::Gray => None,
+            DataColorSpace::Rgb if profile.is_matrix_shaper() => matrix_of(&profile),
             DataColorSpace::Rgb => return Ok(Self::Tables(profile.into())),
             // As for a grey profile on a colour picture.
             _ => return Ok(Self::None),
         };
-        let evaluator = |curve: &Option<ToneReprCurve>| {
-            match curve.as_ref().ok_or_else(|| bad_profile("it has no tone curve"))? {
-                // moxcms approximates a plain power, with a huge result for 0.
-                ToneReprCurve::Lut(table) if table.len() == 1 => {
-                    ToneReprCurve::Parametric(vec![f32::from(table[0]) / 256.0])
-                        .make_linear_evaluator()
-                }
-                curve => curve.make_linear_evaluator(),
-            }
-            .map_err(bad_profile)
-        };
-        let curves = curves.into_iter().map(evaluator).collect::<Result<Vec<_>, _>>()?;
-        Ok(Self::shaped(|channel, value| curves[channel].evaluate_value(value), matrix))
+        Ok(Self::shaped(curves_of(&profile)?, matrix))
     }
 
     fn from_cicp(primaries: u8, transfer: u8, [black, peak]: [f32; 2]) -> Self {
-        use TransferCharacteristics::{Bt470Bg, Hlg, Linear, Smpte428, Smpte2084};
-        let matrix = CicpColorPrimaries::try_from(primaries).ok().and_then(|color_primaries| {
-            matrix_of(&ColorProfile::new_from_cicp(CicpProfile {
-                color_primaries,
-                transfer_characteristics: Linear,
-                matrix_coefficients: MatrixCoefficients::Identity,
-                full_range: true,
-            }))
-        });
+        let curve = curve_of_code(transfer);
         // A narrow range leaves room below black, where the curve is mirrored.
-        let shaped = |curve: &dyn Fn(f32) -> f32| {
-            let light = |signal: f32| curve(signal.abs()).copysign(signal);
-            Self::shaped(|_, value| light((value - black) / (peak - black)), matrix)
-        };
-        let (curve, white) = match TransferCharacteristics::try_from(transfer) {
-            Ok(Smpte2084) => (Smpte2084, PQ_WHITE),
-            Ok(Hlg) => (Hlg, HLG_WHITE),
-            Ok(curve @ (Linear | Bt470Bg | Smpte428)) => (curve, 1.0),
-            // The rest are cameras' curves for pictures that computers show as sRGB.
-            _ => return shaped(&decode_srgb),
-        };
-        let white = curve.linearize(white);
-        shaped(&|signal| (curve.linearize(signal.into()) / white) as f32)
+        let light = |signal: f32| curve(signal.abs()).copysign(signal);
+        Self::shaped(|_, value| light((value - black) / (peak - black)), matrix_of_code(primaries))
     }
 
     pub(super) fn apply(&self, bitmap: Bitmap) -> Result<Bitmap, Problem> {
         match self {
             Self::None => Ok(bitmap),
             Self::Shaper(shaper) => Ok(shaper.apply(&bitmap)),
-            Self::Matrix(matrix) => Ok(multiply(*matrix, &bitmap)),
-            Self::Tables(profile) => look_up(profile, &bitmap),
+            Self::Matrix(matrix) => Ok(floats::multiply(*matrix, &bitmap)),
+            Self::Tables(profile) => tables::look_up(profile, &bitmap),
         }
     }
 }
 
-/// Converts a bitmap whose four channels are amounts of cyan, magenta, yellow and black ink.
-pub(super) fn from_inks(inks: &Bitmap, profile: Option<&[u8]>) -> Result<Bitmap, Problem> {
-    match profile.map(parse).transpose()? {
-        Some(profile) if profile.color_space == DataColorSpace::Cmyk => look_up(&profile, inks),
-        _ => {
-            let colors = pixels::map(inks.bytes(), |inks: [u8; 4]| {
-                let [c, m, y, k] = inks.map(|ink| u32::from(u8::MAX - ink));
-                [c * k, m * k, y * k, 255 * 255].map(|light| ((light + 127) / 255) as u8)
-            });
-            Ok(pixels::bitmap(inks.size(), inks.layout(), colors))
+/// PNG prescribes a power of 2.2 as the way to spell sRGB's curve.
+fn spells_srgb(exponent: f32) -> bool {
+    (exponent - 2.2).abs() < 0.05
+}
+
+/// The light of a stored value in each channel.
+fn curves_of(profile: &ColorProfile) -> Result<impl Fn(usize, f32) -> f32 + Sync + use<>, Problem> {
+    let curves = match profile.color_space {
+        DataColorSpace::Gray => [&profile.gray_trc; 3],
+        _ => [&profile.red_trc, &profile.green_trc, &profile.blue_trc],
+    };
+    let evaluator = |curve: &Option<ToneReprCurve>| {
+        match curve.as_ref().ok_or_else(|| bad_profile("it has no tone curve"))? {
+            // moxcms approximates a plain power, with a huge result for 0.
+            ToneReprCurve::Lut(table) if table.len() == 1 => {
+                ToneReprCurve::Parametric(vec![f32::from(table[0]) / 256.0]).make_linear_evaluator()
+            }
+            curve => curve.make_linear_evaluator(),
         }
+        .map_err(bad_profile)
+    };
+    let curves = curves.into_iter().map(evaluator).collect::<Result<Vec<_>, _>>()?;
+    Ok(move |channel: usize, value| curves[channel].evaluate_value(value))
+}
+
+/// The light of a signal under one of H.273's curves, with diffuse white at 1.
+fn curve_of_code(transfer: u8) -> impl Fn(f32) -> f32 {
+    use TransferCharacteristics::{Bt470Bg, Hlg, Linear, Smpte428, Smpte2084};
+    let known = match TransferCharacteristics::try_from(transfer) {
+        Ok(Smpte2084) => Some((Smpte2084, PQ_WHITE)),
+        Ok(Hlg) => Some((Hlg, HLG_WHITE)),
+        Ok(curve @ (Linear | Bt470Bg | Smpte428)) => Some((curve, 1.0)),
+        // The rest are cameras' curves for pictures that computers show as sRGB.
+        _ => None,
+    };
+    let known = known.map(|(curve, white)| (curve, curve.linearize(white)));
+    move |signal| match known {
+        Some((curve, white)) => (curve.linearize(signal.into()) / white) as f32,
+        None => decode_srgb(signal),
     }
+}
+
+fn matrix_of_code(primaries: u8) -> Option<Mat3> {
+    matrix_of(&ColorProfile::new_from_cicp(CicpProfile {
+        color_primaries: CicpColorPrimaries::try_from(primaries).ok()?,
+        transfer_characteristics: TransferCharacteristics::Linear,
+        matrix_coefficients: MatrixCoefficients::Identity,
+        full_range: true,
+    }))
 }
 
 fn matrix_of(profile: &ColorProfile) -> Option<Mat3> {
@@ -167,48 +223,12 @@ fn parse(profile: &[u8]) -> Result<ColorProfile, Problem> {
 }
 
 fn bad_profile(cause: impl std::fmt::Display) -> Problem {
-    Problem::undecodable(format_args!("its ICC profile: {cause}"))
+    Problem::Profile(cause.to_string())
 }
 
-fn multiply(matrix: Mat3, bitmap: &Bitmap) -> Bitmap {
-    let convert = |[r, g, b, a]: [f32; 4]| (matrix * Vec3::new(r, g, b)).extend(a).to_array();
-    let (size, layout) = (bitmap.size(), bitmap.layout());
-    if layout.format == Format::RgbaF32 {
-        return pixels::bitmap(size, layout, pixels::map(bitmap.bytes(), convert));
+impl super::Video {
+    /// What the file says about its colours, for choosing those of an output.
+    pub(crate) fn color(&self) -> &ColorTag {
+        self.color_tag()
     }
-    // A highlight that overflowed to infinity would be read as black.
-    let narrow = |value: f32| f16::from_f32(value.clamp(f16::MIN.into(), f16::MAX.into()));
-    let convert = |pixel: [f16; 4]| match pixel.map(f32::from) {
-        wide if wide.iter().all(|value| value.is_finite()) => convert(wide).map(narrow),
-        _ => pixel,
-    };
-    pixels::bitmap(size, layout, pixels::map(bitmap.bytes(), convert))
-}
-
-fn look_up(profile: &ColorProfile, bitmap: &Bitmap) -> Result<Bitmap, Problem> {
-    let channels = moxcms::Layout::Rgba;
-    let transform = profile
-        .create_transform_16bit(channels, &ColorProfile::new_srgb(), channels, Default::default())
-        .map_err(bad_profile)?;
-    let mut samples = match bitmap.layout().format {
-        Format::Rgba8 => pixels::map(bitmap.bytes(), |code: u8| shaper::widen(code)),
-        _ => pixels::map(bitmap.bytes(), |code: u16| code),
-    };
-    // The darkest colour of a print is grey. Viewers stretch it to black, and so do we.
-    let darkest = if profile.color_space == DataColorSpace::Cmyk { u16::MAX } else { 0 };
-    let mut black = [0; 4];
-    transform.transform(&[darkest; 4], &mut black).map_err(bad_profile)?;
-    let stretched = shaper::stretch_to_black(black);
-
-    let rows = samples.par_chunks_mut(4 * bitmap.size().x as usize);
-    rows.try_for_each(|row| {
-        let source = row.to_vec();
-        transform.transform(&source, row).map(|()| {
-            let colors = row.chunks_mut(4).flat_map(|pixel| &mut pixel[..3]);
-            colors.for_each(|code| *code = stretched[usize::from(*code)]);
-        })
-    })
-    .map_err(bad_profile)?;
-    let layout = Layout { format: Format::Rgba16, ..bitmap.layout() };
-    Ok(pixels::bitmap(bitmap.size(), layout, samples))
 }

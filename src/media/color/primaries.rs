@@ -5,13 +5,13 @@ use glam::{DMat3, DVec2, DVec3, Mat3, Vec3, dvec2};
 use crate::adaptation::adapt;
 
 /// The white of the ICC's connection space, as XYZ.
-const D50: DVec3 = DVec3::new(0.9642, 1.0, 0.8249);
+pub(super) const D50: DVec3 = DVec3::new(0.9642, 1.0, 0.8249);
 
 /// Files round their primaries, and so their matrices, by up to about this much.
 const ROUNDING: f64 = 2.5e-3;
 
 /// The CIE xy coordinates that define an RGB space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Primaries {
     pub rgb: [DVec2; 3],
     pub white: DVec2,
@@ -22,6 +22,30 @@ impl Primaries {
         rgb: [dvec2(0.64, 0.33), dvec2(0.30, 0.60), dvec2(0.15, 0.06)],
         white: dvec2(0.3127, 0.3290),
     };
+
+    pub const DISPLAY_P3: Self = Self {
+        rgb: [dvec2(0.680, 0.320), dvec2(0.265, 0.690), dvec2(0.150, 0.060)],
+        ..Self::REC_709
+    };
+    pub const REC_2020: Self = Self {
+        rgb: [dvec2(0.708, 0.292), dvec2(0.170, 0.797), dvec2(0.131, 0.046)],
+        ..Self::REC_709
+    };
+    pub const ADOBE_RGB: Self =
+        Self { rgb: [dvec2(0.64, 0.33), dvec2(0.21, 0.71), dvec2(0.15, 0.06)], ..Self::REC_709 };
+
+    /// Those that this matrix takes to Rec. 709, with its white.
+    pub fn from_matrix(to_rec709: Mat3) -> Self {
+        let to_xyz = Self::REC_709.to_xyz() * to_rec709.as_dmat3();
+        let xy = |xyz: DVec3| xyz.truncate() / xyz.element_sum();
+        Self { rgb: [0, 1, 2].map(|column| xy(to_xyz.col(column))), ..Self::REC_709 }
+    }
+
+    /// The x and y of red, green, blue and white.
+    pub fn coordinates(self) -> [f32; 8] {
+        let [red, green, blue] = self.rgb;
+        bytemuck::cast([red, green, blue, self.white].map(|xy| xy.as_vec2().to_array()))
+    }
 
     /// From red, green, blue and white.
     pub fn new(points: [(f32, f32); 4]) -> Self {
@@ -39,7 +63,7 @@ impl Primaries {
         self.to_xyz().row(1).as_vec3()
     }
 
-    fn to_xyz(self) -> DMat3 {
+    pub(super) fn to_xyz(self) -> DMat3 {
         let xyz = |xy: DVec2| xy.extend(1.0 - xy.x - xy.y);
         let [red, green, blue] = self.rgb.map(xyz);
         let directions = DMat3::from_cols(red, green, blue);
@@ -48,7 +72,7 @@ impl Primaries {
     }
 
     /// The matrix to XYZ, adapted to D50 as in an ICC profile.
-    fn colorants(self) -> DMat3 {
+    pub(super) fn colorants(self) -> DMat3 {
         let to_xyz = self.to_xyz();
         adapt(to_xyz * DVec3::ONE, D50) * to_xyz
     }

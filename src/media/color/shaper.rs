@@ -2,28 +2,33 @@
 
 use std::sync::LazyLock;
 
-use glam::{Mat3, Mat3A, Vec3A};
+use glam::{Mat3, Mat3A, Vec3A, uvec2};
 use half::f16;
-use vkfx_param::{decode_srgb, encode_srgb};
+use vkfx_param::encode_srgb;
 
 use crate::media::pixels;
-use crate::{Bitmap, Format, Layout};
+use crate::{Alpha, Bitmap, Format, Layout};
 
 /// The sRGB value of every half float of light. Ample for 8-bit pictures, and faster than a power.
 static ENCODED: LazyLock<Vec<f16>> = LazyLock::new(|| {
     (0..=u16::MAX).map(|bits| f16::from_f32(encode_srgb(f16::from_bits(bits).into()))).collect()
 });
 
+/// As wide an image as every device has. `shaders/convert/encode_space.glsl` has the same number.
+const INVERSE_ENTRIES: u32 = 4096;
+
+#[derive(Clone, Debug)]
 pub struct Shaper {
-    /// For each channel, the light of every 16-bit code.
-    light: [Vec<f32>; 3],
-    matrix: Mat3A,
+    /// The light of every 16-bit code in each channel, as 256 rows of 256.
+    pub light: Bitmap,
+    /// From that light to Rec. 709.
+    pub matrix: Mat3,
 }
 
 impl Shaper {
     /// `curve` maps a channel's number and its stored value to light. Gives `None` for sRGB itself,
     /// which many profiles describe with a short table that is only good to an 8-bit code.
-    pub fn new(curve: impl Fn(usize, f32) -> f32, matrix: Option<Mat3>) -> Option<Self> {
+    pub(super) fn new(curve: impl Fn(usize, f32) -> f32, matrix: Option<Mat3>) -> Option<Self> {
         let is_srgb = |channel| {
             let mut values = (0..=u8::MAX).map(|code| f32::from(code) / 255.0);
             values.all(|value| (encode_srgb(curve(channel, value)) - value).abs() < 1.0 / 255.0)
@@ -31,51 +36,100 @@ impl Shaper {
         if matrix.is_none() && (0..3).all(is_srgb) {
             return None;
         }
-        let table = |channel| (0..=u16::MAX).map(|code| curve(channel, unit(code))).collect();
-        Some(Self { light: std::array::from_fn(table), matrix: matrix.unwrap_or_default().into() })
+        let entry = |code| [curve(0, unit(code)), curve(1, unit(code)), curve(2, unit(code)), 1.0];
+        let light =
+            pixels::bitmap(uvec2(256, 256), Layout::FLOAT, (0..=u16::MAX).map(entry).collect());
+        Some(Self { light, matrix: matrix.unwrap_or_default() })
+    }
+
+    fn table(&self) -> &[[f32; 4]] {
+        bytemuck::cast_slice(self.light.bytes())
     }
 
     /// Converts 8-bit samples to half floats, and 16-bit samples to full ones.
-    pub fn apply(&self, bitmap: &Bitmap) -> Bitmap {
+    pub(in crate::media) fn apply(&self, bitmap: &Bitmap) -> Bitmap {
+        self.convert(&straight(bitmap), bitmap.layout().format == Format::Rgba8)
+    }
+
+    pub(super) fn convert(&self, bitmap: &Bitmap, to_halves: bool) -> Bitmap {
+        let (table, matrix) = (self.table(), Mat3A::from(self.matrix));
+        let rec709 = |codes: [u16; 4]| {
+            let light = |channel: usize| table[usize::from(codes[channel])][channel];
+            (matrix * Vec3A::new(light(0), light(1), light(2))).to_array()
+        };
         let layout = |format| Layout { format, ..bitmap.layout() };
-        if bitmap.layout().format == Format::Rgba8 {
+        if to_halves {
             let encoded = ENCODED.as_slice();
             let encode = |light| encoded[usize::from(f16::from_f32(light).to_bits())];
-            let converted = pixels::map(bitmap.bytes(), |codes: [u8; 4]| {
-                let codes = codes.map(widen);
-                let [r, g, b] = self.rec709(codes).map(encode);
+            let converted = map_codes(bitmap, |codes| {
+                let [r, g, b] = rec709(codes).map(encode);
                 [r, g, b, f16::from_f32(unit(codes[3]))]
             });
             pixels::bitmap(bitmap.size(), layout(Format::RgbaF16), converted)
         } else {
-            let converted = pixels::map(bitmap.bytes(), |codes: [u16; 4]| {
-                let [r, g, b] = self.rec709(codes).map(encode_srgb);
+            let converted = map_codes(bitmap, |codes| {
+                let [r, g, b] = rec709(codes).map(encode_srgb);
                 [r, g, b, unit(codes[3])]
             });
             pixels::bitmap(bitmap.size(), layout(Format::RgbaF32), converted)
         }
     }
 
-    fn rec709(&self, codes: [u16; 4]) -> [f32; 3] {
-        let light = |channel: usize| self.light[channel][usize::from(codes[channel])];
-        (self.matrix * Vec3A::new(light(0), light(1), light(2))).to_array()
+    /// The light of the highest code.
+    pub(super) fn peak(&self) -> f32 {
+        self.table()[usize::from(u16::MAX)][..3].iter().copied().fold(f32::MIN_POSITIVE, f32::max)
+    }
+
+    /// Whether the curve has no straight toe. The rounding of half floats then shows as several
+    /// codes in the dark channel of a saturated colour.
+    pub(super) fn is_steep_at_black(&self) -> bool {
+        self.table()[usize::from(widen(1))][1] < 1e-4
+    }
+
+    /// The curves the other way round, a row for each channel. An entry holds a signal and the step
+    /// to the next. Entries are evenly spaced in the fourth root of light, in which curves are gentle.
+    pub(super) fn inverse(&self) -> Bitmap {
+        let (table, peak) = (self.table(), self.peak());
+        let signal = |entry: u32, channel: usize| {
+            let light = (entry as f32 / (INVERSE_ENTRIES - 1) as f32).powi(4) * peak;
+            let above = table.partition_point(|at| at[channel] < light).clamp(1, table.len() - 1);
+            let [low, high] = [above - 1, above].map(|code| table[code][channel]);
+            let within =
+                if high > low { ((light - low) / (high - low)).clamp(0.0, 1.0) } else { 0.0 };
+            ((above - 1) as f32 + within) / 65535.0
+        };
+        Bitmap::from_fn(uvec2(INVERSE_ENTRIES, 3), Layout::FLOAT, |at| {
+            let [here, next] = [at.x, at.x + 1].map(|entry| signal(entry, at.y as usize));
+            glam::vec4(here, next - here, 0.0, 1.0)
+        })
     }
 }
 
-/// For every 16-bit sRGB code, the one that it becomes when light is stretched away from white until
-/// the luminance of `darkest` is zero.
-pub fn stretch_to_black(darkest: [u16; 4]) -> Vec<u16> {
-    let [r, g, b, _] = darkest.map(|code| decode_srgb(unit(code)));
-    let floor = 0.2126 * r + 0.7152 * g + 0.0722 * b;
-    let stretch = |value| encode_srgb((decode_srgb(value) - floor) / (1.0 - floor));
-    (0..=u16::MAX).map(|code| (stretch(unit(code)) * 65535.0).round() as u16).collect()
+/// Converts each pixel of an 8-bit or a 16-bit bitmap from its 16-bit codes.
+pub fn map_codes<T: Send>(bitmap: &Bitmap, convert: impl Fn([u16; 4]) -> T + Sync) -> Vec<T> {
+    match bitmap.layout().format {
+        Format::Rgba8 => pixels::map(bitmap.bytes(), |codes: [u8; 4]| convert(codes.map(widen))),
+        _ => pixels::map(bitmap.bytes(), convert),
+    }
+}
+
+/// Integer samples with straight alpha, since curves apply to colour before it is multiplied.
+pub fn straight(bitmap: &Bitmap) -> Bitmap {
+    if bitmap.layout().alpha != Alpha::Premultiplied {
+        return bitmap.clone();
+    }
+    let codes = map_codes(bitmap, |[r, g, b, alpha]| {
+        let [r, g, b] = [r, g, b].map(|code| (f32::from(code) / unit(alpha)).round() as u16);
+        [r, g, b, alpha]
+    });
+    pixels::bitmap(bitmap.size(), Layout::SRGB16, codes)
 }
 
 /// The 16-bit code with the same value as an 8-bit one.
-pub fn widen(code: u8) -> u16 {
+fn widen(code: u8) -> u16 {
     u16::from(code) * 257
 }
 
-fn unit(code: u16) -> f32 {
+pub fn unit(code: u16) -> f32 {
     f32::from(code) / 65535.0
 }

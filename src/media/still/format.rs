@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::UVec2;
 
+use super::Content;
 use crate::media::error::{reading, writing};
 use crate::media::{Error, extension, pixels};
 use crate::{Format, Layout};
@@ -17,6 +18,8 @@ pub enum FileFormat {
     Jpeg,
     /// WebP, written without loss.
     WebP,
+    /// TIFF, with 8 or 16 bits or with floats.
+    Tiff,
     /// OpenEXR, with half or full floats.
     Exr,
     /// Radiance HDR, which has no alpha.
@@ -24,11 +27,15 @@ pub enum FileFormat {
 }
 
 impl FileFormat {
-    pub(in crate::media) const EXTENSIONS: [(&str, Self); 6] = [
+    pub(in crate::media) const EXTENSIONS: [(&str, Self); 10] = [
         ("png", Self::Png),
         ("jpg", Self::Jpeg),
         ("jpeg", Self::Jpeg),
+        ("jpe", Self::Jpeg),
+        ("jfif", Self::Jpeg),
         ("webp", Self::WebP),
+        ("tif", Self::Tiff),
+        ("tiff", Self::Tiff),
         ("exr", Self::Exr),
         ("hdr", Self::Hdr),
     ];
@@ -41,31 +48,25 @@ impl FileFormat {
     /// The format of an existing file, by its first bytes. `None` is anything else: a video, say.
     pub fn from_content(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
         let path = path.as_ref();
-        reading(path, || Ok(super::open(path)?.0))
-    }
-
-    pub(super) fn from_signature(bytes: &[u8]) -> Option<Self> {
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
-            [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::WebP),
-            [0x76, 0x2f, 0x31, 0x01, ..] => Some(Self::Exr),
-            [b'#', b'?', ..] => Some(Self::Hdr),
-            _ => None,
-        }
+        reading(path, || match super::open(path)?.0 {
+            Content::Format(format) => Ok(Some(format)),
+            _ => Ok(None),
+        })
     }
 
     /// The layout to render for this format, given the samples that are worth keeping: an input's
     /// [`stored`](super::Still::stored) format, say.
     ///
-    /// PNG has 16 bits for [`Format::Rgba16`]. OpenEXR has full floats where halves would not do.
+    /// PNG and TIFF have 16 bits for [`Format::Rgba16`], and TIFF has floats for floats. OpenEXR has
+    /// full floats where halves would not do.
     pub fn layout(self, keep: Format) -> Layout {
         match (self, keep) {
-            (Self::Png, Format::Rgba16) => Layout::SRGB16,
+            (Self::Png | Self::Tiff, Format::Rgba16) => Layout::SRGB16,
+            (Self::Tiff, Format::Rgba8) => Layout::SRGB8,
             (Self::Png | Self::WebP, _) => Layout::SRGB8,
             (Self::Jpeg, _) => pixels::opaque(Layout::SRGB8),
             (Self::Exr, Format::Rgba8 | Format::RgbaF16) => Layout::HALF,
-            (Self::Exr, _) => Layout::FLOAT,
+            (Self::Exr | Self::Tiff, _) => Layout::FLOAT,
             (Self::Hdr, _) => pixels::opaque(Layout::FLOAT),
         }
     }
@@ -76,7 +77,7 @@ impl FileFormat {
             // The format allows 65,535, but libjpeg, and so nearly every reader, does not.
             Self::Jpeg => 65_500,
             Self::WebP => 16_383,
-            Self::Png | Self::Exr | Self::Hdr => u32::MAX,
+            Self::Png | Self::Tiff | Self::Exr | Self::Hdr => u32::MAX,
         };
         writing(path.as_ref(), || pixels::check_size(size, longest_side))
     }

@@ -1,13 +1,14 @@
 //! Radiance HDR.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Read, Write};
 
 use glam::UVec2;
 use image::codecs::hdr::{HdrDecoder, HdrEncoder};
 use image::metadata::Orientation;
 use image::{ImageDecoder, Rgb};
 
-use super::{Decoded, Sink, Source};
+use super::metadata::Topic;
+use super::{Carried, Decoded, Header, Metadata, Sink, Source};
 use crate::media::color::{ColorTag, Primaries};
 use crate::media::{Problem, pixels};
 use crate::{Bitmap, Format, Layout};
@@ -32,15 +33,25 @@ const ORIENTATIONS: [([&str; 2], Orientation); 8] = [
     (["-X", "+Y"], Orientation::Rotate270FlipH),
 ];
 
-pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
-    let mut lines = (&mut source).take(MAX_HEADER_BYTES).split(b'\n');
+/// The length and the number of the scan lines, and what the lines of the header say.
+fn read_header(source: &mut Source) -> Result<(UVec2, Metadata), Problem> {
+    let mut lines = source.take(MAX_HEADER_BYTES).split(b'\n');
     let mut next_line = || -> Result<String, Problem> {
         let line = lines.next().ok_or_else(|| Problem::undecodable("its header has no end"))??;
         Ok(String::from_utf8_lossy(&line).trim_end().into())
     };
-    let color = variables(&mut next_line)?;
+    let metadata = variables(&mut next_line)?;
     let (size, orientation) = resolution(&next_line()?)
         .ok_or_else(|| Problem::undecodable("its header ends in no resolution"))?;
+    Ok((size, Metadata { orientation: Some(orientation), ..metadata }))
+}
+
+pub fn header(mut source: Source) -> Result<Header, Problem> {
+    Ok(Header::still(read_header(&mut source)?.0, Format::RgbaF16))
+}
+
+pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
+    let (size, metadata) = read_header(&mut source)?;
     let mut rgb = pixels::zeroed(pixels::count(size)? * size_of::<[f32; 3]>())?;
 
     // The decoder knows only RGB with the top row first, so it is told that.
@@ -52,13 +63,13 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
     // Halves have the precision of these files but not their range, which a sun can need.
     let rgba = pixels::map(&rgb, |[r, g, b]: [f32; 3]| [r, g, b, 1.0]);
     let bitmap = pixels::bitmap(size, pixels::opaque(Layout::FLOAT), rgba);
-    Ok(Decoded { bitmap, stored: Format::RgbaF16, color, orientation })
+    Ok(Decoded { bitmap, stored: Format::RgbaF16, metadata })
 }
 
 /// Reads up to the empty line. `EXPOSURE` and `COLORCORR` record what was done to the pixels to
 /// make them look right, so they are not undone.
-fn variables(mut line: impl FnMut() -> Result<String, Problem>) -> Result<ColorTag, Problem> {
-    let (mut given, mut is_xyz) = (None, false);
+fn variables(mut line: impl FnMut() -> Result<String, Problem>) -> Result<Metadata, Problem> {
+    let (mut metadata, mut given, mut is_xyz) = (Metadata::default(), None, false);
     loop {
         let line = line()?;
         match line.split_once('=').map(|(name, value)| (name, value.trim())) {
@@ -67,11 +78,20 @@ fn variables(mut line: impl FnMut() -> Result<String, Problem>) -> Result<ColorT
             Some(("FORMAT", "32-bit_rle_xyze")) => is_xyz = true,
             Some(("FORMAT", _)) => return Err(Problem::Unsuitable("it is neither RGBE nor XYZE")),
             Some(("PRIMARIES", numbers)) => given = points(numbers),
-            _ => {}
+            _ if line.starts_with("#?") => {}
+            Some((name, _)) if !line.starts_with('#') => {
+                metadata.add_native(
+                    format!("Radiance variable `{name}`"),
+                    Topic::of(name),
+                    line.clone().into(),
+                );
+            }
+            _ => metadata.add_native("Radiance comments".into(), Topic::Housekeeping, line.into()),
         }
     }
     let points = if is_xyz { Some(XYZ) } else { given };
-    Ok(points.map_or(ColorTag::None, |points| ColorTag::Linear(Primaries::new(points))))
+    let color = points.map_or(ColorTag::None, |points| ColorTag::Linear(Primaries::new(points)));
+    Ok(Metadata { color, ..metadata })
 }
 
 fn points(numbers: &str) -> Option<[(f32, f32); 4]> {
@@ -88,9 +108,26 @@ fn resolution(line: &str) -> Option<(UVec2, Orientation)> {
     Some((UVec2::new(length.parse().ok()?, lines.parse().ok()?), orientation))
 }
 
-pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {
+pub fn encode(bitmap: &Bitmap, carried: &Carried, sink: &mut Sink) -> Result<(), Problem> {
     let held = |light: f32| if light > DARKEST { light.min(BRIGHTEST) } else { 0.0 };
     let rgb = pixels::map(bitmap.bytes(), |[r, g, b, _]: [f32; 4]| Rgb([r, g, b].map(held)));
     let size = bitmap.size().as_usizevec2();
-    HdrEncoder::new(sink).encode(&rgb, size.x, size.y).map_err(Problem::encoder)
+    let mut file = Vec::new();
+    HdrEncoder::new(&mut file).encode(&rgb, size.x, size.y).map_err(Problem::encoder)?;
+
+    // The encoder's own header has no room for variables, so only what follows it is used.
+    writeln!(sink, "#?RADIANCE")?;
+    carried
+        .tags
+        .native
+        .iter()
+        .try_for_each(|line| sink.write_all(&[&line.bytes[..], b"\n"].concat()))?;
+    let is_xyz = carried.color == ColorTag::Linear(Primaries::new(XYZ));
+    if let (ColorTag::Linear(primaries), false) = (&carried.color, is_xyz) {
+        writeln!(sink, "PRIMARIES= {}", primaries.coordinates().map(|n| n.to_string()).join(" "))?;
+    }
+    write!(sink, "FORMAT=32-bit_rle_{}", if is_xyz { "xyze" } else { "rgbe" })?;
+    let end =
+        file.windows(2).position(|pair| pair == b"\n\n").expect("a header ends in an empty line");
+    Ok(sink.write_all(&file[end..])?)
 }

@@ -1,26 +1,34 @@
 //! Still pictures.
 
+mod content;
 mod exr;
 mod format;
 mod hdr;
+mod header;
 mod jpeg;
+mod metadata;
 mod orientation;
+mod plain;
 mod png;
+mod tiff;
 mod webp;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use image::metadata::Orientation;
-
+use self::content::Content;
 pub use self::format::FileFormat;
+pub use self::header::{Header, read_header};
+pub(crate) use self::metadata::{Carried, Destination};
+pub use self::metadata::{Keep, Metadata};
 pub(super) use self::png::color_tag as png_color_tag;
 use super::color::{ColorTag, Conversion};
 use super::error::{reading, writing};
 use super::pending::PendingFile;
 use super::{Error, Problem, pixels};
-use crate::{Bitmap, Format, Layout};
+use crate::{Alpha, Bitmap, Format, Layout};
 
 type Source = BufReader<File>;
 type Sink = BufWriter<File>;
@@ -33,8 +41,10 @@ pub struct Still {
     /// The pixels.
     pub bitmap: Bitmap,
     /// The format closest to the file's own samples. A colour conversion widens the bitmap's format
-    /// but not this one, and Radiance HDR counts as half floats.
+    /// but not this one. Radiance HDR counts as half floats, if they have the range for its values.
     pub stored: Format,
+    /// What else the file holds.
+    pub metadata: Arc<Metadata>,
 }
 
 impl Still {
@@ -42,52 +52,120 @@ impl Still {
     pub fn needs_full_precision(&self) -> bool {
         matches!(self.stored, Format::Rgba16 | Format::RgbaF32)
     }
+
+    /// Does the colour conversion that [`read_for_gpu`] left undone.
+    pub(crate) fn converted(mut self) -> Self {
+        if let Some(shaper) = self.metadata.unapplied.clone() {
+            self.bitmap = shaper.apply(&self.bitmap);
+            Arc::make_mut(&mut self.metadata).unapplied = None;
+        }
+        self
+    }
 }
 
 /// A file's samples, and what remains to be done to them.
 struct Decoded {
     bitmap: Bitmap,
     stored: Format,
-    color: ColorTag,
-    orientation: Orientation,
+    metadata: Metadata,
 }
 
 impl Decoded {
-    fn new(bitmap: Bitmap, color: ColorTag, exif: Option<&[u8]>) -> Self {
-        // Many writers of PNG and WebP keep the prefix that the data has in a JPEG.
-        let exif = exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
-        let orientation = exif.and_then(Orientation::from_exif_chunk);
-        let orientation = orientation.unwrap_or(Orientation::NoTransforms);
-        Self { stored: bitmap.layout().format, bitmap, color, orientation }
+    fn new(bitmap: Bitmap, metadata: Metadata) -> Self {
+        Self { stored: bitmap.layout().format, bitmap, metadata }
     }
 
     fn from_file(path: &Path) -> Result<Self, Problem> {
-        let (format, source) = open(path)?;
-        let mut decoded = match format.ok_or(Problem::UnknownContent)? {
-            FileFormat::Png => png::decode(source),
-            FileFormat::Jpeg => jpeg::decode(source),
-            FileFormat::WebP => webp::decode(source),
-            FileFormat::Exr => exr::decode(source),
-            FileFormat::Hdr => hdr::decode(source),
+        let (content, source) = open(path)?;
+        let Self { bitmap, stored, mut metadata } = match content {
+            Content::Format(FileFormat::Png) => png::decode(source),
+            Content::Format(FileFormat::Jpeg) => jpeg::decode(source),
+            Content::Format(FileFormat::WebP) => webp::decode(source),
+            Content::Format(FileFormat::Tiff) => tiff::decode(source),
+            Content::Format(FileFormat::Exr) => exr::decode(source),
+            Content::Format(FileFormat::Hdr) => hdr::decode(source),
+            Content::Plain(format) => plain::decode(source, format),
+            Content::Refused(name) => Err(Problem::UnsupportedFormat(name)),
+            Content::Unknown => Err(Problem::UnknownContent),
         }?;
-        decoded.bitmap = orientation::upright(decoded.bitmap, decoded.orientation);
-        Ok(decoded)
+        let bitmap = orientation::upright(bitmap, metadata.settle());
+        (metadata.path, metadata.size) = (path.into(), bitmap.size());
+        metadata.format = if let Content::Format(format) = content { Some(format) } else { None };
+        Ok(Self { bitmap, stored, metadata })
     }
 }
 
-fn open(path: &Path) -> Result<(Option<FileFormat>, Source), Problem> {
-    let mut source = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
-    Ok((FileFormat::from_signature(source.fill_buf()?), source))
+impl Metadata {
+    /// Settles the colour space of a picture that has no tag of its own but may have EXIF.
+    fn set_profile(&mut self, profile: Option<Vec<u8>>, is_grey: bool) {
+        self.color = match profile {
+            None if !is_grey && self.says_adobe_rgb() => ColorTag::adobe_rgb(),
+            profile => ColorTag::from_profile(profile, is_grey),
+        };
+    }
+
+    /// Makes the picture count as sRGB, and remembers why.
+    fn give_up_profile(&mut self, profile: Vec<u8>, cause: Problem) {
+        let cause = if let Problem::Profile(cause) = cause { cause } else { cause.to_string() };
+        (self.color, self.unreadable_profile) = (ColorTag::None, Some((profile, cause)));
+    }
+
+    /// Converts a bitmap whose channels are the amounts of four inks.
+    fn convert_inks(&mut self, inks: &Bitmap, profile: Option<Vec<u8>>) -> Bitmap {
+        self.unread.push("CMYK inks".into());
+        match profile.map(|bytes| (super::color::from_press(inks, &bytes), bytes)) {
+            Some((Ok(Some(bitmap)), _)) => return bitmap,
+            Some((Err(cause), bytes)) => self.give_up_profile(bytes, cause),
+            Some((Ok(None), _)) | None => {}
+        }
+        super::color::from_inks(inks)
+    }
 }
 
-/// Reads a picture of any [`FileFormat`], whatever its name.
+fn open(path: &Path) -> Result<(Content, Source), Problem> {
+    let mut source = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
+    Ok((Content::new(source.fill_buf()?, path), source))
+}
+
+/// Whether a file's extension is that of a format that [`read`] takes.
+pub fn is_picture_name(path: impl AsRef<Path>) -> bool {
+    matches!(Content::from_name(path.as_ref()), Content::Format(_) | Content::Plain(_))
+}
+
+/// Reads a picture, whatever its name. Of an animation, it reads the first frame.
 ///
 /// The samples of an sRGB picture are exactly those of the file. Other colour spaces are converted.
 pub fn read(path: impl AsRef<Path>) -> Result<Still, Error> {
-    let path = path.as_ref();
+    read_for_gpu(path.as_ref()).map(Still::converted)
+}
+
+/// As [`read`], but integer samples with curves and a matrix stay as they are, and the metadata
+/// holds their conversion. On the GPU that is faster, and exact enough to be undone.
+pub(crate) fn read_for_gpu(path: &Path) -> Result<Still, Error> {
     reading(path, || {
-        let Decoded { bitmap, stored, color, .. } = Decoded::from_file(path)?;
-        Ok(Still { bitmap: Conversion::new(&color)?.apply(bitmap)?, stored })
+        let Decoded { mut bitmap, mut stored, mut metadata } = Decoded::from_file(path)?;
+        let Layout { format, alpha, .. } = bitmap.layout();
+        let has_codes =
+            matches!(format, Format::Rgba8 | Format::Rgba16) && alpha != Alpha::Premultiplied;
+        let mut convert = || {
+            if let (Format::RgbaF32, ColorTag::Icc(profile)) = (format, &metadata.color) {
+                (bitmap, metadata.color) = super::color::linearize(&bitmap, profile)?;
+            }
+            match Conversion::new(&metadata.color)? {
+                Conversion::Shaper(shaper) if has_codes => metadata.unapplied = Some(shaper),
+                conversion => bitmap = conversion.apply(bitmap.clone())?,
+            }
+            Ok(())
+        };
+        if let (Err(cause), ColorTag::Icc(profile)) = (convert(), &metadata.color) {
+            metadata.give_up_profile(profile.clone(), cause);
+        }
+        if stored == Format::RgbaF16
+            && (pixels::overflows_halves(&bitmap) || pixels::underflows_halves(&bitmap))
+        {
+            stored = Format::RgbaF32;
+        }
+        Ok(Still { bitmap, stored, metadata: metadata.into() })
     })
 }
 
@@ -98,17 +176,25 @@ pub fn read_stored(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
 }
 
 /// Reads depth-buffer values as [`Layout::DEPTH`]: the `Z`, red or only channel of an OpenEXR file,
-/// or the first channel of a 16-bit PNG.
+/// or the first channel of a 16-bit PNG, or of a TIFF of 16 bits or of floats.
 pub fn read_depth(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
     let path = path.as_ref();
     reading(path, || {
-        if let (Some(FileFormat::Exr), source) = open(path)? {
+        if let (Content::Format(FileFormat::Exr), source) = open(path)? {
             return exr::decode_depth(source);
         }
-        let Decoded { bitmap, stored: Format::Rgba16, .. } = Decoded::from_file(path)? else {
-            return Err(Problem::Unsuitable("depth must be an OpenEXR file or a 16-bit PNG"));
+        let Decoded { bitmap, stored, .. } = Decoded::from_file(path)?;
+        let depth = match (stored, bitmap.layout().format) {
+            (Format::Rgba16, Format::Rgba16) => {
+                pixels::map(bitmap.bytes(), |[code, ..]: [u16; 4]| f32::from(code) / 65535.0)
+            }
+            (Format::RgbaF32, _) => pixels::map(bitmap.bytes(), |[depth, ..]: [f32; 4]| depth),
+            _ => {
+                return Err(Problem::Unsuitable(
+                    "depth must be an OpenEXR file, a 16-bit PNG or a 16-bit or float TIFF",
+                ));
+            }
         };
-        let depth = pixels::map(bitmap.bytes(), |[code, ..]: [u16; 4]| f32::from(code) / 65535.0);
         Ok(pixels::bitmap(bitmap.size(), Layout::DEPTH, depth))
     })
 }
@@ -116,22 +202,34 @@ pub fn read_depth(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
 /// Writes a bitmap, which has one of the [layouts](FileFormat::layout) of the format that the
 /// path's extension names.
 ///
-/// The file appears whole or not at all. An existing file keeps its permissions, and a symbolic
-/// link is followed.
+/// The file appears whole or not at all. An existing file keeps its permissions, a read-only one
+/// is refused, and a symbolic link is followed.
 pub fn write(path: impl AsRef<Path>, bitmap: &Bitmap) -> Result<(), Error> {
     let path = path.as_ref();
     let format = FileFormat::from_extension(path)?;
     format.check_size(path, bitmap.size())?;
+    writing(path, || pixels::check_layout(bitmap, format.layout(bitmap.layout().format)))?;
+    write_with(path, format, bitmap, &Carried::default())
+}
+
+/// Writes samples that are already in the colour space that `carried` names.
+pub(crate) fn write_with(
+    path: &Path,
+    format: FileFormat,
+    bitmap: &Bitmap,
+    carried: &Carried,
+) -> Result<(), Error> {
+    format.check_size(path, bitmap.size())?;
     writing(path, || {
-        pixels::check_layout(bitmap, format.layout(bitmap.layout().format))?;
         let pending = PendingFile::create(path)?;
         let mut sink = BufWriter::with_capacity(BUFFER_BYTES, File::create(pending.path())?);
         match format {
-            FileFormat::Png => png::encode(bitmap, &mut sink),
-            FileFormat::Jpeg => jpeg::encode(bitmap, &mut sink),
-            FileFormat::WebP => webp::encode(bitmap, &mut sink),
-            FileFormat::Exr => exr::encode(bitmap, &mut sink),
-            FileFormat::Hdr => hdr::encode(bitmap, &mut sink),
+            FileFormat::Png => png::encode(bitmap, carried, &mut sink),
+            FileFormat::Jpeg => jpeg::encode(bitmap, carried, &mut sink),
+            FileFormat::WebP => webp::encode(bitmap, carried, &mut sink),
+            FileFormat::Tiff => tiff::encode(bitmap, carried, &mut sink),
+            FileFormat::Exr => exr::encode(bitmap, carried, &mut sink),
+            FileFormat::Hdr => hdr::encode(bitmap, carried, &mut sink),
         }?;
         sink.flush()?;
         drop(sink);

@@ -39,7 +39,7 @@ pub fn read(file: File, part: usize, weights: Vec3) -> Result<Vec<[f32; 4]>, Pro
                     chroma[row * width / 4..]
                         .iter_mut()
                         .zip(samples)
-                        .for_each(|(p, v)| p[slot] = v);
+                        .for_each(|(p, v)| p[slot] = if v.is_finite() { v } else { 0.0 });
                 }
             }
         },
@@ -51,7 +51,8 @@ pub fn read(file: File, part: usize, weights: Vec3) -> Result<Vec<[f32; 4]>, Pro
     let rows: Vec<_> = chroma.par_chunks(width / 2).map(widen).collect();
     pixels.par_iter_mut().enumerate().for_each(|(index, pixel)| {
         let ratios = between(index / width, rows.len(), |i| rows[i][index % width]);
-        let [luminance, .., alpha] = *pixel;
+        // The sums below would make NaN of infinite light.
+        let (luminance, alpha) = (pixels::light(pixel[0]).min(half::f16::MAX.into()), pixel[3]);
         let [red, blue] = ((ratios + 1.0) * luminance).to_array();
         let green = (luminance - red * weights.x - blue * weights.z) / weights.y;
         *pixel = [red, green, blue, alpha];

@@ -29,6 +29,8 @@ pub struct Chunk {
 pub struct File {
     source: Source,
     meta: MetaData,
+    /// Where the tables of the chunks' offsets start.
+    tables: u64,
 }
 
 pub fn damaged(what: &str) -> Problem {
@@ -39,7 +41,7 @@ impl File {
     pub fn open(mut source: Source) -> Result<Self, Problem> {
         let meta =
             MetaData::read_from_buffered(&mut source, false).map_err(Problem::undecodable)?;
-        Ok(Self { source, meta })
+        Ok(Self { tables: source.stream_position()?, source, meta })
     }
 
     pub fn headers(&self) -> &[Header] {
@@ -69,13 +71,52 @@ impl File {
         Ok(())
     }
 
+    /// Hands each chunk of one of several parts to `put`, as it is stored. Returns the offsets that
+    /// `put` gave them, in the order of the part's table.
+    pub fn copy_chunks(
+        &mut self,
+        part: usize,
+        put: &mut impl FnMut(&[u8]) -> Result<u64, Problem>,
+    ) -> Result<Vec<u64>, Problem> {
+        let Header { deep, blocks, chunk_count, .. } = self.headers()[part];
+        self.seek_table(part)?;
+        let mut places = (0..chunk_count)
+            .map(|index| Ok((self.long()?, index)))
+            .collect::<Result<Vec<_>, Problem>>()?;
+        places.sort();
+        let mut table = vec![0; places.len()];
+        for (offset, index) in places {
+            self.source.seek(SeekFrom::Start(offset)).map_err(|_| damaged("a chunk's place"))?;
+            let address = self.bytes(if blocks.has_tiles() { 20 } else { 8 })?;
+            if address[..4] != (part as i32).to_le_bytes() {
+                return Err(damaged("a chunk's place"));
+            }
+            let lengths = self.bytes(if deep { 24 } else { 4 })?;
+            let length = match lengths.as_chunks().0 {
+                &[counts, samples, _] => {
+                    u64::from_le_bytes(counts).saturating_add(u64::from_le_bytes(samples))
+                }
+                _ => u32::from_le_bytes(lengths.as_chunks().0[0]).into(),
+            };
+            table[index] = put(&[address, lengths, self.bytes(length)?].concat())?;
+        }
+        Ok(table)
+    }
+
+    fn seek_table(&mut self, part: usize) -> Result<(), Problem> {
+        let skipped = self.headers()[..part]
+            .iter()
+            .fold(0_u64, |n, h| n.saturating_add(h.chunk_count as u64));
+        let start = self.tables.saturating_add(skipped.saturating_mul(size_of::<u64>() as u64));
+        self.source.seek(SeekFrom::Start(start)).map(drop).map_err(|_| damaged("a count of chunks"))
+    }
+
     /// Each chunk's place in the file, in order, with its column and row among the chunks.
     fn places(&mut self, part: usize) -> Result<Vec<(u64, Vec2<usize>)>, Problem> {
-        let (earlier, header) = (&self.headers()[..part], &self.headers()[part]);
-        let skipped = earlier.iter().fold(0_u64, |n, h| n.saturating_add(h.chunk_count as u64));
+        let header = &self.headers()[part];
         let (size, tile) = (header.layer_size, header.max_block_pixel_size());
         let (across, down) = (size.x().div_ceil(tile.x()), size.y().div_ceil(tile.y()));
-        self.bytes(skipped.saturating_mul(size_of::<u64>() as u64))?;
+        self.seek_table(part)?;
         let place = |index| Ok((self.long()?, Vec2(index % across, index / across)));
         let mut places = (0..across * down).map(place).collect::<Result<Vec<_>, Problem>>()?;
         places.sort_by_key(|&(offset, _)| offset);

@@ -5,7 +5,7 @@ use exr::meta::header::Header;
 use super::chunks::{Chunk, damaged};
 use super::unpack::{self, Line};
 use super::{Sources, channel_named};
-use crate::media::Problem;
+use crate::media::{Problem, pixels};
 
 const COUNT_BYTES: usize = size_of::<u32>();
 
@@ -53,7 +53,9 @@ pub fn flatten<const N: usize>(
                 Some(z) if source == depth => order.first().map_or(0.0, |&i| lines[z].get(i)),
                 Some(channel) => order.iter().rfold(0.0, |behind, &i| {
                     let cover = alpha.map_or(1.0, |alpha| lines[alpha].get(i).min(1.0));
-                    lines[channel].get(i) + (1.0 - cover) * behind
+                    // Infinite light behind an opaque sample is hidden, and not NaN.
+                    let through = if cover == 1.0 { 0.0 } else { (1.0 - cover) * behind };
+                    pixels::light(lines[channel].get(i)) + through
                 }),
             });
         }

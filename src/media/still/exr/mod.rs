@@ -1,10 +1,15 @@
 //! OpenEXR: which channels of which part make the picture, and where they lie in it.
 
+mod attributes;
 mod chroma;
 mod chunks;
+mod compose;
 mod deep;
+mod inventory;
 mod unpack;
 mod write;
+
+use std::io::Seek;
 
 use bytemuck::Pod;
 use exr::math::Vec2;
@@ -16,24 +21,45 @@ use half::f16;
 use self::chunks::{File, damaged};
 use self::unpack::Line;
 pub use self::write::encode;
-use super::{Decoded, Source};
+use super::{Decoded, Metadata, Source};
 use crate::media::color::{ColorTag, Primaries};
 use crate::media::{Problem, pixels};
-use crate::{Bitmap, Layout};
+use crate::{Bitmap, Format, Layout};
 
 /// For each channel of a bitmap, the channel of the file that fills it.
 type Sources<const N: usize> = [Option<usize>; N];
 
-pub fn decode(source: Source) -> Result<Decoded, Problem> {
+pub fn header(source: Source) -> Result<super::Header, Problem> {
+    let file = File::open(source)?;
+    // A file that only holds depth among other data still has a size.
+    let (part, sources) = find(&file, color_channels).unwrap_or((0, [None; 4]));
+    let header = file.headers().get(part).ok_or_else(|| damaged("its count of parts"))?;
+    let Vec2(width, height) = header.shared_attributes.display_window.size;
+    let stored = if are_halves(header, sources) { Format::RgbaF16 } else { Format::RgbaF32 };
+    Ok(super::Header::still(UVec2::new(width as u32, height as u32), stored))
+}
+
+fn are_halves(header: &Header, sources: Sources<4>) -> bool {
+    sources.iter().flatten().all(|&at| header.channels.list[at].sample_type == SampleType::F16)
+}
+
+pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
+    let attributes = attributes::read(&mut source);
+    source.rewind()?;
     let file = File::open(source)?;
     let (part, sources) = find(&file, color_channels)?;
+    let (_, attributes) = attributes.map_err(Problem::undecodable)?;
+    // The metadata compares the windows, whose sums could overflow.
+    let windows =
+        [file.headers()[part].data_window(), file.headers()[part].shared_attributes.display_window];
+    windows.iter().try_for_each(|window| window.validate(None)).map_err(Problem::undecodable)?;
+    let metadata = inventory::metadata(file.headers(), attributes, part, sources);
     let header = &file.headers()[part];
     let primaries = header
         .shared_attributes
         .chromaticities
         .map(|xy| Primaries::new([xy.red, xy.green, xy.blue, xy.white].map(|Vec2(x, y)| (x, y))));
 
-    let is_half = |&channel: &usize| header.channels.list[channel].sample_type == SampleType::F16;
     let layout = |layout| pixels::with_alpha_if(sources[3].is_some(), layout);
     let bitmap = if chroma::is_used(header) {
         let mut canvas = Canvas::<f16, 4>::new(header)?;
@@ -43,12 +69,13 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
         Ok(canvas.finish(layout(Layout::HALF)))
     } else if channel_named(header, "RY").is_some() && sources[0] == channel_named(header, "Y") {
         Err(Problem::Unsuitable("its chroma is not `RY` and `BY` in every other row and column"))
-    } else if sources.iter().flatten().all(is_half) {
+    } else if are_halves(header, sources) {
         read_part::<f16, 4>(file, part, sources, layout(Layout::HALF))
     } else {
         read_part::<f32, 4>(file, part, sources, layout(Layout::FLOAT))
     }?;
-    Ok(Decoded::new(bitmap, primaries.map_or(ColorTag::None, ColorTag::Linear), None))
+    let color = primaries.map_or(ColorTag::None, ColorTag::Linear);
+    Ok(Decoded::new(bitmap, Metadata { color, ..metadata }))
 }
 
 pub fn decode_depth(source: Source) -> Result<Bitmap, Problem> {
@@ -77,24 +104,36 @@ fn channel_named(header: &Header, name: &str) -> Option<usize> {
     header.channels.list.iter().position(|channel| channel.name == *name)
 }
 
+/// Finds a name as it is written, or else in any letter case.
+fn position(names: &[String], wanted: &str) -> Option<usize> {
+    let in_any_case = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+    names.iter().position(|name| name == wanted).or_else(in_any_case)
+}
+
 /// Finds `R` itself, or else a renderer's main layer, or else the first such as `diffuse.R`.
 fn channel_in_any_layer(names: &[String], channel: &str) -> Option<usize> {
     let ending = |suffix: String| names.iter().position(|name| name.ends_with(&suffix));
-    (names.iter().position(|name| name == channel))
+    position(names, channel)
         .or_else(|| ending(format!(".Combined.{channel}")))
         .or_else(|| ending(format!(".{channel}")))
+        // In lower case, `.z` is far more often a vector's third component than a depth.
+        .or_else(|| ending(format!(".{}", channel.to_lowercase())).filter(|_| channel != "Z"))
 }
 
 fn color_channels(names: &[String]) -> Option<Sources<4>> {
-    let named = |wanted: &str| names.iter().position(|name| name == wanted);
+    let in_layer = |red: usize, channels: [&str; 4]| {
+        let layer = &names[red][..names[red].len() - channels[0].len()];
+        channels.map(|channel| position(names, &format!("{layer}{channel}")))
+    };
     if names.len() == 1 {
         Some([Some(0), Some(0), Some(0), None])
     } else if let Some(red) = channel_in_any_layer(names, "R") {
-        let layer = names[red].strip_suffix('R')?;
-        Some(["R", "G", "B", "A"].map(|channel| named(&format!("{layer}{channel}"))))
+        Some(in_layer(red, ["R", "G", "B", "A"]))
+    } else if let Some(red) = channel_in_any_layer(names, "red") {
+        Some(in_layer(red, ["red", "green", "blue", "alpha"]))
     } else {
-        let luminance = named("Y")?;
-        Some([Some(luminance), Some(luminance), Some(luminance), named("A")])
+        let luminance = position(names, "Y")?;
+        Some([Some(luminance), Some(luminance), Some(luminance), position(names, "A")])
     }
 }
 

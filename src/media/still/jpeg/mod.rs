@@ -1,5 +1,7 @@
 //! JPEG.
 
+mod segments;
+
 use std::io::{Read, Write};
 
 use glam::UVec2;
@@ -10,8 +12,9 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::{Decoded, Sink, Source};
-use crate::media::color::{self, ColorTag};
+use self::segments::{APP0, END_OF_IMAGE, START_OF_SCAN};
+pub use self::segments::{MAX_EXIF_BYTES, MAX_XMP_BYTES, XMP};
+use super::{Carried, Decoded, Header, Sink, Source};
 use crate::media::{Problem, pixels};
 use crate::{Bitmap, Format, Layout};
 
@@ -25,8 +28,24 @@ const STRIP_ROWS: usize = 8 * BLOCK;
 
 const START_OF_FRAME: u8 = 0xc0;
 const FIRST_RESTART: u8 = 0xd0;
-const END_OF_IMAGE: u8 = 0xd9;
-const START_OF_SCAN: u8 = 0xda;
+const START_OF_IMAGE: u8 = 0xd8;
+
+pub fn header(mut source: Source) -> Result<Header, Problem> {
+    loop {
+        let (marker, data) =
+            segments::next(&mut source).map_err(|_| Problem::undecodable("it is cut short"))?;
+        match (marker, &data[..]) {
+            // Among the markers that start a frame are three that do not.
+            (0xc4 | 0xc8 | 0xcc, _) => {}
+            (START_OF_FRAME..=0xcf, &[_, a, b, c, d, ..]) => {
+                let size =
+                    UVec2::from([[c, d], [a, b]].map(|side| u16::from_be_bytes(side).into()));
+                return Ok(Header::still(size, Format::Rgba8));
+            }
+            _ => {}
+        }
+    }
+}
 
 pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
     let mut file = Vec::new();
@@ -48,25 +67,25 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
     let mut samples = pixels::zeroed::<u8>(count * channels.num_components())?;
     decoder.decode_into(&mut samples).map_err(Problem::undecodable)?;
 
-    let mut profile = decoder.icc_profile();
+    let (mut metadata, profile) = segments::read(&file);
+    if channels != ColorSpace::CMYK {
+        metadata.set_profile(profile.clone(), decoder.input_colorspace() == Some(ColorSpace::Luma));
+    }
     let bitmap = match channels {
         ColorSpace::CMYK => {
             // Adobe's convention, which every writer follows, stores the absence of ink.
             samples.iter_mut().for_each(|sample| *sample = !*sample);
-            color::from_inks(&pixels::bitmap(size, LAYOUT, samples), profile.take().as_deref())?
+            metadata.convert_inks(&pixels::bitmap(size, LAYOUT, samples), profile)
         }
         ColorSpace::RGB => pixels::bitmap(size, LAYOUT, pixels::add_alpha(&samples)),
         _ => pixels::bitmap(size, LAYOUT, samples),
     };
-    let color =
-        ColorTag::from_profile(profile, decoder.input_colorspace() == Some(ColorSpace::Luma));
-    let exif = decoder.exif().map(Vec::as_slice);
-    Ok(Decoded { stored: Format::Rgba8, ..Decoded::new(bitmap, color, exif) })
+    Ok(Decoded { bitmap, stored: Format::Rgba8, metadata })
 }
 
 /// Encodes strips on all cores, each as a file of its own, and joins their scans with restart
 /// markers. The result is the baseline JPEG that one encoder with that interval would write.
-pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {
+pub fn encode(bitmap: &Bitmap, carried: &Carried, sink: &mut Sink) -> Result<(), Problem> {
     let width = bitmap.size().x as usize;
     let strips = bitmap.bytes().par_chunks(4 * width * STRIP_ROWS);
     let mut strips = strips.map(|rows| encode_strip(rows, width)).collect::<Result<Vec<_>, _>>()?;
@@ -74,7 +93,9 @@ pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {
     let height_field = segment(&strips[0], START_OF_FRAME).start + 1;
     strips[0][height_field..][..2].copy_from_slice(&(bitmap.size().y as u16).to_be_bytes());
     let header_length = segment(&strips[0], START_OF_SCAN).end;
-    sink.write_all(&strips[0][..header_length])?;
+    sink.write_all(&[0xff, START_OF_IMAGE])?;
+    segments::write(carried, sink)?;
+    sink.write_all(&strips[0][segment(&strips[0], APP0).end..header_length])?;
     for (number, strip) in strips.iter().enumerate() {
         let is_last = number + 1 == strips.len();
         let marker = if is_last { END_OF_IMAGE } else { FIRST_RESTART + (number % 8) as u8 };

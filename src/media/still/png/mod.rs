@@ -1,21 +1,44 @@
 //! PNG. Of an animation, only the static image is read.
 
-use bytemuck::Pod;
-use glam::UVec2;
-use png::{BitDepth, ColorType, Compression, Info, SrgbRenderingIntent, Transformations};
+mod chunks;
 
-use super::{Decoded, Sink, Source};
+use std::io::{Seek, SeekFrom};
+
+use glam::UVec2;
+use png::chunk::ChunkType;
+use png::{BitDepth, ColorType, Compression, Info, Transformations};
+
+use super::{Carried, Decoded, Header, Metadata, Sink, Source};
 use crate::media::color::{ColorTag, Primaries};
 use crate::media::{Problem, pixels};
-use crate::{Alpha, Bitmap, Format, Layout};
+use crate::{Bitmap, Format, Layout};
+
+const SIGNATURE_BYTES: u64 = 8;
 
 /// Black and white in a narrow range of 8 bits.
 const VIDEO_CODES: [f32; 2] = [16.0, 235.0];
 
-pub fn decode(source: Source) -> Result<Decoded, Problem> {
+fn decoder(source: &mut Source) -> png::Decoder<&mut Source> {
     let mut decoder = png::Decoder::new(source);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
+    // The decoder would pass over a damaged profile in silence.
+    decoder.set_ignore_iccp_chunk(true);
+    decoder
+}
+
+pub fn header(mut source: Source) -> Result<Header, Problem> {
+    let mut decoder = decoder(&mut source);
+    let info = decoder.read_header_info().map_err(Problem::undecodable)?;
+    let size = UVec2::from(info.size());
+    let stored = if info.bit_depth == BitDepth::Sixteen { Format::Rgba16 } else { Format::Rgba8 };
+    pixels::count(size)?;
+    let animation = decoder.read_info().map_err(Problem::undecodable)?.info().animation_control;
+    Ok(Header { size, stored, is_animated: animation.is_some_and(|it| it.num_frames > 1) })
+}
+
+pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
+    let mut decoder = decoder(&mut source);
     let size = UVec2::from(decoder.read_header_info().map_err(Problem::undecodable)?.size());
     let count = pixels::count(size)?;
 
@@ -23,40 +46,45 @@ pub fn decode(source: Source) -> Result<Decoded, Problem> {
     let (channels, depth) = reader.output_color_type();
     let mut bytes = pixels::zeroed(count * channels.samples() * (depth as usize / 8))?;
     reader.next_frame(&mut bytes).map_err(Problem::undecodable)?;
-    // An orientation may follow the pixels.
+    let info = reader.info().clone();
     reader.finish().map_err(Problem::undecodable)?;
 
     let has_alpha = matches!(channels, ColorType::GrayscaleAlpha | ColorType::Rgba);
     let layout = |layout| pixels::with_alpha_if(has_alpha, layout);
     let bitmap = match (depth, channels) {
         (BitDepth::Sixteen, _) => {
-            let rgba = to_rgba(&bytes, channels, u16::MAX, u16::from_be);
+            let rgba = pixels::to_rgba(&bytes, channels.samples(), u16::MAX, u16::from_be);
             pixels::bitmap(size, layout(Layout::SRGB16), rgba)
         }
         (_, ColorType::Rgba) => pixels::bitmap(size, Layout::SRGB8, bytes),
-        _ => pixels::bitmap(size, layout(Layout::SRGB8), to_rgba(&bytes, channels, u8::MAX, |c| c)),
+        _ => pixels::bitmap(
+            size,
+            layout(Layout::SRGB8),
+            pixels::to_rgba(&bytes, channels.samples(), u8::MAX, |c| c),
+        ),
     };
-    Ok(Decoded::new(bitmap, color_tag(reader.info()), reader.info().exif_metadata.as_deref()))
+
+    let mut metadata = Metadata::default();
+    source.seek(SeekFrom::Start(SIGNATURE_BYTES))?;
+    let profile = chunks::read(&mut source, &mut metadata, &info);
+    let is_tagged = info.srgb.is_some() || color_tag(&info) != ColorTag::None;
+    if info.coding_independent_code_points.is_some() || (profile.is_none() && is_tagged) {
+        metadata.color = color_tag(&info);
+    } else {
+        if profile.is_some() {
+            metadata.tags.native.retain(|chunk| !matches!(&chunk.bytes[..4], b"gAMA" | b"cHRM"));
+        }
+        metadata.set_profile(profile, is_grey(&info));
+    }
+    Ok(Decoded::new(bitmap, metadata))
 }
 
-fn to_rgba<T: Pod + Send + Sync>(
-    bytes: &[u8],
-    channels: ColorType,
-    opaque: T,
-    native: impl Fn(T) -> T + Copy + Sync,
-) -> Vec<[T; 4]> {
-    match channels {
-        ColorType::Grayscale => pixels::map(bytes, |y: T| [y, y, y, opaque].map(native)),
-        ColorType::GrayscaleAlpha => pixels::map(bytes, |[y, a]: [T; 2]| [y, y, y, a].map(native)),
-        ColorType::Rgba => pixels::map(bytes, |rgba: [T; 4]| rgba.map(native)),
-        ColorType::Rgb | ColorType::Indexed => {
-            pixels::map(bytes, |[r, g, b]: [T; 3]| [r, g, b, opaque].map(native))
-        }
-    }
+fn is_grey(info: &Info) -> bool {
+    matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha)
 }
 
 /// The chunks in the specification's order of precedence. A `gAMA` without `cHRM` is so often wrong
-/// that it is ignored.
+/// that it is not followed.
 pub fn color_tag(info: &Info) -> ColorTag {
     if let Some(cicp) = info.coding_independent_code_points {
         let range = match (cicp.is_video_full_range_image, info.bit_depth) {
@@ -66,8 +94,7 @@ pub fn color_tag(info: &Info) -> ColorTag {
         };
         ColorTag::Cicp { primaries: cicp.color_primaries, transfer: cicp.transfer_function, range }
     } else if let Some(profile) = &info.icc_profile {
-        let is_grey = matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha);
-        ColorTag::from_profile(Some(profile.to_vec()), is_grey)
+        ColorTag::from_profile(Some(profile.to_vec()), is_grey(info))
     } else if let (None, Some(gamma), Some(xy)) = (info.srgb, info.gama_chunk, info.chrm_chunk) {
         let points = [xy.red, xy.green, xy.blue, xy.white];
         let primaries = Primaries::new(points.map(|(x, y)| (x.into_value(), y.into_value())));
@@ -77,19 +104,18 @@ pub fn color_tag(info: &Info) -> ColorTag {
     }
 }
 
-pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {
+pub fn encode(bitmap: &Bitmap, carried: &Carried, sink: &mut Sink) -> Result<(), Problem> {
     let (bytes, layout) = (bitmap.bytes(), bitmap.layout());
     let deep = layout.format == Format::Rgba16;
-    let opaque = layout.alpha == Alpha::Ignored
-        || if deep { all_opaque::<8>(bytes) } else { all_opaque::<4>(bytes) };
+    let (opaque, chunks) = (pixels::is_opaque(bitmap), chunks::for_output(carried, deep)?);
 
     let mut encoder = png::Encoder::new(sink, bitmap.size().x, bitmap.size().y);
     encoder.set_color(if opaque { ColorType::Rgb } else { ColorType::Rgba });
     encoder.set_depth(if deep { BitDepth::Sixteen } else { BitDepth::Eight });
-    encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
     encoder.set_compression(Compression::Fast);
     let write = |samples: &[u8]| {
         let mut writer = encoder.write_header()?;
+        chunks.iter().try_for_each(|(kind, data)| writer.write_chunk(ChunkType(*kind), data))?;
         writer.write_image_data(samples)?;
         writer.finish()
     };
@@ -103,9 +129,4 @@ pub fn encode(bitmap: &Bitmap, sink: &mut Sink) -> Result<(), Problem> {
         }
     }
     .map_err(Problem::encoder)
-}
-
-fn all_opaque<const BYTES: usize>(bytes: &[u8]) -> bool {
-    let (pixels, _) = bytes.as_chunks::<BYTES>();
-    pixels.iter().all(|pixel| pixel[BYTES / 4 * 3..].iter().all(|&alpha| alpha == u8::MAX))
 }

@@ -1,0 +1,228 @@
+//! What a picture file holds besides the pixels that are rendered.
+
+mod carry;
+pub(super) mod exif;
+pub(super) mod ifd;
+mod photoshop;
+pub(super) mod xmp;
+
+use std::io::Cursor;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, UVec2, Vec2Swizzles};
+use image::metadata::Orientation;
+
+pub use self::carry::Keep;
+pub(crate) use self::carry::{Carried, Destination};
+use self::exif::Exif;
+use self::photoshop::Resources;
+use self::xmp::Xmp;
+use super::FileFormat;
+use crate::media::color::{ColorTag, Shaper};
+
+/// Where a picture came from, and what its file holds besides the pixels: a colour space, EXIF,
+/// XMP, further channels and so on. A render carries it to the output, or says what is left out.
+#[derive(Clone, Debug, Default)]
+pub struct Metadata {
+    pub(super) path: PathBuf,
+    /// `None` for a format that is only read.
+    pub(crate) format: Option<FileFormat>,
+    /// The size of the upright picture.
+    pub(super) size: UVec2,
+    pub(crate) color: ColorTag,
+    /// The conversion from `color`, if it has been left to the GPU.
+    pub(crate) unapplied: Option<Shaper>,
+    /// An ICC profile that could not be used, and the reason.
+    pub(super) unreadable_profile: Option<(Vec<u8>, String)>,
+    /// Whether integer samples are premultiplied, as TIFF's can be.
+    pub(crate) has_associated_alpha: bool,
+    pub(super) orientation: Option<Orientation>,
+    pub(super) tags: Tags,
+    /// Names for the parts of an OpenEXR file that only another one of its size can hold.
+    pub(super) layers: Vec<String>,
+    /// Names for the picture data that no output carries.
+    pub(super) unread: Vec<String>,
+    /// Names for the tags that no output carries.
+    pub(super) unusable: Vec<String>,
+    pub(super) had_thumbnail: bool,
+}
+
+/// What can be written beside the pixels.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tags {
+    pub exif: Option<Exif>,
+    pub xmp: Option<Xmp>,
+    pub photoshop: Resources,
+    pub density: Option<Density>,
+    pub comments: Vec<Vec<u8>>,
+    pub native: Vec<Native>,
+}
+
+/// A chunk, a segment, an attribute or a line of a header, which only its own format can hold.
+#[derive(Clone, Debug)]
+pub(super) struct Native {
+    /// What a note calls it.
+    pub name: String,
+    pub topic: Topic,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Location,
+    /// It is only true of samples in the input's colour space.
+    Color,
+    /// It is about the file and not the picture, so another format drops it without a note.
+    Housekeeping,
+    Other,
+}
+
+impl Topic {
+    pub fn of(name: &str) -> Self {
+        if xmp::names_location(name) { Self::Location } else { Self::Other }
+    }
+}
+
+/// Pixels along each axis in an inch, or else only their ratio.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Density {
+    pub pixels: DVec2,
+    pub is_per_inch: bool,
+}
+
+impl Density {
+    pub const INCHES_PER_METRE: f64 = 1.0 / 0.0254;
+
+    pub fn per_inch(pixels: DVec2) -> Option<Self> {
+        // PNG counts whole pixels in a metre, which makes 300 to the inch 299.9994.
+        let is_whole = pixels.abs_diff_eq(pixels.round(), 0.5 / Self::INCHES_PER_METRE);
+        let pixels = if is_whole { pixels.round() } else { pixels };
+        let is_sensible = pixels.is_finite() && pixels.min_element() > 0.0;
+        is_sensible.then_some(Self { pixels, is_per_inch: true })
+    }
+
+    /// `None` for square pixels, which need no tag.
+    pub fn aspect(pixels: DVec2) -> Option<Self> {
+        let density = Self::per_inch(pixels).filter(|_| pixels.x != pixels.y)?;
+        Some(Self { is_per_inch: false, ..density })
+    }
+
+    pub fn swapped(self) -> Self {
+        Self { pixels: self.pixels.yx(), ..self }
+    }
+}
+
+impl Metadata {
+    /// The file, as the caller named it. It is empty for a picture that is from no file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the user should know of how the file was read: that its colour profile is damaged, say.
+    pub fn note(&self) -> Option<String> {
+        let ((_, cause), path) = (self.unreadable_profile.as_ref()?, self.path.display());
+        Some(format!("the colour profile of {path} is unreadable ({cause}), so it counts as sRGB"))
+    }
+
+    pub(super) fn add_exif(&mut self, mut bytes: &[u8]) {
+        // Many writers of PNG and WebP keep the prefix that the data has in a JPEG.
+        while let Some(rest) = bytes.strip_prefix(b"Exif\0\0") {
+            bytes = rest;
+        }
+        let parsed = ifd::Reader::new(Cursor::new(bytes))
+            .and_then(|mut reader| Ok((reader.directory(reader.first)?, reader)));
+        match parsed {
+            Ok((root, mut reader)) if self.tags.exif.is_none() => {
+                self.had_thumbnail |= root.next != 0;
+                self.set_orientation(root.integer(exif::ORIENTATION));
+                self.set_exif(Exif::new(&mut reader, root));
+            }
+            Ok(_) => self.unusable.push("a second block of EXIF".into()),
+            Err(_) if bytes.is_empty() => {}
+            Err(_) => self.unusable.push("damaged EXIF".into()),
+        }
+    }
+
+    /// Takes the fields that hold XMP, IPTC and a profile out of a TIFF's or an EXIF's root.
+    pub(super) fn set_exif(&mut self, mut exif: Exif) {
+        use super::tiff::{ICC_PROFILE, IPTC, PHOTOSHOP, XMP};
+        if let Some(packet) = exif.root.take(XMP) {
+            self.add_xmp(&packet.bytes);
+        }
+        for mut field in [IPTC, PHOTOSHOP].into_iter().filter_map(|tag| exif.root.take(tag)) {
+            // IPTC is a string of bytes, although Photoshop declares it as 32-bit numbers.
+            field.reorder(exif.big_endian);
+            self.add_photoshop(&field.bytes);
+        }
+        exif.root.take(ICC_PROFILE);
+        self.had_thumbnail |= exif.erase_previews();
+        self.unusable.extend(exif.is_damaged.then(|| "damaged EXIF fields".into()));
+        self.tags.exif = Some(exif);
+    }
+
+    pub(super) fn add_xmp(&mut self, bytes: &[u8]) {
+        match (Xmp::parse(bytes), &mut self.tags.xmp) {
+            (None, _) if bytes.iter().all(|&byte| byte <= b' ') => {}
+            (None, _) => self.unusable.push("damaged XMP".into()),
+            (Some(packet), None) => self.tags.xmp = Some(packet),
+            (Some(packet), Some(first)) => {
+                if packet.bytes() != first.bytes() && !first.merge(&packet) {
+                    self.unusable.push("a second packet of XMP".into());
+                }
+            }
+        }
+    }
+
+    pub(super) fn add_photoshop(&mut self, bytes: &[u8]) {
+        if self.tags.photoshop.add(bytes).is_none() {
+            self.unusable.push("damaged IPTC or Photoshop resources".into());
+        }
+    }
+
+    pub(super) fn add_native(&mut self, name: String, topic: Topic, bytes: Vec<u8>) {
+        self.tags.native.push(Native { name, topic, bytes });
+    }
+
+    /// Takes EXIF's number for an orientation, unless there is one already.
+    pub(super) fn set_orientation(&mut self, number: Option<u32>) {
+        let given = number.and_then(|number| Orientation::from_exif(number.try_into().ok()?));
+        self.orientation = self.orientation.or(given);
+    }
+
+    /// Settles what several tags can say, once all have been added, and removes those that will
+    /// not be true of the upright picture. Returns the turn that the samples need.
+    pub(super) fn settle(&mut self) -> Orientation {
+        self.set_orientation(self.tags.xmp.as_ref().and_then(Xmp::orientation));
+        let Tags { exif, xmp, photoshop, density, .. } = &mut self.tags;
+        if let Some(xmp) = xmp {
+            if xmp.remove(|property| property.is_attachment()) {
+                self.unread.push("an attachment in the XMP".into());
+            }
+            self.had_thumbnail |= xmp.remove(|property| property.is_thumbnail());
+            xmp.remove(|property| property.is_stale());
+        }
+        self.had_thumbnail |= photoshop.remove_thumbnails();
+        *density = density.or_else(|| exif.as_ref()?.density());
+
+        use Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+        let orientation = self.orientation.unwrap_or(NoTransforms);
+        if matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) {
+            *density = density.map(Density::swapped);
+            exif.iter_mut().for_each(Exif::swap_axes);
+        }
+        orientation
+    }
+
+    pub(super) fn says_adobe_rgb(&self) -> bool {
+        self.tags.exif.as_ref().is_some_and(Exif::says_adobe_rgb)
+    }
+}
+
+/// Where a JPEG lies among bytes whose structure is unknown.
+pub(super) fn embedded_jpeg(bytes: &[u8]) -> Option<Range<usize>> {
+    let opens = |w: &[u8]| matches!(w, [0xff, 0xd8, 0xff, 0xc0 | 0xc4 | 0xdb | 0xe0 | 0xe1]);
+    let start = bytes.windows(4).position(opens)?;
+    let length = bytes[start..].windows(2).rposition(|marker| marker == [0xff, 0xd9])?;
+    Some(start..start + length + 2)
+}
