@@ -110,11 +110,10 @@ impl Frames {
         let is_due = |picture: &Picture| picture.start.is_some_and(|start| start < time - EPSILON);
         if self.current.start.is_none() {
             self.decoder.read(&self.video, &mut self.current)?;
-            // The picture that shows now has lasted so long that it was among those left out.
-            if self.has_skipped
-                && !is_due(&self.current)
-                && matches!(self.decoder, Decoder::Ffmpeg(_))
-            {
+            // An uneven picture may have lasted so long that it was among those left out.
+            let may_be_held = !self.own_times.as_ref().is_some_and(FrameTimes::is_steady);
+            let is_missed = !is_due(&self.current) && (may_be_held || self.current.start.is_some());
+            if is_missed && self.has_skipped && matches!(self.decoder, Decoder::Ffmpeg(_)) {
                 self.decoder = Decoder::new(&self.video, 0.0)?;
                 self.decoder.read(&self.video, &mut self.current)?;
             }

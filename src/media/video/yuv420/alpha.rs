@@ -20,7 +20,11 @@ impl Yuv420 {
         let (pixels, _) = frame.bytes().as_chunks::<4>();
         let width = frame.size().x as usize;
         let opaque = if frame.layout().alpha == Alpha::Ignored { u8::MAX } else { 0 };
-        let alpha: Vec<_> = pixels.par_iter().map(|pixel| pixel[3] | opaque).collect();
+        let alpha: Vec<_> = pixels.iter().map(|pixel| pixel[3] | opaque).collect();
+        // Equal weights change nothing, and the plain loops are faster.
+        if frame.size() % 2 == UVec2::ZERO && alpha.iter().all(|&alpha| alpha == u8::MAX) {
+            return [self.encode(frame), alpha].concat();
+        }
 
         let mut luma = vec![0; pixels.len()];
         let rows = pixels.par_chunks(width).zip(luma.par_chunks_mut(width));
