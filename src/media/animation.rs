@@ -10,8 +10,10 @@ use super::pending::PendingFile;
 use super::video::{
     self, ApngEncoder, CarryOver, Codec, FrameTimes, Plan, VideoEncoder, WebPEncoder, y4m,
 };
-use super::{Error, FrameRate, Problem, Sound, extension, pixels};
-use crate::{Bitmap, Format, Layout};
+use super::{
+    ColorTag, Error, FileFormat, FrameRate, Output, OutputSpace, Problem, Sound, extension, pixels,
+};
+use crate::{Bitmap, Encoding, Format, Layout};
 
 /// A format for animations. MP4, WebM and ProRes need the `ffmpeg` program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +74,17 @@ impl AnimationFormat {
             Self::Mp4 => Some(&video::H264),
             Self::WebM => Some(&video::VP9),
             Self::ProRes => Some(&video::PRORES),
+        }
+    }
+}
+
+impl Output {
+    /// For an animated PNG or WebP, the picture format whose colour spaces it shares.
+    pub(crate) fn animated_picture_format(&self) -> Option<FileFormat> {
+        match self {
+            Self::Animation(AnimationFormat::Apng) => Some(FileFormat::Png),
+            Self::Animation(AnimationFormat::WebP) => Some(FileFormat::WebP),
+            _ => None,
         }
     }
 }
@@ -138,6 +151,16 @@ impl AnimationWriter {
         size: UVec2,
         options: AnimationOptions,
     ) -> Result<Self, Error> {
+        Self::with_color(path, size, options, &ColorTag::None)
+    }
+
+    /// The same for an APNG or a WebP whose samples are in any colour space.
+    pub(crate) fn with_color(
+        path: impl AsRef<Path>,
+        size: UVec2,
+        options: AnimationOptions,
+        color: &ColorTag,
+    ) -> Result<Self, Error> {
         let path = path.as_ref();
         let format = AnimationFormat::from_extension(path)?;
         format.check_size(path, size)?;
@@ -153,15 +176,19 @@ impl AnimationWriter {
                 (_, AnimationFormat::Gif) => {
                     Encoder::Gif(GifEncoder::new(file, size, plays, &plan.extras)?.into())
                 }
-                (_, AnimationFormat::Apng) => {
-                    Encoder::Apng(ApngEncoder::new(file, times.rate(), plays, plan.extras)?.into())
-                }
+                (_, AnimationFormat::Apng) => Encoder::Apng(
+                    ApngEncoder::new(file, times.rate(), plays, color, plan.extras)?.into(),
+                ),
                 (_, AnimationFormat::WebP) => {
-                    Encoder::WebP(WebPEncoder::new(file, size, plays, plan.extras)?)
+                    Encoder::WebP(WebPEncoder::new(file, size, plays, color, plan.extras)?)
                 }
                 _ => Encoder::Raw(y4m::Writer::new(file, size, times.steady_rate())?),
             };
-            let layout = format.layout();
+            let mut layout = format.layout();
+            if OutputSpace::new(color).is_some_and(|space| space.curves.is_some()) {
+                // Such samples have a curve of their own, so they are rendered with none added.
+                layout.encoding = Encoding::Linear;
+            }
             Ok(Self { path: path.into(), size, layout, times, frames: 0, encoder, pending })
         })
     }
@@ -172,7 +199,7 @@ impl AnimationWriter {
         writing(&self.path, || {
             let is_deep = frame.layout().format == Format::Rgba16;
             if self.frames == 0 && is_deep && matches!(self.encoder, Encoder::Apng(_)) {
-                self.layout = Layout::SRGB16;
+                self.layout.format = Format::Rgba16;
             }
             pixels::check_layout(frame, self.layout)?;
             if frame.size() != self.size {

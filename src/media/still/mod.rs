@@ -23,6 +23,7 @@ pub use self::format::FileFormat;
 pub use self::header::{Header, read_header};
 pub(crate) use self::metadata::{Carried, Destination};
 pub use self::metadata::{Keep, Metadata};
+pub(super) use self::orientation::upright;
 pub(super) use self::png::color_tag as png_color_tag;
 use super::color::{ColorTag, Conversion};
 use super::error::{reading, writing};

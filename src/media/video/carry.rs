@@ -6,8 +6,7 @@ use super::contents::{Chapter, Contents, Tags, Track};
 use super::encode::Codec;
 use super::source::Kind;
 use super::{Extra, Video};
-use crate::Format;
-use crate::media::{AnimationFormat, Sound};
+use crate::media::{AnimationFormat, Keep, Sound};
 
 /// The subtitle formats that are text, which ffmpeg can convert.
 const TEXT_SUBTITLES: [&str; 6] = ["ass", "mov_text", "ssa", "subrip", "text", "webvtt"];
@@ -15,18 +14,6 @@ const TEXT_SUBTITLES: [&str; 6] = ["ass", "mov_text", "ssa", "subrip", "text", "
 const QUICKTIME_TRACK_TAGS: [&str; 3] = ["language", "timecode", "title"];
 /// A tag travels as one argument of a command, and systems limit those.
 const MAX_TAG_BYTES: usize = 100_000;
-
-/// Which of an input's tags an output keeps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KeepTags {
-    /// All but the location, and in place that too.
-    #[default]
-    Usual,
-    /// All.
-    All,
-    /// None but the languages and titles of sound, subtitles and chapters.
-    None,
-}
 
 /// The input whose subtitles, chapters, other tracks and tags an animation takes over.
 #[derive(Clone, Debug)]
@@ -37,8 +24,8 @@ pub struct CarryOver {
     pub piece_start: Option<f64>,
     /// Whether the output replaces the input. Sound is then copied whole, and not encoded again.
     pub in_place: bool,
-    /// Which tags to keep.
-    pub tags: KeepTags,
+    /// Which tags to keep. Sound, subtitles and chapters always keep their titles and languages.
+    pub tags: Keep,
 }
 
 /// What one output takes over.
@@ -72,24 +59,18 @@ impl Plan {
 
 impl CarryOver {
     /// What an output of this format leaves out, in the user's words, such as `subtitles`.
-    /// `None` stands for a picture for each frame.
+    /// `None` stands for a picture for each frame. Colour and bit depth are the renderer's to judge.
     pub fn losses(&self, format: Option<AnimationFormat>) -> Vec<String> {
         self.plan(format).losses
     }
 
     pub(in crate::media) fn plan(&self, format: Option<AnimationFormat>) -> Plan {
         let mut plan = Plan { source: self.video.path().into(), ..Plan::default() };
-        let is_deep = self.video.stored() == Format::Rgba16;
-        if is_deep
-            && !matches!(format, None | Some(AnimationFormat::ProRes | AnimationFormat::Apng))
-        {
-            plan.lose("bit depth");
-        }
         match &*self.video.kind {
             Kind::Y4m => {}
             Kind::Animated(animated) => {
                 animated.unread.iter().for_each(|&what| plan.lose(what));
-                for extra in animated.extras.iter().filter(|_| self.tags != KeepTags::None) {
+                for extra in animated.extras.iter().filter(|_| self.tags != Keep::None) {
                     let is_allowed = !extra.may_locate || self.keeps_location();
                     match format == Some(animated.format) && is_allowed {
                         true => plan.extras.push(extra.clone()),
@@ -112,7 +93,7 @@ impl CarryOver {
     }
 
     fn keeps_location(&self) -> bool {
-        self.in_place || self.tags == KeepTags::All
+        self.in_place || self.tags == Keep::All
     }
 
     fn plan_tracks(&self, contents: &Contents, codec: Option<&Codec>, plan: &mut Plan) {
@@ -176,7 +157,7 @@ impl CarryOver {
                 let fits = key.len() + value.len() <= MAX_TAG_BYTES
                     && codec.is_some_and(|codec| fits(codec, &name));
                 match self.tags {
-                    KeepTags::None => {}
+                    Keep::None => {}
                     _ if fits && (!is_location || self.keeps_location()) => {
                         kept.push((key.clone(), value.clone()));
                     }

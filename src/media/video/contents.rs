@@ -203,8 +203,6 @@ fn unread_traits(video: &Value) -> Vec<&'static str> {
     let is_stereo = stream::side_data(video)
         .any(|data| data["side_data_type"] == "Stereo 3D" && data["type"] != "2D");
     let traits = [
-        (stream::is_hdr(video), "HDR"),
-        (stream::is_wide_gamut(video), "wide gamut"),
         (stream::is_interlaced(video), "field order"),
         (has("Spherical Mapping"), "spherical projection"),
         (is_stereo, "stereo 3D layout"),

@@ -18,8 +18,8 @@ pub(super) mod y4m;
 mod yuv420;
 
 pub(super) use self::animated::{ApngEncoder, Extra, WebPEncoder};
+pub use self::carry::CarryOver;
 pub(super) use self::carry::Plan;
-pub use self::carry::{CarryOver, KeepTags};
 pub(super) use self::contents::Track;
 pub(super) use self::encode::{Codec, H264, LONGEST_SIDE, PRORES, VP9, VideoEncoder};
 pub use self::frames::Frames;

@@ -115,14 +115,6 @@ pub fn is_interlaced(stream: &Value) -> bool {
     matches!(stream["field_order"].as_str(), Some("tt" | "bb" | "tb" | "bt"))
 }
 
-pub fn is_hdr(stream: &Value) -> bool {
-    matches!(stream["color_transfer"].as_str(), Some("smpte2084" | "arib-std-b67"))
-}
-
-pub fn is_wide_gamut(stream: &Value) -> bool {
-    PRIMARIES.iter().any(|(name, _)| stream["color_primaries"] == *name)
-}
-
 pub fn side_data(stream: &Value) -> impl Iterator<Item = &Value> {
     stream["side_data_list"].as_array().into_iter().flatten()
 }

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::Schedule;
-use crate::media::{AnimationFormat, CarryOver, KeepTags, Output, Video};
+use crate::Format;
+use crate::media::{AnimationFormat, CarryOver, Output, Video};
+use crate::render::color::InputColor;
 use crate::render::{Notes, Render, RenderError};
 
 /// Whether two names, of which either may be a link, lead to one existing file.
@@ -26,10 +28,27 @@ impl Render {
         }
     }
 
+    fn color_losses(
+        &self,
+        input: InputColor,
+        output: &Output,
+        path: &Path,
+    ) -> Result<Vec<String>, RenderError> {
+        let (is_hdr, is_deep) = (input.tag.hdr_peak().is_some(), input.stored == Format::Rgba16);
+        let encoder = self.encoder(input, output, path)?;
+        let has_integers = matches!(encoder.layout.format, Format::Rgba8 | Format::Rgba16);
+        let losses = [
+            (is_hdr && has_integers && encoder.tag.hdr_peak().is_none(), "HDR"),
+            (encoder.narrows_gamut, "colours outside sRGB"),
+            (is_deep && encoder.layout.format == Format::Rgba8, "bit depth"),
+        ];
+        Ok(losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1.into()).collect())
+    }
+
     /// What the output takes over from a video. The rest is noted, or in place refused.
     pub(super) fn carry_over(
         &self,
-        video: &Video,
+        (video, color): (&Video, InputColor),
         schedule: &Schedule,
         output: &Output,
         path: &Path,
@@ -40,13 +59,15 @@ impl Render {
             piece_start: (!schedule.is_whole)
                 .then(|| schedule.times.time_of(schedule.frames.start)),
             in_place: is_same_file(video.path(), path),
-            tags: KeepTags::Usual,
+            tags: self.files.metadata,
         };
-        let mut losses = match output {
-            Output::Animation(format) => carry_over.losses(Some(*format)),
-            Output::Picture(_) if !carry_over.in_place => Vec::new(),
-            _ => carry_over.losses(None),
-        };
+        let mut losses = self.color_losses(color, output, path)?;
+        match output {
+            Output::Animation(format) => losses.extend(carry_over.losses(Some(*format))),
+            // Nobody expects one picture to hold all that a video has.
+            Output::Picture(_) if !carry_over.in_place => losses.clear(),
+            _ => losses.extend(carry_over.losses(None)),
+        }
         if carry_over.in_place {
             losses.extend((!schedule.is_whole).then(|| "other frames".into()));
             losses.extend(self.sound.as_ref().and(video.sound()).map(|_| "sound".into()));

@@ -11,8 +11,8 @@ use self::schedule::Schedule;
 use super::job::{Destination, Job, Target, Task};
 use super::{Input, Notes, Render, RenderError};
 use crate::media::{
-    self, AnimationFormat, AnimationOptions, AnimationWriter, FileFormat, FrameRange, FrameRate,
-    Output, Seconds, Spectrum, Video,
+    self, AnimationOptions, AnimationWriter, FrameRange, FrameRate, Output, Seconds, Spectrum,
+    Video,
 };
 use crate::{Graph, Settings};
 
@@ -63,8 +63,9 @@ impl Render {
 
         let schedule = animation.schedule(video, sound_length, &output, &path)?;
         let Schedule { frames: Range { start: first, end }, loop_period, .. } = schedule;
-        let carry_over =
-            video.map(|video| self.carry_over(video, &schedule, &output, &path, &notes));
+        let carry_over = video.map(|video| {
+            self.carry_over((video, input.color()), &schedule, &output, &path, &notes)
+        });
         let options = AnimationOptions {
             times: schedule.written(),
             sound: sound.map(|sound| sound.skip(sound_start + schedule.times.time_of(first))),
@@ -72,6 +73,7 @@ impl Render {
             carry_over: carry_over.transpose()?,
         };
         self.check_output(&input, &output, &path, first..end, &notes)?;
+        let color = self.files.encoder.get().map(|encoder| encoder.tag.clone()).unwrap_or_default();
 
         let from = if first > 0 && self.has_history(input.size()) { 0 } else { first };
         let (format, file, frame_notes) = (output.clone(), path.clone(), notes.clone());
@@ -93,12 +95,7 @@ impl Render {
                 };
                 let (mut g, result) = self.declare(&start, settings);
                 if number >= first {
-                    let mut layout = self.layout(&start, &format);
-                    if format == Output::Animation(AnimationFormat::Apng) {
-                        layout.format =
-                            self.layout(&start, &Output::Picture(FileFormat::Png)).format;
-                    }
-                    g.download(result, layout);
+                    g.download(result, self.layout(&start, &format));
                 }
                 g.check()?;
                 let picture = |path| self.picture_file(&start, path, &frame_notes);
@@ -128,9 +125,9 @@ impl Render {
                 media::create_folder_for(&sequence.path(first))?;
                 Destination::Pictures
             }
-            Output::Animation(_) => {
-                Destination::Animation(AnimationWriter::with_options(&path, size, options)?.into())
-            }
+            Output::Animation(_) => Destination::Animation(
+                AnimationWriter::with_color(&path, size, options, &color)?.into(),
+            ),
         };
         let tasks = iter::once(Ok(opening)).chain(graphs).map(|frame| Ok(frame?.0));
         Ok(Job::new(tasks, destination, schedule.expected, notes))

@@ -1,5 +1,8 @@
 //! What a render of an animation keeps, names or refuses to destroy.
 
+use vkfx::glam::uvec2;
+use vkfx::media::Video;
+
 use super::{probe, render};
 use crate::support::{Folder, fail};
 
@@ -46,7 +49,7 @@ fn options_cut_uneven_frames_or_make_them_steady() {
         assert_eq!(probe(&folder, "a.mp4", "duration,nb_read_frames"), expected, "{options}");
     }
     render(&folder, "-i in.gif -o a.apng");
-    assert_eq!(vkfx::media::Video::open(folder.path("a.apng")).unwrap().plays(), Some(3));
+    assert_eq!(Video::open(folder.path("a.apng")).unwrap().plays(), Some(3));
     assert!(notes(&folder, "-i in.gif -o a.y4m")[0].contains("10 a second"));
     assert!(notes(&folder, "-i in.gif -o a.jpg")[0].contains("only the first frame"));
 }
@@ -72,4 +75,64 @@ fn a_render_in_place_refuses_to_destroy() {
     assert!(["a.mp4", "hdr.mp4"].map(|name| folder.bytes(name)) == before);
     assert!(notes(&folder, "-i a.mp4 --duration 1 -o a.mp4").is_empty());
     assert_eq!(notes(&folder, "-i a.mp4 -o a.gif"), ["a.gif leaves out the input's sound"]);
+}
+
+#[test]
+fn an_animated_picture_stays_one_unless_a_frame_is_chosen() {
+    let folder = Folder::new();
+    folder.ffmpeg("-f lavfi -i testsrc=64x48:r=10:d=0.5 -f apng in.png");
+    let frames = |name: &str| {
+        let video = Video::open(folder.path(name)).unwrap();
+        (video.frames(video.rate(), 0).unwrap().count(), video.plays())
+    };
+    for name in ["a.png", "a.webp", "in.png"] {
+        assert!(notes(&folder, &format!("-i in.png -o {name}")).is_empty());
+        assert_eq!(frames(name), (5, Some(1)), "{name}");
+    }
+    render(&folder, "-i in.png --frames 2..3 -o one.png");
+    assert!(!folder.bytes("one.png").windows(4).any(|name| name == b"acTL"));
+    fail(&mut folder.command("render -i in.png --frames 2..3 -o in.png"), 2, "other frames");
+}
+
+#[test]
+fn an_animated_picture_keeps_its_gamut_and_is_turned_upright() {
+    let folder = Folder::new();
+    // A TIFF header and one field, which asks for a quarter turn clockwise.
+    let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let mut encoder =
+        png::Encoder::new(std::fs::File::create(folder.path("in.png")).unwrap(), 3, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_animated(2, 0).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_chunk(png::chunk::cICP, &[12, 13, 0, 1]).unwrap();
+    writer.write_chunk(png::chunk::eXIf, exif).unwrap();
+    (0..2).for_each(|_| writer.write_image_data(&[0, 255, 0].repeat(3)).unwrap());
+    writer.finish().unwrap();
+
+    assert_eq!(
+        notes(&folder, "-i in.png -o a.gif"),
+        ["a.gif leaves out the input's colours outside sRGB and EXIF"]
+    );
+    for name in ["a.webp", "in.png"] {
+        render(&folder, &format!("-i in.png --dither off -o {name}"));
+        let frame = Video::open(folder.path(name)).unwrap().first_frame().unwrap().unwrap();
+        assert_eq!(frame.size(), uvec2(1, 3), "{name}");
+        // Display P3's green has a red of −0.225 in light. Below 0, sRGB's curve is a line.
+        let red = frame.get(uvec2(0, 0)).x / 12.92;
+        assert!((red + 0.225).abs() < 0.002, "{name}: {red}");
+    }
+}
+
+#[test]
+fn metadata_chooses_a_video_s_tags() {
+    let folder = Folder::new();
+    folder.ffmpeg("-f lavfi -i color=s=16x16:d=0.1 -metadata title=Beach -metadata location=+48.8+002.2/ in.mov");
+    for (option, kept) in
+        [("", [true, false]), ("--metadata all", [true; 2]), ("--metadata none", [false; 2])]
+    {
+        let said = notes(&folder, &format!("-i in.mov {option} -o a.webm"));
+        assert_eq!(said.concat().contains("location"), option.is_empty(), "{said:?}");
+        let file = folder.bytes("a.webm");
+        assert_eq!([b"Beach", b"+48.8"].map(|tag| file.windows(5).any(|text| text == tag)), kept);
+    }
 }

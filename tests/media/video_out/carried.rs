@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{Vec4, uvec2};
 use serde_json::Value;
 use vkfx::media::{
-    AnimationFormat, AnimationOptions, AnimationWriter, CarryOver, FrameRate, KeepTags, Video,
+    AnimationFormat, AnimationOptions, AnimationWriter, CarryOver, FrameRate, Keep, Video,
 };
 
 use super::{flat, listen, report};
@@ -17,8 +17,12 @@ use crate::support::*;
 fn carry(input: &Path, output: &Path, start: Option<f64>, tenths: usize) -> Vec<String> {
     let video = Video::open(input).unwrap();
     let sound = video.sound().map(|sound| sound.skip(start.unwrap_or(0.0)));
-    let carry_over =
-        CarryOver { video, piece_start: start, in_place: input == output, tags: KeepTags::Usual };
+    let carry_over = CarryOver {
+        video,
+        piece_start: start,
+        in_place: input == output,
+        tags: Keep::AllButLocation,
+    };
     let losses = carry_over.losses(Some(AnimationFormat::from_extension(output).unwrap()));
     let rate: FrameRate = "10".parse().unwrap();
     let options = AnimationOptions { sound, carry_over: Some(carry_over), ..rate.into() };
@@ -104,7 +108,7 @@ fn what_a_format_cannot_hold_is_named() {
     let input = film(&scratch, &format!("{font} -c:v ffv1 -pix_fmt yuva444p10le"), "a.mkv");
     let losses = |name| carry(&input, &scratch.path(name), None, 1).join(", ");
     assert_eq!(losses("a.mov"), "attachments, location");
-    assert_eq!(losses("a.mp4"), "bit depth, alpha, attachments, location");
+    assert_eq!(losses("a.mp4"), "alpha, attachments, location");
     assert_mentions(losses("a.gif"), &["sound, subtitles, chapters", "tags"]);
 }
 

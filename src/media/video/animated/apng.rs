@@ -10,7 +10,7 @@ use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 
 use super::canvas::{Disposal, Patch};
 use super::{Extra, Outline, Patches, Source, append, array, cut_short};
-use crate::media::{FrameRate, Problem, pixels, still};
+use crate::media::{ColorTag, FrameRate, Problem, pixels, still};
 use crate::{Alpha, Bitmap, Format, Layout};
 
 const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
@@ -57,6 +57,8 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
         let mut bytes = header.to_vec();
         append(&mut source, length, &mut bytes)?;
         let label = match &bytes[8..] {
+            // With no unit, equal numbers say only that pixels are square.
+            [xy @ .., 0, _, _, _, _] if name == *b"pHYs" && xy.get(..4) == xy.get(4..) => continue,
             text if text.starts_with(b"XML:com.adobe.xmp\0") => "XMP",
             text if text.starts_with(b"Raw profile type ") => "EXIF",
             _ => label,
@@ -134,6 +136,7 @@ pub struct ApngEncoder {
     writer: Option<png::Writer<BufWriter<File>>>,
     rate: FrameRate,
     plays: u32,
+    color: ColorTag,
     extras: Vec<Extra>,
 }
 
@@ -142,23 +145,29 @@ impl ApngEncoder {
         path: &Path,
         rate: FrameRate,
         plays: u32,
+        color: &ColorTag,
         extras: Vec<Extra>,
     ) -> Result<Self, Problem> {
         let file = File::options().read(true).write(true).create_new(true).open(path)?;
-        Ok(Self { file, writer: None, rate, plays, extras })
+        Ok(Self { file, writer: None, rate, plays, color: color.clone(), extras })
     }
 
     fn start(&self, frame: &Bitmap) -> Result<png::Writer<BufWriter<File>>, png::EncodingError> {
         let sink = BufWriter::new(self.file.try_clone()?);
-        let mut encoder = png::Encoder::new(sink, frame.size().x, frame.size().y);
+        let mut info = png::Info::with_size(frame.size().x, frame.size().y);
+        info.icc_profile = self.color.to_icc().map(Into::into);
+        info.srgb = (self.color == ColorTag::None).then_some(png::SrgbRenderingIntent::Perceptual);
+        let mut encoder = png::Encoder::with_info(sink, info)?;
         encoder.set_color(ColorType::Rgba);
         let deep = frame.layout().format == Format::Rgba16;
         encoder.set_depth(if deep { BitDepth::Sixteen } else { BitDepth::Eight });
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         encoder.set_compression(png::Compression::Fast);
         // `finish` puts the number of frames right.
         encoder.set_animated(u32::MAX, self.plays)?;
         let mut writer = encoder.write_header()?;
+        if let ColorTag::Cicp { primaries, transfer, .. } = self.color {
+            writer.write_chunk(png::chunk::cICP, &[primaries, transfer, 0, 1])?;
+        }
         for Extra { bytes, .. } in &self.extras {
             let name = png::chunk::ChunkType([bytes[4], bytes[5], bytes[6], bytes[7]]);
             writer.write_chunk(name, &bytes[8..bytes.len() - 4])?;

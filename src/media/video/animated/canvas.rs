@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec4};
 
-use crate::Format;
+use crate::Layout;
 use crate::media::{Problem, pixels};
 
 /// What becomes of a patch's rectangle when its time is up.
@@ -27,16 +27,22 @@ pub struct Patch {
 }
 
 pub struct Canvas {
-    size: UVec2,
+    pub size: UVec2,
+    pub layout: Layout,
     pixel_bytes: usize,
     pixels: Vec<u8>,
 }
 
 impl Canvas {
     /// A transparent canvas of 8 or 16 bits.
-    pub fn new(size: UVec2, format: Format) -> Result<Self, Problem> {
-        let pixel_bytes = format.bytes_per_pixel();
-        Ok(Self { size, pixel_bytes, pixels: pixels::zeroed(pixels::count(size)? * pixel_bytes)? })
+    pub fn new(size: UVec2, layout: Layout) -> Result<Self, Problem> {
+        let pixel_bytes = layout.format.bytes_per_pixel();
+        Ok(Self {
+            size,
+            layout,
+            pixel_bytes,
+            pixels: pixels::zeroed(pixels::count(size)? * pixel_bytes)?,
+        })
     }
 
     /// Makes `frame` the canvas with a patch on it, and then disposes of the patch.

@@ -9,7 +9,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2Swizzles};
+use image::metadata::Orientation;
 
 pub use self::apng::ApngEncoder;
 use self::canvas::{Canvas, Patch};
@@ -17,7 +18,7 @@ pub use self::webp::WebPEncoder;
 use super::FrameTimes;
 use super::stream::{Stream, Transport};
 use crate::media::color::{ColorTag, Conversion};
-use crate::media::{AnimationFormat, MAX_FRAMES, Problem, pixels};
+use crate::media::{AnimationFormat, MAX_FRAMES, Problem, pixels, still};
 use crate::{Format, Layout};
 
 type Source = BufReader<File>;
@@ -35,6 +36,16 @@ pub struct Extra {
     pub may_locate: bool,
     /// The whole block, with its header.
     pub bytes: Vec<u8>,
+}
+
+impl Extra {
+    /// The orientation in a chunk of EXIF, which then says that the picture is upright.
+    fn take_orientation(&mut self) -> Option<Orientation> {
+        // The chunks of PNG and of WebP both have a header of eight bytes.
+        let data = self.bytes.get_mut(8..).filter(|_| self.label == "EXIF")?;
+        let prefix = if data.starts_with(b"Exif\0\0") { 6 } else { 0 };
+        Orientation::remove_from_exif_chunk(&mut data[prefix..])
+    }
 }
 
 /// What a walk through a file's blocks finds, with no decoding.
@@ -55,6 +66,9 @@ pub struct Animated {
     pub format: AnimationFormat,
     pub times: FrameTimes,
     frames: u32,
+    /// The size before frames are turned upright.
+    canvas: UVec2,
+    orientation: Orientation,
     /// How often it plays, where 0 is for ever.
     pub plays: u32,
     pub extras: Vec<Extra>,
@@ -78,7 +92,8 @@ impl Animated {
             Problem::Io(error) if error.kind() == ErrorKind::UnexpectedEof => cut_short(),
             problem => problem,
         })?;
-        let Some(Outline { size, layout, mut color, delays, plays, extras, mut unread }) = outline
+        let Some(Outline { size, layout, mut color, delays, plays, mut extras, mut unread }) =
+            outline
         else {
             return Ok(None);
         };
@@ -88,14 +103,17 @@ impl Animated {
             Ok(frames @ ..=MAX_FRAMES) => frames,
             _ => return Err(Problem::Unsuitable("it has too many frames")),
         };
-        match Conversion::new(&color) {
-            Ok(Conversion::None) => {}
-            Ok(_) => unread.push("colour profile"),
-            Err(_) => {
-                unread.push("colour profile, which is unreadable");
-                color = ColorTag::None;
-            }
+        if Conversion::new(&color).is_err() {
+            unread.push("colour profile, which is unreadable");
+            color = ColorTag::None;
         }
+        let orientation = extras.iter_mut().find_map(Extra::take_orientation);
+        let orientation = orientation.unwrap_or(Orientation::NoTransforms);
+        let canvas = size;
+        let size = match orientation.to_exif() {
+            5..=8 => size.yx(),
+            _ => size,
+        };
 
         let ends = delays.iter().scan(0.0, |time, &delay| {
             *time += if delay > 0.0 { delay } else { DEFAULT_DELAY };
@@ -108,7 +126,10 @@ impl Animated {
         };
         let (rate, duration) = (times.rate(), Some(times.time_of(frames)));
         let stream = Stream { size, layout, rate, duration, transport, color };
-        Ok(Some((stream, Self { format, times, frames, plays, extras, unread })))
+        Ok(Some((
+            stream,
+            Self { format, canvas, orientation, times, frames, plays, extras, unread },
+        )))
     }
 
     pub fn is_gif(&self) -> bool {
@@ -120,10 +141,16 @@ impl Animated {
         let patches = match self.format {
             AnimationFormat::Gif => gif::patches(source),
             AnimationFormat::Apng => apng::patches(source),
-            _ => webp::patches(source, stream.size),
+            _ => webp::patches(source, self.canvas),
         }?;
-        let canvas = Canvas::new(stream.size, stream.layout.format)?;
-        Ok(Player { patches, canvas, times: self.times.clone(), numbers: 0..self.frames })
+        let canvas = Canvas::new(self.canvas, stream.layout)?;
+        Ok(Player {
+            patches,
+            canvas,
+            orientation: self.orientation,
+            times: self.times.clone(),
+            numbers: 0..self.frames,
+        })
     }
 }
 
@@ -131,6 +158,7 @@ impl Animated {
 pub struct Player {
     patches: Patches,
     canvas: Canvas,
+    orientation: Orientation,
     times: FrameTimes,
     numbers: std::ops::Range<u32>,
 }
@@ -140,6 +168,10 @@ impl Player {
     pub fn read(&mut self, bytes: &mut Vec<u8>) -> Result<Option<f64>, Problem> {
         let Some(number) = self.numbers.next() else { return Ok(None) };
         self.canvas.show(&(self.patches)()?, bytes);
+        if self.orientation != Orientation::NoTransforms {
+            let frame = pixels::bitmap(self.canvas.size, self.canvas.layout, std::mem::take(bytes));
+            bytes.extend(still::upright(frame, self.orientation).bytes());
+        }
         Ok(Some(self.times.time_of(number)))
     }
 }

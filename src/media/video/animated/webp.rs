@@ -25,6 +25,7 @@ const ANIMATED: u8 = 0x02;
 const HAS_XMP: u8 = 0x04;
 const HAS_EXIF: u8 = 0x08;
 const HAS_ALPHA: u8 = 0x10;
+const HAS_PROFILE: u8 = 0x20;
 /// Flags of a frame.
 const CLEARS: u8 = 1;
 const REPLACES: u8 = 2;
@@ -146,13 +147,25 @@ pub struct WebPEncoder {
 }
 
 impl WebPEncoder {
-    pub fn new(path: &Path, size: UVec2, plays: u32, extras: Vec<Extra>) -> Result<Self, Problem> {
+    pub fn new(
+        path: &Path,
+        size: UVec2,
+        plays: u32,
+        color: &ColorTag,
+        extras: Vec<Extra>,
+    ) -> Result<Self, Problem> {
         let flag = |label, flag| if extras.iter().any(|e| e.label == label) { flag } else { 0 };
-        let flags = ANIMATED | HAS_ALPHA | flag("EXIF", HAS_EXIF) | flag("XMP", HAS_XMP);
+        let profile = color.to_icc();
+        let flags = ANIMATED
+            | profile.as_ref().map_or(0, |_| HAS_PROFILE)
+            | HAS_ALPHA
+            | flag("EXIF", HAS_EXIF)
+            | flag("XMP", HAS_XMP);
         let [low, high] = u16::try_from(plays).unwrap_or(u16::MAX).to_le_bytes();
         let mut file = BufWriter::new(File::create(path)?);
         file.write_all(b"RIFF\0\0\0\0WEBP")?;
         file.write_all(&extended_header(flags, size))?;
+        profile.map_or(Ok(()), |profile| file.write_all(&chunk(b"ICCP", &profile)))?;
         file.write_all(&chunk(b"ANIM", &[0, 0, 0, 0, low, high]))?;
         Ok(Self { file, extras })
     }
