@@ -23,7 +23,7 @@ mod text;
 mod timeline;
 mod video;
 
-pub use animation::{AnimationFormat, AnimationWriter};
+pub use animation::{AnimationFormat, AnimationOptions, AnimationWriter};
 pub use camera::read_camera;
 pub use color::OutputColor;
 pub(crate) use color::{ColorTag, OutputSpace, Shaper};

@@ -101,7 +101,8 @@ impl Sound {
         Ok((self.without_jumps(options, &copy)?, Some(copy)))
     }
 
-    /// The same up to a time, with any copy at `scratch`. That is decoded, since joined segments may differ in format.
+    /// Like [`seekable`](Self::seekable), up to a time and with any copy at `scratch`. The copy is
+    /// decoded, since joined segments may differ in format.
     pub(super) fn decoded_until(self, time: f64, scratch: &Path) -> Result<Self, Problem> {
         let end = (self.start + time).max(0.0) + RUN_UP;
         self.without_jumps(&format!("-c:a flac -compression_level 0 -t {end:.6}"), scratch)

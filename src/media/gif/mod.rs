@@ -87,7 +87,7 @@ impl GifEncoder {
 
     fn write_painted(&mut self, end: u64) -> Result<(), Problem> {
         let Some((patch, start)) = self.painted.take() else { return Ok(()) };
-        // A delay has 16 bits, so a longer one repeats its patch. Only the last copy is disposed of.
+        // A delay has 16 bits, so a longer one repeats its patch, and disposes only of the last.
         let (mut frame, mut left) = (patch.into_frame(), end - start);
         let disposal = frame.dispose;
         while left > 0 {

@@ -59,7 +59,7 @@ impl Plan {
 
 impl CarryOver {
     /// What an output of this format leaves out, in the user's words, such as `subtitles`.
-    /// `None` stands for a picture for each frame. Colour and bit depth are the renderer's to judge.
+    /// `None` stands for a picture for each frame. Colour and bit depth are not judged here.
     pub fn losses(&self, format: Option<AnimationFormat>) -> Vec<String> {
         self.plan(format).losses
     }

@@ -93,7 +93,7 @@ fn tags(section: &Value) -> Tags {
         TECHNICAL_TAGS.iter().any(|&tag| key == tag || tag.ends_with('_') && key.starts_with(tag))
     };
     let all = &section["tags"];
-    // ffmpeg reports a QuickTime tag that has a language twice, as in `location` and `location-eng`.
+    // ffmpeg reports a QuickTime tag with a language twice, as `location` and `location-eng`.
     let is_copy = |key: &str| key.rsplit_once('-').is_some_and(|(plain, _)| all[plain] == all[key]);
     let tags = all.as_object().into_iter().flatten();
     tags.filter(|(key, _)| !is_technical(key) && !is_copy(key))

@@ -60,6 +60,10 @@ impl Decodable {
             _ => "",
         };
         let start = |section: &Value| ffmpeg::seconds(&section["start_time"]).unwrap_or(0.0);
+        // A tag may still give the length of a video that this one was cut from.
+        let file_length = ffmpeg::seconds(&probe.container()["duration"]).unwrap_or(f64::MAX);
+        let is_possible =
+            |&end: &f64| end <= start(probe.container()).max(0.0) + file_length + 0.01;
         let mut this = Self {
             path: path.into(),
             index: ffmpeg::index(video),
@@ -67,7 +71,7 @@ impl Decodable {
             rate: stream::frame_rate(video),
             is_interlaced: stream::is_interlaced(video),
             origin: start(video),
-            claimed_end: stream::claimed_end(video),
+            claimed_end: stream::claimed_end(video).filter(is_possible),
             delay: start(video) - start(probe.container()),
             decoder,
             conversion,

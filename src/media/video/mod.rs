@@ -25,7 +25,6 @@ pub(super) use self::encode::{Codec, H264, LONGEST_SIDE, PRORES, VP9, VideoEncod
 pub use self::frames::Frames;
 pub use self::source::Video;
 pub use self::times::FrameTimes;
-pub use super::animation::AnimationOptions;
 
 /// Without these, ffmpeg's conversions between YUV and RGB come out too dark.
 const ACCURATE: &str = "flags=bicubic+accurate_rnd+full_chroma_int";

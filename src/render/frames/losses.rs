@@ -85,7 +85,8 @@ impl Render {
                 losses.push("uneven frame times (--fps makes them steady)".into());
             }
             Output::Animation(AnimationFormat::Y4m) if !written.is_steady() => notes.add(format!(
-                "Y4M has a steady rate, so {name} repeats the input's uneven frames to make {} a second",
+                "Y4M has a steady rate, so {name} repeats the input's uneven frames to make {} a \
+                 second",
                 written.steady_rate()
             )),
             _ => {}

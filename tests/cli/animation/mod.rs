@@ -139,7 +139,8 @@ fn raw_video_reads_as_it_does_through_ffmpeg_and_needs_none() {
     let folder = Folder::new();
     for format in ["yuv420p", "yuvj420p", "yuv444p"] {
         folder.ffmpeg(&format!("-y -f lavfi -i testsrc=33x17:r=5:d=1 -pix_fmt {format} in.y4m"));
-        folder.ffmpeg("-y -i in.y4m -c:v ffv1 in.mkv");
+        let range = if format == "yuvj420p" { "pc" } else { "tv" };
+        folder.ffmpeg(&format!("-y -i in.y4m -c:v ffv1 -color_range {range} in.mkv"));
         render(&folder, "-i in.y4m --frames 3..4 -o raw.png");
         render(&folder, "-i in.mkv --frames 3..4 -o piped.png");
         assert!(folder.bytes("raw.png") == folder.bytes("piped.png"), "{format}");

@@ -76,7 +76,7 @@ fn skip_palette(source: &mut Source, flags: u8) -> std::io::Result<()> {
     source.seek_relative(if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) })
 }
 
-/// Appends a run of sub-blocks, each of which starts with its length, and the empty one that ends it.
+/// Appends sub-blocks, each of which starts with its length, up to the empty one that ends them.
 fn sub_blocks(source: &mut Source, bytes: &mut Vec<u8>) -> std::io::Result<()> {
     loop {
         let [length] = array(source)?;
