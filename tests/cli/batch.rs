@@ -5,7 +5,7 @@ use std::fs;
 use vkfx::glam::{UVec2, Vec4, uvec2};
 use vkfx::{Bitmap, Layout, media};
 
-use crate::support::{Folder, fail, succeed};
+use crate::support::{Folder, fail, notes, succeed};
 
 const NAMES: [&str; 6] = ["a.png", "b.png", "c.JPG", "d.exr", "e.f.png", "g.webp"];
 
@@ -39,6 +39,26 @@ fn each_picture_of_a_folder_equals_its_own_render() {
         succeed(&mut folder.command(&format!("render -i in/{name} -e fill opacity=0.3 -o {name}")));
         assert!(folder.bytes(name) == folder.bytes(&format!("out/{name}")), "{name}");
     }
+}
+
+#[test]
+fn every_file_and_subfolder_is_rendered_or_named() {
+    let folder = photos();
+    folder.write("in/nested.png/h.pgm", b"P5 1 1 255 \x40");
+    let said = notes(&mut folder.command("render -i in -o out/")).join("\n");
+    assert!(
+        ["in/notes.txt", "in/._a.png", "in/nested.png/"].iter().all(|name| said.contains(name)),
+        "{said}"
+    );
+    // The second time, the output is among the subfolders.
+    for _ in 0..2 {
+        succeed(&mut folder.command("render -i in --recursive -o in/out/"));
+    }
+    assert_eq!(folder.names("in/out"), [&NAMES[..], &["nested.png"]].concat());
+    assert_eq!(folder.codes("in/out/nested.png/h.png"), [64, 64, 64, 255]);
+
+    folder.ffmpeg("-f lavfi -i testsrc=s=8x8:d=0.1 -f apng in/moving.png");
+    fail(&mut folder.command("render -i in -o out/"), 1, "in/moving.png is an animation");
 }
 
 #[test]

@@ -20,16 +20,20 @@ use vkfx::glam::uvec2;
 use vkfx::media::{self, FrameRange, FrameRate, Seconds, Sequence, Video};
 use vkfx::param::compiled::Compiled;
 use vkfx::profile::Baseline;
+use vkfx::render::Render;
 use vkfx::{
     Bitmap, Camera, Chain, Graph, Layout, Options, Plan, Preset, Scene, Settings, Stage,
     Standalone, effects,
 };
 
+use crate::support::{Folder, succeed};
+use crate::tagged;
+
 type Outcome = Result<(), Box<dyn Error>>;
 type Parse = fn(&Path) -> Outcome;
 
 /// The extensions of each parser's files. The first names it.
-const PARSERS: [(&[&str], Parse); 15] = [
+const PARSERS: [(&[&str], Parse); 17] = [
     (&["words"], words),
     (&["times"], times),
     (&["toml"], |path| plan(&Preset::load(path)?.chain, None)),
@@ -39,6 +43,8 @@ const PARSERS: [(&[&str], Parse); 15] = [
     (&["y4m"], y4m),
     (&["exr"], |path| Ok(media::read(path).and(media::read_depth(path)).map(drop)?)),
     (&["hdr"], |path| Ok(media::read(path).map(drop)?)),
+    (&["tif"], |path| Ok(media::read(path).map(drop)?)),
+    (&["carried", "jpg", "png", "webp", "tif", "exr", "hdr"], carried),
     (&["run"], |path| Ok(Baseline::load(path).map(drop)?)),
     (&["vkfx"], stored),
     (&["glsl", "comp"], shader),
@@ -119,6 +125,42 @@ fn y4m(path: &Path) -> Outcome {
     Ok(video.frames(video.rate(), 1)?.try_for_each(|frame| frame.map(drop))?)
 }
 
+/// What is read must be written again, with its metadata, as a file that can be read.
+fn carried(path: &Path) -> Outcome {
+    static GPU: LazyLock<Mutex<Standalone>> =
+        LazyLock::new(|| Mutex::new(Standalone::new().unwrap()));
+    let (render, output) = (Render::new(Chain::default()), path.with_file_name("out"));
+    let output = output.with_extension(path.extension().unwrap_or_default());
+    if media::read_header(path)?.size.max_element() > 256 {
+        return Ok(());
+    }
+    let input = render.open(path)?;
+    let mut gpu = GPU.lock().unwrap_or_else(PoisonError::into_inner);
+    render.frames(input, Default::default(), &output)?.run(&mut *gpu, |_| ())?;
+    media::read(output).unwrap();
+    Ok(())
+}
+
+/// Small pictures with every kind of tag, and TIFFs of several kinds.
+fn pictures() -> Vec<(&'static str, Vec<u8>)> {
+    let folder = Folder::new();
+    let raw = tagged::png(&[9; 6], 8, [&[(b"tEXt", &tagged::raw_profile(&tagged::exif()))], &[]]);
+    let mut all =
+        vec![("jpg", tagged::photograph()), ("jpg", tagged::with_second_image(0)), ("png", raw)];
+    folder.write("a.jpg", tagged::photograph());
+    for extension in ["jpg", "png", "webp", "tif"] {
+        succeed(&mut folder.command(&format!(
+            "render -i a.jpg --metadata all --output-color p3 -o b.{extension}"
+        )));
+        all.push((extension, folder.bytes(&format!("b.{extension}"))));
+    }
+    for format in ["pal8", "monob", "ya16le", "yuv444p"] {
+        folder.ffmpeg(&format!("-y -f lavfi -i testsrc=s=9x7 -frames 1 -pix_fmt {format} c.tif"));
+        all.push(("tif", folder.bytes("c.tif")));
+    }
+    all
+}
+
 fn shader(path: &Path) -> Outcome {
     plan(&Chain { stages: vec![Stage::load(path)?] }, None)
 }
@@ -174,7 +216,9 @@ fn seeds(extensions: &[&'static str]) -> Vec<(&'static str, Vec<u8>)> {
         ("words", format!("{}{params}", effect.info().name).into_bytes())
     });
     let written = SEEDS.into_iter().map(|(extension, bytes)| (extension, bytes.to_vec()));
-    files.chain(written).chain(defaults).filter(|(found, _)| extensions.contains(found)).collect()
+    let pictures = if extensions.contains(&"tif") { pictures() } else { Vec::new() };
+    let all = files.chain(written).chain(defaults).chain(pictures);
+    all.filter(|(found, _)| extensions.contains(found)).collect()
 }
 
 fn mutate(random: &mut Rng, bytes: &mut Vec<u8>, other: &[u8]) {

@@ -97,3 +97,24 @@ fn a_header_that_asks_for_more_memory_than_there_is_does_not_abort() {
     folder.write("a.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16384 +X 16384\n");
     fail(&mut capped(&folder, "-i a.hdr"), 1, "out of memory");
 }
+
+#[test]
+fn a_picture_too_wide_for_the_device_is_refused_from_its_header() {
+    let (folder, size) = (Folder::new(), [40_000_u16, 6000]);
+    let mut jpeg = crate::tagged::photograph();
+    let frame = crate::tagged::find(&jpeg, [0xff, 0xc0]).unwrap();
+    jpeg[frame + 5..][..4].copy_from_slice([size[1], size[0]].map(u16::to_be_bytes).as_flattened());
+    // None has the pixels that it claims, so decoding would end in another error.
+    let files = [
+        ("a.jpg", jpeg),
+        ("a.ppm", format!("P6 {} {} 255 ", size[0], size[1]).into()),
+        ("a.hdr", format!("#?RADIANCE\n\n-Y {} +X {}\n", size[1], size[0]).into()),
+    ];
+    for (name, file) in files {
+        folder.write(name, file);
+        for output in ["b.png", "out/"] {
+            let mut command = folder.command(&format!("render -i {name} -o {output}"));
+            fail(&mut command, 1, "40000x6000 picture is too large");
+        }
+    }
+}

@@ -3,21 +3,25 @@
 mod animation;
 mod batch;
 mod branches;
+mod color;
 mod commands;
 mod dialects;
 mod effect_files;
 mod errors;
 mod fuzz;
 mod habits;
+mod layers;
 mod limits;
 mod long_runs;
 #[cfg(unix)]
 mod manual;
+mod metadata;
 mod presets;
 mod profile;
 mod reference;
 mod saved;
 mod scene;
 mod support;
+mod tagged;
 #[cfg(target_os = "linux")]
 mod view;

@@ -65,6 +65,16 @@ pub fn succeed(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
+/// The notes of a command that must succeed, other than the one about a software driver.
+#[track_caller]
+pub fn notes(command: &mut Command) -> Vec<String> {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let messages = String::from_utf8_lossy(&stderr);
+    assert!(status.success(), "{command:?}: {messages}");
+    let notes = messages.lines().filter_map(|line| line.strip_prefix("note: "));
+    notes.filter(|note| !note.starts_with("no GPU")).map(String::from).collect()
+}
+
 /// Checks that a command exits with this status, and names the cause.
 #[track_caller]
 pub fn fail(command: &mut Command, code: i32, cause: &str) {

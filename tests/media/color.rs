@@ -206,6 +206,23 @@ fn a_press_profile_is_followed_with_its_darkest_ink_as_black() {
 }
 
 #[test]
+fn a_profile_of_tables_keeps_colours_outside_srgb() {
+    // A lookup table to XYZ, whose corners are those of Adobe RGB. Its 1 is 32,768.
+    let identity = [1, 0, 0, 0, 1, 0, 0, 0, 1].map(|one: u32| (one << 16).to_be_bytes()).concat();
+    let colorants = Mat3::from_cols_array_2d(&ADOBE_RGB);
+    let corner = |at: u8| colorants * Vec3::from([at >> 2, at >> 1 & 1, at & 1].map(f32::from));
+    let grid =
+        (0..8).flat_map(|at| corner(at).to_array().map(|value| (value * 32768.0).round() as u16));
+    let ramps = [0, u16::MAX].repeat(3);
+    let words = [vec![2, 2], ramps.clone(), grid.collect(), ramps].concat();
+    let header = b"mft2\0\0\0\0\x03\x03\x02\0".to_vec();
+    let table = [header, identity, words.into_iter().flat_map(u16::to_be_bytes).collect()].concat();
+    let picture = read_png(8, Some(profile(b"RGB ", &[(b"A2B0", table)])), &[]);
+    let green = light(picture.bitmap.get(UVec2::new(2, 0)));
+    assert!(green.abs_diff_eq(FROM_ADOBE_RGB * Vec3::Y, 5e-3), "{green}");
+}
+
+#[test]
 fn a_damaged_profile_gives_a_note_and_counts_as_srgb() {
     let scratch = Scratch::new();
     let mut info = png_info(1, 1, ColorType::Rgb, 8);

@@ -33,7 +33,8 @@ fn save(scratch: &Scratch, image: &Exr) -> PathBuf {
 #[test]
 fn channels_are_found_by_name() {
     type Case<'a> = (&'a [(&'a str, f32)], Vec3, Option<f32>, f32);
-    let cases: [Case; 5] = [
+    let cases: [Case; 6] = [
+        (&[("r", 1.0), ("g", 2.0), ("b", 3.0), ("a", 0.5)], vec3(1.0, 2.0, 3.0), Some(0.5), 1.0),
         (&[("Z", 5.0)], Vec3::splat(5.0), None, 5.0),
         (&[("Y", 5.0), ("A", 0.5)], Vec3::splat(5.0), Some(0.5), 5.0),
         (&[("R", 1.0), ("G", 2.0), ("B", 3.0)], vec3(1.0, 2.0, 3.0), None, 1.0),
@@ -50,6 +51,28 @@ fn channels_are_found_by_name() {
         assert!(picture.needs_full_precision());
         assert_eq!(media::read_depth(&path).unwrap().get(UVec2::ZERO).x, depth);
     }
+}
+
+#[test]
+fn other_primaries_keep_infinite_light_and_make_none_of_nan() {
+    let (infinite, half) =
+        (f32::INFINITY, |value: f32| FlatSamples::F16(vec![exr::prelude::f16::from_f32(value)]));
+    let scratch = Scratch::new();
+    let read = |color: [f32; 3]| {
+        let channels =
+            ["R", "G", "B"].into_iter().zip(color).map(|(name, v)| AnyChannel::new(name, half(v)));
+        let mut image = Image::from_channels((1, 1), AnyChannels::sort(channels.collect()));
+        let [red, green, blue, white] =
+            [Vec2(0.708, 0.292), Vec2(0.17, 0.797), Vec2(0.131, 0.046), Vec2(0.3127, 0.329)];
+        image.attributes.chromaticities = Some(Chromaticities { red, green, blue, white });
+        media::read(save(&scratch, &image)).unwrap().bitmap.get(UVec2::ZERO).truncate()
+    };
+    assert_eq!(read([infinite, f32::NAN, -infinite]), vec3(infinite, 0.0, 0.0));
+    // BT.2020's red, which in Rec. 709 is more than a half float holds.
+    assert!(
+        (read([60_000.0, f32::NAN, -infinite]) / 60_000.0)
+            .abs_diff_eq(vec3(1.6605, -0.1246, -0.0182), 2e-4)
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod color;
 mod exr;
 #[cfg(unix)]
 mod failures;
+mod formats;
 mod gif;
 #[path = "../model/public.rs"]
 mod public;

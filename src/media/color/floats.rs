@@ -37,8 +37,7 @@ pub fn linearize(bitmap: &Bitmap, profile: &[u8]) -> Result<(Bitmap, ColorTag), 
     let profile = parse(profile)?;
     let curve = curves_of(&profile)?;
     let matrix = profile.is_matrix_shaper().then(|| matrix_of(&profile)).flatten();
-    let tag =
-        matrix.map_or(ColorTag::None, |matrix| ColorTag::Linear(Primaries::from_matrix(matrix)));
+    let tag = ColorTag::Linear(matrix.map_or(Primaries::REC_709, Primaries::from_matrix));
     // A curve ends at 1. Beyond that it goes on as the power that it is near its end.
     let exponent = curve(1, 0.9).ln() / 0.9_f32.ln();
     if (0..3).all(|channel| (curve(channel, 0.5) - 0.5).abs() < 1e-3) {

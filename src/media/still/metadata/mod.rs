@@ -133,12 +133,22 @@ impl Metadata {
         let parsed = ifd::Reader::new(Cursor::new(bytes))
             .and_then(|mut reader| Ok((reader.directory(reader.first)?, reader)));
         match parsed {
-            Ok((root, mut reader)) if self.tags.exif.is_none() => {
+            Ok((root, mut reader)) => {
                 self.had_thumbnail |= root.next != 0;
                 self.set_orientation(root.integer(exif::ORIENTATION));
+                let first = self.tags.exif.take();
                 self.set_exif(Exif::new(&mut reader, root));
+                // A PNG may have the same block in its old form and in its new.
+                if let Some(first) = first
+                    && self
+                        .tags
+                        .exif
+                        .replace(first.clone())
+                        .is_some_and(|second| second.to_bytes() != first.to_bytes())
+                {
+                    self.unusable.push("a second block of EXIF".into());
+                }
             }
-            Ok(_) => self.unusable.push("a second block of EXIF".into()),
             Err(_) if bytes.is_empty() => {}
             Err(_) => self.unusable.push("damaged EXIF".into()),
         }
