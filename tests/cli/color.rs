@@ -50,7 +50,16 @@ fn an_empty_chain_gives_back_the_codes_of_a_wide_gamut() {
             assert!(signals(&folder, to) == signals(&folder, "a.png"), "{to}");
         }
         let [first, last] = ["a.png", "d.png"].map(|name| folder.read(name));
-        assert!(first.values().zip(last.values()).all(|(a, b)| a.abs_diff_eq(b, 0.004)));
+        let lights = |bitmap: &vkfx::Bitmap| {
+            Vec::from_iter(bitmap.values().map(|v| v.truncate().as_dvec3().map(light)))
+        };
+        // Both are read as half floats.
+        assert!(
+            lights(&first)
+                .iter()
+                .zip(lights(&last))
+                .all(|(a, b)| a.abs_diff_eq(b, 0.004 * b.abs().max_element()))
+        );
     }
     let said = notes(&mut folder.command("render -i a.png --duration 0.1 -o a.gif"));
     assert_eq!(said, ["not carried over from a.png: colours outside sRGB"]);

@@ -61,7 +61,8 @@ fn metadata(source: &mut Source) -> std::io::Result<Metadata> {
         match &kind {
             b"ICCP" => profile = Some(data),
             b"EXIF" => metadata.add_exif(&data),
-            b"XMP " => metadata.add_xmp(&data),
+            // ImageMagick 6 ends the name with a zero.
+            b"XMP " | b"XMP\0" => metadata.add_xmp(&data),
             _ => {
                 let name = format!("WebP chunk `{}`", kind.escape_ascii());
                 let bytes =

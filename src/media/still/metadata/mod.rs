@@ -160,7 +160,7 @@ impl Metadata {
         if let Some(packet) = exif.root.take(XMP) {
             self.add_xmp(&packet.bytes);
         }
-        for mut field in [IPTC, PHOTOSHOP].into_iter().filter_map(|tag| exif.root.take(tag)) {
+        for mut field in [PHOTOSHOP, IPTC].into_iter().filter_map(|tag| exif.root.take(tag)) {
             // IPTC is a string of bytes, although Photoshop declares it as 32-bit numbers.
             field.reorder(exif.big_endian);
             self.add_photoshop(&field.bytes);

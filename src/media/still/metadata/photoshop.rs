@@ -41,12 +41,14 @@ impl Resources {
     }
 
     fn insert(&mut self, resource: Resource) -> Option<()> {
-        if resource.id == IPTC {
-            datasets(&resource.data)?;
-        }
-        let is_repeated = resource.id == IPTC && self.iptc().is_some();
-        if !COPIES.contains(&resource.id) && !is_repeated {
-            self.0.push(resource);
+        let earlier = self.0.iter_mut().find(|earlier| earlier.id == IPTC);
+        match (resource.id, datasets(&resource.data), earlier) {
+            (IPTC, Some(sets), Some(earlier)) => earlier.data = sets.concat(),
+            // A TIFF has its IPTC twice, and ImageMagick cuts one copy short.
+            (IPTC, None, Some(_)) => {}
+            (IPTC, None, None) => return None,
+            (id, ..) if COPIES.contains(&id) => {}
+            _ => self.0.push(resource),
         }
         Some(())
     }
