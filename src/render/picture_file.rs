@@ -16,7 +16,7 @@ use crate::media::{
 /// An output file, with all that goes into it besides the pixels.
 pub(super) struct PictureFile {
     path: PathBuf,
-    /// `None` for a GIF or a video.
+    /// `None` for an animation, whose writer takes no metadata from a picture.
     format: Option<FileFormat>,
     input: Arc<Metadata>,
     color: ColorTag,

@@ -28,7 +28,7 @@ pub enum Keep {
 /// The output that metadata is chosen for.
 #[derive(Clone, Copy, Debug)]
 pub struct Destination<'a> {
-    /// `None` for a GIF or a video.
+    /// `None` for an animation.
     pub format: Option<FileFormat>,
     pub size: UVec2,
     /// What the output's samples mean.
