@@ -41,7 +41,7 @@ pub struct Exif {
     photo: Directory,
     interop: Directory,
     gps: Directory,
-    /// Whether some fields could not be read.
+    /// Whether some fields could not be read, or cannot be copied.
     pub is_damaged: bool,
 }
 
@@ -58,9 +58,13 @@ impl Exif {
         };
         let (mut photo, gps) = (child(&mut root, PHOTO_POINTER), child(&mut root, GPS_POINTER));
         let interop = child(&mut photo, INTEROP_POINTER);
-        // A pointer in any other place would dangle.
+        // Any other pointer would dangle, and EXIF has no room for BigTIFF's 64-bit types.
+        let is_uncopyable = |field: &mut Field| {
+            matches!(field.tag, PHOTO_POINTER | GPS_POINTER | INTEROP_POINTER)
+                || matches!(field.kind, 13 | 16..=18)
+        };
         for directory in [&mut root, &mut photo] {
-            directory.remove(&[PHOTO_POINTER, GPS_POINTER, INTEROP_POINTER]);
+            is_damaged |= directory.fields.extract_if(.., is_uncopyable).count() > 0;
         }
         Self { big_endian: reader.big_endian, root, photo, interop, gps, is_damaged }
     }

@@ -167,7 +167,7 @@ impl Metadata {
         }
         exif.root.take(ICC_PROFILE);
         self.had_thumbnail |= exif.erase_previews();
-        self.unusable.extend(exif.is_damaged.then(|| "damaged EXIF fields".into()));
+        self.unusable.extend(exif.is_damaged.then(|| "unreadable EXIF or TIFF fields".into()));
         self.tags.exif = Some(exif);
     }
 
