@@ -11,7 +11,7 @@ use super::video::{
     self, ApngEncoder, CarryOver, Codec, FrameTimes, Plan, VideoEncoder, WebPEncoder, y4m,
 };
 use super::{
-    ColorTag, Error, FileFormat, FrameRate, Output, OutputSpace, Problem, Sound, extension, pixels,
+    Carried, Error, FileFormat, FrameRate, Output, OutputSpace, Problem, Sound, extension, pixels,
 };
 use crate::{Bitmap, Encoding, Format, Layout};
 
@@ -68,6 +68,15 @@ impl AnimationFormat {
         writing(path.as_ref(), || pixels::check_size(size, longest_side))
     }
 
+    /// For an animated PNG or WebP, the format of a single picture.
+    pub(super) fn picture_format(self) -> Option<FileFormat> {
+        match self {
+            Self::Apng => Some(FileFormat::Png),
+            Self::WebP => Some(FileFormat::WebP),
+            _ => None,
+        }
+    }
+
     pub(super) fn codec(self) -> Option<&'static Codec> {
         match self {
             Self::Gif | Self::Y4m | Self::Apng | Self::WebP => None,
@@ -79,12 +88,11 @@ impl AnimationFormat {
 }
 
 impl Output {
-    /// For an animated PNG or WebP, the picture format whose colour spaces it shares.
-    pub(crate) fn animated_picture_format(&self) -> Option<FileFormat> {
+    /// The picture format whose colour spaces and metadata the output can hold.
+    pub(crate) fn tagged_format(&self) -> Option<FileFormat> {
         match self {
-            Self::Animation(AnimationFormat::Apng) => Some(FileFormat::Png),
-            Self::Animation(AnimationFormat::WebP) => Some(FileFormat::WebP),
-            _ => None,
+            Self::Animation(format) => format.picture_format(),
+            _ => self.picture_format(),
         }
     }
 }
@@ -151,20 +159,23 @@ impl AnimationWriter {
         size: UVec2,
         options: AnimationOptions,
     ) -> Result<Self, Error> {
-        Self::with_color(path, size, options, &ColorTag::None)
+        Self::with_tags(path, size, options, Carried::default())
     }
 
-    /// The same for an APNG or a WebP whose samples are in any colour space.
-    pub(crate) fn with_color(
+    /// The same for an APNG or a WebP with any colour space, and with a picture's metadata.
+    pub(crate) fn with_tags(
         path: impl AsRef<Path>,
         size: UVec2,
         options: AnimationOptions,
-        color: &ColorTag,
+        carried: Carried,
     ) -> Result<Self, Error> {
         let path = path.as_ref();
         let format = AnimationFormat::from_extension(path)?;
         format.check_size(path, size)?;
         let AnimationOptions { times, sound, plays, carry_over } = options;
+        let own =
+            carry_over.as_ref().and_then(|it| it.metadata(Some(format), size, carried.color()));
+        let carried = own.unwrap_or(carried);
         let plan = carry_over.map_or_else(Plan::default, |input| input.plan(Some(format)));
         writing(path, || {
             let pending = PendingFile::create(path)?;
@@ -177,15 +188,15 @@ impl AnimationWriter {
                     Encoder::Gif(GifEncoder::new(file, size, plays, &plan.extras)?.into())
                 }
                 (_, AnimationFormat::Apng) => Encoder::Apng(
-                    ApngEncoder::new(file, times.rate(), plays, color, plan.extras)?.into(),
+                    ApngEncoder::new(file, times.rate(), plays, carried.clone())?.into(),
                 ),
                 (_, AnimationFormat::WebP) => {
-                    Encoder::WebP(WebPEncoder::new(file, size, plays, color, plan.extras)?)
+                    Encoder::WebP(WebPEncoder::new(file, size, plays, &carried)?)
                 }
                 _ => Encoder::Raw(y4m::Writer::new(file, size, times.steady_rate())?),
             };
             let mut layout = format.layout();
-            if OutputSpace::new(color).is_some_and(|space| space.curves.is_some()) {
+            if OutputSpace::new(carried.color()).is_some_and(|space| space.curves.is_some()) {
                 // Such samples have a curve of their own, so they are rendered with none added.
                 layout.encoding = Encoding::Linear;
             }

@@ -137,8 +137,7 @@ impl Render {
             (input.start(None), self.encoder(input.color(), &Output::Picture(format), &output)?);
         start.metadata.note().into_iter().for_each(|note| notes.add(note));
 
-        let (mut graph, result) =
-            self.declare_for(&start, self.settings(start.stored), Some(&encoder));
+        let (mut graph, result) = self.declare(&start, self.settings(start.stored), Some(&encoder));
         graph.download(result, encoder.layout);
         if let Err(error) = graph.check() {
             return Err(RenderError::Picture { path, error: Box::new(error.into()) });

@@ -61,7 +61,7 @@ impl Render {
         output: &Output,
         path: &Path,
     ) -> Result<Encoder, media::Error> {
-        let format = output.picture_format().or(output.animated_picture_format());
+        let format = output.tagged_format();
         let keep = self.preset.look.samples_to_keep(input.stored);
         let mut layout = match output {
             // A choice of full precision is no reason to make floats of a photograph.

@@ -35,10 +35,8 @@ pub use options::{FileOptions, Limits};
 
 use glam::UVec2;
 
-use crate::media::{FrameRate, Output, Sound};
-use crate::{
-    Bitmap, Camera, Format, Graph, Layout, Motion, Picture, Precision, Preset, Scene, Settings,
-};
+use crate::media::{FrameRate, Sound};
+use crate::{Bitmap, Camera, Format, Graph, Motion, Picture, Precision, Preset, Scene, Settings};
 use color::Encoder;
 use input::Start;
 use notes::Notes;
@@ -89,19 +87,8 @@ impl Render {
         Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
     }
 
-    /// The layout in which to download what [`declare`](Self::declare) returns.
-    fn layout(&self, start: &Start, output: &Output) -> Layout {
-        let plain = || output.layout(self.preset.look.samples_to_keep(start.stored));
-        self.files.encoder.get().map_or_else(plain, |encoder| encoder.layout)
-    }
-
-    /// The graph that draws one frame, and its result in the colour space that
-    /// [`check_output`](Self::check_output) has chosen.
-    fn declare(&self, start: &Start, settings: Settings) -> (Graph, Picture) {
-        self.declare_for(start, settings, self.files.encoder.get())
-    }
-
-    fn declare_for(
+    /// The graph that draws one frame, and its result in the encoder's colour space.
+    fn declare(
         &self,
         start: &Start,
         mut settings: Settings,
@@ -124,6 +111,6 @@ impl Render {
     /// Whether a frame of this size depends on the frames before it.
     fn has_history(&self, size: UVec2) -> bool {
         let start = Input::Canvas(size).start(None);
-        self.declare(&start, self.settings(start.stored)).0.has_history()
+        self.declare(&start, self.settings(start.stored), None).0.has_history()
     }
 }

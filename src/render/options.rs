@@ -1,11 +1,9 @@
 //! How a render treats its files.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use glam::UVec2;
 
-use super::color::Encoder;
 use super::{Render, RenderError};
 use crate::media::{Header, Keep, OutputColor};
 use crate::param::Value;
@@ -22,8 +20,6 @@ pub struct FileOptions {
     pub also_read: Vec<PathBuf>,
     /// With these, a picture that is too large is refused before it is decoded.
     pub limits: Option<Limits>,
-    /// What `check_output` has chosen for the frames that follow.
-    pub(super) encoder: OnceLock<Encoder>,
 }
 
 /// How large a picture a device takes.

@@ -10,13 +10,14 @@ use super::color::Encoder;
 use super::{Input, Notes, Render, RenderError, Start};
 use crate::Bitmap;
 use crate::media::{
-    self, Carried, ColorTag, Destination, FileFormat, Keep, Metadata, Output, Problem, Sequence,
+    self, AnimationOptions, AnimationWriter, Carried, ColorTag, Destination, FileFormat, Keep,
+    Metadata, Output, Problem, Sequence,
 };
 
 /// An output file, with all that goes into it besides the pixels.
 pub(super) struct PictureFile {
     path: PathBuf,
-    /// `None` for an animation, whose writer takes no metadata from a picture.
+    /// `None` for a GIF or a video, which takes no metadata from a picture.
     format: Option<FileFormat>,
     input: Arc<Metadata>,
     color: ColorTag,
@@ -33,6 +34,17 @@ impl PictureFile {
         self.note_omissions(&carried);
         self.notes.wrote(&self.path);
         Ok(())
+    }
+
+    /// Starts an animation with frames of this size.
+    pub fn animate(
+        &self,
+        size: UVec2,
+        options: AnimationOptions,
+    ) -> Result<AnimationWriter, media::Error> {
+        let carried = self.carry(size)?;
+        self.note_omissions(&carried);
+        AnimationWriter::with_tags(&self.path, size, options, carried)
     }
 
     /// What a picture of this size takes over from the input. It is an error if the file is the
@@ -68,19 +80,17 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 impl Render {
-    /// Checks, before any work is done, that these frames of `input` may be written to `path`, and
-    /// chooses their colour space. `frames` ends at [`media::MAX_FRAMES`] where only the end of a
-    /// video limits it.
+    /// Checks, before any work is done, that these frames of `input` may be written to `path`.
+    /// `frames` ends at [`media::MAX_FRAMES`] where only the end of a video limits it.
     pub(super) fn check_output(
         &self,
         input: &Input,
+        encoder: &Encoder,
         output: &Output,
         path: &Path,
         frames: Range<u32>,
         notes: &Notes,
     ) -> Result<(), RenderError> {
-        let encoder = self.encoder(input.color(), output, path)?;
-        let encoder = self.files.encoder.get_or_init(|| encoder);
         let start = input.start(None);
         start.metadata.note().into_iter().for_each(|note| notes.add(note));
 
@@ -96,25 +106,11 @@ impl Render {
         if flattens_video || (!in_place && read.iter().any(|file| is_same_file(file, path))) {
             return Err(RenderError::OverwritesInput(path.into()));
         }
-        let file = self.file(&start, encoder, output.picture_format(), path.into(), notes);
-        let carried = file.carry(start.size)?;
-        if file.format.is_none() {
-            file.note_omissions(&carried);
-        }
+        self.file(&start, encoder, output.tagged_format(), path.into(), notes).carry(start.size)?;
         Ok(())
     }
 
     /// The file at `path`, for the frame that is rendered from `start`.
-    pub(super) fn picture_file(
-        &self,
-        start: &Start,
-        path: PathBuf,
-        notes: &Notes,
-    ) -> Result<PictureFile, RenderError> {
-        let encoder = self.files.encoder.get().expect("the output has been checked");
-        Ok(self.file(start, encoder, Some(FileFormat::from_extension(&path)?), path, notes))
-    }
-
     pub(super) fn file(
         &self,
         start: &Start,

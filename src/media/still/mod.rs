@@ -18,13 +18,16 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use image::metadata::Orientation;
+
 use self::content::Content;
 pub use self::format::FileFormat;
 pub use self::header::{Header, read_header};
 pub(crate) use self::metadata::{Carried, Destination};
 pub use self::metadata::{Keep, Metadata};
 pub(super) use self::orientation::upright;
-pub(super) use self::png::color_tag as png_color_tag;
+pub(super) use self::png::chunks_for_output as png_chunks;
+pub(super) use self::webp::{chunk as webp_chunk, chunks_for_output as webp_chunks};
 use super::color::{ColorTag, Conversion};
 use super::error::{reading, writing};
 use super::pending::PendingFile;
@@ -97,6 +100,21 @@ impl Decoded {
 }
 
 impl Metadata {
+    /// That of an animated PNG or WebP, with the turn that its frames need. A GIF has none.
+    pub(super) fn of_animation(path: &Path) -> Result<(Self, Orientation), Problem> {
+        let (format, mut metadata) = match open(path)? {
+            (Content::Format(format @ FileFormat::Png), source) => (format, png::metadata(source)?),
+            (Content::Format(format @ FileFormat::WebP), mut source) => {
+                (format, webp::metadata(&mut source)?)
+            }
+            _ => return Ok((Self::default(), Orientation::NoTransforms)),
+        };
+        metadata.format = Some(format);
+        metadata.unread.retain(|name| name != metadata::OTHER_FRAMES);
+        let orientation = metadata.settle();
+        Ok((metadata, orientation))
+    }
+
     /// Settles the colour space of a picture that has no tag of its own but may have EXIF.
     fn set_profile(&mut self, profile: Option<Vec<u8>>, is_grey: bool) {
         self.color = match profile {

@@ -7,7 +7,7 @@ use image::ImageDecoder;
 use image::codecs::webp::WebPDecoder;
 use image_webp::{ColorType, WebPEncoder};
 
-use super::metadata::Topic;
+use super::metadata::{OTHER_FRAMES, Topic};
 use super::{Carried, Decoded, Header, Metadata, Sink, Source};
 use crate::media::{Problem, pixels};
 use crate::{Alpha, Bitmap, Format, Layout};
@@ -39,7 +39,7 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
 }
 
 /// Reads the chunks themselves, since some writers forget the flags that announce them.
-fn metadata(source: &mut Source) -> std::io::Result<Metadata> {
+pub fn metadata(source: &mut Source) -> std::io::Result<Metadata> {
     let (mut metadata, mut profile, mut frames) = (Metadata::default(), None, 0);
     let head = |source: &mut Source, at| -> std::io::Result<([u8; 4], u64)> {
         let mut head = [[0; 4]; 2];
@@ -65,16 +65,26 @@ fn metadata(source: &mut Source) -> std::io::Result<Metadata> {
             b"XMP " | b"XMP\0" => metadata.add_xmp(&data),
             _ => {
                 let name = format!("WebP chunk `{}`", kind.escape_ascii());
-                let bytes =
-                    [&kind[..], &(data.len() as u32).to_le_bytes(), &data, &[0][..data.len() % 2]];
-                metadata.add_native(name, Topic::Other, bytes.concat());
+                metadata.add_native(name, Topic::Other, chunk(&kind, &data));
             }
         }
     }
-    metadata.unread.extend((frames > 1).then(|| "other frames".into()));
+    metadata.unread.extend((frames > 1).then(|| OTHER_FRAMES.into()));
     metadata.unread.extend((file_length > end + 1).then(|| "data after the picture".into()));
     metadata.set_profile(profile, false);
     Ok(metadata)
+}
+
+/// The chunks that follow the frames of an animation, each with its header.
+pub fn chunks_for_output(Carried { tags, .. }: &Carried) -> Vec<Vec<u8>> {
+    let exif = tags.exif.iter().map(|exif| chunk(b"EXIF", &exif.to_bytes()));
+    let xmp = tags.xmp.iter().map(|xmp| chunk(b"XMP ", xmp.bytes()));
+    exif.chain(xmp).chain(tags.native.iter().map(|chunk| chunk.bytes.clone())).collect()
+}
+
+/// Puts a header before data, and pads it to an even length.
+pub fn chunk(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    [name, &(data.len() as u32).to_le_bytes()[..], data, &[0][..data.len() % 2]].concat()
 }
 
 pub fn encode(

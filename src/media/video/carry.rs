@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use glam::UVec2;
+
 use super::contents::{Chapter, Contents, Tags, Track};
 use super::encode::Codec;
 use super::source::Kind;
 use super::{Extra, Video};
-use crate::media::{AnimationFormat, Keep, Sound};
+use crate::media::{AnimationFormat, Carried, ColorTag, Destination, Keep, Sound};
 
 /// The subtitle formats that are text, which ffmpeg can convert.
 const TEXT_SUBTITLES: [&str; 6] = ["ass", "mov_text", "ssa", "subrip", "text", "webvtt"];
@@ -43,7 +45,7 @@ pub struct Plan {
     /// With times in the output.
     pub chapters: Vec<Chapter>,
     pub tags: Tags,
-    /// For an animated picture.
+    /// For a GIF.
     pub extras: Vec<Extra>,
     losses: Vec<String>,
 }
@@ -64,12 +66,29 @@ impl CarryOver {
         self.plan(format).losses
     }
 
+    /// What an output takes over of an animated picture's EXIF, XMP and so on.
+    pub(in crate::media) fn metadata(
+        &self,
+        format: Option<AnimationFormat>,
+        size: UVec2,
+        color: &ColorTag,
+    ) -> Option<Carried> {
+        let Kind::Animated(animated) = &*self.video.kind else { return None };
+        let format = format.and_then(AnimationFormat::picture_format);
+        let (keep, in_place) = (self.tags, self.in_place);
+        Some(animated.metadata.carry(Destination { format, size, color, keep, in_place }))
+    }
+
     pub(in crate::media) fn plan(&self, format: Option<AnimationFormat>) -> Plan {
         let mut plan = Plan { source: self.video.path().into(), ..Plan::default() };
         match &*self.video.kind {
             Kind::Y4m => {}
             Kind::Animated(animated) => {
                 animated.unread.iter().for_each(|&what| plan.lose(what));
+                let carried = self.metadata(format, self.video.size(), self.video.color_tag());
+                for name in carried.iter().flat_map(|carried| carried.names(!self.in_place)) {
+                    plan.lose(name.replace(char::is_control, " "));
+                }
                 for extra in animated.extras.iter().filter(|_| self.tags != Keep::None) {
                     let is_allowed = !extra.may_locate || self.keeps_location();
                     match format == Some(animated.format) && is_allowed {

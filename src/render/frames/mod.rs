@@ -11,8 +11,7 @@ use self::schedule::Schedule;
 use super::job::{Destination, Job, Target, Task};
 use super::{Input, Notes, Render, RenderError};
 use crate::media::{
-    self, AnimationOptions, AnimationWriter, FrameRange, FrameRate, Output, Seconds, Spectrum,
-    Video,
+    self, AnimationOptions, FrameRange, FrameRate, Output, Seconds, Spectrum, Video,
 };
 use crate::{Graph, Settings};
 
@@ -72,8 +71,10 @@ impl Render {
             plays: video.and_then(Video::plays).filter(|_| !animation.looping),
             carry_over: carry_over.transpose()?,
         };
-        self.check_output(&input, &output, &path, first..end, &notes)?;
-        let color = self.files.encoder.get().map(|encoder| encoder.tag.clone()).unwrap_or_default();
+        let encoder = self.encoder(input.color(), &output, &path)?;
+        self.check_output(&input, &encoder, &output, &path, first..end, &notes)?;
+        let tagged = output.tagged_format();
+        let whole = self.file(&input.start(None), &encoder, tagged, path.clone(), &notes);
 
         let from = if first > 0 && self.has_history(input.size()) { 0 } else { first };
         let (format, file, frame_notes) = (output.clone(), path.clone(), notes.clone());
@@ -93,17 +94,17 @@ impl Render {
                     loop_period,
                     ..self.settings(start.stored)
                 };
-                let (mut g, result) = self.declare(&start, settings);
+                let (mut g, result) = self.declare(&start, settings, Some(&encoder));
                 if number >= first {
-                    g.download(result, self.layout(&start, &format));
+                    g.download(result, encoder.layout);
                 }
                 g.check()?;
-                let picture = |path| self.picture_file(&start, path, &frame_notes);
+                let picture = |path| self.file(&start, &encoder, tagged, path, &frame_notes);
                 let task = match &format {
                     _ if number < first => Task::LeadIn(g),
-                    Output::Picture(_) => Task::Draw(g, Target::File(picture(file.clone())?)),
+                    Output::Picture(_) => Task::Draw(g, Target::File(picture(file.clone()))),
                     Output::Sequence(_, names) => {
-                        Task::Draw(g, Target::File(picture(names.path(number))?))
+                        Task::Draw(g, Target::File(picture(names.path(number))))
                     }
                     Output::Animation(_) => Task::Draw(g, Target::Frame),
                 };
@@ -125,9 +126,7 @@ impl Render {
                 media::create_folder_for(&sequence.path(first))?;
                 Destination::Pictures
             }
-            Output::Animation(_) => Destination::Animation(
-                AnimationWriter::with_color(&path, size, options, &color)?.into(),
-            ),
+            Output::Animation(_) => Destination::Animation(whole.animate(size, options)?.into()),
         };
         let tasks = iter::once(Ok(opening)).chain(graphs).map(|frame| Ok(frame?.0));
         Ok(Job::new(tasks, destination, schedule.expected, notes))

@@ -5,6 +5,7 @@ use vkfx::media::Video;
 
 use super::{probe, render};
 use crate::support::{Folder, fail};
+use crate::tagged::{self, CREDITS, PLACE, contains};
 
 /// The notes of a render that must succeed.
 fn notes(folder: &Folder, words: &str) -> Vec<String> {
@@ -111,7 +112,7 @@ fn an_animated_picture_keeps_its_gamut_and_is_turned_upright() {
 
     assert_eq!(
         notes(&folder, "-i in.png -o a.gif"),
-        ["a.gif leaves out the input's colours outside sRGB and EXIF"]
+        ["a.gif leaves out the input's colours outside sRGB"]
     );
     for name in ["a.webp", "in.png"] {
         render(&folder, &format!("-i in.png --dither off -o {name}"));
@@ -134,5 +135,37 @@ fn metadata_chooses_a_video_s_tags() {
         assert_eq!(said.concat().contains("location"), option.is_empty(), "{said:?}");
         let file = folder.bytes("a.webm");
         assert_eq!([b"Beach", b"+48.8"].map(|tag| file.windows(5).any(|text| text == tag)), kept);
+    }
+}
+
+#[test]
+fn animated_pictures_keep_credits_and_drop_thumbnails_and_location() {
+    let folder = Folder::new();
+    let has = |name: &str| {
+        let file = folder.bytes(name);
+        [CREDITS[0], CREDITS[1], PLACE, "the old look"].map(|text| contains(&file, text))
+    };
+    let file = std::fs::File::create(folder.path("in.png")).unwrap();
+    let mut encoder = png::Encoder::new(file, 3, 1);
+    encoder.set_animated(2, 0).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_chunk(png::chunk::eXIf, &tagged::exif()).unwrap();
+    let xmp = [&b"XML:com.adobe.xmp\0\0\0\0\0"[..], &tagged::xmp()].concat();
+    writer.write_chunk(png::chunk::iTXt, &xmp).unwrap();
+    (0..2).for_each(|_| writer.write_image_data(&[0; 3]).unwrap());
+    writer.finish().unwrap();
+
+    let said = notes(&folder, "-i in.png -o a.webp");
+    assert_eq!(said, ["a.webp leaves out the input's location and thumbnail"]);
+    assert_eq!(notes(&folder, "-i a.webp -o b.png"), [""; 0]);
+    folder.write("a.jpg", tagged::photograph());
+    render(&folder, "-i a.jpg --duration 0.1 -o c.apng");
+    for name in ["a.webp", "b.png", "c.apng"] {
+        assert_eq!(has(name), [true, true, false, false], "{name}");
+    }
+    render(&folder, "-i in.png -o in.png");
+    assert_eq!(has("in.png"), [true, true, true, false]);
+    for name in ["b.png", "in.png"] {
+        assert_eq!(Video::open(folder.path(name)).unwrap().size(), uvec2(1, 3), "{name}");
     }
 }

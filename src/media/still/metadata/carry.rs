@@ -28,7 +28,7 @@ pub enum Keep {
 /// The output that metadata is chosen for.
 #[derive(Clone, Copy, Debug)]
 pub struct Destination<'a> {
-    /// `None` for an animation.
+    /// `None` for a GIF or a video.
     pub format: Option<FileFormat>,
     pub size: UVec2,
     /// What the output's samples mean.
@@ -104,6 +104,10 @@ impl Metadata {
 }
 
 impl Carried {
+    pub fn color(&self) -> &ColorTag {
+        &self.color
+    }
+
     /// Whether writing this over the input would destroy something.
     pub fn is_lossy(&self) -> bool {
         self.loses_data() || !self.lost_tags.is_empty()
@@ -116,12 +120,18 @@ impl Carried {
 
     /// What the output cannot hold, as a list in words.
     pub fn losses(&self) -> String {
-        list(self.lost_data.iter().chain(&self.lost_tags))
+        list(self.names(false))
     }
 
     /// The same, with what is left out on purpose.
     pub fn omissions(&self) -> String {
-        list(self.withheld.iter().chain(&self.lost_data).chain(&self.lost_tags))
+        list(self.names(true))
+    }
+
+    /// Each of the [losses](Self::losses), or of the [omissions](Self::omissions).
+    pub fn names(&self, with_withheld: bool) -> impl Iterator<Item = &String> {
+        let withheld = self.withheld.iter().filter(move |_| with_withheld);
+        withheld.chain(&self.lost_data).chain(&self.lost_tags)
     }
 
     /// Adds to the picture data that the output cannot hold.

@@ -21,6 +21,9 @@ use self::xmp::Xmp;
 use super::FileFormat;
 use crate::media::color::{ColorTag, Shaper};
 
+/// What a reader of single pictures leaves unread of an animation.
+pub(super) const OTHER_FRAMES: &str = "other frames";
+
 /// Where a picture came from, and what its file holds besides the pixels: a colour space, EXIF,
 /// XMP, further channels and so on. A render carries it to the output, or says what is left out.
 #[derive(Clone, Debug, Default)]

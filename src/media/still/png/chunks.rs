@@ -9,7 +9,7 @@ use png::Info;
 
 use crate::media::Problem;
 use crate::media::color::ColorTag;
-use crate::media::still::metadata::{Density, Topic};
+use crate::media::still::metadata::{Density, OTHER_FRAMES, Topic};
 use crate::media::still::{Carried, Metadata, Source};
 
 /// A chunk, or the text or profile packed in one, may be no longer.
@@ -82,7 +82,7 @@ pub fn read(source: &mut Source, metadata: &mut Metadata, info: &Info) -> Option
             (b"tIME", _) => keep(metadata, Topic::Housekeeping),
             (b"sCAL" | b"sTER", _) => keep(metadata, Topic::Other),
             (b"acTL", &[0, 0, 0, 1, ..]) if info.frame_control.is_some() => {}
-            (b"acTL", _) => metadata.unread.push("other frames".into()),
+            (b"acTL", _) => metadata.unread.push(OTHER_FRAMES.into()),
             // These describe the stored samples, which are not copied.
             (b"IHDR" | b"PLTE" | b"tRNS" | b"gAMA" | b"cHRM" | b"sRGB" | b"cICP" | b"sBIT", _) => {}
             (b"hIST" | b"sPLT" | b"fcTL" | b"iDOT" | b"CgBI", _) => {}

@@ -8,6 +8,7 @@ use glam::UVec2;
 use png::chunk::ChunkType;
 use png::{BitDepth, ColorType, Compression, Info, Transformations};
 
+pub use self::chunks::for_output as chunks_for_output;
 use super::{Carried, Decoded, Header, Metadata, Sink, Source};
 use crate::media::color::{ColorTag, Primaries};
 use crate::media::{Problem, pixels};
@@ -64,19 +65,28 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
         ),
     };
 
+    Ok(Decoded::new(bitmap, metadata_for(&mut source, &info)?))
+}
+
+pub fn metadata(mut source: Source) -> Result<Metadata, Problem> {
+    let info = decoder(&mut source).read_info().map_err(Problem::undecodable)?.info().clone();
+    metadata_for(&mut source, &info)
+}
+
+fn metadata_for(source: &mut Source, info: &Info) -> Result<Metadata, Problem> {
     let mut metadata = Metadata::default();
     source.seek(SeekFrom::Start(SIGNATURE_BYTES))?;
-    let profile = chunks::read(&mut source, &mut metadata, &info);
-    let is_tagged = info.srgb.is_some() || color_tag(&info) != ColorTag::None;
+    let profile = chunks::read(source, &mut metadata, info);
+    let is_tagged = info.srgb.is_some() || color_tag(info) != ColorTag::None;
     if info.coding_independent_code_points.is_some() || (profile.is_none() && is_tagged) {
-        metadata.color = color_tag(&info);
+        metadata.color = color_tag(info);
     } else {
         if profile.is_some() {
             metadata.tags.native.retain(|chunk| !matches!(&chunk.bytes[..4], b"gAMA" | b"cHRM"));
         }
-        metadata.set_profile(profile, is_grey(&info));
+        metadata.set_profile(profile, is_grey(info));
     }
-    Ok(Decoded::new(bitmap, metadata))
+    Ok(metadata)
 }
 
 fn is_grey(info: &Info) -> bool {
@@ -85,7 +95,7 @@ fn is_grey(info: &Info) -> bool {
 
 /// The chunks in the specification's order of precedence. A `gAMA` without `cHRM` is so often wrong
 /// that it is not followed.
-pub fn color_tag(info: &Info) -> ColorTag {
+fn color_tag(info: &Info) -> ColorTag {
     if let Some(cicp) = info.coding_independent_code_points {
         let range = match (cicp.is_video_full_range_image, info.bit_depth) {
             (true, _) => ColorTag::FULL_RANGE,
@@ -93,8 +103,6 @@ pub fn color_tag(info: &Info) -> ColorTag {
             (false, _) => VIDEO_CODES.map(|code| code / 255.0),
         };
         ColorTag::Cicp { primaries: cicp.color_primaries, transfer: cicp.transfer_function, range }
-    } else if let Some(profile) = &info.icc_profile {
-        ColorTag::from_profile(Some(profile.to_vec()), is_grey(info))
     } else if let (None, Some(gamma), Some(xy)) = (info.srgb, info.gama_chunk, info.chrm_chunk) {
         let points = [xy.red, xy.green, xy.blue, xy.white];
         let primaries = Primaries::new(points.map(|(x, y)| (x.into_value(), y.into_value())));

@@ -9,8 +9,8 @@ use glam::UVec2;
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
 
 use super::canvas::{Disposal, Patch};
-use super::{Extra, Outline, Patches, Source, append, array, cut_short};
-use crate::media::{ColorTag, FrameRate, Problem, pixels, still};
+use super::{Outline, Patches, Source, array, cut_short};
+use crate::media::{Carried, FrameRate, Problem, pixels, still};
 use crate::{Alpha, Bitmap, Format, Layout};
 
 const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
@@ -27,14 +27,14 @@ fn reader(source: Source) -> Result<png::Reader<Source>, Problem> {
 /// The `png` crate reaches a frame's delay only by decoding those before it, so the chunks are
 /// walked here.
 pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
-    let (mut delays, mut extras, mut is_animated) = (Vec::new(), Vec::new(), false);
+    let (mut delays, mut is_animated) = (Vec::new(), false);
     source.seek_relative(SIGNATURE.len() as i64)?;
     loop {
-        let header @ [l0, l1, l2, l3, name @ ..] = array::<8>(&mut source)?;
+        let [l0, l1, l2, l3, name @ ..] = array::<8>(&mut source)?;
         // The data is followed by a checksum.
         let length = u32::from_be_bytes([l0, l1, l2, l3]) as u64 + 4;
         is_animated |= name == *b"acTL";
-        let label = match &name {
+        match &name {
             b"IDAT" if !is_animated => return Ok(None),
             b"IEND" => break,
             b"fcTL" if length == 30 => {
@@ -42,28 +42,9 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
                 let ticks = Some(u16::from_be_bytes([d0, d1])).filter(|&ticks| ticks > 0);
                 let seconds = f64::from(u16::from_be_bytes([n0, n1]));
                 delays.push(seconds / f64::from(ticks.unwrap_or(100)));
-                continue;
             }
-            b"tEXt" | b"zTXt" | b"iTXt" => "text",
-            b"eXIf" => "EXIF",
-            b"pHYs" => "density",
-            // A small last letter marks a chunk that stays valid when the pixels change.
-            [.., b'a'..=b'z'] => "private chunks",
-            _ => {
-                source.seek_relative(length as i64)?;
-                continue;
-            }
-        };
-        let mut bytes = header.to_vec();
-        append(&mut source, length, &mut bytes)?;
-        let label = match &bytes[8..] {
-            // With no unit, equal numbers say only that pixels are square.
-            [xy @ .., 0, _, _, _, _] if name == *b"pHYs" && xy.get(..4) == xy.get(4..) => continue,
-            text if text.starts_with(b"XML:com.adobe.xmp\0") => "XMP",
-            text if text.starts_with(b"Raw profile type ") => "EXIF",
-            _ => label,
-        };
-        extras.push(Extra { label, may_locate: matches!(label, "EXIF" | "XMP"), bytes });
+            _ => source.seek_relative(length as i64)?,
+        }
     }
 
     source.rewind()?;
@@ -77,10 +58,9 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
     Ok(Some(Outline {
         size: info.size().into(),
         layout: if info.bit_depth == BitDepth::Sixteen { Layout::SRGB16 } else { Layout::SRGB8 },
-        color: still::png_color_tag(info),
         delays,
         plays: control.num_plays,
-        extras,
+        extras: Vec::new(),
         unread: Vec::from_iter(info.frame_control.is_none().then_some("fallback picture")),
     }))
 }
@@ -136,8 +116,7 @@ pub struct ApngEncoder {
     writer: Option<png::Writer<BufWriter<File>>>,
     rate: FrameRate,
     plays: u32,
-    color: ColorTag,
-    extras: Vec<Extra>,
+    carried: Carried,
 }
 
 impl ApngEncoder {
@@ -145,19 +124,15 @@ impl ApngEncoder {
         path: &Path,
         rate: FrameRate,
         plays: u32,
-        color: &ColorTag,
-        extras: Vec<Extra>,
+        carried: Carried,
     ) -> Result<Self, Problem> {
         let file = File::options().read(true).write(true).create_new(true).open(path)?;
-        Ok(Self { file, writer: None, rate, plays, color: color.clone(), extras })
+        Ok(Self { file, writer: None, rate, plays, carried })
     }
 
     fn start(&self, frame: &Bitmap) -> Result<png::Writer<BufWriter<File>>, png::EncodingError> {
         let sink = BufWriter::new(self.file.try_clone()?);
-        let mut info = png::Info::with_size(frame.size().x, frame.size().y);
-        info.icc_profile = self.color.to_icc().map(Into::into);
-        info.srgb = (self.color == ColorTag::None).then_some(png::SrgbRenderingIntent::Perceptual);
-        let mut encoder = png::Encoder::with_info(sink, info)?;
+        let mut encoder = png::Encoder::new(sink, frame.size().x, frame.size().y);
         encoder.set_color(ColorType::Rgba);
         let deep = frame.layout().format == Format::Rgba16;
         encoder.set_depth(if deep { BitDepth::Sixteen } else { BitDepth::Eight });
@@ -165,12 +140,8 @@ impl ApngEncoder {
         // `finish` puts the number of frames right.
         encoder.set_animated(u32::MAX, self.plays)?;
         let mut writer = encoder.write_header()?;
-        if let ColorTag::Cicp { primaries, transfer, .. } = self.color {
-            writer.write_chunk(png::chunk::cICP, &[primaries, transfer, 0, 1])?;
-        }
-        for Extra { bytes, .. } in &self.extras {
-            let name = png::chunk::ChunkType([bytes[4], bytes[5], bytes[6], bytes[7]]);
-            writer.write_chunk(name, &bytes[8..bytes.len() - 4])?;
+        for (name, data) in still::png_chunks(&self.carried, deep)? {
+            writer.write_chunk(png::chunk::ChunkType(name), &data)?;
         }
         Ok(writer)
     }

@@ -6,7 +6,6 @@ use glam::UVec2;
 use super::canvas::{Disposal, Patch};
 use super::{DEFAULT_DELAY, Extra, Outline, Patches, Source, append, array, cut_short};
 use crate::Layout;
-use crate::media::color::ColorTag;
 use crate::media::{Problem, pixels};
 
 const EXTENSION: u8 = 0x21;
@@ -22,7 +21,6 @@ pub(super) fn outline(mut source: Source) -> Result<Outline, Problem> {
     let mut outline = Outline {
         size: UVec2::new(u16::from_le_bytes([w0, w1]).into(), u16::from_le_bytes([h0, h1]).into()),
         layout: Layout::SRGB8,
-        color: ColorTag::None,
         delays: Vec::new(),
         plays: 1,
         extras: Vec::new(),

@@ -18,7 +18,7 @@ pub use self::webp::WebPEncoder;
 use super::FrameTimes;
 use super::stream::{Stream, Transport};
 use crate::media::color::{ColorTag, Conversion};
-use crate::media::{AnimationFormat, MAX_FRAMES, Problem, pixels, still};
+use crate::media::{AnimationFormat, MAX_FRAMES, Metadata, Problem, pixels, still};
 use crate::{Format, Layout};
 
 type Source = BufReader<File>;
@@ -27,7 +27,7 @@ type Patches = Box<dyn FnMut() -> Result<Patch, Problem> + Send>;
 /// How long players show a frame that asks for no time at all, in seconds.
 const DEFAULT_DELAY: f64 = 0.1;
 
-/// A block of metadata, which a file of the same format can take over as it is.
+/// A block of a GIF's metadata, which another GIF can take over as it is.
 #[derive(Clone, Debug)]
 pub struct Extra {
     /// What it holds, in the user's words.
@@ -38,21 +38,10 @@ pub struct Extra {
     pub bytes: Vec<u8>,
 }
 
-impl Extra {
-    /// The orientation in a chunk of EXIF, which then says that the picture is upright.
-    fn take_orientation(&mut self) -> Option<Orientation> {
-        // The chunks of PNG and of WebP both have a header of eight bytes.
-        let data = self.bytes.get_mut(8..).filter(|_| self.label == "EXIF")?;
-        let prefix = if data.starts_with(b"Exif\0\0") { 6 } else { 0 };
-        Orientation::remove_from_exif_chunk(&mut data[prefix..])
-    }
-}
-
 /// What a walk through a file's blocks finds, with no decoding.
 struct Outline {
     size: UVec2,
     layout: Layout,
-    color: ColorTag,
     /// Of each frame, in seconds.
     delays: Vec<f64>,
     plays: u32,
@@ -72,6 +61,8 @@ pub struct Animated {
     /// How often it plays, where 0 is for ever.
     pub plays: u32,
     pub extras: Vec<Extra>,
+    /// That of a PNG or a WebP.
+    pub metadata: Box<Metadata>,
     /// What no output keeps, in the user's words.
     pub unread: Vec<&'static str>,
 }
@@ -92,9 +83,7 @@ impl Animated {
             Problem::Io(error) if error.kind() == ErrorKind::UnexpectedEof => cut_short(),
             problem => problem,
         })?;
-        let Some(Outline { size, layout, mut color, delays, plays, mut extras, mut unread }) =
-            outline
-        else {
+        let Some(Outline { size, layout, delays, plays, extras, mut unread }) = outline else {
             return Ok(None);
         };
         pixels::count(size)?;
@@ -103,12 +92,12 @@ impl Animated {
             Ok(frames @ ..=MAX_FRAMES) => frames,
             _ => return Err(Problem::Unsuitable("it has too many frames")),
         };
+        let (metadata, orientation) = Metadata::of_animation(path)?;
+        let (mut color, metadata) = (metadata.color.clone(), metadata.into());
         if Conversion::new(&color).is_err() {
             unread.push("colour profile, which is unreadable");
             color = ColorTag::None;
         }
-        let orientation = extras.iter_mut().find_map(Extra::take_orientation);
-        let orientation = orientation.unwrap_or(Orientation::NoTransforms);
         let canvas = size;
         let size = match orientation.to_exif() {
             5..=8 => size.yx(),
@@ -128,7 +117,7 @@ impl Animated {
         let stream = Stream { size, layout, rate, duration, transport, color };
         Ok(Some((
             stream,
-            Self { format, canvas, orientation, times, frames, plays, extras, unread },
+            Self { format, canvas, orientation, times, frames, plays, extras, metadata, unread },
         )))
     }
 

@@ -10,9 +10,9 @@ use glam::UVec2;
 use image_webp::{ColorType, WebPDecoder};
 
 use super::canvas::{Disposal, Patch};
-use super::{Extra, Outline, Patches, Source, append, array, cut_short};
-use crate::media::color::ColorTag;
-use crate::media::{Problem, pixels};
+use super::{Outline, Patches, Source, append, array, cut_short};
+use crate::media::still::{webp_chunk as chunk, webp_chunks};
+use crate::media::{Carried, Problem, pixels};
 use crate::{Alpha, Bitmap, Layout};
 
 /// `RIFF`, the length of the rest, and `WEBP`.
@@ -33,10 +33,6 @@ const REPLACES: u8 = 2;
 /// The name and the length of the next chunk. An odd length is followed by a byte of padding.
 fn chunk_header(source: &mut Source) -> io::Result<([u8; 4], u64)> {
     Ok((array(source)?, u32::from_le_bytes(array(source)?).into()))
-}
-
-fn chunk(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
-    [name, &(data.len() as u32).to_le_bytes()[..], data, &[0][..data.len() % 2]].concat()
 }
 
 /// The number in three bytes of a header.
@@ -66,7 +62,6 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
     let mut outline = Outline {
         size: UVec2::new(number(&header, 4), number(&header, 7)) + 1,
         layout: pixels::with_alpha_if(header[0] & HAS_ALPHA != 0, Layout::SRGB8),
-        color: ColorTag::None,
         delays: Vec::new(),
         plays: 0,
         extras: Vec::new(),
@@ -74,7 +69,7 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
     };
     while source.stream_position()? + 8 <= end {
         let (name, length) = chunk_header(&mut source)?;
-        let wanted = if name == *b"ANMF" { length.min(FRAME_HEADER as u64) } else { length };
+        let wanted = length.min(FRAME_HEADER as u64);
         let mut data = Vec::new();
         append(&mut source, wanted, &mut data)?;
         source.seek_relative((length + length % 2 - wanted) as i64)?;
@@ -86,15 +81,7 @@ pub(super) fn outline(mut source: Source) -> Result<Option<Outline>, Problem> {
                 outline.plays = u16::from_le_bytes([low, high]).into();
             }
             (b"ANMF" | b"ANIM", _) => return Err(bad_frame()),
-            (b"ICCP", _) => outline.color = ColorTag::from_profile(Some(data), false),
-            _ => {
-                let (label, may_locate) = match &name {
-                    b"EXIF" => ("EXIF", true),
-                    b"XMP " => ("XMP", true),
-                    _ => ("private chunks", false),
-                };
-                outline.extras.push(Extra { label, may_locate, bytes: chunk(&name, &data) });
-            }
+            _ => {}
         }
     }
     Ok(Some(outline))
@@ -143,31 +130,26 @@ fn patch(frame: &[u8], canvas: UVec2) -> Result<Patch, Problem> {
 /// Writes whole frames without loss.
 pub struct WebPEncoder {
     file: BufWriter<File>,
-    extras: Vec<Extra>,
+    /// The chunks of metadata, which come last.
+    trailer: Vec<Vec<u8>>,
 }
 
 impl WebPEncoder {
-    pub fn new(
-        path: &Path,
-        size: UVec2,
-        plays: u32,
-        color: &ColorTag,
-        extras: Vec<Extra>,
-    ) -> Result<Self, Problem> {
-        let flag = |label, flag| if extras.iter().any(|e| e.label == label) { flag } else { 0 };
-        let profile = color.to_icc();
+    pub fn new(path: &Path, size: UVec2, plays: u32, carried: &Carried) -> Result<Self, Problem> {
+        let (trailer, profile) = (webp_chunks(carried), carried.color().to_icc());
+        let flag = |name, flag| if trailer.iter().any(|c| c.starts_with(name)) { flag } else { 0 };
         let flags = ANIMATED
             | profile.as_ref().map_or(0, |_| HAS_PROFILE)
             | HAS_ALPHA
-            | flag("EXIF", HAS_EXIF)
-            | flag("XMP", HAS_XMP);
+            | flag(b"EXIF", HAS_EXIF)
+            | flag(b"XMP ", HAS_XMP);
         let [low, high] = u16::try_from(plays).unwrap_or(u16::MAX).to_le_bytes();
         let mut file = BufWriter::new(File::create(path)?);
         file.write_all(b"RIFF\0\0\0\0WEBP")?;
         file.write_all(&extended_header(flags, size))?;
         profile.map_or(Ok(()), |profile| file.write_all(&chunk(b"ICCP", &profile)))?;
         file.write_all(&chunk(b"ANIM", &[0, 0, 0, 0, low, high]))?;
-        Ok(Self { file, extras })
+        Ok(Self { file, trailer })
     }
 
     /// Adds a frame that shows during `span`, in seconds.
@@ -191,7 +173,7 @@ impl WebPEncoder {
     }
 
     pub fn finish(mut self) -> Result<(), Problem> {
-        self.extras.iter().try_for_each(|extra| self.file.write_all(&extra.bytes))?;
+        self.trailer.iter().try_for_each(|chunk| self.file.write_all(chunk))?;
         let length = u32::try_from(self.file.stream_position()? - 8)
             .map_err(|_| Problem::Unsuitable("a WebP file holds at most 4 GiB"))?;
         self.file.seek(SeekFrom::Start(4))?;
