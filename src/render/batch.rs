@@ -143,11 +143,9 @@ impl Render {
             return Err(RenderError::Picture { path, error: Box::new(error.into()) });
         }
         format.check_size(&output, result.size())?;
-        Ok(Task::Try {
-            graph,
-            input: path,
-            output: self.file(&start, &encoder, Some(format), output, notes),
-        })
+        let output = self.file(&start, &encoder, Some(format), output, notes);
+        output.carry(result.size())?;
+        Ok(Task::Try { graph, input: path, output })
     }
 }
 

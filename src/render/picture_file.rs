@@ -49,14 +49,19 @@ impl PictureFile {
 
     /// What a picture of this size takes over from the input. It is an error if the file is the
     /// input, and something would be lost.
-    fn carry(&self, size: UVec2) -> Result<Carried, media::Error> {
+    pub fn carry(&self, size: UVec2) -> Result<Carried, media::Error> {
         let Self { format, ref color, keep, narrows_gamut, .. } = *self;
         let in_place = is_same_file(&self.path, self.input.path());
-        let mut carried = self.input.carry(Destination { format, size, color, keep, in_place });
+        let to = Destination { format, size, color, keep, in_place };
+        let mut carried = self.input.carry(to);
         if narrows_gamut {
             carried.lose("colours outside sRGB");
         }
         media::writing(&self.path, || match in_place && carried.is_lossy() {
+            _ if self.input.would_relabel(to) => Err(Problem::Unsuitable(
+                "OpenEXR has one set of primaries, and the input's other layers or overscan would \
+                 keep their values; leave out --output-color, or write a TIFF",
+            )),
             true => {
                 Err(Problem::WouldLose { what: carried.losses(), only_tags: !carried.loses_data() })
             }

@@ -89,3 +89,25 @@ fn what_no_longer_fits_is_named_or_in_place_refused() {
     folder.write("deep.exr", include_bytes!("../media/exr/deep-lines.exr"));
     fail(&mut folder.command("render -i deep.exr -o deep.exr"), 1, "deep samples");
 }
+
+#[test]
+fn copied_colours_never_get_other_primaries() {
+    let (folder, _) = with_layers();
+    let write = |name: &str, channels: &[&str]| {
+        let channel = |&name: &&str| AnyChannel::new(name, FlatSamples::F32(vec![0.5; 4]));
+        let channels = AnyChannels::sort(channels.iter().map(channel).collect());
+        Image::from_channels((2, 2), channels).write().to_file(folder.path(name)).unwrap();
+    };
+    write("passes.exr", &["R", "G", "B", "diffuse.R", "diffuse.G", "diffuse.B"]);
+    write("named.exr", &["Combined.R", "Combined.G", "Combined.B"]);
+    write("data.exr", &["R", "G", "B", "Z", "normal.X", "normal.Y"]);
+    let render = |name, color| {
+        folder.command(&format!("render -i {name}.exr --output-color {color} -o out.exr"))
+    };
+    for name in ["a", "passes", "named"] {
+        fail(&mut render(name, "p3"), 1, "one set of primaries");
+    }
+    succeed(&mut render("passes", "srgb"));
+    succeed(&mut render("data", "p3"));
+    assert_eq!(read_all(&folder, "out.exr").layer_data[0].channel_data.list.len(), 7);
+}

@@ -10,6 +10,9 @@ use super::{Sources, channel_named, chroma};
 use crate::media::still::Metadata;
 use crate::media::still::metadata::Topic;
 
+/// How the names of channels end whose meaning depends on the primaries.
+const COLORS: [&str; 8] = ["R", "G", "B", "red", "green", "blue", "RY", "BY"];
+
 /// Whether every channel of a part has one sample in each pixel, so that it can be copied.
 pub fn is_plain(header: &Header) -> bool {
     !header.deep && header.channels.list.iter().all(|channel| channel.sampling == Vec2(1, 1))
@@ -44,6 +47,17 @@ pub fn metadata(
         let name = other.own_attributes.layer_name.as_ref().map(ToString::to_string);
         metadata.layers.push(format!("part `{}`", name.unwrap_or_default()));
     }
+    let is_color = |header: &Header, at: usize| {
+        let name = header.channels.list[at].name.to_string();
+        let last = name.rsplit('.').next().unwrap_or_default();
+        COLORS.iter().any(|color| last.eq_ignore_ascii_case(color))
+    };
+    let has_color = |other: &Header| (0..other.channels.list.len()).any(|at| is_color(other, at));
+    metadata.has_colored_layers = has_overscan(header)
+        || other_channels(header, sources).any(|at| is_color(header, at))
+        || headers.iter().enumerate().any(|(index, other)| index != part && has_color(other));
+    metadata.is_named_layer = sources[0]
+        .is_some_and(|at| is_color(header, at) && header.channels.list[at].name.bytes().len() > 1);
     let has_levels = matches!(header.blocks, BlockDescription::Tiles(tiles) if tiles.level_mode != LevelMode::Singular);
     metadata.unread.extend(has_levels.then(|| "smaller levels".into()));
     metadata.unread.extend(header.deep.then(|| "deep samples".into()));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glam::UVec2;
+use glam::{Mat3, UVec2};
 
 use super::{Metadata, Tags, Topic};
 use crate::media::FileFormat::{self, Exr, Jpeg, Png, Tiff, WebP};
@@ -60,6 +60,18 @@ pub(in crate::media::still) struct Original {
 }
 
 impl Metadata {
+    /// Whether the output would copy colours as they are, and yet name other primaries.
+    pub(crate) fn would_relabel(&self, to: Destination) -> bool {
+        let matrix = |color: &ColorTag| match color {
+            ColorTag::Linear(primaries) => primaries.to_rec709().unwrap_or_default(),
+            _ => Mat3::IDENTITY,
+        };
+        let copies_color = self.has_colored_layers || (self.is_named_layer && !to.in_place);
+        copies_color
+            && (to.format, to.size) == (Some(Exr), self.size)
+            && !matrix(&self.color).abs_diff_eq(matrix(to.color), 1e-3)
+    }
+
     pub(crate) fn carry(&self, to: Destination) -> Carried {
         let has_same_size = to.size == self.size;
         let original = (self.format == Some(Exr) && to.format == Some(Exr)).then(|| Original {

@@ -44,6 +44,10 @@ pub struct Metadata {
     pub(super) tags: Tags,
     /// Names for the parts of an OpenEXR file that only another one of its size can hold.
     pub(super) layers: Vec<String>,
+    /// Whether any of those is colour, which is only right with the input's primaries.
+    pub(super) has_colored_layers: bool,
+    /// Whether the picture is a named layer, which stays beside the result in another file.
+    pub(super) is_named_layer: bool,
     /// Names for the picture data that no output carries.
     pub(super) unread: Vec<String>,
     /// Names for the tags that no output carries.
