@@ -116,5 +116,7 @@ fn a_picture_too_wide_for_the_device_is_refused_from_its_header() {
             let mut command = folder.command(&format!("render -i {name} -o {output}"));
             fail(&mut command, 1, "40000x6000 picture is too large");
         }
+        let mut command = folder.command(&format!("render -e fill mask={name} -o b.png"));
+        fail(&mut command, 1, "40000x6000 picture is too large");
     }
 }

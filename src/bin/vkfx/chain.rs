@@ -61,6 +61,15 @@ impl ChainArgs {
         Ok(whole)
     }
 
+    /// The parameters' values that name a file, which [`preset`](Self::preset) will read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let values = self.0.iter().filter_map(|link| match link {
+            Link::Word(word) => Some(Path::new(word.split_once('=')?.1)),
+            Link::Preset(_) => None,
+        });
+        values.filter(|path| path.is_file())
+    }
+
     /// What the viewer needs to follow the presets.
     pub fn preset_files(&self, options: Look) -> PresetFiles {
         let files = self.0.iter().filter_map(|link| match link {

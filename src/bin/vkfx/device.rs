@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use vkfx::ash::vk::PhysicalDeviceType;
+use vkfx::render::Limits;
 use vkfx::{Options, Standalone};
 
 #[derive(clap::Args)]
@@ -21,6 +22,12 @@ impl DeviceArgs {
     pub fn options(&self) -> Options {
         let (device, validate) = (self.device.clone(), self.validate);
         Options { device, validate, ..Options::default() }
+    }
+
+    /// Starts the device only to ask how large a picture it takes.
+    pub fn limits(&self) -> Result<Limits> {
+        let options = Options { build_ahead: false, ..self.options() };
+        Ok(Limits::of(&Standalone::with_options(&options)?))
     }
 
     /// No frame of a file has a deadline, so it builds only the pipelines that it uses.

@@ -1,6 +1,6 @@
 //! The options that describe a chain, shared by every command that runs one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
@@ -89,6 +89,11 @@ impl JobArgs {
     /// The chain, with the settings that the options or its presets choose.
     pub fn preset(&self) -> Result<Preset> {
         self.chain.preset(self.look())
+    }
+
+    /// The files that parameters name on the command line.
+    pub fn parameter_files(&self) -> impl Iterator<Item = &Path> {
+        self.chain.files()
     }
 
     pub fn preset_files(&self) -> PresetFiles {

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use vkfx::media::{self, FrameRange, FrameRate, Header, Keep, Output, OutputColor, Seconds, Sound};
-use vkfx::render::{Animation, Batch, Input, Job, Limits, Render};
+use vkfx::render::{Animation, Batch, Input, Job, Limits, Render, RenderError};
 use vkfx::{Format, Preset, Timing, Timings};
 
 use crate::device::DeviceArgs;
@@ -17,8 +17,8 @@ use crate::job::JobArgs;
 use crate::message::{WrongCall, say};
 use crate::{pipe, slips};
 
-const PIPED_FORMATS: [&str; 11] =
-    ["png", "jpg", "webp", "tif", "exr", "hdr", "gif", "mp4", "webm", "mov", "y4m"];
+const PIPED_FORMATS: [&str; 12] =
+    ["png", "jpg", "webp", "tif", "exr", "hdr", "gif", "apng", "mp4", "webm", "mov", "y4m"];
 
 const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e glow -o glowing.jpg
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(value_name = "INPUT", requires = "input")]
     more_inputs: Vec<PathBuf>,
     /// The file to write: a picture (png, jpg, webp, tif, exr, hdr), a sequence (frame_%04d.png) or an
-    /// animation (gif, mp4, webm, mov, y4m). For several inputs, a folder or out/{name}.png.
+    /// animation (gif, apng, webp, mp4, webm, mov, y4m). For several inputs, a folder or out/{name}.png.
     /// - is standard output
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: PathBuf,
@@ -82,7 +82,7 @@ struct AnimationArgs {
     /// The length, in seconds [default: the input video's, or the sound's]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     duration: Option<Seconds>,
-    /// Frames a second, such as 60 or 30000/1001 [default: the input video's, or 30]
+    /// Frames a second, such as 60 or 30000/1001 [default: each input frame keeps its time, or 30]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fps: Option<FrameRate>,
     /// Only frames A to B − 1, the same as in a whole run
@@ -98,6 +98,7 @@ struct AnimationArgs {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let output = &args.output()?;
+    args.check_parameter_pictures()?;
     let preset = args.job.preset()?;
     // A driver takes about as long to start as a large photograph takes to decode. So the job only
     // waits for the device's limits where they may matter.
@@ -144,6 +145,21 @@ impl Args {
                 Err(WrongCall("--output-format is for `-o -`; a file's name has its own".into()))?
             }
         }
+    }
+
+    /// Refuses a mask or another picture from its header, since building the chain decodes it.
+    fn check_parameter_pictures(&self) -> Result<()> {
+        for path in self.job.parameter_files() {
+            let Ok(Header { size, stored, .. }) = media::read_header(path) else { continue };
+            let check = |limits: Limits| limits.check(size, stored.bytes_per_pixel());
+            if check(Limits::USUAL).is_err() {
+                check(self.device.limits()?).map_err(|error| RenderError::Picture {
+                    path: path.into(),
+                    error: error.into(),
+                })?;
+            }
+        }
+        Ok(())
     }
 
     fn inputs(&self) -> Vec<PathBuf> {
