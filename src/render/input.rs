@@ -44,6 +44,11 @@ impl Render {
 
 /// `None` for a file that may be a video.
 fn picture_header(path: &Path) -> Result<Option<Header>, media::Error> {
+    // Motion JPEG is one JPEG after another, so only its name tells it from a photograph.
+    let extension = path.extension().unwrap_or_default();
+    if ["mjpeg", "mjpg"].iter().any(|name| extension.eq_ignore_ascii_case(name)) {
+        return Ok(None);
+    }
     match media::read_header(path) {
         Err(error)
             if matches!(error.problem(), Problem::UnknownContent)
@@ -111,7 +116,10 @@ impl Input {
                 has_associated_alpha: metadata.has_associated_alpha,
                 ..plain(&metadata.color, *stored)
             },
-            Self::Video(video) => plain(video.color(), video.stored()),
+            Self::Video(video) => InputColor {
+                format: video.picture_format(),
+                ..plain(video.color(), video.stored())
+            },
         }
     }
 

@@ -13,7 +13,7 @@ use super::{FrameTimes, Frames, container, y4m};
 use crate::media::color::ColorTag;
 use crate::media::error::reading;
 use crate::media::ffmpeg::Probe;
-use crate::media::{Error, FrameRate, MAX_FRAMES, Problem, Seconds, Sound};
+use crate::media::{Error, FileFormat, FrameRate, MAX_FRAMES, Problem, Seconds, Sound};
 use crate::{Bitmap, Format};
 
 /// An animated GIF, PNG or WebP, or a video in any format that the `ffmpeg` program reads.
@@ -101,7 +101,15 @@ impl Video {
 
     /// Whether the file is a PNG or a WebP.
     pub fn is_png_or_webp(&self) -> bool {
-        matches!(&*self.kind, Kind::Animated(animated) if !animated.is_gif())
+        self.picture_format().is_some()
+    }
+
+    /// For an animated PNG or WebP, the format of a single picture.
+    pub(crate) fn picture_format(&self) -> Option<FileFormat> {
+        match &*self.kind {
+            Kind::Animated(animated) => animated.format.picture_format(),
+            _ => None,
+        }
     }
 
     /// All of the video's sound tracks, from its first frame on.

@@ -65,7 +65,7 @@ impl Render {
         match output {
             Output::Animation(format) => losses.extend(carry_over.losses(Some(*format))),
             // Nobody expects one picture to hold all that a video has.
-            Output::Picture(_) if !carry_over.in_place => losses.clear(),
+            Output::Picture(_) if !carry_over.in_place && !video.is_png_or_webp() => losses.clear(),
             _ => losses.extend(carry_over.losses(None)),
         }
         if carry_over.in_place {

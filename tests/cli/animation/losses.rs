@@ -163,9 +163,39 @@ fn animated_pictures_keep_credits_and_drop_thumbnails_and_location() {
     for name in ["a.webp", "b.png", "c.apng"] {
         assert_eq!(has(name), [true, true, false, false], "{name}");
     }
+    let said = notes(&folder, "-i a.webp --frames 1..2 -o one.png");
+    assert_eq!(said, ["one.png leaves out the input's EXIF, XMP and density"]);
     render(&folder, "-i in.png -o in.png");
     assert_eq!(has("in.png"), [true, true, true, false]);
     for name in ["b.png", "in.png"] {
         assert_eq!(Video::open(folder.path(name)).unwrap().size(), uvec2(1, 3), "{name}");
     }
+}
+
+#[test]
+fn pictures_that_follow_each_other_are_played_or_named() {
+    let folder = Folder::new();
+    let source = "-f lavfi -i testsrc2=32x32:r=25:d=0.2";
+    folder.ffmpeg(&format!("{source} -f mjpeg a.mjpeg"));
+    assert_eq!(notes(&folder, "-i a.mjpeg -o a.mp4"), [""; 0]);
+    assert_eq!(probe(&folder, "a.mp4", "nb_read_frames"), "5");
+
+    folder.write("a.jpg", folder.bytes("a.mjpeg"));
+    folder.ffmpeg(&format!("{source} -f image2pipe -c:v ppm a.ppm"));
+    folder.ffmpeg(&format!("{source} -map 0 -map 0 -frames:v 1 -pix_fmt bgra a.ico"));
+    for (name, lost) in
+        [("a.jpg", "further pictures"), ("a.ppm", "further pictures"), ("a.ico", "other sizes")]
+    {
+        let said = notes(&folder, &format!("-i {name} -o b.png"));
+        assert_eq!(said, [format!("not carried over from {name}: {lost}")]);
+    }
+}
+
+#[test]
+fn an_animated_png_stays_hdr() {
+    let folder = Folder::new();
+    render(&folder, "--size 4x4 -e fill color=2,2,2 --duration 0.1 --output-color pq -o a.apng");
+    assert_eq!(notes(&folder, "-i a.apng -o b.apng"), [""; 0]);
+    let [before, after] = ["a.apng", "b.apng"].map(|name| folder.read(name).get(uvec2(0, 0)));
+    assert!(before.x > 1.5 && before.abs_diff_eq(after, 0.01), "{before} became {after}");
 }

@@ -158,6 +158,8 @@ fn name_trailer(metadata: &mut Metadata, file: &[u8], end: usize, others: &[Othe
     }
     if contains(&rest, b"ftyp") {
         metadata.unread.push("motion photo's video".into());
+    } else if rest.starts_with(&[0xff, 0xd8, 0xff]) {
+        metadata.unread.push("further pictures".into());
     } else if rest.iter().any(|byte| !matches!(byte, 0 | 0xff | b'\n' | b'\r')) {
         metadata.unread.push("data after the picture".into());
     }

@@ -121,10 +121,6 @@ impl Animated {
         )))
     }
 
-    pub fn is_gif(&self) -> bool {
-        self.format == AnimationFormat::Gif
-    }
-
     pub fn play(&self, path: &Path, stream: &Stream) -> Result<Player, Problem> {
         let source = BufReader::new(File::open(path)?);
         let patches = match self.format {
