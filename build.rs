@@ -1,12 +1,7 @@
-//! Compiles the GLSL to SPIR-V and generates the Rust types that go with it.
+//! Tells the build scripts of dependent crates where the shaders are that they can include.
 
 fn main() {
-    let shaders = std::path::absolute("shaders").expect("Cargo runs this in the crate's folder");
-    println!("cargo::metadata=shaders={}", shaders.display());
-    vkfx_build::build_on(None, "shaders".as_ref(), "shaders");
-    // The package has no benchmarks.
-    let baselines = std::path::Path::new("benches/shaders");
-    if baselines.is_dir() {
-        vkfx_build::build_on(Some(&shaders), baselines, "baselines");
-    }
+    let folders = std::env::var("DEP_VKFX_EFFECTS_SHADERS").expect("vkfx-effects lists them");
+    println!("cargo::metadata=shaders={folders}");
+    println!("cargo::rerun-if-changed=build.rs");
 }

@@ -13,7 +13,7 @@ use vkfx::{Bitmap, Layout};
 const SIZE: UVec2 = uvec2(960, 600);
 
 fn main() -> anyhow::Result<()> {
-    // Checks that double in size every 192 columns. It is uploaded once.
+    // A checkerboard whose squares double in size every 192 columns. It is uploaded only once.
     let checks = Bitmap::from_fn(SIZE, Layout::SRGB8, |at| {
         let square = at / (6 << (at.x / 192));
         let hue = at.y as f32 / SIZE.y as f32;

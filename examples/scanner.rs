@@ -9,7 +9,7 @@ use vkfx::window::Key;
 fn main() -> anyhow::Result<()> {
     let mut scanner =
         Scanner::new(ScannerPulse { speed: 6.0, max_distance: 50.0, ..Default::default() });
-    // One is already on its way when the window opens.
+    // Trigger a pulse in the past, so that one is already under way when the window opens.
     scanner.trigger(-1.0, Vec3::ZERO);
 
     demo::run("Scanner pulse", uvec2(960, 540), Default::default(), |g, input| {

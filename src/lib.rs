@@ -4,6 +4,9 @@
 //! derives the barriers. An [`Engine`] records the plan into a command buffer that it is given.
 //! [`Standalone`] is a host that owns a device, for programs that have none.
 //!
+//! This crate gathers the others. Its root has the names that most programs need, and each module has
+//! the rest of its layer, error types included.
+//!
 //! ```
 //! use vkfx::effects::Blur;
 //! use vkfx::glam::{Vec4, uvec2};
@@ -17,65 +20,26 @@
 //! # Ok::<(), vkfx::Error>(())
 //! ```
 
-// Generated code names this crate `vkfx`, here as in any other crate.
-extern crate self as vkfx;
-
-mod adaptation;
-mod bitmap;
-mod camera;
-mod chain;
-mod cube;
-mod curves;
-mod effect_file;
-pub mod effects;
-mod engine;
-mod error;
-mod gpu;
-mod graph;
-#[cfg(feature = "media")]
-pub mod media;
-mod open_error;
-mod plan;
-#[cfg(feature = "media")]
-mod preset;
-pub mod profile;
-#[cfg(feature = "media")]
-pub mod render;
-mod standalone;
-mod threads;
-#[cfg(feature = "window")]
-pub mod window;
-
 #[cfg(all(doctest, feature = "cli"))]
 mod manual;
 
-mod generated {
-    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
-}
-
-pub use bitmap::{Alpha, Bitmap, BitmapError, Encoding, Format, Layout};
-pub use camera::{Camera, CameraError, ClipY, ClipZ};
-pub use chain::{
-    BranchError, Chain, ChainError, Easing, Entry, Keyframe, Keyframes, Motion, MotionError, Stage,
-};
-pub use cube::{CubeError, CubeLut};
-pub use curves::{Curve, Curves, CurvesError};
-pub use effect_file::EffectFile;
-pub use engine::{Engine, Frame, PassTiming, PipelineBuilder, Report, Timing, Timings, Usage};
-pub use error::Error;
-pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
-pub use graph::{
-    Blend, Buffer, BufferState, ColorSpace, Effect, EffectError, EffectInfo, Graph, GraphError,
-    History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState, Layer, Mix, NameError,
-    Params, PassContext, Picture, Pointer, Precision, Region, Scene, Settings, Source, Space,
-    shader,
-};
-pub use open_error::OpenError;
-pub use plan::{Footprint, PassFootprint, Plan, Statistic};
-#[cfg(feature = "media")]
-pub use preset::{Look, Preset, PresetError, PresetProblem};
-pub use standalone::{DeviceInfo, Options, Standalone, devices};
 #[cfg(feature = "vk-mem")]
 pub use vk_mem;
-pub use vkfx_param as param;
-pub use {ash, glam, gpu_allocator, half};
+pub use vkfx_core::{
+    Allocation, Allocator, Alpha, Bitmap, Blend, Buffer, BufferState, Camera, ClipY, ClipZ,
+    ColorSpace, CubeLut, Curve, Curves, Effect, EffectError, Engine, Error, Features, Format,
+    Frame, Graph, History, HostBuffer, HostDevice, HostImage, HostPass, Image, ImageDesc,
+    ImageState, Layer, Layout, MemoryKind, MemoryRequest, Options, Params, PassContext, Picture,
+    PipelineBuilder, Plan, Precision, Region, Scene, Settings, Source, Space, Standalone, Timing,
+    Timings, devices,
+};
+pub use vkfx_core::{ash, assets, effect, engine, gpu, graph, ir, param, plan, shader, standalone};
+pub use vkfx_effects::{Chain, EffectFile, Stage, chain, default_assets, effects};
+#[cfg(feature = "presets")]
+pub use vkfx_effects::{Preset, preset};
+pub use vkfx_profile as profile;
+#[cfg(feature = "window")]
+pub use vkfx_viewer as window;
+pub use {glam, gpu_allocator, half};
+#[cfg(feature = "media")]
+pub use {vkfx_media as media, vkfx_render as render};

@@ -1,13 +1,14 @@
 //! `blur` beside two passes of paired bilinear taps.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{Blur, BlurEdge};
 use vkfx::glam::Vec2;
 use vkfx::param::Length;
-use vkfx::{Graph, Image, Layout, Mix};
+use vkfx::{Graph, Image, Layout};
+use vkfx_testkit::baselines::calls::LineBlur;
+use vkfx_testkit::model::{Accuracy, Plane, gaussian, patterns};
 
-use crate::baselines::calls::LineBlur;
-use crate::model::{Accuracy, Plane, gaussian, patterns};
 use crate::table::{self, Check, Table};
 
 const SIGMAS: [f32; 16] =

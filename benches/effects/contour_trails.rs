@@ -6,13 +6,14 @@
 use std::f32::consts::TAU;
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::ContourTrails;
 use vkfx::glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 use vkfx::param::Length;
-use vkfx::{Bitmap, Curve, Curves, Graph, Image, Layout, Mix, Space};
+use vkfx::{Bitmap, Curve, Curves, Graph, Image, Layout, Space};
+use vkfx_testkit::baselines::calls::TiledTrails;
+use vkfx_testkit::model::trails::{self, Scene};
 
-use crate::baselines::calls::TiledTrails;
-use crate::model::trails::{self, Scene};
 use crate::table::{self, Check, Table};
 
 /// The group size of `tiled_trails.comp`, and the width of its table.

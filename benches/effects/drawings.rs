@@ -5,13 +5,14 @@
 use std::cell::Cell;
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{RadialBars, ScannerPulse, StippleSky};
 use vkfx::glam::{DVec2, DVec4, UVec2, Vec2, vec4};
-use vkfx::{Bitmap, Effect, Graph, Image, Mix, Picture, Scene, Space};
+use vkfx::{Bitmap, Effect, Graph, Image, Picture, Scene, Space};
+use vkfx_testkit::baselines::calls::{PlainBars, PlainScanner, PlainSky};
+use vkfx_testkit::model::scene::{Lens, View};
+use vkfx_testkit::model::{Accuracy, drawings};
 
-use crate::baselines::calls::{PlainBars, PlainScanner, PlainSky};
-use crate::model::scene::{Lens, View};
-use crate::model::{Accuracy, drawings};
 use crate::table::{self, Check, Table, Work, groups};
 
 /// Across and down a pixel with smooth edges.

@@ -30,8 +30,10 @@ pub fn rows(table: &mut Table) -> Result<()> {
     let path = folder.path().join("mine.glsl");
     let file = &*path.to_string_lossy();
 
-    let (fill, sharpen) =
-        (include_str!("../../shaders/fill.glsl"), include_str!("../../shaders/sharpen.glsl"));
+    let (fill, sharpen) = (
+        include_str!("../../crates/vkfx-effects/shaders/fill.glsl"),
+        include_str!("../../crates/vkfx-effects/shaders/sharpen.glsl"),
+    );
     let chains: [(&[&str], _, _, &[&str]); 3] = [
         (&[], "fill", fill, &["color=#ff800080"]),
         (&["blur", "sigma=16", "grade"], "fill", fill, &["color=#ff800080", "tonemap"]),

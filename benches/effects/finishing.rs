@@ -1,17 +1,18 @@
 //! The colour, depth and retro effects one at a time, and six in a row.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{
     AutoExposure, Crt, Fill, Fog, Grade, Grain, Halftone, Lut, Outline, Palette, Pixelate, Tonemap,
     Vignette,
 };
 use vkfx::glam::{DVec3, DVec4, UVec2, Vec3, uvec2};
 use vkfx::param::{Color, Length};
-use vkfx::{CubeLut, Effect, Graph, Image, Mix, Space};
+use vkfx::{CubeLut, Effect, Graph, Image, Space};
+use vkfx_testkit::model::Accuracy;
+use vkfx_testkit::model::finishing::{self as model, look, on_srgb, on_straight, tetrahedral};
 
 use crate::drawings::World;
-use crate::model::Accuracy;
-use crate::model::finishing::{self as model, look, on_srgb, on_straight, tetrahedral};
 use crate::table::{self, Check, Table, Work};
 
 fn film_grade() -> Grade {

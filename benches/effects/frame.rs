@@ -1,15 +1,16 @@
 //! The end of a game's frame: six effects to 8-bit sRGB, on the GPU and on the host.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{Bloom, Grain, LightRays, ScannerPulse, Tonemap, Vignette};
 use vkfx::glam::vec2;
-use vkfx::{Effect, Graph, Image, Layout, Mix, Settings};
+use vkfx::{Effect, Graph, Image, Layout, Settings};
+use vkfx_testkit::baselines::calls::PlainFinish;
+use vkfx_testkit::model::Accuracy;
 
-use crate::baselines::calls::PlainFinish;
 use crate::drawings::World;
 use crate::glow::pyramid;
 use crate::light_rays::hundred_taps;
-use crate::model::Accuracy;
 use crate::table::{Check, Table, groups};
 
 pub fn rows(table: &mut Table) -> Result<()> {

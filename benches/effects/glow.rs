@@ -1,15 +1,16 @@
 //! `glow` beside threshold, blur and add passes, and `bloom` beside a seven-level pyramid.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{Bloom, Glow};
 use vkfx::glam::UVec2;
 use vkfx::param::Length;
-use vkfx::{Graph, Image, Layout, Mix};
+use vkfx::{Graph, Image, Layout};
+use vkfx_testkit::baselines::calls::{AddLight, PyramidDown, PyramidUp, Threshold};
+use vkfx_testkit::model::glow::{bloom_rows, glow_rows};
+use vkfx_testkit::model::{Accuracy, Plane, patterns};
 
-use crate::baselines::calls::{AddLight, PyramidDown, PyramidUp, Threshold};
 use crate::blur::two_passes;
-use crate::model::glow::{bloom_rows, glow_rows};
-use crate::model::{Accuracy, Plane, patterns};
 use crate::table::{self, Check, Table, groups};
 
 const PYRAMID_LEVELS: usize = 7;

@@ -5,15 +5,16 @@
 use std::cell::Cell;
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{
     ChromaticAberration, DepthOfField, DropShadow, Fxaa, LensDistortion, LensFlare, Sharpen,
 };
 use vkfx::glam::{DVec2, DVec4, Vec2, Vec4};
 use vkfx::param::Length;
-use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix};
+use vkfx::{Bitmap, Effect, Graph, Image, Layout};
+use vkfx_testkit::model::{Accuracy, Plane, lens, patterns};
 
 use crate::drawings::World;
-use crate::model::{Accuracy, Plane, lens, patterns};
 use crate::table::{self, Check, Table, Work};
 
 pub fn rows(table: &mut Table) -> Result<()> {

@@ -1,14 +1,15 @@
 //! `light-rays`, alone, beside a hundred taps a pixel.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::LightRays;
 use vkfx::glam::camera::rh::proj::vulkan;
 use vkfx::glam::{Mat4, Vec2, Vec4, vec2};
-use vkfx::{Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Image, Layout, Mix, Picture, Scene};
+use vkfx::{Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Image, Layout, Picture, Scene};
+use vkfx_testkit::baselines::calls::HundredTaps;
+use vkfx_testkit::model::patterns;
+use vkfx_testkit::model::rays::Rays;
 
-use crate::baselines::calls::HundredTaps;
-use crate::model::patterns;
-use crate::model::rays::Rays;
 use crate::table::{self, Check, Table};
 
 const INSIDE: Vec2 = vec2(0.5, 0.4);

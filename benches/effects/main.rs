@@ -11,16 +11,9 @@ mod frame;
 mod glow;
 mod lens;
 mod light_rays;
-#[path = "../../tests/model/mod.rs"]
-mod model;
 mod pictures;
-mod plain_march;
 mod ray_march;
 mod table;
-
-mod baselines {
-    include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
-}
 
 use anyhow::Result;
 use clap::Parser;

@@ -1,13 +1,14 @@
 //! `resize`, `composite` and `blur` with a map.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::{Blur, BlurEdge, Composite, Resize, ResizeMethod};
 use vkfx::glam::{UVec2, Vec3};
 use vkfx::param::Length;
 use vkfx::profile::Profiler;
-use vkfx::{Bitmap, Graph, Layout, Mix};
+use vkfx::{Bitmap, Graph, Layout};
+use vkfx_testkit::model::{Accuracy, Plane, gaussian, patterns, resample};
 
-use crate::model::{Accuracy, Plane, gaussian, patterns, resample};
 use crate::table::{self, Check, Table};
 
 pub fn resize(table: &mut Table) -> Result<()> {

@@ -1,11 +1,12 @@
 //! `ray-march` beside plain sphere tracing of the same scene, which is also its reference.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::effects::RayMarch;
-use vkfx::{Bitmap, Graph, Mix};
+use vkfx::{Bitmap, Graph};
+use vkfx_testkit::model::Accuracy;
+use vkfx_testkit::plain_march::plain_march;
 
-use crate::model::Accuracy;
-use crate::plain_march::plain_march;
 use crate::table::{self, Check, Table};
 
 pub fn rows(table: &mut Table) -> Result<()> {

@@ -1,12 +1,13 @@
 //! Measures rows, and prints them as Markdown.
 
 use anyhow::Result;
+use vkfx::effect::Mix;
 use vkfx::glam::UVec2;
 use vkfx::profile::Profiler;
-use vkfx::{Bitmap, Effect, Graph, Image, Layout, Mix, Standalone};
+use vkfx::{Bitmap, Effect, Graph, Image, Layout, Standalone};
+use vkfx_testkit::model::Accuracy;
 
 use crate::Args;
-use crate::model::Accuracy;
 
 /// Declares passes from a source image to a target image.
 pub type Work<'a> = &'a dyn Fn(&mut Graph, Image, Image);

@@ -32,7 +32,8 @@ fn main() {
         return;
     }
     println!("cargo::rustc-link-search=native={folder}");
-    // GNU ld reads each archive once, and would otherwise meet these before it needs them.
+    // GNU ld scans each archive once, and would otherwise reach the archives below before it knows that it
+    // needs their symbols.
     println!("cargo::rustc-link-lib=static:-bundle,+whole-archive=shaderc_combined");
     for name in LEFT_OUT.into_iter().filter(|name| installed(name)) {
         println!("cargo::rustc-link-lib=static:-bundle={name}");

@@ -33,7 +33,7 @@ typedef struct Texture {
     void *pixels;
 } Texture;
 
-// Vulkan 1.3 on the first device, with every feature that vkfx can use.
+// Creates a Vulkan 1.3 device on the first GPU, with the features that vkfx requires and dynamic rendering.
 Host host_create(bool validate);
 void host_destroy(Host *host);
 

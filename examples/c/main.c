@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
                                     VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     draw_lamps(scene.pixels);
 
-    // Lend the device.
+    // Create an engine on the host's device. The host still owns the device.
     VkfxDevice device = {
         .get_instance_proc_addr = vkGetInstanceProcAddr,
         .instance = host.instance,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Parser;
 use vkfx::glam::UVec2;
 use vkfx::media::{self, FileFormat};
-use vkfx::window::{Input, Window};
+use vkfx::window::{UserInput, Window};
 use vkfx::{Format, Graph, Options, Picture, Settings, Standalone};
 
 #[derive(Parser)]
@@ -32,7 +32,7 @@ pub fn run(
     title: &str,
     usual_size: UVec2,
     settings: Settings,
-    mut scene: impl FnMut(&mut Graph, &mut Input) -> Picture,
+    mut scene: impl FnMut(&mut Graph, &mut UserInput) -> Picture,
 ) -> anyhow::Result<()> {
     let Args { output, size, time, paused, validate } = Args::parse();
     let chosen_size = size.as_deref().map(UVec2::from_slice);
@@ -48,7 +48,7 @@ pub fn run(
         })?);
     };
     let mut g = Graph::new(settings);
-    let picture = scene(&mut g, &mut Input::idle(size));
+    let picture = scene(&mut g, &mut UserInput::idle(size));
     g.download(picture, FileFormat::from_extension(&path)?.layout(Format::Rgba8));
     let report = Standalone::with_options(&options)?.run(&g)?;
     Ok(media::write(path, &report.downloads[0])?)

@@ -17,8 +17,8 @@ use std::{env, fs};
 
 use fastrand::Rng;
 use vkfx::glam::uvec2;
+use vkfx::ir::Program;
 use vkfx::media::{self, FrameRange, FrameRate, Seconds, Sequence, Video};
-use vkfx::param::compiled::Compiled;
 use vkfx::profile::Baseline;
 use vkfx::render::Render;
 use vkfx::{
@@ -72,7 +72,7 @@ const SEEDS: [(&str, &[u8]); 11] = [
         {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 257, "channel": 0}], "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); }", "inputs": [{"id": 30, "type": "texture", "filepath": "/media/a/b.png", "channel": 1}]}]}"#),
 ];
 
-fn chain(words: &str) -> Result<Chain, vkfx::ChainError> {
+fn chain(words: &str) -> Result<Chain, vkfx::chain::ChainError> {
     Chain::from_words(words.split_whitespace())
 }
 
@@ -186,11 +186,11 @@ fn linked(path: &Path) -> Outcome {
 fn stored(path: &Path) -> Outcome {
     let mut bytes = fs::read(path)?;
     let original = include_bytes!("../effects/effect_files/stored.vkfx");
-    assert_eq!(Compiled::from_bytes(&bytes).is_ok(), bytes == original);
+    assert_eq!(Program::from_bytes(&bytes).is_ok(), bytes == original);
     if let Some((header, body)) = bytes.split_at_mut_checked(16) {
         header[12..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
     }
-    Ok(Compiled::from_bytes(&bytes).map(drop)?)
+    Ok(Program::from_bytes(&bytes).map(drop)?)
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -209,7 +209,7 @@ fn seeds(extensions: &[&'static str]) -> Vec<(&'static str, Vec<u8>)> {
     });
     let defaults = effects::all().into_iter().map(|effect| {
         let set = |param: &vkfx::param::Param| {
-            format!(" {}={}", param.name, param.default.unwrap_or("1"))
+            format!(" {}={}", param.name, param.default.as_deref().unwrap_or("1"))
         };
         let params: String =
             effect.info().params.iter().filter(|p| p.default.is_some()).map(set).collect();

@@ -4,7 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use vkfx::glam::{Vec4, uvec2};
-use vkfx::{Bitmap, Chain, Layout, Look, Preset, Space, Stage, effects, media};
+use vkfx::preset::Look;
+use vkfx::{Bitmap, Chain, Layout, Preset, Space, Stage, effects, media};
 
 use crate::support::{Folder, fail, succeed};
 
@@ -88,7 +89,9 @@ fn every_effect_survives_saving() {
     let loaded = Preset::parse(&preset.to_toml("all.toml"), "all.toml").unwrap();
     assert_eq!(loaded.chain.stages.len(), preset.chain.stages.len());
     for (loaded, saved) in loaded.chain.stages.iter().zip(&preset.chain.stages) {
-        saved.params().for_each(|param| assert_eq!(loaded.get(param.name), saved.get(param.name)));
+        saved
+            .params()
+            .for_each(|param| assert_eq!(loaded.get(&param.name), saved.get(&param.name)));
     }
     assert!(!loaded.command_line().contains('='), "{}", loaded.command_line());
 }

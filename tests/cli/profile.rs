@@ -80,7 +80,7 @@ fn a_sweep_gives_a_row_for_each_combination_in_every_form() {
     assert_eq!(last["total"]["bytes_moved"], 16 * 8 * (4 + 4));
     let plot = String::from_utf8(folder.bytes("plot.svg")).unwrap();
     assert!(plot.contains(">opacity<") && plot.contains(">blend=screen, 16x8<"), "{plot}");
-    usvg::roxmltree::Document::parse(&plot).unwrap();
+    roxmltree::Document::parse(&plot).unwrap();
 }
 
 #[test]

@@ -1,10 +1,11 @@
+use vkfx::effect::Mix;
 use vkfx::effects::AutoExposure;
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2};
-use vkfx::{Bitmap, Graph, Layout, Mix, Settings, Space};
+use vkfx::{Bitmap, Graph, Layout, Settings, Space};
+use vkfx_testkit::model::finishing::mean_stop;
+use vkfx_testkit::model::{linear_to_srgb, srgb_to_linear};
 
 use crate::drawn::{draw, flat, full_precision_at};
-use crate::model::finishing::mean_stop;
-use crate::model::{linear_to_srgb, srgb_to_linear};
 use crate::support::gpu;
 
 /// Colours over six stops, which grow brighter to the right.

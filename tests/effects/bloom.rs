@@ -2,9 +2,9 @@ use vkfx::effects::Bloom;
 use vkfx::glam::{DVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::glow::bloom_rows;
+use vkfx_testkit::model::{Accuracy, Plane, patterns};
 
-use crate::model::glow::bloom_rows;
-use crate::model::{Accuracy, Plane, patterns};
 use crate::support::{difference, render, render_with};
 
 /// A disc on opaque black, with a rim one pixel soft.

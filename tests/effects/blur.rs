@@ -2,8 +2,8 @@ use vkfx::effects::{Blur, BlurEdge};
 use vkfx::glam::{UVec2, Vec4, uvec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Layout, Precision, Settings};
+use vkfx_testkit::model::{Accuracy, Plane, gaussian, patterns};
 
-use crate::model::{Accuracy, Plane, gaussian, patterns};
 use crate::support::{difference, render, render_with};
 
 fn blur(sigma: f32) -> Blur {

@@ -1,11 +1,12 @@
 //! Picture parameters, and the names through which chains branch.
 
+use vkfx::effect::Mix;
 use vkfx::effects::{Blur, Composite, Fill};
 use vkfx::glam::{Vec4, uvec2};
 use vkfx::param::{Color, Length};
-use vkfx::{Bitmap, Chain, Graph, Layout, Mix, Plan, Settings, Source, Space};
+use vkfx::{Bitmap, Chain, Graph, Layout, Plan, Settings, Source, Space};
+use vkfx_testkit::model::patterns;
 
-use crate::model::patterns;
 use crate::support::{difference, render, render_with};
 
 fn input() -> Bitmap {

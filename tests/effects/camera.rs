@@ -2,8 +2,7 @@
 
 use vkfx::glam::{DVec2, Mat4, Vec3, dvec2, dvec3, uvec2, vec3};
 use vkfx::{Camera, ClipY, ClipZ};
-
-use crate::model::scene::{Frustum, Lens, View};
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
 
 const PLACES: [DVec2; 3] = [dvec2(0.5, 0.5), dvec2(0.1, 0.2), dvec2(1.0, 0.9)];
 

@@ -3,8 +3,8 @@
 use vkfx::effects::{Composite, CompositeFit};
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec2};
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::{patterns, srgb_to_linear};
 
-use crate::model::{patterns, srgb_to_linear};
 use crate::support::{difference, render};
 
 const FRAME: UVec2 = uvec2(60, 40);

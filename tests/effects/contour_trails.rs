@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
+use vkfx::assets::CurvesError;
 use vkfx::effects::ContourTrails;
 use vkfx::glam::{DVec4, UVec2, Vec2, Vec4, uvec2, vec2};
 use vkfx::param::{Color, Length};
-use vkfx::{Bitmap, Curve, Curves, CurvesError, Graph, Layout, Precision, Settings, Space};
+use vkfx::{Bitmap, Curve, Curves, Graph, Layout, Precision, Settings, Space};
+use vkfx_testkit::model::Accuracy;
+use vkfx_testkit::model::trails::{self, Scene};
 
-use crate::model::Accuracy;
-use crate::model::trails::{self, Scene};
 use crate::support::{difference, render_with};
 
 const SIZE: UVec2 = UVec2::new(123, 91);
@@ -233,7 +234,7 @@ fn an_svg_file_is_a_path() {
     let file = folder.path().join("line.svg");
     std::fs::write(&file, "<svg viewBox='5 5 10 10'><path d='M6 7 L13 12'/></svg>").unwrap();
     let scene = scene([Curve::open([vec2(25.1, 18.2), vec2(88.8, 63.7)])]);
-    let path = ParamType::from_value(Value::File(file.clone())).unwrap();
+    let path = ParamType::load(Value::File(file.clone()), vkfx::default_assets()).unwrap();
     let effect = ContourTrails { path, ..effect_of(&scene) };
     assert_eq!(effect.path.to_value(), Value::File(file));
     check(&effect, scene, ROUNDING);

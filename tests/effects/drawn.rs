@@ -1,9 +1,10 @@
 //! What the tests of effects that draw, or that use depth, share.
 
+use vkfx::effect::Mix;
 use vkfx::glam::{DVec2, DVec4, UVec2, Vec3, vec4};
-use vkfx::{Bitmap, Camera, Effect, Layout, Mix, Picture, Precision, Scene, Settings};
+use vkfx::{Bitmap, Camera, Effect, Layout, Picture, Precision, Scene, Settings};
+use vkfx_testkit::model::{Plane, drawings};
 
-use crate::model::{Plane, drawings};
 use crate::support::render_with;
 
 /// A half-transparent picture, on which a wrong blend shows.

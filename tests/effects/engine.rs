@@ -5,8 +5,8 @@ use vkfx::glam::{UVec2, uvec2};
 use vkfx::param::Length;
 use vkfx::profile::Profiler;
 use vkfx::{Bitmap, Error, Graph, Layout, Plan, Timing};
+use vkfx_testkit::model::patterns;
 
-use crate::model::patterns;
 use crate::support::{gpu, longest_side, new_gpu};
 
 fn blurred(input: &Bitmap, sigma: f32) -> Graph {

@@ -5,15 +5,17 @@ mod light;
 mod range;
 mod sizes;
 
+use vkfx::effect::Mix;
 use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec4};
+use vkfx::graph::GraphError;
 use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{
-    Bitmap, Blend, Chain, Effect, EffectError, Error, Graph, GraphError, Layout, Mix, Picture,
-    Precision, Scene, Settings,
+    Bitmap, Blend, Chain, Effect, EffectError, Error, Graph, Layout, Picture, Precision, Scene,
+    Settings,
 };
+use vkfx_testkit::model::scene::{Lens, View};
 
-use crate::model::scene::{Lens, View};
 use crate::support::{
     NOT_FINITE, difference, for_every_effect, gpu, relative_difference, with_value,
 };
@@ -176,7 +178,7 @@ fn extremes(param: &Param) -> Vec<Value> {
     let each = |value: fn(f64) -> Value| ends.map(value).to_vec();
     match param.kind {
         Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
-        Kind::Choice(names) => (0..names.len()).map(Value::Choice).collect(),
+        Kind::Choice => (0..param.choices.len()).map(Value::Choice).collect(),
         Kind::Int => each(|end| Value::Int(end as i32)),
         Kind::Float => each(|end| Value::Float(end as f32)),
         Kind::Rate(_) => each(Value::Rate),
@@ -212,7 +214,7 @@ fn the_ends_of_every_range_are_finite_or_refused_with_a_reason() {
         for param in effect.info().params {
             for value in extremes(param) {
                 let case = format!("{}={}", param.name, param.format(&value).unwrap());
-                match trial.try_run(&*with_value(effect, param.name, value).unwrap()) {
+                match trial.try_run(&*with_value(effect, &param.name, value).unwrap()) {
                     Ok(result) => require(was_finite(&result), format!("{case} is not finite")),
                     Err(Error::Graph(GraphError::Effect {
                         error: EffectError::Invalid(_),

@@ -4,11 +4,11 @@ use vkfx::effects::{Grade, Grain, Lut, Vignette};
 use vkfx::glam::{DMat3, DVec3, UVec2, Vec3, Vec4, dvec2, uvec2, vec2, vec3};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Chain, CubeLut, Layout, Picture, Plan, Precision, Scene, Settings, Space};
+use vkfx_testkit::model::finishing::{self, luminance, on_straight};
+use vkfx_testkit::model::scene::{Lens, View};
+use vkfx_testkit::model::{linear_to_srgb, srgb_to_linear};
 
 use crate::drawn::{assert_modelled, confetti, draw, flat, full_precision_at, mean};
-use crate::model::finishing::{self, luminance, on_straight};
-use crate::model::scene::{Lens, View};
-use crate::model::{linear_to_srgb, srgb_to_linear};
 use crate::support::{difference, render_with};
 
 fn in_space(space: Space) -> Settings {

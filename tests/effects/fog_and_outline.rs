@@ -2,10 +2,10 @@ use vkfx::effects::{Fog, Outline};
 use vkfx::glam::{DVec2, DVec4, UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Effect, Layout};
+use vkfx_testkit::model::finishing;
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
 
 use crate::drawn::{assert_modelled, confetti, draw, flat, full_precision_at};
-use crate::model::finishing;
-use crate::model::scene::{Frustum, Lens, View};
 
 const SIZE: UVec2 = uvec2(40, 30);
 

@@ -1,13 +1,14 @@
 //! The steps that every chain has: decoding, blending, masks, encoding and dithering.
 
+use vkfx::effect::Mix;
 use vkfx::effects::{Blur, Fill, LightRays, ScannerPulse};
 use vkfx::glam::{DVec4, UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{
-    Alpha, Bitmap, Blend, Encoding, Format, Graph, Layout, Mix, Plan, Precision, Settings, Space,
+    Alpha, Bitmap, Blend, ColorSpace, Format, Graph, Layout, Plan, Precision, Settings, Space,
 };
+use vkfx_testkit::model::{Accuracy, linear_to_srgb, patterns, srgb_to_linear};
 
-use crate::model::{Accuracy, linear_to_srgb, patterns, srgb_to_linear};
 use crate::support::{difference, render, render_with, with_scene};
 
 fn unchanged(settings: Settings, input: &Bitmap, output: Layout) -> Bitmap {
@@ -54,13 +55,13 @@ fn every_layout_is_decoded_and_encoded_once() {
     let curve = |value: DVec4, curve: fn(f64) -> f64| value.truncate().map(curve).extend(value.w);
     let times_alpha =
         |value: DVec4, power| (value.truncate() * value.w.powi(power)).extend(value.w);
-    for encoding in [Encoding::Linear, Encoding::Srgb] {
+    for encoding in [ColorSpace::Linear, ColorSpace::Srgb] {
         for alpha in [Alpha::Premultiplied, Alpha::Straight, Alpha::Ignored] {
             let layout = Layout::new(Format::RgbaF32, encoding, alpha);
             let identity: fn(f64) -> f64 = |value| value;
             let [decode, encode] = match encoding {
-                Encoding::Linear => [identity; 2],
-                Encoding::Srgb => [srgb_to_linear, linear_to_srgb],
+                ColorSpace::Linear => [identity; 2],
+                _ => [srgb_to_linear, linear_to_srgb],
             };
             let check = |from: Layout, to: Layout, convert: fn(f64) -> f64| {
                 let input = random_picture(uvec2(40, 20), from);

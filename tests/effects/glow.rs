@@ -2,9 +2,9 @@ use vkfx::effects::{Glow, GlowSource};
 use vkfx::glam::{Vec3, uvec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::glow::glow_rows;
+use vkfx_testkit::model::{Accuracy, Plane, patterns};
 
-use crate::model::glow::glow_rows;
-use crate::model::{Accuracy, Plane, patterns};
 use crate::support::render;
 
 #[test]

@@ -1,13 +1,14 @@
+use vkfx::effect::Mix;
 use vkfx::effects::{LightRays, LightRaysMethod, LightRaysOcclusion};
 use vkfx::glam::camera::rh::proj::{directx, opengl, vulkan};
 use vkfx::glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3, vec4};
 use vkfx::param::Color;
 use vkfx::{
-    Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Layout, Mix, Picture, Precision, Scene, Settings,
+    Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Layout, Picture, Precision, Scene, Settings,
 };
+use vkfx_testkit::model::patterns::silhouettes;
+use vkfx_testkit::model::rays::Rays;
 
-use crate::model::patterns::silhouettes;
-use crate::model::rays::Rays;
 use crate::support::{NOT_FINITE, difference, render, render_with};
 
 const ALONE: Mix = Mix { blend: Some(Blend::Replace), opacity: 1.0, mask: None };
@@ -209,8 +210,9 @@ fn fast_is_the_integral_through_slits_across_the_rays() {
 
 #[cfg(feature = "media")]
 #[test]
-fn fast_is_the_integral_on_photographs() {
-    for path in crate::model::public::public_files("photos", "png") {
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
+fn fast_is_the_integral_on_photographs_in_the_public_files() {
+    for path in vkfx_testkit::public::public_files("photos", "png") {
         let stored = vkfx::media::read(path).unwrap().bitmap;
         let photo = render_with(Settings::default(), &stored, Layout::HALF, |_, picture| picture);
         for (light, threshold) in [(vec2(0.55, 0.2), 0.4), (vec2(-0.2, 0.6), 0.0)] {

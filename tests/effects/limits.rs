@@ -3,8 +3,8 @@
 use vkfx::effects::Fill;
 use vkfx::glam::{Vec4, uvec2};
 use vkfx::{Error, Graph, HostPass, Layout, Plan};
+use vkfx_testkit::model::patterns;
 
-use crate::model::patterns;
 use crate::support::{difference, gpu, render};
 
 #[test]

@@ -4,10 +4,10 @@ use std::process::Command;
 use vkfx::effects::{Lut, LutValues};
 use vkfx::glam::{DVec3, UVec3, Vec3, Vec4, dvec3, uvec2};
 use vkfx::{Bitmap, CubeLut, Graph, Layout, Precision, Settings, Space, media};
+use vkfx_testkit::model::finishing::{look, on_srgb, on_straight, tetrahedral};
+use vkfx_testkit::model::{linear_to_srgb, srgb_to_linear};
 
 use crate::drawn::{assert_modelled, confetti, draw, flat, full_precision_at, mean};
-use crate::model::finishing::{look, on_srgb, on_straight, tetrahedral};
-use crate::model::{linear_to_srgb, srgb_to_linear};
 use crate::support::{difference, gpu, render};
 
 fn lines(entries: impl Iterator<Item = DVec3>) -> String {

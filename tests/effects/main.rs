@@ -1,5 +1,7 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
+#[cfg(all(feature = "shader", feature = "presets"))]
+mod assets;
 mod auto_exposure;
 mod bloom;
 mod blur;
@@ -16,18 +18,17 @@ mod engine;
 mod faults;
 mod finishing;
 mod fog_and_outline;
+mod formats;
 mod fusion;
 mod glow;
 mod host;
+mod layers;
 mod lens;
 mod light_rays;
 mod limits;
 mod lut;
-#[path = "../model/mod.rs"]
-mod model;
 mod motion;
-#[path = "../../benches/effects/plain_march.rs"]
-mod plain_march;
+mod planning;
 mod profile;
 mod radial_bars;
 mod random;
@@ -41,8 +42,3 @@ mod stipple_sky;
 mod support;
 mod tonemap;
 mod variable_blur;
-
-#[allow(dead_code, unused_imports, reason = "the benchmarks use the rest")]
-mod baselines {
-    include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
-}

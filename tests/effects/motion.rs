@@ -1,12 +1,15 @@
 //! Keyframes and loops, and the engine under a moving picture.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use vkfx::assets::Assets;
+use vkfx::chain::Motion;
+use vkfx::effect::EffectInfo;
 use vkfx::glam::{UVec2, Vec2, Vec4, uvec2};
 use vkfx::param::{Color, Cycle, Kind, Length, Param, ParamType, Value, ValueError};
 use vkfx::{
-    Bitmap, Blend, Chain, Effect, EffectError, EffectInfo, Graph, Layer, Layout, Motion, Params,
-    Picture, Settings, Stage, effects,
+    Bitmap, Blend, Chain, Effect, EffectError, Graph, Layer, Layout, Params, Picture, Settings,
+    Stage, effects,
 };
 
 use crate::support::new_gpu;
@@ -67,22 +70,18 @@ struct Dials {
 
 impl Params for Dials {
     fn info(&self) -> EffectInfo<'_> {
-        const KIND: Kind = Kind::Rate(Cycle::Turns);
-        const A: Param =
-            Param { name: "a", about: "", kind: KIND, default: Some("0"), range: None };
-        EffectInfo {
-            name: "dials",
-            about: "",
-            blend: Blend::Replace,
-            params: &[A, Param { name: "b", ..A }],
-        }
+        static PARAMS: LazyLock<[Param; 2]> = LazyLock::new(|| {
+            let rate = |name| Param::optional(name, "", Kind::Rate(Cycle::Turns));
+            ["a", "b"].map(|name| Param { default: Some("0".into()), ..rate(name) })
+        });
+        EffectInfo { name: "dials", about: "", blend: Blend::Replace, params: &*PARAMS }
     }
 
     fn get(&self, index: usize) -> Value {
         Value::Rate(self.rates[index])
     }
 
-    fn set(&mut self, index: usize, value: Value) -> Result<(), ValueError> {
+    fn set(&mut self, index: usize, value: Value, _: &Assets) -> Result<(), ValueError> {
         f64::from_value(value).map(|rate| self.rates[index] = rate)
     }
 }

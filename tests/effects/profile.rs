@@ -1,8 +1,10 @@
 //! What the profiler counts, and how it shares time out.
 
+use vkfx::engine::PassTiming;
 use vkfx::glam::{UVec2, uvec2};
+use vkfx::plan::Footprint;
 use vkfx::profile::{Profile, Profiler};
-use vkfx::{Chain, Footprint, Graph, Image, Layout, PassTiming, Plan, Settings, Timing, Timings};
+use vkfx::{Chain, Graph, Image, Layout, Plan, Settings, Timing, Timings};
 
 use crate::support::gpu;
 

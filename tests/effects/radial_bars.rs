@@ -2,9 +2,9 @@ use vkfx::effects::{RadialBars, RadialBarsFit};
 use vkfx::glam::{UVec2, Vec4, uvec2, vec2};
 use vkfx::param::Color;
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::drawings;
 
 use crate::drawn::{assert_drawn, backdrop, draw, errors, full_precision_at};
-use crate::model::drawings;
 use crate::support::difference;
 
 fn render(bars: &RadialBars, size: UVec2, time: f64) -> Bitmap {

@@ -1,9 +1,9 @@
 use vkfx::effects::{RayMarch, RayMarchShow};
 use vkfx::glam::{DMat4, DVec2, DVec3, DVec4, UVec2, Vec3, Vec4, dvec2, dvec3, dvec4, uvec2};
 use vkfx::{Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Scene, Settings, Space};
+use vkfx_testkit::model::{Accuracy, linear_to_srgb};
+use vkfx_testkit::plain_march::plain_march;
 
-use crate::model::{Accuracy, linear_to_srgb};
-use crate::plain_march::plain_march;
 use crate::support::{difference, gpu};
 
 const SIZE: UVec2 = uvec2(126, 72);

@@ -1,11 +1,12 @@
 //! `resize`, against float64 filters.
 
+use vkfx::effect::Mix;
 use vkfx::effects::{Resize, ResizeFit, ResizeMethod, ScannerPulse};
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2};
-use vkfx::{Bitmap, Graph, Layout, Mix, Picture, Scene};
+use vkfx::{Bitmap, Graph, Layout, Picture, Scene};
+use vkfx_testkit::model::scene::{Lens, View};
+use vkfx_testkit::model::{Accuracy, Plane, patterns, resample};
 
-use crate::model::scene::{Lens, View};
-use crate::model::{Accuracy, Plane, patterns, resample};
 use crate::support::{NOT_FINITE, difference, gpu, render};
 
 fn to(size: UVec2, method: ResizeMethod) -> Resize {

@@ -6,9 +6,9 @@ use vkfx::effects::{Crt, Halftone, HalftoneInks, Palette, PaletteDither, Pixelat
 use vkfx::glam::{DVec2, DVec3, DVec4, UVec2, Vec3, Vec4, dvec2, dvec3, uvec2, vec3};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Chain, Effect, Layout, Settings, Space};
+use vkfx_testkit::model::finishing::{self, luminance, on_srgb, on_straight};
 
 use crate::drawn::{assert_modelled, confetti, draw, flat, full_precision_at, mean};
-use crate::model::finishing::{self, luminance, on_srgb, on_straight};
 use crate::support::{difference, render};
 
 const TILE: UVec2 = UVec2::splat(64);

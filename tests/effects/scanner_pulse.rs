@@ -2,10 +2,10 @@ use vkfx::effects::{Scanner, ScannerPulse, ScannerPulseShape};
 use vkfx::glam::{DMat3, DVec2, DVec3, DVec4, UVec2, Vec3, Vec4, dvec3, uvec2, vec3};
 use vkfx::param::Color;
 use vkfx::{Bitmap, ClipY, Graph, Layout, Picture, Scene};
+use vkfx_testkit::model::drawings;
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
 
 use crate::drawn::{assert_drawn, backdrop, draw, errors, full_precision_at};
-use crate::model::drawings;
-use crate::model::scene::{Frustum, Lens, View};
 use crate::support::difference;
 
 const SIZE: UVec2 = uvec2(128, 81);

@@ -2,10 +2,10 @@ use vkfx::effects::StippleSky;
 use vkfx::glam::{DMat3, DVec2, DVec4, UVec2, Vec4, uvec2};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Layout, Settings, Space};
+use vkfx_testkit::model::drawings::{self, camera_height, flat_height};
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
 
 use crate::drawn::{assert_drawn, backdrop, draw, full_precision_at};
-use crate::model::drawings::{self, camera_height, flat_height};
-use crate::model::scene::{Frustum, Lens, View};
 
 const SIZE: UVec2 = uvec2(121, 83);
 

@@ -1,9 +1,9 @@
 use vkfx::effects::{Tonemap, TonemapOperator};
 use vkfx::glam::{DMat3, DVec3, Vec3, Vec4, dvec3, uvec2, vec3};
 use vkfx::{Bitmap, Layout, Settings, Space};
+use vkfx_testkit::model::{linear_to_srgb, srgb_to_linear};
 
 use crate::drawn::{draw, full_precision_at};
-use crate::model::{linear_to_srgb, srgb_to_linear};
 
 fn rows(rows: [[f64; 3]; 3]) -> DMat3 {
     DMat3::from_cols_array_2d(&rows).transpose()

@@ -4,8 +4,8 @@ use vkfx::effects::{Blur, BlurEdge};
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::{Accuracy, Plane, gaussian, patterns};
 
-use crate::model::{Accuracy, Plane, gaussian, patterns};
 use crate::support::{difference, render};
 
 const SIZE: UVec2 = uvec2(97, 49);

@@ -4,7 +4,7 @@ use glam::{Mat3, UVec2, Vec3, vec3};
 use jpeg_encoder::Encoder;
 use png::ColorType;
 use vkfx::media::{self, Still};
-use vkfx::{Encoding, Format, Layout};
+use vkfx::{ColorSpace, Format, Layout};
 
 use crate::support::*;
 
@@ -77,7 +77,7 @@ fn read_jpeg(color: &[u8], channels: jpeg_encoder::ColorType, profile: Option<Ve
 /// Checks the light of each of [`COLORS`], to within the rounding of half floats.
 #[track_caller]
 fn assert_light(picture: &Still, expected: impl Fn(Vec3) -> Vec3) {
-    assert_eq!(picture.bitmap.layout().encoding, Encoding::Srgb);
+    assert_eq!(picture.bitmap.layout().color_space, ColorSpace::Srgb);
     for (codes, value) in COLORS.iter().zip(picture.bitmap.values()) {
         let expected = expected(Vec3::from(codes.map(f32::from)) / 255.0);
         let tolerance = 2e-3 * expected.abs().max_element() + 2e-5;

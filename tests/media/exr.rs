@@ -137,6 +137,7 @@ const PUBLIC_FILES: [(&str, u32); 11] = [
 ];
 
 #[test]
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
 fn the_public_files_match_the_reference_library() {
     for path in public_files("exr", "exr") {
         let (stored, name) = (media::read_stored(&path).unwrap(), path.file_stem().unwrap());

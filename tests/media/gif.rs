@@ -88,7 +88,8 @@ fn still_areas_do_not_flicker() {
 }
 
 #[test]
-fn the_palette_is_as_good_as_ffmpegs() {
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
+fn the_palette_is_as_good_as_ffmpegs_in_the_public_files() {
     let scratch = Scratch::new();
     let mut pictures = public_files("photos", "png");
     pictures.push(scratch.ffmpeg("-f lavfi -i mandelbrot=s=320x240 -frames 1", "made.png"));

@@ -6,8 +6,6 @@ mod exr;
 mod failures;
 mod formats;
 mod gif;
-#[path = "../model/public.rs"]
-mod public;
 mod radiance;
 mod reading;
 mod spectrum;

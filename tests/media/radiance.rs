@@ -42,6 +42,7 @@ fn decode_rgbe(path: &Path) -> Vec<Vec3> {
 }
 
 #[test]
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
 fn the_public_files_load_and_ask_for_half_precision() {
     for path in public_files("hdr", "hdr") {
         let picture = media::read(&path).unwrap();

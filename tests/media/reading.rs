@@ -5,7 +5,7 @@ use std::fs;
 use glam::{UVec2, uvec2};
 use png::ColorType;
 use vkfx::media::{self, FileFormat, Problem};
-use vkfx::{Alpha, Encoding, Format, Layout};
+use vkfx::{Alpha, ColorSpace, Format, Layout};
 
 use crate::support::*;
 
@@ -16,7 +16,7 @@ fn eight_and_sixteen_bit_png_are_both_srgb() {
         let path = scratch.png(png_info(1, 1, ColorType::Grayscale, bits), &[], sample);
         let picture = media::read(path).unwrap();
         let layout = picture.bitmap.layout();
-        assert_eq!((layout.encoding, layout.alpha), (Encoding::Srgb, Alpha::Ignored));
+        assert_eq!((layout.color_space, layout.alpha), (ColorSpace::Srgb, Alpha::Ignored));
         assert_eq!(picture.needs_full_precision(), bits == 16);
         assert!((light(picture.bitmap.get(UVec2::ZERO)) - 0.2159).abs().max_element() < 1e-4);
     }
@@ -55,7 +55,8 @@ fn palette_transparency_survives() {
 }
 
 #[test]
-fn the_png_suite_matches_ffmpeg() {
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
+fn the_png_suite_matches_ffmpeg_in_the_public_files() {
     for path in public_files("pngsuite", "png") {
         media::read(&path).unwrap();
         let bitmap = media::read_stored(&path).unwrap();
@@ -99,7 +100,8 @@ fn each_orientation_comes_out_upright() {
 }
 
 #[test]
-fn photographs_come_out_upright() {
+#[ignore = "needs the public images in VKFX_TEST_IMAGES"]
+fn photographs_come_out_upright_in_the_public_files() {
     let photographs = public_files("exif", "jpg");
     let Some(first) = photographs.first() else { return };
     let upright = decode(first, "rgba");

@@ -9,7 +9,7 @@ use serde_json::Value;
 use vkfx::media::{self, AnimationWriter, Sound};
 use vkfx::{Bitmap, Layout};
 
-pub use crate::public::public_files;
+pub use vkfx_testkit::public::public_files;
 
 /// A folder that is removed with its contents at the end of a test.
 pub struct Scratch(tempfile::TempDir);

@@ -1,4 +1,5 @@
-// The engine folds every clip-space convention into these, so shaders see only one.
+// The engine folds the host's clip-space conventions into these matrices, so shaders see only one
+// convention.
 
 struct Camera {
     mat4 screen_to_view;  // from (u, v, depth, 1), with v downwards
@@ -18,7 +19,7 @@ bool is_background(float far_depth, float depth) {
 
 bool is_background(Camera camera, float depth) { return is_background(camera.far_depth, depth); }
 
-// Not finite on an infinite far plane, so rule out the background first.
+// The result is not finite on an infinite far plane, so test `is_background` first.
 vec3 world_position(Camera camera, vec2 uv, float depth) {
     vec4 view = camera.screen_to_view * vec4(uv, depth, 1.0);
     return (camera.view_to_world * vec4(view.xyz / view.w, 1.0)).xyz;

@@ -16,7 +16,7 @@ vec4 unpremultiplied(vec4 color) {
     return color.a > 1e-30 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
 }
 
-// An sRGB colour with straight alpha, as a working colour.
+// Converts an sRGB colour with straight alpha to a premultiplied colour in the working space.
 vec4 working_color(vec4 srgb) {
     return premultiplied(linear_space() ? vec4(srgb_to_linear(srgb.rgb), srgb.a) : srgb);
 }
@@ -25,5 +25,5 @@ float luminance(vec3 rgb) { return dot(rgb, vec3(0.2126, 0.7152, 0.0722)); }
 
 float brightest(vec3 rgb) { return max(rgb.r, max(rgb.g, rgb.b)); }
 
-// A layer of light to add. Its alpha lets a halo survive on a transparent canvas.
+// Makes a layer of additive light. It gets an alpha so that a halo stays visible on a transparent canvas.
 vec4 added_light(vec3 rgb) { return vec4(rgb, clamp(brightest(rgb), 0.0, 1.0)); }

@@ -1,11 +1,11 @@
-// What a fused kernel shares with the steps that follow it.
+// The interface between a fused kernel and the steps (per-pixel effects) that are linked into it.
 
 struct Pixel {
     ivec2 index;    // column and row, from the top left
     vec2 position;  // its centre, in pixels
     vec2 uv;        // its centre, from 0 to 1 across the picture
     vec2 size;      // the picture's size
-    vec4 previous;  // the colour that the last step was given
+    vec4 previous;  // the colour that the previous step was given
 };
 
 layout(constant_id = VKFX_CONSTANT_HAS_INPUT) const bool VKFX_HAS_INPUT = true;
@@ -14,7 +14,8 @@ layout(binding = VKFX_BINDING_FUSED_INPUT) uniform sampler2D vkfx_input;
 layout(binding = VKFX_BINDING_FUSED_IMAGES) uniform sampler2D vkfx_images[VKFX_MAX_FUSED_IMAGES];
 layout(binding = VKFX_BINDING_FUSED_OUTPUT) uniform restrict writeonly image2D vkfx_output;
 
-// Each step is a module whose `main` works on these. The linker makes `vkfx_steps` call them.
+// Each step is compiled as a separate module, whose `main` reads and writes these two globals. The linker
+// fills the empty `vkfx_steps` with calls to those functions.
 vec4 vkfx_color;
 Pixel vkfx_pixel;
 
@@ -22,28 +23,29 @@ void vkfx_steps() {}
 
 void vkfx_remember() { vkfx_pixel.previous = vkfx_color; }
 
-// Where the picture starts in the input and in the output, which may be regions of larger images.
+// The picture's origin in the input (xy) and in the output (zw). Either may be a region of a larger image.
 ivec4 vkfx_origins() { return vkfx_load_ivec4(1); }
 
-// Threads past the border work on the last pixel and store nothing. No step reads out of bounds,
-// and no branch keeps a thread's pixels from overlapping.
+// Threads beyond the border work on the last pixel and store nothing. That way no step reads out of bounds,
+// and no branch stops the compiler from interleaving the work on a thread's pixels.
 ivec2 vkfx_clamped(ivec2 index) { return min(index, output_size() - 1); }
 
-// The picture under the pass, as stored. Transparent if the pass does not need it.
+// Fetches the pass's input picture, unfiltered. Returns transparent black if the pass does not need it.
 vec4 fetch_input(ivec2 index) {
     return VKFX_HAS_INPUT ? fetch(vkfx_input, vkfx_clamped(index) + vkfx_origins().xy) : vec4(0.0);
 }
 
 layout(constant_id = VKFX_CONSTANT_DEPTH_IMAGE) const int VKFX_DEPTH_IMAGE = -1;
 
-// The depth that a step is going to fetch, or 0 if none is. A kernel that fetches it along with
-// the picture saves that step the wait.
+// Prefetches the depth that a step will read, or returns 0 if no step reads depth. A kernel that calls this
+// along with its fetch of the picture hides the latency from that step.
 float fetch_depth_early(ivec2 index) {
     if (VKFX_DEPTH_IMAGE < 0) return 0.0;
     return fetch(vkfx_images[VKFX_DEPTH_IMAGE < 0 ? 0 : VKFX_DEPTH_IMAGE], vkfx_clamped(index)).r;
 }
 
-// Runs the steps on `color`, which lies over `under`, and stores the result.
+// Runs the steps on `color` and stores the result. `under` is the picture beneath the layer, which the
+// first step receives as `pixel.previous`.
 void emit(ivec2 index, vec4 color, vec4 under) {
     vec2 size = vec2(output_size());
     vec2 position = vec2(vkfx_clamped(index)) + 0.5;
@@ -51,7 +53,7 @@ void emit(ivec2 index, vec4 color, vec4 under) {
     vkfx_pixel = Pixel(vkfx_clamped(index), position, position / size, size, under);
     vkfx_steps();
     color = storable(vkfx_color);
-    // An output that is stored upside down starts at minus its last row.
+    // A vertically flipped output has minus its last row as its origin, so `abs` reverses the rows.
     ivec2 at = index + vkfx_origins().zw;
     if (is_inside(index, output_size())) imageStore(vkfx_output, ivec2(at.x, abs(at.y)), color);
 }

@@ -10,10 +10,11 @@ const float MAX_HALF = 65504.0;
 const float MAX_FLOAT = 3.4028234e38;
 const uint INFINITY_BITS = 0x7f800000u;
 
-// These compare bits, because compilers may assume that no float is NaN.
+// The tests for NaN and infinity compare bits, because compilers may assume that no float is NaN.
 uvec4 magnitude_bits(vec4 value) { return floatBitsToUint(value) & 0x7fffffffu; }
 
-// True only if no channel is NaN or beyond the limit. It errs towards false, to cost one compare.
+// True only if no channel is NaN or exceeds `limit` in magnitude. It tests the sum of the magnitudes, which
+// takes one comparison, so it may also return false for values that are within the limit.
 bool surely_within(vec4 value, float limit) {
     vec4 size = abs(value);
     return floatBitsToUint(size.r + size.g + size.b + size.a) <= floatBitsToUint(limit);
@@ -33,19 +34,20 @@ vec4 fetch(sampler2D image, ivec2 index) { return texelFetch(image, index, 0); }
 vec4 sample_inside(sampler2D image, vec2 position) { return textureLod(image, position, 0.0); }
 
 vec4 sample_clamped(sampler2D image, vec2 position, vec2 size) {
-    // Just short of the last centre, so that no filter takes in what lies beyond, even at no weight.
+    // Clamp to just before the last texel's centre, so that the filter never reads beyond the picture. Even
+    // at weight 0, a NaN there would spoil the result.
     return sample_inside(image, min(position, (size - 0.5) * 0.9999999));
 }
 
-// As a texture unit has them, which is in steps of 1/256.
+// Bilinear weights, quantised to steps of 1/256 as a hardware texture unit does.
 vec4 vkfx_bilinear_weights(vec2 share) {
     if (!VKFX_SOFTWARE) share = round(share * 256.0) / 256.0;
     float both = VKFX_SOFTWARE ? share.x * share.y : round(share.x * share.y * 256.0) / 256.0;
     return vec4(1.0 - share.x - share.y + both, share - both, both);
 }
 
-// As `sample_clamped`, for an image that may hold NaN and infinity. The filter would spread them,
-// so where it meets one, its work is done again by hand.
+// Like `sample_clamped`, for an image that may hold NaN and infinity. Hardware filtering would spread them,
+// so if the result is not finite, the four texels are fetched, made finite and blended in the shader.
 vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     vec4 value = sample_clamped(image, position, size);
     [[dont_flatten]] if (!surely_within(value, MAX_FLOAT)) {
@@ -60,7 +62,7 @@ vec4 sample_finite(sampler2D image, vec2 position, vec2 size) {
     return value;
 }
 
-// What a mask or a map says at a place, from 0 to 1: its stored luminance times its alpha.
+// The value of a mask or a map at `uv`, from 0 to 1: its stored luminance times its alpha.
 float map_value(sampler2D map, vec2 uv, vec2 size) {
     vec4 stored = sample_finite(map, uv * size, size);
     return clamp(luminance(stored.rgb) * stored.a, 0.0, 1.0);
@@ -68,9 +70,10 @@ float map_value(sampler2D map, vec2 uv, vec2 size) {
 
 vec4 unpack_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }
 
-// The nearest half float. Drivers may truncate instead, which darkens a picture pass by pass.
+// Rounds to the nearest half float. Drivers may truncate instead, which darkens a picture a little with
+// every pass.
 vec4 round_to_half(vec4 value) {
-    // Packing and unpacking would say it better, but compilers fold that away.
+    // Packing and unpacking would be clearer, but compilers optimise that round trip away.
     const uint dropped_bits = 0x1fffu;
     return uintBitsToFloat((floatBitsToUint(value) + (dropped_bits + 1u) / 2u) & ~dropped_bits);
 }
@@ -80,7 +83,8 @@ uvec2 pack_halves(vec4 value) {
     return uvec2(packHalf2x16(value.rg), packHalf2x16(value.ba));
 }
 
-// A colour as the pass's first output can hold it: finite, in range and rounded.
+// Prepares a colour for the pass's first output: NaN becomes 0, and the rest is clamped to the format's
+// range and rounded to its precision.
 vec4 storable(vec4 color) {
     const float limit = VKFX_HALF_OUTPUT ? MAX_HALF : MAX_FLOAT;
     [[dont_flatten]] if (!surely_within(color, limit)) {

@@ -1,4 +1,5 @@
-// Reading parameters. Every `at` is a constant by the time the driver sees it.
+// Loads parameters from the uniform buffer. Each `at` is the index of a 16-byte vector, and is a constant
+// by the time that the driver compiles the shader.
 
 layout(binding = VKFX_BINDING_PARAMS) uniform VkfxParams {
     uvec4 vkfx_vectors[VKFX_MAX_VECTORS];
@@ -8,19 +9,21 @@ layout(binding = VKFX_BINDING_LISTS) readonly buffer VkfxLists {
     float vkfx_lists[];
 };
 
-// Lavapipe 22 compiles a shader again on every dispatch if it can see which uniforms decide its
-// branches, and frees none of the copies. Adding a zero from the header hides them.
+// Lavapipe 22 compiles a shader again on every dispatch if it can see which uniforms decide its branches,
+// and frees none of the copies. Adding `vkfx_vectors[0].w`, which is always zero, to the index hides them.
 layout(constant_id = VKFX_CONSTANT_SOFTWARE) const bool VKFX_SOFTWARE = false;
 
 uvec4 vkfx_vector(int at) { return vkfx_vectors[at + int(VKFX_SOFTWARE) * int(vkfx_vectors[0].w)]; }
 
-// A loop's count, hidden behind the same zero. NVIDIA's compiler unrolls any loop whose count it
-// knows, and all the kernels of a frame share an instruction cache of about 8,000 instructions.
+// Returns `count` plus that same run-time zero, so that a loop cannot be unrolled. NVIDIA's compiler
+// unrolls any loop whose count it knows, and all the kernels of a frame share an instruction cache of about
+// 8,000 instructions.
 int kept_a_loop(int count) { return count + int(vkfx_vectors[0].w); }
 
 layout(constant_id = VKFX_CONSTANT_COPIES_STEPS) const bool VKFX_COPIES_STEPS = true;
 
-// The count of a loop round `emit`. It stays a loop where copies of the steps would be slow to compile.
+// Wraps the count of a loop that calls `emit`. Unrolling such a loop copies the fused steps, so this
+// prevents unrolling when the copies would be slow to compile.
 int emit_count(int count) { return VKFX_COPIES_STEPS ? count : kept_a_loop(count); }
 
 struct List {
@@ -28,7 +31,7 @@ struct List {
     int count;
 };
 
-// 0 beyond either end.
+// Returns 0 for an index outside the list.
 float list_at(List list, int index) {
     return uint(index) < uint(list.count) ? vkfx_lists[list.start + index] : 0.0;
 }
@@ -43,10 +46,11 @@ vec3 vkfx_load_vec3(int at) { return vkfx_load_vec4(at).xyz; }
 vec2 vkfx_load_vec2(int at) { return vkfx_load_vec4(at).xy; }
 float vkfx_load_float(int at) { return vkfx_load_vec4(at).x; }
 
-// A flag that is seldom set. A pass in which none is set has a pipeline of its own, without them.
+// A flag that is seldom set. A pass in which no such flag is set uses a fast-path pipeline, where they are
+// all constant false and the code behind them is compiled out.
 #define Rare bool
-layout(constant_id = VKFX_CONSTANT_USUAL) const bool VKFX_USUAL = false;
-Rare vkfx_load_Rare(int at) { return !VKFX_USUAL && vkfx_load_bool(at); }
+layout(constant_id = VKFX_CONSTANT_FAST_PATH) const bool VKFX_FAST_PATH = false;
+Rare vkfx_load_Rare(int at) { return !VKFX_FAST_PATH && vkfx_load_bool(at); }
 
 mat4 vkfx_load_mat4(int at) {
     return mat4(vkfx_load_vec4(at), vkfx_load_vec4(at + 1), vkfx_load_vec4(at + 2), vkfx_load_vec4(at + 3));

@@ -1,56 +1,61 @@
-//! One file, in the text that is put around it, to SPIR-V.
+//! Compiles one GLSL file, with the generated code that wraps it, to SPIR-V.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use vkfx_param::abi::constant;
+use vkfx_ir::abi::constant;
+use vkfx_ir::{Diagnostic, Diagnostics};
 
 use crate::glslang::{self, ShaderKind};
 use crate::includes::{File, Included, OWN};
-use crate::source::Source;
+use crate::preprocessed::Preprocessed;
 use crate::text::preprocess::{Text, preprocess};
-use crate::{Error, Library, Sources, validate};
+use crate::{Library, Sources, validate};
 
 const VERSION: &str = "#version 450\n#extension GL_EXT_control_flow_attributes : require\n";
 /// What glslang's own preprocessor would define.
 const PREDEFINED: &str = "#define VULKAN 100\n#define GL_core_profile 1\n";
-/// Has the function that stands in for [`FETCHES`].
+/// The prelude file that defines the bounds-checked replacement for [`FETCHES`].
 const GUARDED: &str = "guarded.glsl";
 const FETCHES: [&str; 2] = ["texelFetch", "texelFetchOffset"];
 
-/// Compiles one file, in whatever text is put around it.
+/// Compiles one file. The caller supplies the generated code that goes before and after it.
 pub struct Compiler<'a> {
     pub path: &'a Path,
     pub text: &'a str,
-    /// Includes are looked for beside the including file, then under this, then in the library.
+    /// Includes are searched for beside the including file, then under this folder, then in the library.
     pub root: &'a Path,
     pub library: Library<'a>,
-    /// The last file that it [`read`](Sources::read) is this one.
+    /// Reads the includes. The file at `path` must be the last that it [`read`](Sources::read).
     pub sources: RefCell<&'a mut Sources>,
-    /// Whether the file is a program's own code. Then a warning is an error, and its author sees
-    /// to it that no fetch lies beyond an image.
+    /// Whether the file is part of a crate, compiled by its build script. If so, warnings are errors, and
+    /// fetches get no bounds checks: the author must keep them inside the image.
     pub trusted: bool,
 }
 
-/// The text around a file.
-pub struct Frame<'a> {
+/// The generated GLSL that goes around a file.
+pub struct Wrapper<'a> {
     pub before: &'a str,
     pub after: &'a str,
-    /// The names that mean the same in the file and around it.
+    /// Names that the file and the wrapper share on purpose, and that are therefore never renamed.
     pub shared: &'a [&'a str],
 }
 
 impl Compiler<'_> {
     /// The file with its includes and macros resolved, after these `#define`s.
-    pub fn preprocess(&self, defines: &str) -> Result<Source, Error> {
+    pub fn preprocess(&self, defines: &str) -> Result<Preprocessed, Diagnostics> {
         self.expand(format!("{VERSION}{defines}#include \"{OWN}\"\n"))
     }
 
-    /// Compiles the file, which declares `names`, in its frame. Where the frame declares one of
-    /// those too, the file keeps the name and the frame takes another.
-    pub fn compile(&self, frame: &Frame, names: &BTreeSet<&str>) -> Result<Vec<u32>, Error> {
-        let Frame { before, after, shared } = frame;
+    /// Compiles the file inside `wrapper`. `names` are the globals that the file declares. If the wrapper
+    /// declares one of them too, the file keeps the name and the wrapper's declaration is renamed.
+    pub fn compile(
+        &self,
+        wrapper: &Wrapper,
+        names: &BTreeSet<&str>,
+    ) -> Result<Vec<u32>, Diagnostics> {
+        let Wrapper { before, after, shared } = wrapper;
         let guard = match self.trusted {
             true => String::new(),
             false => format!(
@@ -68,7 +73,7 @@ impl Compiler<'_> {
             guard_fetches(&mut source);
             self.finish(ShaderKind::Compute, &source)
         };
-        // First as it stands, since a function of the same name may be an overload.
+        // Try without renaming first, since a function with the same name may be a legal overload.
         hiding(&[]).or_else(|error| {
             let ours = self.expand(format!("{VERSION}{before}"))?;
             let mut clashes: Vec<&str> = ours.global_names().intersection(names).copied().collect();
@@ -78,32 +83,31 @@ impl Compiler<'_> {
     }
 
     /// Compiles a file that is a whole shader, with a `#version` of its own.
-    pub fn compile_alone(&self, stage: ShaderKind) -> Result<Vec<u32>, Error> {
+    pub fn compile_alone(&self, stage: ShaderKind) -> Result<Vec<u32>, Diagnostics> {
         self.finish(stage, &self.expand(format!("#include \"{OWN}\"\n"))?)
     }
 
-    fn expand(&self, generated: String) -> Result<Source, Error> {
+    fn expand(&self, generated: String) -> Result<Preprocessed, Diagnostics> {
         let sources = &mut self.sources.borrow_mut();
         let mut included = Included::new((self.path, self.text), self.root, self.library, sources);
         let expanded = preprocess(&[PREDEFINED, &generated].map(Text::prelude), &mut included);
-        let source = |expanded| Source { expanded, files: included.files, generated };
+        let source = |expanded| Preprocessed { expanded, files: included.files, generated };
         match expanded {
             Ok(expanded) => Ok(source(expanded)),
             Err(fault) => Err(source(Default::default()).explain([fault])),
         }
     }
 
-    fn finish(&self, stage: ShaderKind, source: &Source) -> Result<Vec<u32>, Error> {
+    fn finish(&self, stage: ShaderKind, source: &Preprocessed) -> Result<Vec<u32>, Diagnostics> {
         let module = glslang::compile(stage, &source.text(), self.trusted)
             .map_err(|faults| source.explain(faults))?;
-        validate(&module)
-            .map_err(|fault| Error(format!("{}: error: {fault}", self.path.display())))?;
+        validate(&module).map_err(|why| Diagnostic::new(self.path, why))?;
         Ok(module)
     }
 }
 
-/// Sends every fetch through [`GUARDED`], if the source includes that.
-fn guard_fetches(Source { expanded, files, .. }: &mut Source) {
+/// Replaces every `texelFetch` with the bounds-checked version, if the source includes [`GUARDED`].
+fn guard_fetches(Preprocessed { expanded, files, .. }: &mut Preprocessed) {
     let guarded = File::Inside(GUARDED.into());
     let Some(guarded) = files.iter().position(|file| *file == guarded) else { return };
     for token in &mut expanded.tokens {

@@ -1,6 +1,7 @@
 //! The types of a shader's values, in GLSL and in Rust.
 
-use vkfx_param::{Kind, find_name};
+use vkfx_assets::find_name;
+use vkfx_param::Kind;
 
 /// A type that fills whole four-word vectors of the uniform buffer.
 #[derive(Debug)]
@@ -14,7 +15,7 @@ const fn of(glsl: &'static str, rust: &'static str, vectors: usize) -> Type {
     Type { glsl, rust, vectors }
 }
 
-/// Each has a `vkfx_load_<glsl>` function in the prelude, and a `Pack` impl in the engine.
+/// Each type has a `vkfx_load_<glsl>` function in the prelude, and a `Pack` impl in the engine.
 static TYPES: [Type; 12] = [
     of("bool", "bool", 1),
     of("Rare", "vkfx::shader::Rare", 1),
@@ -42,7 +43,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// From a type as GLSL spells it: `vec2` or `float[8]`.
+    /// Parses a type as GLSL spells it, such as `vec2` or `float[8]`.
     pub fn new(name: &str, glsl: &str, line: usize) -> Result<Self, String> {
         let fail = |error: &dyn std::error::Error| format!("`{name}`: {error}");
         let (element, length) = match glsl.strip_suffix(']').and_then(|t| t.split_once('[')) {
@@ -55,13 +56,13 @@ impl Field {
         Ok(Self { name: name.into(), element: &TYPES[index.map_err(|e| fail(&e))?], length, line })
     }
 
-    /// The GLSL type in which a shader receives a parameter. It does not receive files, and
-    /// this is a picture's size.
+    /// The GLSL type of the `Params` member for a parameter of this kind. Files and names have no member. A
+    /// picture's member holds its size.
     pub fn glsl_type(kind: Kind) -> Option<&'static str> {
         Some(match kind {
             Kind::Rate(_) | Kind::Length => "float",
             Kind::Color | Kind::Srgb => "vec4",
-            Kind::Choice(_) => "int",
+            Kind::Choice => "int",
             Kind::List | Kind::Colors => "List",
             Kind::Picture(_) => "vec2",
             Kind::File | Kind::Name => return None,

@@ -1,49 +1,59 @@
 //! Generates the GLSL around a shader: bindings, parameters and, for a step, a `main`.
 //!
-//! A line that a mistake in the user's file can break ends in `// LINE: message`. The compiler
-//! reports that in place of an error in text which the user never saw.
+//! A generated line that can fail because of a mistake in the user's file ends in `// LINE: message`. If
+//! that line fails, the compiler reports this message at line LINE of the user's file, instead of an error
+//! in text that the user never saw.
 
 use std::collections::BTreeMap;
 
 use heck::ToShoutySnakeCase;
-use vkfx_param::abi::{self, binding, constant};
+use vkfx_ir::abi::{self, binding, constant};
 
-use crate::shader::{Shader, is_identifier};
+use crate::shader::{ShaderFile, is_identifier};
+use crate::tile::TileSide;
 
-/// One of the shaders in a file: the file's own, or that of a pass.
-pub struct Unit<'a> {
-    pub shader: &'a Shader,
+/// One of the entry points in a file: the file's own, or that of one of its `[passes]`.
+pub struct Entry<'a> {
+    pub shader: &'a ShaderFile,
     pub pass: Option<&'a str>,
     pub samplers: Vec<&'a str>,
 }
 
-impl<'a> Unit<'a> {
-    pub fn own(shader: &'a Shader) -> Self {
+impl<'a> Entry<'a> {
+    pub fn own(shader: &'a ShaderFile) -> Self {
         Self { shader, pass: None, samplers: shader.samplers().collect() }
     }
 
-    /// The function that makes its colour, unless it is a kernel.
+    /// The name of the function that returns the pixel's colour. A kernel has a `main` instead.
     pub fn function(&self) -> &str {
         self.pass.unwrap_or("effect")
     }
 
-    /// Lets a file keep each kernel's `main` from the other passes.
+    /// Defines `PASS_<NAME>`, so that a file can hide one pass's `main` from the others with `#ifdef`.
     pub fn define(&self) -> String {
         format!("#define PASS_{}\n", self.function().to_ascii_uppercase())
     }
 
-    /// The header's line that lists its images.
+    /// The `tile` that the header declares for this entry point, if any.
+    pub fn tile(&self) -> Option<&'a [TileSide; 2]> {
+        let header = &self.shader.header;
+        self.pass.map_or(&header.tile, |pass| &header.passes[pass].tile).as_ref()
+    }
+
+    /// The number of the header line that lists this entry point's images.
     pub fn line(&self) -> usize {
         self.shader.header.line_of(self.pass.unwrap_or("images"))
     }
 
-    /// What comes before a step's file. `neighbours` are those whose choices it may name.
-    pub fn before_step(&self, neighbours: &[Shader]) -> String {
+    /// The GLSL that precedes a step's file. `neighbours` are the other shaders whose choices and sizes the
+    /// step may refer to.
+    pub fn before_step(&self, neighbours: &[ShaderFile]) -> String {
         self.common(true, neighbours)
     }
 
-    /// What comes before a kernel's.
-    pub fn before_kernel(&self, neighbours: &[Shader]) -> String {
+    /// The GLSL that precedes a kernel's file. Besides what a step gets, it declares the kernel's images,
+    /// specialization constants and tile size, and loads `p`.
+    pub fn before_kernel(&self, neighbours: &[ShaderFile]) -> String {
         let header = &self.shader.header;
         let mut text = self.common(self.can_emit(), neighbours);
         for (at, name) in (binding::KERNEL_IMAGES..).zip(&self.samplers) {
@@ -54,14 +64,21 @@ impl<'a> Unit<'a> {
             text += &format!("layout(binding = {at}) uniform restrict writeonly image2D {name};\n");
         }
         for (id, name) in
-            header.constants.iter().map(|name| name.to_shouty_snake_case()).enumerate()
+            self.shader.constants().map(|name| name.to_shouty_snake_case()).enumerate()
         {
             text += &format!("layout(constant_id = {id}) const int {name} = 1;\n");
+        }
+        for (name, side) in ["WIDTH", "HEIGHT"].into_iter().zip(self.tile().into_iter().flatten()) {
+            let line = header.line_of("tile");
+            text += &format!(
+                "const int TILE_{name} = {side}; // {line}: this tile is not valid GLSL\n"
+            );
         }
         text + &format!("Params p = vkfx_load_Params({});\n", abi::HEADER_VECTORS)
     }
 
-    /// What comes after a step's file: the `main` that the linker calls. `line` is the function's.
+    /// The GLSL that follows a step's file: the `main` that the linker calls. `line` is the line of the
+    /// user's function, for error messages.
     pub fn after_step(&self, line: usize) -> String {
         let (function, last_line) = (self.function(), self.shader.text.lines().count());
         let (color, color_type) =
@@ -87,7 +104,7 @@ impl<'a> Unit<'a> {
         )
     }
 
-    /// The numbers of all the bindings that are declared for it, in order.
+    /// The binding numbers that the generated GLSL declares for this entry point, in ascending order.
     pub fn bindings(&self, is_kernel: bool) -> Vec<u32> {
         let mut bindings = vec![binding::PARAMS, binding::LISTS];
         if !is_kernel || self.can_emit() {
@@ -101,10 +118,10 @@ impl<'a> Unit<'a> {
     }
 
     fn can_emit(&self) -> bool {
-        self.shader.header.fused || self.shader.stands_alone()
+        self.shader.header.fused || self.shader.needs_no_rust()
     }
 
-    fn common(&self, fused: bool, neighbours: &[Shader]) -> String {
+    fn common(&self, fused: bool, neighbours: &[ShaderFile]) -> String {
         let numbers = [
             ("MAX_VECTORS", abi::MAX_VECTORS),
             ("MAX_FUSED_IMAGES", abi::MAX_FUSED_IMAGES),
@@ -117,7 +134,7 @@ impl<'a> Unit<'a> {
             ("CONSTANT_HALF_OUTPUT", constant::HALF_OUTPUT),
             ("CONSTANT_HAS_INPUT", constant::HAS_INPUT),
             ("CONSTANT_PACKING_ROUNDS", constant::PACKING_ROUNDS),
-            ("CONSTANT_USUAL", constant::USUAL),
+            ("CONSTANT_FAST_PATH", constant::FAST_PATH),
             ("CONSTANT_LINEAR_SPACE", constant::LINEAR_SPACE),
             ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
             ("CONSTANT_COPIES_STEPS", constant::COPIES_STEPS),
@@ -126,10 +143,11 @@ impl<'a> Unit<'a> {
         let defines: String =
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();
         let fused = if fused { "#include <vkfx/fused.glsl>\n" } else { "" };
-        let (choices, params) = (choices(self.shader, neighbours), params(self.shader));
-        // Unlike the prelude's other names, a macro cannot give way to a user's.
-        let params = params + if self.shader.stands_alone() { "#undef Rare\n" } else { "" };
-        format!("{}{defines}#include <vkfx/prelude.glsl>\n{fused}{choices}{params}", self.define())
+        let (numbers, params) = (named_numbers(self.shader, neighbours), params(self.shader));
+        // A clash with the prelude's other names is solved by renaming, but that does not work for a macro.
+        // Undefine `Rare`, so that the user's file may use the name.
+        let params = params + if self.shader.needs_no_rust() { "#undef Rare\n" } else { "" };
+        format!("{}{defines}#include <vkfx/prelude.glsl>\n{fused}{numbers}{params}", self.define())
     }
 }
 
@@ -137,15 +155,21 @@ fn taken(line: usize, name: &str) -> String {
     format!("// {line}: GLSL or vkfx has its own use for `{name}`; choose another name")
 }
 
-/// A constant for each choice, such as `BLUR_EDGE_MIRROR`. The shader's own are also `EDGE_MIRROR`.
-fn choices(own: &Shader, neighbours: &[Shader]) -> String {
+/// Declares a GLSL constant for each choice, named variant and size, such as `BLUR_EDGE_MIRROR`. The
+/// shader's own constants are also declared without the prefix, as in `EDGE_MIRROR`.
+fn named_numbers(own: &ShaderFile, neighbours: &[ShaderFile]) -> String {
     let prefixed = neighbours.iter().chain([own]).map(|shader| (shader, &*shader.name));
     let mut constants = BTreeMap::new();
     for (shader, prefix) in prefixed.chain([(own, "")]) {
+        let name =
+            |group: &str, word: &str| format!("{prefix} {group} {word}").to_shouty_snake_case();
         for param in &shader.params {
-            let name = |choice| format!("{prefix} {} {choice}", param.name).to_shouty_snake_case();
-            constants.extend(param.choices.iter().map(name).zip(0..));
+            constants.extend(param.choice_names().map(|choice| name(&param.name, choice)).zip(0..));
         }
+        for axis in &shader.axes {
+            constants.extend(axis.names().iter().map(|row| name(&axis.name, row)).zip(0..));
+        }
+        constants.extend(shader.header.sizes.iter().map(|(size, &value)| (name("", size), value)));
     }
     constants.retain(|name, _| {
         is_identifier(name) && !name.starts_with("VKFX_") && !name.starts_with("PASS_")
@@ -154,7 +178,7 @@ fn choices(own: &Shader, neighbours: &[Shader]) -> String {
 }
 
 /// The shader's parameter struct, and the function that loads it from the uniform buffer.
-fn params(shader: &Shader) -> String {
+fn params(shader: &ShaderFile) -> String {
     let (mut members, mut loads) = (String::new(), String::new());
     let mut offset = 0;
     for field in shader.fields() {

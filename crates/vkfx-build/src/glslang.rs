@@ -1,4 +1,4 @@
-//! Tokens' text to SPIR-V, through shaderc. `vkfx-dialects` shares it.
+//! Compiles preprocessed GLSL to SPIR-V through shaderc. `vkfx-dialects` uses this module too.
 
 use std::sync::LazyLock;
 
@@ -7,12 +7,13 @@ use shaderc::{CompileOptions, EnvVersion, TargetEnv};
 
 use crate::text::place::{Fault, FileId, Place};
 
-/// Dropping the last compiler drops glslang's built-in symbols, which are slow to make again.
+/// Kept for the life of the process, because dropping the last compiler frees glslang's built-in symbol
+/// tables, which are slow to rebuild.
 static SHADERC: LazyLock<Result<shaderc::Compiler, String>> =
     LazyLock::new(|| shaderc::Compiler::new().map_err(|error| error.to_string()));
 
-/// Compiles text that has been preprocessed, or gives at least one fault. If it is `strict`, a
-/// warning is one. Optimising is left to the driver, which would do it again anyway.
+/// Compiles preprocessed text. A failure returns at least one fault. With `strict`, warnings are errors.
+/// Optimising is left to the driver, which would do it again anyway.
 pub fn compile(stage: ShaderKind, text: &str, strict: bool) -> Result<Vec<u32>, Vec<Fault>> {
     run(stage, text, strict).map_err(|error| {
         let faults: Vec<_> = match &error {
@@ -38,16 +39,17 @@ fn run(stage: ShaderKind, text: &str, strict: bool) -> shaderc::Result<Vec<u32>>
     Ok(shaderc.compile_into_spirv(text, stage, "0", "main", Some(&options))?.as_binary().into())
 }
 
-/// From a line that reads `file:line: error: message`.
+/// Parses a line of glslang's log that has the form `file:line: error: message`.
 fn fault(line: &str) -> Option<Fault> {
     let (at, message) = line.split_once(": error: ")?;
     let place = at.split_once(':').and_then(|(file, line)| {
         Some(Place { file: FileId(file.parse().ok()?), line: line.parse().ok()? })
     });
     let words: Vec<_> = message.trim_start_matches("'' :").split_whitespace().collect();
-    // That is how glslang's parser says that its own stack is full.
+    // "memory exhausted" is how glslang's parser reports that its own stack is full.
     let message = words.join(" ").replace("memory exhausted", "this is nested too deeply");
-    // Both front ends put this in its place.
+    // This crate and `vkfx-dialects` both rewrite `texelFetch` to `vkfx_fetch`. Show the name that the user
+    // wrote.
     let message = message.replace("vkfx_fetch", "texelFetch");
     let is_noise = message.contains("compilation terminated");
     (!is_noise).then_some(Fault { place: place.unwrap_or(Place::NOWHERE), message })

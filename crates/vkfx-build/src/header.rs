@@ -1,8 +1,16 @@
 //! The TOML header at the top of a shader file.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
-use serde::Deserialize;
-use vkfx_param::{Cycle, Kind, OwnedParam, Param, Reading, Value, find_name, find_word};
+use serde::{Deserialize, Deserializer, de};
+use vkfx_assets::{find_name, find_word};
+use vkfx_ir::{Blend, Diagnostic, Diagnostics};
+use vkfx_param::{Cycle, Kind, Param, Reading};
+
+use crate::pipelines::PipelinesDeclaration;
+use crate::tile::TileSide;
+use crate::variants::AxisDeclaration;
 
 const KINDS: [(&str, Kind); 17] = [
     ("bool", Kind::Bool),
@@ -16,7 +24,7 @@ const KINDS: [(&str, Kind); 17] = [
     ("vec4", Kind::Vec4),
     ("color", Kind::Color),
     ("srgb", Kind::Srgb),
-    ("choice", Kind::Choice(&[])),
+    ("choice", Kind::Choice),
     ("list", Kind::List),
     ("colors", Kind::Colors),
     ("file", Kind::File),
@@ -29,6 +37,7 @@ const KINDS: [(&str, Kind); 17] = [
 #[serde(default, deny_unknown_fields)]
 pub struct Header {
     pub about: Option<String>,
+    #[serde(deserialize_with = "blend")]
     pub blend: Blend,
     pub custom: bool,
     pub cache: Option<String>,
@@ -36,38 +45,24 @@ pub struct Header {
     pub refines: bool,
     pub fused: bool,
     pub taps: u32,
-    pub tile: Option<[u32; 2]>,
+    pub tile: Option<[TileSide; 2]>,
     pub images: Vec<String>,
     pub outputs: Vec<String>,
     pub constants: Vec<String>,
+    pub variants: IndexMap<String, AxisDeclaration>,
+    pub sizes: IndexMap<String, u32>,
+    pub pipelines: PipelinesDeclaration,
     pub params: IndexMap<String, Declaration>,
     pub data: IndexMap<String, String>,
     pub passes: IndexMap<String, PassDeclaration>,
-    /// Each of its lines, with its number in the file.
+    /// The header's lines, each with its line number in the file.
     #[serde(skip)]
     lines: Vec<(usize, String)>,
 }
 
-/// In the order of `vkfx::Blend::ALL`.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Blend {
-    #[default]
-    Replace,
-    Normal,
-    Add,
-    Screen,
-    Multiply,
-}
-
-impl TryFrom<String> for Blend {
-    type Error = vkfx_param::UnknownName;
-
-    fn try_from(word: String) -> Result<Self, Self::Error> {
-        let modes = [Self::Replace, Self::Normal, Self::Add, Self::Screen, Self::Multiply];
-        let names = ["replace", "normal", "add", "screen", "multiply"];
-        Ok(modes[find_word("mode", &word, names.into_iter())?])
-    }
+fn blend<'de, D: Deserializer<'de>>(from: D) -> Result<Blend, D::Error> {
+    let index = find_word("mode", &String::deserialize(from)?, Blend::NAMES.into_iter());
+    Ok(Blend::ALL[index.map_err(de::Error::custom)?])
 }
 
 #[derive(Debug, Deserialize)]
@@ -92,7 +87,7 @@ pub struct PassDeclaration {
     pub scale: Option<Scale>,
     pub size: Option<[u32; 2]>,
     pub format: Option<String>,
-    pub tile: Option<[u32; 2]>,
+    pub tile: Option<[TileSide; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -103,9 +98,14 @@ pub enum Scale {
 }
 
 /// What is wrong with a header, and the line of the file that it is on.
-pub struct Fault(pub usize, pub String);
+pub struct HeaderError(pub usize, pub String);
 
-/// The number of the line that opens a file's header, and all that follows the opening.
+/// Returns a function that turns a header error into a diagnostic for the file at `path`.
+pub fn in_file(path: &Path) -> impl Fn(HeaderError) -> Diagnostics + Copy {
+    move |HeaderError(line, message)| Diagnostic::new(path, message).on_line(line as u32).into()
+}
+
+/// Finds a file's header. Returns the number of its opening line, and all the text after `/* vkfx`.
 pub fn opening(source: &str) -> Option<(usize, &str)> {
     let mut end = 0;
     (1..).zip(source.split_inclusive('\n')).find_map(|(number, line)| {
@@ -119,13 +119,13 @@ pub fn opening(source: &str) -> Option<(usize, &str)> {
 
 impl Header {
     /// `None` for a file with no header.
-    pub fn parse(source: &str) -> Result<Option<Self>, Fault> {
+    pub fn parse(source: &str) -> Result<Option<Self>, HeaderError> {
         let Some((first_line, rest)) = opening(source) else { return Ok(None) };
-        let unclosed = || Fault(first_line, "the header is never closed with */".into());
+        let unclosed = || HeaderError(first_line, "the header is never closed with */".into());
         let (text, _) = rest.split_once("*/").ok_or_else(unclosed)?;
         let header: Self = toml::from_str(text).map_err(|error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            Fault(
+            HeaderError(
                 first_line + before.filter(|&byte| byte == b'\n').count(),
                 with_nearest_name(error.message()),
             )
@@ -149,12 +149,13 @@ impl Header {
             .map_or(1, |&(number, _)| number)
     }
 
-    pub fn fault(&self, key: &str, message: impl ToString) -> Fault {
-        Fault(self.line_of(key), message.to_string())
+    /// Makes an error that points at the line of `key`.
+    pub fn error(&self, key: &str, message: impl ToString) -> HeaderError {
+        HeaderError(self.line_of(key), message.to_string())
     }
 }
 
-/// Serde quotes the unknown name, and then all that it knows.
+/// Serde's message for an unknown key lists every known key. This replaces the list with the nearest match.
 fn with_nearest_name(message: &str) -> String {
     if !message.starts_with("unknown field ") {
         return message.into();
@@ -165,38 +166,31 @@ fn with_nearest_name(message: &str) -> String {
 }
 
 impl Declaration {
-    /// The declaration in the engine's terms, checked.
-    pub fn param(&self, name: &str) -> Result<OwnedParam, String> {
+    /// Checks the declaration, and converts it to the engine's [`Param`].
+    pub fn param(&self, name: &str) -> Result<Param, String> {
         let fail = |error: &dyn std::fmt::Display| format!("parameter `{name}`: {error}");
         let kind = find_word("type", &self.kind, KINDS.iter().map(|(name, _)| *name));
         let kind = KINDS[kind.map_err(|error| fail(&error))?].1;
         let is_ordered = |[min, max]: [f64; 2]| min.is_finite() && max.is_finite() && min <= max;
         match kind {
             Kind::Picture(_) if self.default.is_some() => Err(fail(&"a picture has no default")),
-            Kind::Choice(_) if self.choices.is_empty() => Err(fail(&"a choice needs `choices`")),
+            Kind::Choice if self.choices.is_empty() => Err(fail(&"a choice needs `choices`")),
             _ if !self.range.is_none_or(is_ordered) => {
                 Err(fail(&"a range is two finite numbers, the least first"))
             }
             _ => Ok(()),
         }?;
-        let param = OwnedParam {
-            name: name.into(),
-            about: self.about.clone(),
+        let param = Param {
+            name: name.to_owned().into(),
+            about: self.about.clone().into(),
             kind,
-            choices: self.choices.clone(),
-            default: self.default.as_ref().map(as_typed),
+            choices: self.choices.iter().cloned().map(Into::into).collect(),
+            default: self.default.as_ref().map(|value| as_typed(value).into()),
             range: self.range,
         };
-        param.borrowed(&param.choice_names()).default_value().map_err(|error| fail(&error))?;
+        param.default_value().map_err(|error| fail(&error))?;
         Ok(param)
     }
-}
-
-/// Lends a parameter that has been [checked](Declaration::param), with its default.
-pub fn with_default<T>(param: &OwnedParam, use_it: impl FnOnce(Param, Value) -> T) -> T {
-    let choices = param.choice_names();
-    let param = param.borrowed(&choices);
-    use_it(param, param.default_value().expect("it was checked"))
 }
 
 /// A TOML value as a user would type it after `name=`.

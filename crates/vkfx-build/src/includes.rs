@@ -1,14 +1,13 @@
 //! Finds what an `#include` names: among the user's files, in the prelude or in the library.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::text::place::{FileId, Place, Result};
 use crate::text::preprocess::Includes;
 use crate::{Library, Sources};
 
-/// How the text around a file includes that file.
+/// The special include name by which the generated wrapper includes the file being compiled.
 pub const OWN: &str = "<own>";
 
 const PRELUDE: Library = &[
@@ -26,7 +25,7 @@ pub enum File {
     /// The text around the file that is being compiled.
     Generated,
     User(PathBuf),
-    /// In the prelude or the library. An `#include` may call their folder `vkfx/`.
+    /// A file of the prelude or the library. An `#include` may prefix its name with `vkfx/`.
     Inside(String),
 }
 
@@ -37,9 +36,9 @@ pub struct Included<'a> {
     root: &'a Path,
     library: Library<'a>,
     sources: &'a mut Sources,
-    /// By [`FileId`].
+    /// Indexed by [`FileId`].
     pub files: Vec<File>,
-    /// Each file counts once, so that none needs a guard.
+    /// The files included so far. Each is included only once, so none needs an include guard.
     seen: HashSet<File>,
 }
 
@@ -50,23 +49,26 @@ impl Includes for Included<'_> {
         let in_library = inside(name.strip_prefix("vkfx/").unwrap_or(name));
         let found = match &self.files[place.file.0 as usize] {
             File::Generated if name == OWN => {
-                self.seen.insert(identity(own));
+                self.seen.insert(self.identity(own));
                 return Ok(Some((FileId::MAIN, text.into())));
             }
             File::Generated => in_library,
-            // The library's files never get a user's file of the same name.
+            // An include in a library file never resolves to a user's file of the same name.
             File::Inside(from) => {
                 let beside = |(folder, _)| inside(&joined(folder, name));
                 from.rsplit_once('/').and_then(beside).or(in_library)
             }
             File::User(from) => {
                 let paths = [from.with_file_name("").join(name), root.join(name)];
-                // Asking for one that is missing notes that it was missed.
+                // If the file is nowhere, try to read it anyway. That reports the error, and records the
+                // path as a dependency.
                 let missed = in_library.is_none().then_some(&paths[0]);
-                if let Some(path) = paths.iter().find(|path| path.exists()).or(missed) {
+                if let Some(path) =
+                    paths.iter().find(|path| self.sources.assets().is_file(path).is_ok()).or(missed)
+                {
                     let text = self.sources.include(path, depth - 1);
                     let text = text.or_else(|error| place.fault(error.to_string()))?;
-                    return Ok(self.add(File::User(path.clone()), identity(path), text));
+                    return Ok(self.add(File::User(path.clone()), self.identity(path), text));
                 }
                 in_library
             }
@@ -89,6 +91,11 @@ impl<'a> Included<'a> {
         Self { own, root, library, sources, files, seen: HashSet::new() }
     }
 
+    /// A key that is equal for all paths that lead to the same file.
+    fn identity(&self, path: &Path) -> File {
+        File::User(self.sources.assets().canonical(path))
+    }
+
     fn add(&mut self, file: File, identity: File, text: String) -> Option<(FileId, String)> {
         self.seen.insert(identity).then(|| {
             self.files.push(file);
@@ -97,11 +104,7 @@ impl<'a> Included<'a> {
     }
 }
 
-fn identity(path: &Path) -> File {
-    File::User(fs::canonicalize(path).unwrap_or(path.into()))
-}
-
-/// A path in the library, without its `..`.
+/// Joins a library folder and a relative name, resolving any leading `../`.
 fn joined(folder: &str, name: &str) -> String {
     match name.strip_prefix("../") {
         Some(name) => joined(folder.rsplit_once('/').map_or("", |(above, _)| above), name),

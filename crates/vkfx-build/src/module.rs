@@ -1,61 +1,74 @@
 //! Compiles one of a file's shaders, as a step or as a kernel.
 
-use vkfx_param::compiled::Group;
-use vkfx_param::{abi, spirv};
+use vkfx_ir::{Diagnostics, Workgroup, abi, spirv};
 
-use crate::compile::{Compiler, Frame};
-use crate::glsl::Unit;
-use crate::header::Fault;
-use crate::shader::Shader;
-use crate::source::Source;
+use crate::compile::{Compiler, Wrapper};
+use crate::glsl::Entry;
+use crate::header::{HeaderError, in_file};
+use crate::inspect;
+use crate::preprocessed::Preprocessed;
+use crate::shader::ShaderFile;
 use crate::text::place::FileId;
 use crate::text::token::Token;
-use crate::{Error, inspect};
+use crate::tile::tiles;
 
-pub struct Module {
+/// SPIR-V that has passed every check.
+pub struct Checked {
     pub words: Vec<u32>,
-    /// Present if it is a kernel.
-    pub group: Option<Group>,
+    /// The workgroup of a kernel, or `None` for a step.
+    pub workgroup: Option<Workgroup>,
 }
 
-impl Module {
-    /// `neighbours` are the shaders whose choices it may name.
-    pub fn compile(compiler: &Compiler, unit: &Unit, neighbours: &[Shader]) -> Result<Self, Error> {
-        let shader = unit.shader;
-        let source = compiler.preprocess(&unit.define())?;
-        if shader.stands_alone() {
+impl Checked {
+    /// Compiles and checks one entry point. `neighbours` are the other shaders whose choices and sizes it
+    /// may refer to.
+    pub fn compile(
+        compiler: &Compiler,
+        entry: &Entry,
+        neighbours: &[ShaderFile],
+    ) -> Result<Self, Diagnostics> {
+        let shader = entry.shader;
+        let source = compiler.preprocess(&entry.define())?;
+        if shader.needs_no_rust() {
             refuse_bindings(&source)?;
         }
         let names = source.own_names();
-        let is_kernel = names.contains("main");
-        check_limits(unit, is_kernel).map_err(Error::at(&shader.path))?;
+        let is_kernel = source.global_names().contains("main");
+        check_limits(entry, is_kernel).map_err(in_file(&shader.path))?;
 
-        let entry = if is_kernel { "main" } else { unit.function() };
-        let in_file = |token: &&Token| token.is(entry) && token.place.file == FileId::MAIN;
-        let found = source.tokens().iter().find(in_file);
-        let line = found.map_or(unit.line(), |token| token.place.line as usize);
+        // A tile's expression is pasted into the GLSL verbatim, so check first that it is a valid
+        // expression.
+        let unit = Workgroup { size: [1; 3], shared_bytes: 0 };
+        let tile = tiles(shader, entry.tile(), unit);
+        tile.map_err(|why| in_file(&shader.path)(shader.header.error("tile", why)))?;
+
+        let function = if is_kernel { "main" } else { entry.function() };
+        let is_entry = |token: &&Token| token.is(function) && token.place.file == FileId::MAIN;
+        let found = source.tokens().iter().find(is_entry);
+        let line = found.map_or(entry.line(), |token| token.place.line as usize);
         let (before, after) = match is_kernel {
-            true => (unit.before_kernel(neighbours), String::new()),
-            false => (unit.before_step(neighbours), unit.after_step(line)),
+            true => (entry.before_kernel(neighbours), String::new()),
+            false => (entry.before_step(neighbours), entry.after_step(line)),
         };
         let words = compiler.compile(
-            &Frame { before: &before, after: &after, shared: &["Params", "Pixel"] },
+            &Wrapper { before: &before, after: &after, shared: &["Params", "Pixel"] },
             &names,
         )?;
-        let group = inspect::group(&words);
-        if shader.stands_alone() {
-            let checked = inspect::check(&words, &unit.bindings(is_kernel))
-                .and_then(|()| check_kind(unit, &words, group, is_kernel));
-            checked.map_err(|message| Error::at(&shader.path)(Fault(line, message)))?;
+        let group = inspect::workgroup(&words);
+        if shader.needs_no_rust() {
+            let checked = inspect::check(&words, &entry.bindings(is_kernel))
+                .and_then(|()| check_kind(entry, &words, group, is_kernel));
+            checked.map_err(|message| in_file(&shader.path)(HeaderError(line, message)))?;
         }
         inspect::check_linkable(&words)
-            .map_err(|message| Error::at(&shader.path)(Fault(line, message)))?;
-        Ok(Self { words, group: is_kernel.then_some(group) })
+            .map_err(|message| in_file(&shader.path)(HeaderError(line, message)))?;
+        Ok(Self { words, workgroup: is_kernel.then_some(group) })
     }
 }
 
-/// The engine binds only what the header declares. This finds the line, and [`inspect::check`] makes sure.
-pub fn refuse_bindings(source: &Source) -> Result<(), Error> {
+/// Refuses a shader that declares its own resources, since the engine binds only what the header declares.
+/// This check on tokens can report the line. [`inspect::check`] is the authoritative check, on the SPIR-V.
+pub fn refuse_bindings(source: &Preprocessed) -> Result<(), Diagnostics> {
     let refusal = |token: &Token| {
         let message = match &*token.text {
             "uniform" | "buffer" | "constant_id" => {
@@ -74,8 +87,8 @@ pub fn refuse_bindings(source: &Source) -> Result<(), Error> {
     source.tokens().iter().try_for_each(refusal).map_err(|fault| source.explain([fault]))
 }
 
-fn check_limits(unit: &Unit, is_kernel: bool) -> Result<(), Fault> {
-    let header = &unit.shader.header;
+fn check_limits(entry: &Entry, is_kernel: bool) -> Result<(), HeaderError> {
+    let header = &entry.shader.header;
     let (kind, [images, outputs, constants]) = match is_kernel {
         true => (
             "compute shader",
@@ -84,19 +97,24 @@ fn check_limits(unit: &Unit, is_kernel: bool) -> Result<(), Fault> {
         false => ("per-pixel function", [abi::MAX_STEP_IMAGES, 0, 0]),
     };
     let limits = [
-        ("images", unit.samplers.len(), images, unit.line()),
+        ("images", entry.samplers.len(), images, entry.line()),
         ("outputs", header.outputs.len(), outputs, header.line_of("outputs")),
-        ("constants", header.constants.len(), constants, header.line_of("constants")),
+        ("constants", entry.shader.constants().count(), constants, header.line_of("constants")),
     ];
     match limits.into_iter().find(|(_, count, most, _)| count > most) {
         Some((what, count, most, line)) => {
-            Err(Fault(line, format!("{count} {what}; the limit for a {kind} is {most}")))
+            Err(HeaderError(line, format!("{count} {what}; the limit for a {kind} is {most}")))
         }
         None => Ok(()),
     }
 }
 
-fn check_kind(unit: &Unit, words: &[u32], group: Group, is_kernel: bool) -> Result<(), String> {
+fn check_kind(
+    entry: &Entry,
+    words: &[u32],
+    group: Workgroup,
+    is_kernel: bool,
+) -> Result<(), String> {
     match (is_kernel, spirv::function_named(words, abi::STEPS_FUNCTION).is_some()) {
         (true, false) => Err("a compute shader hands each pixel to `emit(index, color)`".into()),
         (false, true) => {
@@ -105,7 +123,7 @@ fn check_kind(unit: &Unit, words: &[u32], group: Group, is_kernel: bool) -> Resu
         (false, _) if group.shared_bytes > 0 => Err(format!(
             "`{}` is a per-pixel function, and cannot have `shared` variables; put a compute pass's \
              inside its `#ifdef PASS_<NAME>`",
-            unit.function()
+            entry.function()
         )),
         _ => Ok(()),
     }

@@ -3,33 +3,37 @@
 use std::path::{Path, PathBuf};
 
 use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
-use vkfx_param::{Kind, OwnedParam, abi};
+use vkfx_ir::{Diagnostics, abi};
+use vkfx_param::{Kind, Param};
 
+use crate::Sources;
 use crate::field::Field;
-use crate::header::{Fault, Header};
-use crate::{Error, Sources};
+use crate::header::{Header, HeaderError, in_file};
+use crate::sources::io_error;
+use crate::variants::{self, Axis};
 
 /// A file that holds a kernel, which has a `main`, or a per-pixel step, which has an `effect`
 /// function, and any passes that come before it.
 #[derive(Debug)]
-pub struct Shader {
+pub struct ShaderFile {
     pub path: PathBuf,
     pub text: String,
     /// The file's stem.
     pub name: String,
     pub header: Header,
-    pub params: Vec<OwnedParam>,
-    /// The members of `Params` that come from those.
+    pub params: Vec<Param>,
+    /// The members of the GLSL `Params` struct that come from `params`.
     param_fields: Vec<Field>,
     /// The members that the engine or the effect's Rust code supplies.
     pub data: Vec<Field>,
+    /// The axes of the header's `[variants]`.
+    pub axes: Vec<Axis>,
 }
 
 /// Every file under `folder`, in order of path.
-pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-    let paths =
-        entries.map(|entry| Ok(entry.map_err(|e| Error::io(folder)(e.into()))?.into_path()));
+    let paths = entries.map(|entry| Ok(entry.map_err(|e| io_error(folder)(e.into()))?.into_path()));
     paths.collect()
 }
 
@@ -43,30 +47,30 @@ pub fn is_identifier(name: &str) -> bool {
         && !name.contains("__")
 }
 
-impl Shader {
+impl ShaderFile {
     /// Every file under `folder` that has a header. The others are only there to be included.
-    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
+    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Diagnostics> {
         let mut shaders: Vec<Self> = Vec::new();
         for path in files_under(folder)?.iter().filter(|path| is_glsl(path)) {
             let text = Sources::default().read(path)?;
-            let Some(header) = Header::parse(&text).map_err(Error::at(path))? else { continue };
-            let shader = Self::new(path, text, header).map_err(Error::at(path))?;
+            let Some(header) = Header::parse(&text).map_err(in_file(path))? else { continue };
+            let shader = Self::new(path, text, header).map_err(in_file(path))?;
             if let Some(first) = shaders.iter().find(|other| other.symbol() == shader.symbol()) {
                 let message = format!("{} has the same name", first.path.display());
-                return Err(Error::at(path)(Fault(1, message)));
+                return Err(in_file(path)(HeaderError(1, message)));
             }
             shaders.push(shader);
         }
         Ok(shaders)
     }
 
-    pub fn new(path: &Path, text: String, header: Header) -> Result<Self, Fault> {
+    pub fn new(path: &Path, text: String, header: Header) -> Result<Self, HeaderError> {
         let (mut params, mut param_fields, mut data) = (Vec::new(), Vec::new(), Vec::new());
         let field = |key: &str, name: &str, glsl: &str| {
-            Field::new(name, glsl, header.line_of(key)).map_err(|error| header.fault(key, error))
+            Field::new(name, glsl, header.line_of(key)).map_err(|error| header.error(key, error))
         };
         for (name, declaration) in &header.params {
-            let param = declaration.param(name).map_err(|error| header.fault(name, error))?;
+            let param = declaration.param(name).map_err(|error| header.error(name, error))?;
             if let Some(glsl) = Field::glsl_type(param.kind) {
                 if param.default.is_none() {
                     param_fields.push(field(name, &format!("has_{name}"), "bool")?);
@@ -84,30 +88,39 @@ impl Shader {
             data.push(field(name, &format!("{name}_size"), "vec2")?);
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shader = Self { path: path.into(), text, name, header, params, param_fields, data };
+        let (path, axes) = (path.into(), variants::axes(&header)?);
+        let shader = Self { path, text, name, header, params, param_fields, data, axes };
         shader.check().map(|()| shader)
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), HeaderError> {
         let header = &self.header;
         if header.about.is_none() && !header.params.is_empty() {
             return Err(header
-                .fault("params", "only an effect has `[params]`; add `about`, or use `[data]`"));
+                .error("params", "only an effect has `[params]`; add `about`, or use `[data]`"));
         }
-        if !self.stands_alone() && !header.passes.is_empty() {
-            return Err(header.fault(
+        if !self.needs_no_rust() && !header.passes.is_empty() {
+            return Err(header.error(
                 "passes",
                 "`[passes]` is for an effect, with `about` and without `custom`",
             ));
         }
+        let lists_pipelines =
+            !(header.pipelines.passes.is_empty() && header.pipelines.layer.is_empty());
+        if lists_pipelines && !header.custom {
+            return Err(
+                header.error("pipelines", "`[pipelines]` is for an effect with `custom = true`")
+            );
+        }
         let declared = header.params.keys().chain(header.data.keys()).chain(header.passes.keys());
-        if let Some(name) = declared.into_iter().find(|name| !is_identifier(name)) {
+        let declared = declared.chain(header.sizes.keys());
+        if let Some(name) = declared.clone().find(|name| !is_identifier(name)) {
             let message = format!("`{name}` cannot be a name in GLSL; use letters, digits and `_`");
-            return Err(header.fault(name, message));
+            return Err(header.error(name, message));
         }
         for (index, field) in self.fields().enumerate() {
             if self.fields().take(index).any(|earlier| earlier.name == field.name) {
-                return Err(Fault(
+                return Err(HeaderError(
                     field.line,
                     format!("`Params` would have `{}` twice", field.name),
                 ));
@@ -115,32 +128,39 @@ impl Shader {
         }
         let (count, most) = (self.vectors(), abi::MAX_SHADER_VECTORS);
         let message = || format!("parameters and data fill {count} vectors; the limit is {most}");
-        if count > most { Err(header.fault("params", message())) } else { Ok(()) }
+        if count > most { Err(header.error("params", message())) } else { Ok(()) }
     }
 
-    /// Whether it is an effect that needs no Rust.
-    pub fn stands_alone(&self) -> bool {
+    /// Whether this is an effect whose header fully describes its passes, so that it has no Rust code of
+    /// its own.
+    pub fn needs_no_rust(&self) -> bool {
         self.header.about.is_some() && !self.header.custom
     }
 
-    /// Its name among the files that are generated.
+    /// The snake_case stem of the files generated for this shader.
     pub fn symbol(&self) -> String {
         self.name.to_snake_case()
     }
 
-    /// Its name for users.
+    /// The kebab-case name that users see.
     pub fn label(&self) -> String {
         Some(self.name.to_kebab_case()).filter(|label| !label.is_empty()).unwrap_or("effect".into())
     }
 
-    /// The Rust name of its effect.
+    /// The name of the effect's Rust struct.
     pub fn type_name(&self) -> String {
         self.name.to_upper_camel_case()
     }
 
-    /// The Rust name of the struct that calls it. An effect's own struct has the plain name.
+    /// The name of the Rust struct in `calls`. For an effect it ends in `Shader`, because the effect's own
+    /// struct has the plain name.
     pub fn call_name(&self) -> String {
         self.type_name() + if self.header.about.is_some() { "Shader" } else { "" }
+    }
+
+    /// The names of the shader's specialization constants, in the order of their IDs.
+    pub fn constants(&self) -> impl Iterator<Item = &String> + Clone {
+        self.header.constants.iter().chain(self.axes.iter().flat_map(|axis| &axis.constants))
     }
 
     /// The members of `Params`, in order.
@@ -157,7 +177,7 @@ impl Shader {
         self.params.iter().filter(|param| is_picture(param)).map(|param| &*param.name)
     }
 
-    /// The name of all that it samples, in the order of binding: picture parameters, then images.
+    /// The names of all the shader's samplers, in binding order: picture parameters, then `images`.
     pub fn samplers(&self) -> impl Iterator<Item = &str> {
         self.pictures().chain(self.images().map(|(name, _)| name))
     }
@@ -168,6 +188,6 @@ impl Shader {
     }
 }
 
-fn is_picture(param: &OwnedParam) -> bool {
+fn is_picture(param: &Param) -> bool {
     matches!(param.kind, Kind::Picture(_))
 }

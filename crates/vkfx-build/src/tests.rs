@@ -1,8 +1,10 @@
 //! What a folder of shaders builds to, alone and on a base.
 
+use std::fs;
+
 use tempfile::TempDir;
 
-use super::*;
+use crate::folder::build_into;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -37,7 +39,8 @@ fn folder_of(files: Files) -> TempDir {
 fn built(base: Option<Files>, files: Files) -> Result<String, String> {
     let (base, folder) = (base.map(folder_of), folder_of(files));
     let out = folder.path().join("out");
-    build_into(base.as_ref().map(TempDir::path), folder.path(), &out).map_err(|e| e.to_string())?;
+    let library = Vec::from_iter(base.as_ref().map(|base| base.path().into()));
+    build_into(&library, folder.path(), &out, false).map_err(|e| e.to_string())?;
     Ok(fs::read_to_string(out.with_extension("rs")).unwrap())
 }
 
@@ -135,4 +138,43 @@ fn two_shaders_of_one_name_are_refused() {
     let step = step_with("");
     let message = error_for(&[("a/same.glsl", &step), ("b/same.glsl", &step)]);
     assert_eq!(message.matches("same.glsl").count(), 2, "{message}");
+}
+
+/// A kernel with this header, which reads its tile.
+fn kernel_with(header: &str) -> String {
+    format!(
+        "/* vkfx\noutputs = ['target']\n{header}\n*/\n\
+         void main() {{ imageStore(target, ivec2(TILE_WIDTH, TILE_HEIGHT), vec4(0.0)); }}\n"
+    )
+}
+
+#[test]
+fn each_variant_gets_the_tile_that_its_constants_give() {
+    let header = "tile = ['THREADS - 2 * RADIUS', 'WAY == 1 ? 4 : 8 >> FULL']\n\
+                  [sizes]\nthreads = 64\n\
+                  [variants]\nfull = 'precision'\nway = ['slow', 'quick']\nradius = [1, 7]";
+    let code = built(None, &[("run.comp", &kernel_with(header))]).unwrap();
+    for tile in ["([0, 0, 1, 0], [62, 8])", "([1, 0, 7, 0], [50, 4])", "([0, 1, 7, 0], [50, 4])"] {
+        assert!(code.contains(tile), "{tile} in {code}");
+    }
+    assert!(code.contains("pub enum Way { Slow, Quick }") && code.contains("THREADS: u32 = 64"));
+}
+
+#[test]
+fn a_mistake_in_tiles_variants_or_pipelines_names_its_cause() {
+    let effect =
+        |list| format!("about = 'A'\ncustom = true\ntile = [8, 8]\n[pipelines]\npasses = [{list}]");
+    let cases = [
+        ("tile = ['WIDE', 8]".into(), ":3: error: `WIDE` is no known number"),
+        ("tile = ['8 - N', 8]\n[variants]\nn = [1, 8]".into(), "a tile's sides are 1 to"),
+        ("tile = [8, 8]\n[variants]\nn = 'int'".into(), ":5: error: variant `n`: `int` is not"),
+        ("tile = [8, 8]\n[variants]\nn = [{ a = 1 }, { b = 1 }]".into(), "the same keys"),
+        (effect("'rum'"), "unknown shader `rum`; did you mean `run`?"),
+        (effect("{ shader = 'run', way = 'slow' }"), "unknown variant `way`"),
+        (effect("{ shader = 'run', if_set = 'map' }"), "unknown optional parameter `map`"),
+    ];
+    for (header, cause) in cases {
+        let message = error_for(&[("run.comp", &kernel_with(&header))]);
+        assert!(message.contains(cause), "{message}");
+    }
 }

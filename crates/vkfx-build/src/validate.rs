@@ -1,25 +1,26 @@
-//! Keeps from the driver what glslang makes without complaint, and no driver survives.
+//! Rejects SPIR-V that glslang produces without complaint, but that a driver could not handle.
 
 use std::collections::HashMap;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
-use vkfx_param::spirv::{instructions, op};
+use vkfx_ir::spirv::{Op, instructions};
 
-/// Drivers inline every call.
+/// Drivers inline every call, so the limit applies to the size after inlining.
 const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
 /// `SPV_ENV_VULKAN_1_2`
 const ENVIRONMENT: c_int = 23;
 
 /// `spv_diagnostic_t`
 #[repr(C)]
-struct Diagnostic {
+struct SpvDiagnostic {
     position: [usize; 3],
     error: *const c_char,
     is_text_source: bool,
 }
 
-// SPIRV-Tools is linked as a part of shaderc, which validates only along with slow optimising.
+// These come from SPIRV-Tools, which is linked as part of shaderc. They are called directly because shaderc
+// itself validates only as part of its slow optimisation.
 unsafe extern "C" {
     safe fn spvContextCreate(environment: c_int) -> *mut c_void;
     fn spvContextDestroy(context: *mut c_void);
@@ -27,9 +28,9 @@ unsafe extern "C" {
         context: *const c_void,
         words: *const u32,
         count: usize,
-        diagnostic: *mut *mut Diagnostic,
+        diagnostic: *mut *mut SpvDiagnostic,
     ) -> c_int;
-    fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic);
+    fn spvDiagnosticDestroy(diagnostic: *mut SpvDiagnostic);
 }
 
 /// Refuses a module that is not valid for Vulkan, or is too long once its calls are inlined.
@@ -68,16 +69,17 @@ struct Function {
     calls: Vec<u32>,
 }
 
-/// That of the longest function in a valid module, which has no recursion.
+/// The number of instructions in the longest function once its calls are inlined. The module must be valid,
+/// and so free of recursion.
 fn inlined_length(module: &[u32]) -> u64 {
     let (mut functions, mut current) = (HashMap::<u32, Function>::new(), None);
     for (opcode, words) in instructions(module) {
-        if opcode == op::FUNCTION {
+        if opcode == Op::Function {
             current = Some(words[2]);
         }
         if let Some(function) = current.map(|id| functions.entry(id).or_default()) {
             function.length += 1;
-            function.calls.extend(words.get(3).filter(|_| opcode == op::FUNCTION_CALL));
+            function.calls.extend(words.get(3).filter(|_| opcode == Op::FunctionCall));
         }
     }
     let mut known = HashMap::new();

@@ -151,14 +151,13 @@ pub(crate) fn describe(arena: &mut Arena, stage: &Stage) -> VkfxEffectInfo {
 }
 
 fn describe_param(arena: &mut Arena, param: &Param) -> VkfxParamInfo {
-    let names = if let Kind::Choice(names) = param.kind { names } else { &[] };
-    let (choices, choice_count) = arena.convert(names.iter().copied(), Arena::text);
+    let (choices, choice_count) = arena.convert(param.choice_names(), Arena::text);
     let [min, max] = param.range.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
     VkfxParamInfo {
-        name: arena.text(param.name),
-        about: arena.text(param.about),
+        name: arena.text(&param.name),
+        about: arena.text(&param.about),
         r#type: param.kind.into(),
-        default_value: param.default.map_or(ptr::null(), |text| arena.text(text)),
+        default_value: param.default.as_ref().map_or(ptr::null(), |text| arena.text(text)),
         min,
         max,
         choices,
@@ -166,7 +165,7 @@ fn describe_param(arena: &mut Arena, param: &Param) -> VkfxParamInfo {
     }
 }
 
-impl From<Kind<'_>> for VkfxType {
+impl From<Kind> for VkfxType {
     fn from(kind: Kind) -> Self {
         match kind {
             Kind::Bool => Self::Bool,
@@ -178,7 +177,7 @@ impl From<Kind<'_>> for VkfxType {
             Kind::Vec3 => Self::Vec3,
             Kind::Vec4 => Self::Vec4,
             Kind::Color | Kind::Srgb => Self::Color,
-            Kind::Choice(_) => Self::Choice,
+            Kind::Choice => Self::Choice,
             Kind::List | Kind::Colors => Self::List,
             Kind::File => Self::File,
             Kind::Picture(_) => Self::Picture,

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use vkfx::param::find_word;
+use vkfx::assets::find_word;
 use vkfx::{EffectFile, Format, Preset, Settings, Stage};
 
 use crate::arena::Arena;

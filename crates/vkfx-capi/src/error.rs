@@ -6,8 +6,11 @@ use std::fmt::Display;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use vkfx::Error;
+use vkfx::chain::ChainError;
+use vkfx::graph::{GraphError, NameError};
 use vkfx::param::ValueError;
-use vkfx::{ChainError, Error, GraphError, NameError, PresetError};
+use vkfx::preset::PresetError;
 
 /// The size of an error's message, with its final 0. A longer one is cut short.
 pub const VKFX_MESSAGE_SIZE: usize = 1024;

@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use vkfx::plan::{Footprint, PassFootprint};
 use vkfx::profile::Summary;
-use vkfx::{Footprint, PassFootprint};
 
 use crate::arena::Arena;
 use crate::arguments::{array, required};

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use vkfx::param::{Color, Kind, Length, Value};
+use vkfx::param::{Color, Kind, Length, Param, Value};
 use vkfx::{Stage, glam};
 
 use crate::arena::c_string;
@@ -43,9 +43,9 @@ pub unsafe extern "C" fn vkfx_chain_set_floats(
         let stage = required("chain", chain)?.stage_mut(stage)?;
         // SAFETY: C passes a string, and so many floats.
         let (name, values) = unsafe { (text("name", name)?, array("values", values, count)?) };
-        let kind = stage.param(name)?.kind;
-        let value = from_floats(kind, values).ok_or_else(|| {
-            invalid(stage, name, &format!("{values:?} does not make a {}", kind.name()))
+        let param = stage.param(name)?;
+        let value = from_floats(param, values).ok_or_else(|| {
+            invalid(stage, name, &format!("{values:?} does not make a {}", param.kind.name()))
         })?;
         Ok(stage.set_value(name, value)?)
     })
@@ -121,9 +121,9 @@ fn invalid(stage: &Stage, name: &str, problem: &str) -> Failure {
     VkfxResult::ErrorInvalid.because(format_args!("{effect}: parameter `{name}`: {problem}"))
 }
 
-fn from_floats(kind: Kind, floats: &[f32]) -> Option<Value> {
+fn from_floats(param: &Param, floats: &[f32]) -> Option<Value> {
     let whole = |x: f32| x.fract() == 0.0;
-    Some(match (kind, floats) {
+    Some(match (param.kind, floats) {
         (Kind::Bool, &[x @ (0.0 | 1.0)]) => Value::Bool(x == 1.0),
         (Kind::Int, &[x]) if whole(x) => Value::Int((x as i64).try_into().ok()?),
         (Kind::Float, &[x]) => Value::Float(x),
@@ -134,7 +134,7 @@ fn from_floats(kind: Kind, floats: &[f32]) -> Option<Value> {
         (Kind::Vec4, &[x, y, z, w]) => Value::Vec4(glam::vec4(x, y, z, w)),
         (Kind::Color | Kind::Srgb, &[r, g, b]) => Value::Color(Color::rgb(r, g, b)),
         (Kind::Color | Kind::Srgb, &[r, g, b, a]) => Value::Color(Color::rgba(r, g, b, a)),
-        (Kind::Choice(names), &[x]) if whole(x) && (0.0..names.len() as f32).contains(&x) => {
+        (Kind::Choice, &[x]) if whole(x) && (0.0..param.choices.len() as f32).contains(&x) => {
             Value::Choice(x as usize)
         }
         (Kind::List | Kind::Colors, _) => {

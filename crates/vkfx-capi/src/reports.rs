@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use vkfx::{Report, Timing, Usage};
+use vkfx::Timing;
+use vkfx::engine::{Report, Usage};
 
 use crate::arena::Arena;
 use crate::arguments::{choice, required};

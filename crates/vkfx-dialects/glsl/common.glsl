@@ -1,5 +1,6 @@
-// Every dialect's prelude starts with this. Of a prelude, only what a shader names is compiled.
-// The uniform block's `vkfx_` members are in block.rs, and `vkfx_color` is the fragment's output.
+// Every dialect's prelude starts with this file. Only the parts of a prelude that a shader refers to are
+// compiled. The uniform block's `vkfx_` members are declared by `UniformBlock::STANDARD_MEMBERS` in
+// vkfx-ir, and `vkfx_color` is the fragment's output.
 
 #define __VERSION__ 120
 #define __FILE__ 0
@@ -8,7 +9,8 @@
 
 #ifdef VKFX_VERTEX
 
-// Two triangles' corners, from 0 to 1, in the order of the target's rows.
+// This vertex's corner of a full-screen quad of two triangles, from 0 to 1. y = 0 is the target's first
+// row.
 vec2 vkfx_corner = vec2((0x32 >> gl_VertexIndex) & 1, (0x2c >> gl_VertexIndex) & 1);
 
 void vkfx_cover() { gl_Position = vec4(vkfx_corner * 2.0 - 1.0, 0.0, 1.0); }
@@ -19,10 +21,10 @@ vec2 vkfx_uv = gl_FragCoord.xy / vkfx_size;
 
 #endif
 
-// Fixed, so that the same time always gives the same picture.
+// The day is fixed, so that the same time always gives the same picture.
 vec4 vkfx_date = vec4(2000.0, 1.0, 1.0, mod(vkfx_time, 86400.0));
 
-// Beyond the image WebGL reads zero, where Vulkan may read anything.
+// A bounds-checked `texelFetch`. Outside the image WebGL returns zero, while Vulkan's result is undefined.
 vec4 vkfx_fetch(sampler2D image, ivec2 at, int level) {
     int held = clamp(level, 0, textureQueryLevels(image) - 1);
     ivec2 inside = clamp(at, ivec2(0), textureSize(image, held) - 1);

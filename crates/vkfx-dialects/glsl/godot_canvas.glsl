@@ -17,7 +17,7 @@ varying vec4 vkfx_item_color;
 
 #ifdef VKFX_VERTEX
 
-// Items count downwards in both versions, but Godot 3's screen counts upwards.
+// An item's y points down in both versions, but Godot 3's screen y points up.
 const float vkfx_down = GODOT == 3 ? -1.0 : 1.0;
 mat4 SCREEN_MATRIX = mat4(
     2.0 / vkfx_size.x, 0.0, 0.0, 0.0,

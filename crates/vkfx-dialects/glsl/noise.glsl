@@ -1,5 +1,5 @@
-// Stands in for Shadertoy's noise textures, which exports leave out. SIDE, IS_GREY and IS_FLIPPED
-// are defined before this.
+// Replaces Shadertoy's noise textures, which exported projects do not contain. SIDE, IS_GREY and IS_FLIPPED
+// are defined before this file.
 
 float noise_at(ivec2 texel, uint channel) {
     uvec2 wrapped = uvec2(texel & (SIDE - 1));
@@ -11,7 +11,8 @@ float noise_at(ivec2 texel, uint channel) {
 void vkfx_entry() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     if (IS_FLIPPED) texel.y = SIDE - 1 - texel.y;
-    // Shaders read two layers of 3D noise at once, because green and alpha are red and blue moved.
+    // Green and alpha are shifted copies of red and blue. Shaders rely on that to read two layers of 3D
+    // noise with one fetch.
     ivec2 moved = texel - ivec2(37, 17);
     vkfx_color = IS_GREY
         ? vec4(noise_at(texel, 0u), 0.0, 0.0, 1.0)

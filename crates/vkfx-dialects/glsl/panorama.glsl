@@ -1,4 +1,4 @@
-// Lets a picture stand for a cube map, as an equirectangular panorama.
+// Emulates a cube map with a 2D picture, read as an equirectangular panorama.
 
 #define samplerCube sampler2D
 

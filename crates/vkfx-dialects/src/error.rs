@@ -1,38 +1,17 @@
 //! Errors, and the places in a user's files that they point to.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use vkfx_build::text::place::{Fault, FileId, Place, Result};
-
-/// Why a shader cannot be run. It displays as `file:line: message`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct Error {
-    /// The file at fault, which may be one that the shader includes.
-    pub path: PathBuf,
-    /// The tab, if the file is a Shadertoy project.
-    pub tab: Option<String>,
-    /// The line of the file or the tab, from 1, if one line is at fault.
-    pub line: Option<u32>,
-    /// What is wrong.
-    pub message: String,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.path.display())?;
-        self.tab.iter().try_for_each(|tab| write!(f, " ({tab})"))?;
-        self.line.iter().try_for_each(|line| write!(f, ":{line}"))?;
-        write!(f, ": {}", self.message)
-    }
-}
+use vkfx_ir::Diagnostic;
 
 /// The files and tabs that a program is made of.
 pub(crate) struct Files(Vec<(PathBuf, Option<String>)>);
 
 impl Files {
     pub fn new(main: &Path) -> Self {
-        // What goes wrong in a prelude is the main file's doing.
+        // Entries 0 and 1 are the prelude and the main file. Errors in the prelude are reported against the
+        // main file.
         Self(vec![(main.into(), None); 2])
     }
 
@@ -45,13 +24,18 @@ impl Files {
         &self.0[file.0 as usize].0
     }
 
-    /// A path that `file` gives relative to itself.
+    /// Resolves `name` relative to the folder of `file`.
     pub fn beside(&self, file: FileId, name: &str) -> PathBuf {
         self.path(file).parent().unwrap_or(Path::new("")).join(name)
     }
 
-    pub fn explain(&self, Fault { place, message }: Fault) -> Error {
+    pub fn explain(&self, Fault { place, message }: Fault) -> Diagnostic {
         let (path, tab) = self.0.get(place.file.0 as usize).unwrap_or(&self.0[0]).clone();
-        Error { path, tab, line: (place.file != FileId::PRELUDE).then_some(place.line), message }
+        Diagnostic {
+            path,
+            tab,
+            line: (place.file != FileId::PRELUDE).then_some(place.line),
+            message,
+        }
     }
 }

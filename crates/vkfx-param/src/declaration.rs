@@ -1,16 +1,21 @@
-use std::path::PathBuf;
+//! A parameter's declaration, which determines how its values are parsed, checked and formatted.
+
+use std::borrow::Cow;
 
 use glam::{Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+use vkfx_assets::{AssetError, OpenError, find_word};
 
 use crate::text::{
     format_colors, is_name, join, parse_array, parse_bool, parse_color, parse_colors, parse_list,
     parse_name,
 };
-use crate::{Color, Kind, Length, UnknownName, Value, find_word};
+use crate::{Color, Kind, Length, UnknownName, Value};
 
 /// The most numbers in a list.
 const MAX_LIST: usize = 1 << 20;
-/// The largest red, green or blue of a colour. In linear light it is near the top of half floats.
+/// The largest red, green or blue value of a colour. Decoded to linear light, it is close to the largest
+/// half float.
 const MAX_COLOR: f32 = 100.0;
 
 /// Why a parameter cannot take a value.
@@ -29,30 +34,54 @@ pub enum ValueError {
     LongList(usize),
     #[error("the value is of another type")]
     WrongType,
-    /// A file could not be loaded, for this reason.
-    #[error("{0}")]
-    File(String),
-    /// A shader could not be compiled. A change to one of the `files` may put that right.
-    #[error("{message}")]
-    Shader { message: String, files: Vec<PathBuf> },
+    #[error(transparent)]
+    File(#[from] AssetError),
+    #[error(transparent)]
+    Shader(Box<OpenError>),
 }
 
-/// The declaration of a parameter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Param<'a> {
-    /// Its name in every interface.
-    pub name: &'a str,
+impl From<OpenError> for ValueError {
+    fn from(error: OpenError) -> Self {
+        Self::Shader(Box::new(error))
+    }
+}
+
+/// The declaration of a parameter. The strings are `Cow`s because generated code uses static text, while a
+/// loaded effect owns its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Param {
+    /// The parameter's name, which is the same in every interface.
+    pub name: Cow<'static, str>,
     /// What it means, in a sentence.
-    pub about: &'a str,
+    pub about: Cow<'static, str>,
     /// Its type.
-    pub kind: Kind<'a>,
+    pub kind: Kind,
+    /// The allowed names, if the parameter is a [`Kind::Choice`].
+    pub choices: Cow<'static, [Cow<'static, str>]>,
     /// Its default, as a user would type it. Without one, the parameter is optional.
-    pub default: Option<&'a str>,
+    pub default: Option<Cow<'static, str>>,
     /// The least and greatest value of each of its numbers; for a length, in pixels.
     pub range: Option<[f64; 2]>,
 }
 
-impl Param<'_> {
+impl Param {
+    /// A parameter with no default, range or choices.
+    pub const fn optional(name: &'static str, about: &'static str, kind: Kind) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            about: Cow::Borrowed(about),
+            kind,
+            choices: Cow::Borrowed(&[]),
+            default: None,
+            range: None,
+        }
+    }
+
+    /// Its [`choices`](Self::choices), in order.
+    pub fn choice_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.choices.iter().map(|name| &**name)
+    }
+
     /// Reads and checks a value as a user types it.
     pub fn parse(&self, text: &str) -> Result<Value, ValueError> {
         let word = text.trim();
@@ -69,9 +98,7 @@ impl Param<'_> {
                 .map(Value::Vec3),
             Kind::Vec4 => parse_array(word).map(Vec4::from_array).map(Value::Vec4),
             Kind::Color | Kind::Srgb => parse_color(word).map(Value::Color),
-            Kind::Choice(names) => {
-                Some(Value::Choice(find_word("choice", word, names.iter().copied())?))
-            }
+            Kind::Choice => Some(Value::Choice(find_word("choice", word, self.choice_names())?)),
             Kind::List => parse_list(word).map(|numbers| Value::List(numbers.into())),
             Kind::Colors => parse_colors(word).map(|numbers| Value::List(numbers.into())),
             Kind::Picture(_) if word.starts_with('@') => parse_name(word),
@@ -83,14 +110,15 @@ impl Param<'_> {
         self.check(&value).map(|()| value)
     }
 
-    /// The default, read and checked. That of an optional parameter is [`Value::Unset`].
+    /// Parses and checks the default. An optional parameter's default is [`Value::Unset`].
     pub fn default_value(&self) -> Result<Value, ValueError> {
-        self.default.map_or(Ok(Value::Unset), |text| self.parse(text))
+        self.default.as_ref().map_or(Ok(Value::Unset), |text| self.parse(text))
     }
 
-    /// Three numbers whose default is given as one, as for red, green and blue, also take one.
+    /// Parses a single number as all three components of a vector. This is allowed only if the parameter's
+    /// default is also written as a single number.
     fn one_for_all(&self, word: &str) -> Option<[f32; 3]> {
-        self.default?.parse::<f32>().ok()?;
+        self.default.as_ref()?.parse::<f32>().ok()?;
         word.parse().ok().map(|number| [number; 3])
     }
 
@@ -106,7 +134,7 @@ impl Param<'_> {
             (Kind::Picture(_) | Kind::Name, Value::Name(name)) => {
                 Err(ValueError::Spelling { text: name.clone(), expected: Kind::Name.spelling() })
             }
-            (Kind::Choice(names), Value::Choice(index)) if *index < names.len() => Ok(()),
+            (Kind::Choice, Value::Choice(index)) if *index < self.choices.len() => Ok(()),
             (Kind::Int, Value::Int(int)) => within(&[*int], range, ""),
             (Kind::Float, Value::Float(float)) => within(&[*float], range, ""),
             (Kind::Rate(_), Value::Rate(rate)) => within(&[*rate], range, ""),
@@ -136,7 +164,7 @@ impl Param<'_> {
     /// The text that [`parse`](Self::parse) reads as this value, or `None` if it is unset.
     pub fn format(&self, value: &Value) -> Option<String> {
         Some(match (self.kind, value) {
-            (Kind::Choice(names), Value::Choice(index)) => (*names.get(*index)?).to_owned(),
+            (Kind::Choice, Value::Choice(index)) => self.choices.get(*index)?.to_string(),
             (_, Value::Unset | Value::Choice(_)) => return None,
             (_, Value::Bool(bool)) => bool.to_string(),
             (_, Value::Int(int)) => int.to_string(),
@@ -159,7 +187,8 @@ impl Param<'_> {
     }
 }
 
-/// Every parameter is checked in every frame, so the common case stands apart.
+/// Checks that all the numbers are in range. This runs for every parameter in every frame, so the slow
+/// cases are kept out of line in `nearly_within`.
 #[inline]
 fn within<T: Copy + Into<f64> + ToString>(
     numbers: &[T],
@@ -176,7 +205,8 @@ fn nearly_within<T: Copy + Into<f64> + ToString>(
     [min, max]: [f64; 2],
     unit: &'static str,
 ) -> Result<(), ValueError> {
-    // An end such as 0.1 must admit the f32 nearest to it.
+    // A limit such as 0.1 is an `f64`. The nearest `f32` may lie just outside it, and must still be
+    // accepted.
     let admitted = min.min((min as f32).into())..=max.max((max as f32).into());
     match numbers.iter().find(|&&number| !admitted.contains(&number.into())) {
         None => Ok(()),
@@ -190,8 +220,9 @@ mod tests {
     use super::*;
     use crate::{Cycle, Reading};
 
-    fn param(kind: Kind<'static>, range: Option<[f64; 2]>) -> Param<'static> {
-        Param { name: "x", about: "", kind, default: Some(""), range }
+    fn param(kind: Kind, range: Option<[f64; 2]>) -> Param {
+        let choices = vec!["mirror".into(), "clamp".into()].into();
+        Param { choices, default: Some("".into()), range, ..Param::optional("x", "", kind) }
     }
 
     #[test]
@@ -208,7 +239,7 @@ mod tests {
             (Kind::Color, "#FF0033", Value::Color(Color::rgb(1.0, 0.0, 0.2))),
             (Kind::Color, "#00000033", Value::Color(Color::rgba(0.0, 0.0, 0.0, 0.2))),
             (Kind::Color, "0.123,2,0", Value::Color(Color::rgb(0.123, 2.0, 0.0))),
-            (Kind::Choice(&["a", "b"]), "b", Value::Choice(1)),
+            (Kind::Choice, "clamp", Value::Choice(1)),
             (Kind::Colors, "#FF0000, #00ffff", Value::List([1.0, 0.0, 0.0, 0.0, 1.0, 1.0].into())),
             (Kind::Colors, "0.1,0,1", Value::List([0.1, 0.0, 1.0].into())),
             (Kind::List, "1,2,3", Value::List([1.0, 2.0, 3.0].into())),
@@ -235,8 +266,8 @@ mod tests {
             (Kind::Color, "#+12345", "is not a colour"),
             (Kind::Colors, "#ff0000,#00ff0", "is not a list of colours"),
             (Kind::Color, "255,128,0", "255 is out of range"),
-            (Kind::Choice(&["mirror", "clamp"]), "miror", "did you mean `mirror`?"),
-            (Kind::Choice(&["mirror", "clamp"]), "xyz", "choose from mirror, clamp"),
+            (Kind::Choice, "miror", "did you mean `mirror`?"),
+            (Kind::Choice, "xyz", "choose from mirror, clamp"),
         ];
         for (kind, text, cause) in cases {
             let message = param(kind, Some([0.1, 1.0])).parse(text).unwrap_err().to_string();
@@ -246,7 +277,8 @@ mod tests {
 
     #[test]
     fn three_numbers_take_one_only_if_their_default_is_one() {
-        let with_default = |text| Param { default: Some(text), ..param(Kind::Vec3, None) };
+        let with_default =
+            |text: &'static str| Param { default: Some(text.into()), ..param(Kind::Vec3, None) };
         assert_eq!(with_default("1").parse("2"), Ok(Value::Vec3(Vec3::splat(2.0))));
         assert!(with_default("1,1,1").parse("2").is_err());
     }

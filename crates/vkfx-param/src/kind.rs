@@ -1,6 +1,9 @@
+//! The types of parameters.
+
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
+use vkfx_assets::Reading;
 
 /// The unit in which a rate counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,18 +24,9 @@ impl Cycle {
     }
 }
 
-/// How an effect reads a picture parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reading {
-    /// Decoded, premultiplied and in the working space.
-    Color,
-    /// As the numbers that are stored, as a mask is.
-    Stored,
-}
-
 /// The type of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind<'a> {
+pub enum Kind {
     /// True or false.
     Bool,
     /// A whole number.
@@ -53,11 +47,12 @@ pub enum Kind<'a> {
     Color,
     /// A [`Color`](crate::Color) that the shader receives as it was given: sRGB, with straight alpha.
     Srgb,
-    /// One of these names.
-    Choice(#[serde(skip)] &'a [&'a str]),
-    /// Any number of numbers.
+    /// One of the parameter's [`choices`](crate::Param::choices).
+    Choice,
+    /// A list of numbers, of any length.
     List,
-    /// Opaque colours, as a [`Value::List`](crate::Value::List) of each one's sRGB red, green and blue, from 0 to 1.
+    /// Opaque colours, as a [`Value::List`](crate::Value::List) of each one's sRGB red, green and blue,
+    /// from 0 to 1.
     Colors,
     /// A path.
     File,
@@ -67,7 +62,7 @@ pub enum Kind<'a> {
     Name,
 }
 
-impl Kind<'_> {
+impl Kind {
     /// The type's name, as users see it.
     pub const fn name(self) -> &'static str {
         match self {
@@ -80,7 +75,7 @@ impl Kind<'_> {
             Self::Vec3 => "vec3",
             Self::Vec4 => "vec4",
             Self::Color | Self::Srgb => "color",
-            Self::Choice(_) => "choice",
+            Self::Choice => "choice",
             Self::List => "list",
             Self::Colors => "colors",
             Self::File => "file",
@@ -99,11 +94,12 @@ impl Kind<'_> {
         matches!(self, Self::File | Self::Picture(_) | Self::Name)
     }
 
-    /// Whether there are values between any two, so that it can have keyframes.
+    /// Whether values of this kind can be interpolated, so that the parameter can have keyframes.
     pub const fn is_gradual(self) -> bool {
-        !(self.is_text() || self.is_list() || matches!(self, Self::Bool | Self::Choice(_)))
+        !(self.is_text() || self.is_list() || matches!(self, Self::Bool | Self::Choice))
     }
 
+    /// Describes the text that this kind accepts, for error messages.
     pub(crate) const fn spelling(self) -> &'static str {
         match self {
             Self::Bool => "true or false",
@@ -114,7 +110,7 @@ impl Kind<'_> {
             Self::Vec3 => "three numbers, such as 0,1.5,2",
             Self::Vec4 => "four numbers, such as 0,1,2,3",
             Self::Color | Self::Srgb => "a colour: #rrggbb, #rrggbbaa, r,g,b or r,g,b,a",
-            Self::Choice(_) => "a name",
+            Self::Choice => "a name",
             Self::List => "numbers with commas between them",
             Self::Colors => "a list of colours, such as #0f380f,#9bbc0f",
             Self::File => "a file name",

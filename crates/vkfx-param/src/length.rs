@@ -1,3 +1,5 @@
+//! Distances that can follow the size of the picture.
+
 use std::fmt;
 use std::num::ParseFloatError;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! How values are typed.
+//! Parses and formats values as text.
 
 use crate::{Color, Value};
 
@@ -37,7 +37,7 @@ pub fn parse_color(text: &str) -> Option<Color> {
         .or_else(|| parse_array(text).map(|rgba| Color(rgba.into())))
 }
 
-/// Each colour is `#rrggbb`, or else all are three numbers each.
+/// Parses either a list of `#rrggbb` colours, or a flat list of numbers with three for each colour.
 pub fn parse_colors(text: &str) -> Option<Vec<f64>> {
     let opaque = |word: &str| Color::from_hex(word.trim()).filter(|color| color.0.w == 1.0);
     let channels = |word| opaque(word).map(|color| color.0.truncate().as_dvec3().to_array());
@@ -45,7 +45,7 @@ pub fn parse_colors(text: &str) -> Option<Vec<f64>> {
     colors.map(Vec::into_flattened).or_else(|| parse_list(text).filter(|all| all.len() % 3 == 0))
 }
 
-/// Hexadecimal where that is exact.
+/// Formats colours as hexadecimal if that loses nothing, and otherwise as numbers.
 pub fn format_colors(numbers: &[f64]) -> String {
     let color = |rgb: &[f64; 3]| Color::rgb(rgb[0] as f32, rgb[1] as f32, rgb[2] as f32);
     let hex = join(&numbers.as_chunks().0.iter().map(color).collect::<Vec<_>>());

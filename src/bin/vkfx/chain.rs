@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use vkfx::Preset;
+use vkfx::assets::OpenError;
+use vkfx::chain::ChainError;
+use vkfx::preset::{Look, PresetError};
 use vkfx::window::PresetFiles;
-use vkfx::{ChainError, Look, OpenError, Preset, PresetError};
 
 use crate::message::WrongCall;
 
@@ -99,7 +102,7 @@ pub fn with_plain_files(words: impl Iterator<Item = OsString>) -> impl Iterator<
 fn with_files(error: anyhow::Error) -> OpenError {
     let known = error.downcast::<PresetError>().map(Into::into);
     let known = known.or_else(|error| error.downcast::<ChainError>().map(Into::into));
-    known.unwrap_or_else(|error| OpenError { message: error.to_string(), files: Vec::new() })
+    known.unwrap_or_else(OpenError::other)
 }
 
 impl FromArgMatches for ChainArgs {

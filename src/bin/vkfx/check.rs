@@ -44,7 +44,7 @@ fn check(file: &Path) -> Result<String> {
         .notes()
         .iter()
         .for_each(|note| crate::message::say(format_args!("{}: {note}", file.display())));
-    let names: Vec<&str> = effect.info().params.iter().map(|param| param.name).collect();
+    let names: Vec<&str> = effect.info().params.iter().map(|param| &*param.name).collect();
     Ok(if names.is_empty() {
         "no parameters".into()
     } else {

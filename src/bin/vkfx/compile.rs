@@ -16,7 +16,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An effect in vkfx's own format
+    /// An effect file, or a shader of any dialect
     file: PathBuf,
     /// Where to write it, or - for standard output [default: FILE with the extension .vkfx]
     #[arg(short, long, value_name = "FILE.vkfx")]

@@ -3,10 +3,13 @@
 use std::io;
 use std::process::ExitCode;
 
+use vkfx::chain::{BranchError, ChainError};
+use vkfx::graph::GraphError;
 use vkfx::media::Problem;
 use vkfx::param::ValueError;
+use vkfx::preset::PresetError;
 use vkfx::render::RenderError;
-use vkfx::{BranchError, ChainError, EffectError, Error, GraphError, PresetError};
+use vkfx::{EffectError, Error};
 
 use crate::message::{WrongCall, say};
 

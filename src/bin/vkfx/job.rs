@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
 use vkfx::glam::{UVec2, uvec2};
+use vkfx::preset::Look;
 use vkfx::render::{Input, Render};
 use vkfx::window::PresetFiles;
-use vkfx::{Bitmap, Format, Graph, Layout, Look, Precision, Preset, Settings, Space, media};
+use vkfx::{Bitmap, Format, Graph, Layout, Precision, Preset, Settings, Space, media};
 
 use crate::chain::ChainArgs;
 use crate::message::{WrongCall, say};

@@ -56,11 +56,14 @@ fn print_presets(out: &mut impl Write) -> Result<()> {
 }
 
 /// The parameters, with the effect's own mode as the default of `blend`.
-fn params(stage: &Stage) -> impl Iterator<Item = Param<'_>> {
-    let default = Some(Blend::NAMES[stage.info().blend as usize]);
-    stage.params().map(
-        move |&param| if param == Stage::COMMON[0] { Param { default, ..param } } else { param },
-    )
+fn params(stage: &Stage) -> impl Iterator<Item = Param> {
+    let common = Stage::common_params().iter().cloned().map(|mut param| {
+        if param.name == "blend" {
+            param.default = Some(Blend::NAMES[stage.info().blend as usize].into());
+        }
+        param
+    });
+    stage.info().params.iter().cloned().chain(common)
 }
 
 fn print_params(stage: &Stage, out: &mut impl Write) -> Result<()> {
@@ -68,7 +71,7 @@ fn print_params(stage: &Stage, out: &mut impl Write) -> Result<()> {
     for param in params(stage) {
         let unit = if param.kind == Kind::Length { " px" } else { "" };
         let values = match (param.kind, param.range) {
-            (Kind::Choice(choices), _) => choices.join(" | "),
+            (Kind::Choice, _) => param.choices.join(" | "),
             (kind, Some([min, max])) => format!("{}, {min} to {max}{unit}", kind.name()),
             (kind, None) => kind.name().into(),
         };
@@ -79,8 +82,8 @@ fn print_params(stage: &Stage, out: &mut impl Write) -> Result<()> {
 }
 
 fn describe(stage: &Stage) -> Value {
-    let param = |Param { name, about, kind, default, range }| {
-        let choices = if let Kind::Choice(choices) = kind { Some(choices) } else { None };
+    let param = |Param { name, about, kind, choices, default, range }| {
+        let choices = (kind == Kind::Choice).then_some(choices);
         json!({
             "name": name, "type": kind.name(), "default": default, "range": range,
             "choices": choices, "about": about,

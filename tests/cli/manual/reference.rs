@@ -19,15 +19,16 @@ fn showcase(name: &str) -> String {
     own.map_or(format!("-e ray-march -e tonemap -e {name}"), Into::into)
 }
 
-fn table<'a>(params: impl IntoIterator<Item = &'a Param<'a>>) -> String {
-    let row = |&Param { name, about, kind, default, range }| {
-        let unit = if kind == Kind::Length { " px" } else { "" };
-        let values = match (kind, range) {
-            (Kind::Choice(choices), _) => format!("`{}`", choices.join("`, `")),
+fn table<'a>(params: impl IntoIterator<Item = &'a Param>) -> String {
+    let row = |Param { name, about, kind, choices, default, range }: &Param| {
+        let unit = if *kind == Kind::Length { " px" } else { "" };
+        let values = match (*kind, *range) {
+            (Kind::Choice, _) => format!("`{}`", choices.join("`, `")),
             (kind, Some([min, max])) => format!("{}, {min} to {max}{unit}", kind.name()),
             (kind, None) => kind.name().into(),
         };
-        let default = default.filter(|text| !text.is_empty()).map(|text| format!("`{text}`"));
+        let default =
+            default.as_ref().filter(|text| !text.is_empty()).map(|text| format!("`{text}`"));
         let (default, about) = (default.unwrap_or_default(), about.replace('|', "\\|"));
         format!("| `{name}` | {values} | {default} | {about} |\n")
     };
@@ -47,7 +48,7 @@ fn page() -> String {
          parameter.\nEach picture is what `vkfx render {PICTURE}` makes of the options under it.\n\n\
          Every effect also takes these:\n\n{}",
         Vec::from_iter(links).join(" ·\n"),
-        table(&Stage::COMMON),
+        table(Stage::common_params()),
     );
     for info in effects.iter().map(|effect| effect.info()) {
         let (name, blend) = (info.name, Blend::NAMES[info.blend as usize]);

@@ -78,6 +78,14 @@ fn script(page: &str, language: &str, text: &str) -> Option<String> {
             Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("$ "))).join("\n")
         }
         "glsl" => saved("sample.glsl", text) + "vkfx check sample.glsl",
+        "toml header" => {
+            let mut header =
+                include_str!("../../../crates/vkfx-effects/shaders/blur/blur.comp").lines();
+            for line in text.lines().filter(|line| !line.is_empty()) {
+                assert!(header.any(|real| real == line), "{page}: blur.comp has no `{line}`");
+            }
+            return None;
+        }
         "toml" if text.starts_with("[dependencies]") => return None,
         "toml" if text.starts_with("version") => saved("a.toml", text) + "vkfx check a.toml",
         "toml" => return script(page, language, &format!("version = 1\n{text}")),

@@ -1,7 +1,5 @@
 //! The real window, on an X server of its own.
 
-#[path = "../../support/desktop.rs"]
-mod desktop;
 mod dialects;
 mod examples;
 mod panel;

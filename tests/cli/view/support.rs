@@ -5,8 +5,8 @@ use std::process::Command;
 
 use vkfx::Bitmap;
 use vkfx::glam::{UVec2, uvec2};
+use vkfx_testkit::desktop::{Desktop, Process, eventually};
 
-use super::desktop::{Desktop, Process, eventually};
 use crate::support::{Folder, succeed};
 
 /// Opaque 8-bit pixels, from a window or a file.

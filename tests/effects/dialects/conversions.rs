@@ -1,7 +1,8 @@
 //! The way into a shader's conventions and out again, and its place in a chain.
 
+use vkfx::effect::Pointer;
 use vkfx::glam::{DVec4, UVec2, Vec2, Vec4, dvec4, uvec2, vec2, vec4};
-use vkfx::{Bitmap, Graph, Layout, Plan, Pointer, Precision, Settings, Space, Stage, Timing};
+use vkfx::{Bitmap, Graph, Layout, Plan, Precision, Settings, Space, Stage, Timing};
 
 use super::{assert_near, graph, picture, run, shader};
 use crate::support::{difference, gpu, new_gpu};

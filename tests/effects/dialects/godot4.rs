@@ -2,9 +2,9 @@
 
 use vkfx::glam::{DVec3, DVec4, IVec2, Mat4, UVec2, Vec3, Vec4, camera, dvec3, vec3};
 use vkfx::{Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Settings, Space};
+use vkfx_testkit::model::{linear_to_srgb, srgb_to_linear};
 
 use super::{assert_near, graph, picture, run, shader};
-use crate::model::{linear_to_srgb, srgb_to_linear};
 use crate::support::gpu;
 
 const CANVAS: &str = "shader_type canvas_item;

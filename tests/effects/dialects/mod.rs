@@ -2,8 +2,8 @@
 
 mod buffers;
 mod conversions;
+mod engines;
 mod godot4;
-mod homes;
 mod language;
 
 use std::fs;

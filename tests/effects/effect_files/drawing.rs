@@ -1,13 +1,12 @@
 //! What each kind of file draws, and with what it shares a pass.
 
 use vkfx::glam::{DVec2, DVec4, UVec2, Vec4, Vec4Swizzles, dvec4, uvec2, vec3};
-use vkfx::param::compiled::CompiledError;
-use vkfx::{
-    Bitmap, EffectError, EffectFile, Error, Graph, GraphError, Layout, Picture, Scene, Stage,
-};
+use vkfx::graph::GraphError;
+use vkfx::ir::CompiledError;
+use vkfx::{Bitmap, EffectError, EffectFile, Error, Graph, Layout, Picture, Scene, Stage};
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::*;
-use crate::model::scene::{Lens, View};
 use crate::support::{difference, gpu};
 
 #[test]
@@ -39,8 +38,10 @@ fn two_files_with_the_same_helpers_as_each_other_and_as_vkfx_share_a_pass_with_i
 #[test]
 fn a_copy_of_a_built_in_effect_draws_the_same_in_the_same_pass() {
     let folder = Folder::new();
-    let sharpen = folder.load("sharpen.glsl", include_str!("../../../shaders/sharpen.glsl"));
-    let fill = folder.load("fill.glsl", include_str!("../../../shaders/fill.glsl"));
+    let sharpen = folder
+        .load("sharpen.glsl", include_str!("../../../crates/vkfx-effects/shaders/sharpen.glsl"));
+    let fill =
+        folder.load("fill.glsl", include_str!("../../../crates/vkfx-effects/shaders/fill.glsl"));
     let built_in = ["sharpen", "fill"].map(|name| Stage::named(name).unwrap());
     let [ours, theirs] = [built_in, [sharpen, fill]].map(|mut stages| {
         stages[1].set("color", "#ff800080").unwrap();
@@ -223,10 +224,10 @@ fn a_compiled_effect_fuses_and_any_damage_is_refused() {
     }
 }
 
-/// If this fails, compiled effects in users' hands no longer work: raise `abi::VERSION`, and run
-/// `vkfx compile` on `stored.glsl` again.
+/// `stored.vkfx` is `stored.glsl` in format 1. If this fails, compiled effects in users' hands no
+/// longer work, and need a migration in `vkfx-ir/src/compiled`.
 #[test]
-fn an_effect_that_was_compiled_to_this_format_earlier_still_draws() {
+fn an_effect_that_was_compiled_to_the_first_format_still_draws() {
     // SAFETY: it is vkfx's own file.
     let mut stage = Stage::new(
         unsafe { EffectFile::from_compiled(include_bytes!("stored.vkfx")) }.unwrap().effect,

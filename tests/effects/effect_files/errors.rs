@@ -190,11 +190,13 @@ fn a_module_that_would_bring_a_driver_down_is_refused() {
         (0..40).map(|n| format!("vec4 f{}(vec4 c) {{ return f{n}(f{n}(c)); }}\n", n + 1)).collect();
     let text = step("", &format!("vec4 f0(vec4 c) {{ return sin(c); }}\n{doubling}"), "f40(color)");
     let message = error_for(Folder::new().write("long.glsl", text));
-    assert!(message.contains("long.glsl: error: with its calls inlined"), "{message}");
+    assert!(message.contains("long.glsl: with its calls inlined"), "{message}");
 
     let bytes =
         EffectFile::compile(Folder::new().write("good.glsl", step("", "", "color"))).unwrap();
-    let mut module = vkfx::param::compiled::Compiled::from_bytes(&bytes).unwrap().layer.module;
+    let shader = vkfx::ir::Program::from_bytes(&bytes).unwrap().passes.remove(0).shader;
+    let vkfx::ir::Shader::Step { module, .. } = shader else { panic!("it is a step") };
+    let mut module = module.spirv;
     assert_eq!(vkfx_build::validate(&module), Ok(()));
     module.pop();
     assert!(vkfx_build::validate(&module).unwrap_err().contains("invalid SPIR-V"));

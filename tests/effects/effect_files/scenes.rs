@@ -1,10 +1,11 @@
 //! A user's scene in `ray-march`.
 
+use vkfx::Scene;
+use vkfx::chain::ChainError;
 use vkfx::glam::{DVec3, dvec2, dvec3};
-use vkfx::{ChainError, Scene};
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::*;
-use crate::model::scene::{Lens, View};
 
 #[test]
 fn a_users_distance_materials_and_sky_replace_the_scene() {

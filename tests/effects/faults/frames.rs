@@ -3,9 +3,9 @@
 use vkfx::glam::{Vec3, Vec4, uvec2};
 use vkfx::param::{Kind, Value};
 use vkfx::{Bitmap, ClipY, Effect, Graph, Layout, Settings};
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
 
 use super::{GREY, SMALL, Trial, was_finite};
-use crate::model::scene::{Frustum, Lens, View};
 use crate::support::{
     NOT_FINITE, difference, for_every_effect, gpu, relative_difference, with_value,
 };
@@ -90,7 +90,9 @@ fn what_repeats_every_two_seconds_is_the_same_after_a_week() {
         let (mut periodic, mut has_rates) = (dyn_clone::clone_box(effect), false);
         for (index, param) in effect.info().params.iter().enumerate() {
             if let Kind::Rate(cycle) = param.kind {
-                periodic.set(index, Value::Rate(cycle.period() / 2.0)).unwrap();
+                periodic
+                    .set(index, Value::Rate(cycle.period() / 2.0), vkfx::default_assets())
+                    .unwrap();
                 has_rates = true;
             }
         }

@@ -1,14 +1,15 @@
 //! What must hold for every effect that spreads light, or that follows a light in the world.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use vkfx::effects::{Bloom, Fill};
 use vkfx::glam::{DQuat, DVec3, UVec2, Vec2, Vec4, dvec3, uvec2, vec2, vec4};
 use vkfx::param::{Color, Length, Value};
 use vkfx::{Bitmap, Blend, Effect, Layout};
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::{SMALL, Trial};
-use crate::model::scene::{Lens, View};
 use crate::support::{AnyEffect, Require, difference, for_every_effect, lengths, with_value};
 
 /// These have a length, and are meant to lay a pattern over a flat picture.
@@ -24,7 +25,7 @@ fn at_width(effect: &AnyEffect, pixels: f32) -> Vec<(String, Box<dyn Effect>)> {
     let unfocused = with_value(effect, "focus", Value::Float(2.0));
     let effect = unfocused.as_deref().unwrap_or(effect);
     let set = |name| with_value(effect, name, Value::Length(Length::Pixels(pixels)));
-    lengths(effect).filter_map(|param| Some((param.name.to_owned(), set(param.name)?))).collect()
+    lengths(effect).filter_map(|param| Some((param.name.to_string(), set(&param.name)?))).collect()
 }
 
 fn on_a_wall(size: UVec2, pixel: impl FnMut(UVec2) -> Vec4) -> Trial {
@@ -115,7 +116,9 @@ fn a_look_survives_a_change_of_resolution() {
     };
     assert!(!agree(halos(&Bloom { radius: Length::Pixels(72.0), ..Default::default() })));
     for_every_effect(|effect, require| {
-        if lengths(effect).any(|param| param.default.is_some_and(|text| text.ends_with('%'))) {
+        if lengths(effect)
+            .any(|param| param.default.as_deref().is_some_and(|text| text.ends_with('%')))
+        {
             let halos = halos(effect);
             require(halos[2].x > 0.0 && agree(halos), format!("{halos:?}"));
         }

@@ -1,8 +1,9 @@
 //! What must hold for light above white, and for colours outside sRGB.
 
+use vkfx::effect::Mix;
 use vkfx::effects::Glow;
 use vkfx::glam::{UVec2, Vec3, Vec4, vec3, vec4};
-use vkfx::{Bitmap, Blend, Graph, Layout, Mix, Precision, Settings, Space};
+use vkfx::{Bitmap, Blend, Graph, Layout, Precision, Settings, Space};
 
 use super::{SMALL, Trial};
 use crate::support::{AnyEffect, for_every_effect, render_with};

@@ -1,12 +1,14 @@
 //! What must hold for every effect at any size.
 
+use vkfx::effect::Mix;
 use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec4, uvec2};
+use vkfx::graph::GraphError;
 use vkfx::param::{Length, Value};
-use vkfx::{Chain, Effect, Error, Graph, GraphError, Layout, Mix, Picture, Scene, Standalone};
+use vkfx::{Chain, Effect, Error, Graph, Layout, Picture, Scene, Standalone};
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::{GREY, SMALL, Trial, extremes, was_finite};
-use crate::model::scene::{Lens, View};
 use crate::support::{difference, for_every_effect, gpu, lengths, longest_side, with_value};
 
 #[test]
@@ -24,7 +26,7 @@ fn a_light_in_the_last_column_spreads_if_one_in_the_first_does() {
     for_every_effect(|effect, require| {
         let size = uvec2(7, 5);
         let wide = lengths(effect).fold(dyn_clone::clone_box(effect), |effect, param| {
-            with_value(&*effect, param.name, Value::Length(Length::Pixels(2.0))).unwrap()
+            with_value(&*effect, &param.name, Value::Length(Length::Pixels(2.0))).unwrap()
         });
         let lit = |column| {
             let pixel =
@@ -93,7 +95,7 @@ fn no_working_image_outgrows_a_picture_that_the_device_can_just_hold() {
         let varies = effect.info().name != "contour-trails";
         let varied = ends.chain(swept).filter(|_| varies).filter_map(|(param, value)| {
             let case = format!("{}={}", param.name, param.format(&value).unwrap());
-            Some((case, with_value(effect, param.name, value)?))
+            Some((case, with_value(effect, &param.name, value)?))
         });
         for (case, effect) in varied.chain([("at first".into(), dyn_clone::clone_box(effect))]) {
             let edges = (1..3).filter_map(|edge| with_value(&*effect, "edge", Value::Choice(edge)));

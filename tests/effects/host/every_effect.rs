@@ -1,18 +1,19 @@
 //! Every effect on a host's images and queue.
 
 use vkfx::ash::vk::{Format, ImageUsageFlags as Usage};
+use vkfx::effect::Mix;
 use vkfx::effects::Blur;
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2};
 use vkfx::param::Length;
 use vkfx::{
-    Bitmap, Chain, Effect, Engine, Graph, Image, ImageDesc, ImageState, Layout, Mix, Picture,
-    Region, Scene,
+    Bitmap, Chain, Effect, Engine, Graph, Image, ImageDesc, ImageState, Layout, Picture, Region,
+    Scene,
 };
+use vkfx_testkit::model::patterns;
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::images::surrounded;
 use super::rig::{Host, lend};
-use crate::model::patterns;
-use crate::model::scene::{Lens, View};
 use crate::support::{Require, difference, for_every_effect_with, render};
 
 const SIZE: UVec2 = uvec2(45, 29);

@@ -5,9 +5,9 @@ use vkfx::effects::{Bloom, Blur, LightRays};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Engine, Graph, ImageDesc, ImageState, Layout, Region, Timing};
+use vkfx_testkit::model::patterns;
 
 use super::rig::{Host, Memory, lend};
-use crate::model::patterns;
 use crate::support::{difference, render};
 
 fn blur(sigma: f32) -> Blur {

@@ -1,17 +1,18 @@
 //! Formats, usages, colour spaces, regions and depth.
 
 use vkfx::ash::vk::{self, Format as F, ImageUsageFlags as Usage};
+use vkfx::effect::Mix;
 use vkfx::effects::{Blur, Fill, ScannerPulse};
 use vkfx::glam::{UVec2, Vec3, Vec4, uvec2, vec3};
 use vkfx::param::Length;
 use vkfx::{
-    Alpha, Bitmap, ColorSpace, Features, Graph, HostDevice, ImageDesc, ImageState, Layout, Mix,
-    Picture, Region, Scene,
+    Alpha, Bitmap, ColorSpace, Features, Graph, HostDevice, ImageDesc, ImageState, Layout, Picture,
+    Region, Scene,
 };
+use vkfx_testkit::model::patterns;
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::rig::{Host, Memory, lend};
-use crate::model::patterns;
-use crate::model::scene::{Lens, View};
 use crate::support::{difference, render};
 
 const HALF: F = F::R16G16B16A16_SFLOAT;

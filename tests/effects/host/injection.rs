@@ -13,16 +13,12 @@ use vkfx::{
     Allocation, Allocator, Engine, Error, Graph, History, HostDevice, ImageDesc, ImageState,
     Layout, MemoryRequest, Timing,
 };
+use vkfx_testkit::model::patterns;
 
 use super::rig::{Host, Memory, lend};
-use crate::model::patterns;
 use crate::support::turns::aside;
 
-#[expect(dead_code, reason = "the library's own tests lose the device")]
-#[path = "../../support/faulty.rs"]
-mod faulty;
-
-use faulty::{Fault, Faults};
+use vkfx_testkit::faulty::{Fault, Faults};
 
 const SIZE: UVec2 = uvec2(24, 16);
 
@@ -44,7 +40,9 @@ impl Drop for Refund {
 unsafe impl Allocator for Scarce {
     fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error> {
         let bytes = request.requirements.size;
-        if faulty::fault_in("allocate").is_some() || self.left.load(Ordering::Relaxed) < bytes {
+        if vkfx_testkit::faulty::fault_in("allocate").is_some()
+            || self.left.load(Ordering::Relaxed) < bytes
+        {
             return Err(Error::OutOfMemory);
         }
         let range = self.source.clone().allocate(request)?;

@@ -10,9 +10,9 @@ use vkfx::effects::Blur;
 use vkfx::glam::uvec2;
 use vkfx::param::Length;
 use vkfx::{Features, Graph, HostDevice, Layout, Plan, Timing, ash};
+use vkfx_testkit::model::patterns;
 
 use super::rig::{Host, Memory};
-use crate::model::patterns;
 
 /// Those that make one object from one description.
 const CREATORS: [&CStr; 9] = [

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use vkfx::ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stages};
+use vkfx::effect::Mix;
 use vkfx::effects::Fill;
 use vkfx::glam::{UVec2, Vec4, uvec2, vec4};
 use vkfx::param::Color;
 use vkfx::{
-    Blend, BufferState, Graph, History, HostBuffer, HostPass, ImageState, Layout, Mix, Plan,
-    Settings, Space, Timing,
+    Blend, BufferState, Graph, History, HostBuffer, HostPass, ImageState, Layout, Plan, Settings,
+    Space, Timing,
 };
 
 use super::rig::{Host, Memory, whole};

@@ -1,8 +1,9 @@
 //! When pipelines are built, and when they are freed.
 
+use vkfx::effect::Mix;
 use vkfx::effects::{Composite, Fill, Vignette};
 use vkfx::glam::{UVec2, Vec4};
-use vkfx::{Bitmap, Chain, Engine, Graph, Layout, Mix};
+use vkfx::{Bitmap, Chain, Engine, Graph, Layout};
 
 use super::rig::{Host, Memory};
 use crate::support::with_scene;

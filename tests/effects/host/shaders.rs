@@ -7,10 +7,10 @@ use vkfx::{
     Bitmap, Camera, ClipY, ClipZ, Engine, Error, Features, Graph, HostDevice, ImageDesc,
     ImageState, Layout, Region, Settings, Stage,
 };
+use vkfx_testkit::model::patterns;
 
 use super::rig::{Host, Memory, lend};
 use crate::dialects::{COUNTER, shader};
-use crate::model::patterns;
 use crate::support::{difference, render};
 
 /// It reads beyond its picture, and from mipmaps.

@@ -4,10 +4,10 @@ use vkfx::effects::DepthOfField;
 use vkfx::glam::{DVec2, UVec2, Vec3, Vec4, dvec2, uvec2, vec2, vec4};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Layout, Picture, Scene};
+use vkfx_testkit::model::scene::{Frustum, Lens, View};
+use vkfx_testkit::model::{Plane, lens, patterns};
 
 use super::{accuracy, pixels};
-use crate::model::scene::{Frustum, Lens, View};
-use crate::model::{Plane, lens, patterns};
 use crate::support::{difference, render};
 
 const SIZE: UVec2 = uvec2(91, 67);

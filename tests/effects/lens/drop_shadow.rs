@@ -2,9 +2,9 @@ use vkfx::effects::DropShadow;
 use vkfx::glam::{DVec2, Vec4, dvec4, uvec2, vec4};
 use vkfx::param::{Color, Length};
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::lens::{in_rectangle, rectangle_shadow};
 
 use super::{accuracy, applied};
-use crate::model::lens::{in_rectangle, rectangle_shadow};
 
 #[test]
 fn is_the_blurred_alpha_moved_and_laid_underneath() {

@@ -3,9 +3,9 @@
 use vkfx::effects::{Fxaa, Sharpen};
 use vkfx::glam::{DVec2, UVec2, Vec3, Vec4, dvec2, uvec2, vec4};
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::{Accuracy, Plane, lens, patterns};
 
 use super::{accuracy, applied, pixels};
-use crate::model::{Accuracy, Plane, lens, patterns};
 use crate::support::difference;
 
 fn opaque(size: UVec2, light: impl Fn(UVec2) -> f32) -> Bitmap {

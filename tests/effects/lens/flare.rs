@@ -1,7 +1,8 @@
+use vkfx::effect::Mix;
 use vkfx::effects::LensFlare;
 use vkfx::glam::{DVec2, UVec2, Vec3, Vec4, dvec2, uvec2};
 use vkfx::param::{Color, Length};
-use vkfx::{Bitmap, Blend, Layout, Mix};
+use vkfx::{Bitmap, Blend, Layout};
 
 use super::{applied, pixels};
 use crate::support::render;

@@ -6,14 +6,15 @@ mod filters;
 mod flare;
 mod warps;
 
+use vkfx::effect::Mix;
 use vkfx::effects::{
     ChromaticAberration, DepthOfField, DropShadow, Fxaa, LensDistortion, LensFlare, Sharpen,
 };
 use vkfx::glam::{DVec2, DVec4, Vec4, uvec2};
 use vkfx::param::{Color, Length};
-use vkfx::{Bitmap, Effect, Graph, Layout, Mix, Plan, effects};
+use vkfx::{Bitmap, Effect, Graph, Layout, Plan, effects};
+use vkfx_testkit::model::{Accuracy, lens};
 
-use crate::model::{Accuracy, lens};
 use crate::support::{difference, render, with_scene};
 
 fn applied(effect: &dyn Effect, input: &Bitmap) -> Bitmap {

@@ -4,9 +4,9 @@ use vkfx::effects::{ChromaticAberration, LensDistortion, LensDistortionEdge};
 use vkfx::glam::{Vec2, uvec2, vec2};
 use vkfx::param::Length;
 use vkfx::{Bitmap, Layout};
+use vkfx_testkit::model::{Plane, lens, patterns};
 
 use super::{accuracy, applied, pixels};
-use crate::model::{Plane, lens, patterns};
 
 /// A GPU's filter places a tap to 1/256 of a pixel, on each axis.
 const FILTER_ERROR: f64 = 0.008;

@@ -43,16 +43,16 @@ fn chain(random: &mut Rng, effects: &[Stage], values: Values) -> Chain {
         let mut stage = usual.clone();
         for param in usual.params() {
             let picture = Value::Name(pick(random, &pictures));
-            let is_own = !Stage::COMMON.iter().any(|common| common.name == param.name);
+            let is_own = !Stage::common_params().iter().any(|common| common.name == param.name);
             let value = match (values, param.kind) {
                 (Values::Usual | Values::Near, Kind::Picture(_)) if is_own => Some(picture),
                 (Values::Usual, _) => None,
-                (Values::Near, _) => near(random, param, usual.get(param.name).unwrap(), picture),
+                (Values::Near, _) => near(random, param, usual.get(&param.name).unwrap(), picture),
                 (Values::Wild(share), _) if random.f32() >= share => None,
                 (Values::Wild(_), Kind::Picture(_)) => Some(picture),
                 (Values::Wild(_), _) => wild(random, &within_memory(usual, param)),
             };
-            value.into_iter().for_each(|value| stage.set_value(param.name, value).unwrap());
+            value.into_iter().for_each(|value| stage.set_value(&param.name, value).unwrap());
         }
         pictures.push(format!("result{}", pictures.len()));
         stage.name = pictures.last().cloned();
@@ -62,13 +62,13 @@ fn chain(random: &mut Rng, effects: &[Stage], values: Values) -> Chain {
 }
 
 fn near(random: &mut Rng, param: &Param, usual: Value, picture: Value) -> Option<Value> {
-    let value = match (param.name, param.kind, usual) {
+    let value = match (&*param.name, param.kind, usual) {
         ("opacity", ..) => Value::Float(0.4 + 0.5 * random.f32()),
         ("mask", ..) if random.u8(..4) == 0 => picture,
         ("blend", ..) if random.u8(..3) > 0 => return None,
         // A new size cannot be blended.
         ("factor", ..) => return None,
-        (_, Kind::Choice(names), _) => Value::Choice(random.usize(..names.len())),
+        (_, Kind::Choice, _) => Value::Choice(random.usize(..param.choices.len())),
         (.., Value::Float(0.0)) => Value::Float(0.2 * random.f32()),
         (.., Value::Float(usual)) => Value::Float(usual * (0.8 + 0.4 * random.f32())),
         _ => return None,
@@ -77,13 +77,13 @@ fn near(random: &mut Rng, param: &Param, usual: Value, picture: Value) -> Option
 }
 
 /// At their ends, some parameters would make pictures of gigabytes.
-fn within_memory<'a>(stage: &Stage, param: &Param<'a>) -> Param<'a> {
-    let range = match (stage.info().name, param.name) {
+fn within_memory<'a>(stage: &Stage, param: &Param) -> Param {
+    let range = match (stage.info().name, &*param.name) {
         ("resize", "width" | "height") => Some([1.0, 48.0]),
         ("resize", "factor") => Some([0.001, 2.0]),
         _ => param.range,
     };
-    Param { range, ..*param }
+    Param { range, ..param.clone() }
 }
 
 fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
@@ -124,7 +124,7 @@ fn wild(random: &mut Rng, param: &Param) -> Option<Value> {
             Value::Length(pick(random, &[Length::Pixels(numbers.x), percent]))
         }
         Kind::Bool => Value::Bool(random.bool()),
-        Kind::Choice(names) => Value::Choice(random.usize(..names.len())),
+        Kind::Choice => Value::Choice(random.usize(..param.choices.len())),
         _ => return None,
     })
 }

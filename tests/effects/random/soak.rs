@@ -7,9 +7,9 @@ use fastrand::Rng;
 use vkfx::ash::{self, vk};
 use vkfx::glam::uvec2;
 use vkfx::{Bitmap, Chain, Graph, Layout, Options, Scene, Settings, Standalone};
+use vkfx_testkit::model::scene::{Lens, View};
 
 use super::{Values, chain, lineups, noise};
-use crate::model::scene::{Lens, View};
 
 const FRAMES_A_CHAIN: u32 = 20;
 const FRAMES_A_SIZE: u32 = 50;

@@ -1,12 +1,14 @@
 //! Chains with many parameters at the ends of their ranges, at random sizes and in random formats.
 
 use fastrand::Rng;
+use vkfx::effect::Mix;
 use vkfx::effects::Fill;
 use vkfx::glam::{Vec4, uvec2};
+use vkfx::graph::GraphError;
 use vkfx::param::Color;
 use vkfx::{
-    Alpha, Bitmap, Blend, Chain, EffectError, Encoding, Error, Format, Graph, GraphError, Layout,
-    Mix, Precision, Settings, Space, Stage, Standalone,
+    Alpha, Bitmap, Blend, Chain, ColorSpace, EffectError, Error, Format, Graph, Layout, Precision,
+    Settings, Space, Stage, Standalone,
 };
 
 use super::{Values, chain, lineups, noise, number, pick, seeds};
@@ -20,8 +22,8 @@ fn retyped(chain: &Chain) -> Chain {
     let retype = |stage: &Stage| {
         let mut copy = Stage::new(stage.effect.clone());
         for param in stage.params() {
-            if let Some(text) = stage.text(param.name).unwrap() {
-                copy.set(param.name, &text).unwrap();
+            if let Some(text) = stage.text(&param.name).unwrap() {
+                copy.set(&param.name, &text).unwrap();
             }
         }
         copy
@@ -32,7 +34,7 @@ fn retyped(chain: &Chain) -> Chain {
 fn layout(random: &mut Rng) -> Layout {
     Layout::new(
         pick(random, &[Format::Rgba8, Format::Rgba16, Format::RgbaF16, Format::RgbaF32]),
-        pick(random, &[Encoding::Linear, Encoding::Srgb]),
+        pick(random, &[ColorSpace::Linear, ColorSpace::Srgb]),
         pick(random, &[Alpha::Premultiplied, Alpha::Straight, Alpha::Ignored]),
     )
 }

@@ -38,11 +38,11 @@ pub fn with_value(effect: &AnyEffect, name: &str, value: Value) -> Option<Box<dy
     let index = params.iter().position(|param| param.name == name)?;
     params[index].check(&value).ok()?;
     let mut changed = dyn_clone::clone_box(effect);
-    changed.set(index, value).unwrap();
+    changed.set(index, value, vkfx::default_assets()).unwrap();
     Some(changed)
 }
 
-pub fn lengths(effect: &AnyEffect) -> impl Iterator<Item = &Param<'_>> {
+pub fn lengths(effect: &AnyEffect) -> impl Iterator<Item = &Param> {
     effect.info().params.iter().filter(|param| param.kind == Kind::Length)
 }
 

@@ -12,7 +12,7 @@ pub use effects::{
     AnyEffect, Require, every_effect, for_every_effect, for_every_effect_with, lengths, with_value,
 };
 
-use crate::model::scene::{Lens, View};
+use vkfx_testkit::model::scene::{Lens, View};
 
 /// Each value that is not finite, and what effects read it as.
 pub const NOT_FINITE: [(f32, f32); 3] =

@@ -5,8 +5,8 @@ use std::path::Path;
 use heck::ToUpperCamelCase;
 use vkfx_param::{Kind, Param, Value};
 
-use crate::header::{Declaration, with_default};
-use crate::shader::Shader;
+use crate::header::Declaration;
+use crate::shader::ShaderFile;
 
 #[derive(Default)]
 struct Parts {
@@ -16,17 +16,18 @@ struct Parts {
     params: String,
     getters: String,
     setters: String,
-    /// Match arms that lend each picture, and the same for changing it.
+    /// The match arms of `picture` and of `picture_mut`.
     pictures: [String; 2],
 }
 
-pub fn effect(shader: &Shader, about: &str, has_history: bool) -> String {
-    let name = shader.type_name();
+/// Generates the effect's struct and its `Params` impl. `standby` is the body of `Params::standby`.
+pub fn effect(shader: &ShaderFile, has_history: bool, standby: &str) -> String {
+    let (name, about) = (shader.type_name(), shader.header.about.as_deref().unwrap_or_default());
     let mut parts = Parts::default();
     for (index, (param, declaration)) in
         shader.params.iter().zip(shader.header.params.values()).enumerate()
     {
-        with_default(param, |param, default| parts.add(&name, index, declaration, param, &default));
+        parts.add(&name, index, declaration, param);
     }
     if let Some(cache) = &shader.header.cache {
         parts.add_cache(cache);
@@ -41,11 +42,15 @@ pub fn effect(shader: &Shader, about: &str, has_history: bool) -> String {
         "{enums}#[doc = {about:?}]\n#[derive(Clone, Debug)]\npub struct {name} {{\n{members}}}\n\
          impl Default for {name} {{ fn default() -> Self {{ Self {{\n{defaults}}} }} }}\n\
          impl vkfx::Params for {name} {{\n\
-         fn info(&self) -> vkfx::EffectInfo<'_> {{ vkfx::EffectInfo {{\n\
-         name: {label:?}, about: {about:?}, blend: vkfx::Blend::{blend:?}, params: &[\n{params}] }} }}\n\
+         fn info(&self) -> vkfx::effect::EffectInfo<'_> {{\n\
+         #[allow(unused_imports)] use std::borrow::Cow::Borrowed;\n\
+         static PARAMS: &[vkfx::param::Param] = &[\n{params}];\n\
+         vkfx::effect::EffectInfo {{\n\
+         name: {label:?}, about: {about:?}, blend: vkfx::Blend::{blend:?}, params: PARAMS }} }}\n\
+         fn standby(&self, _to: &mut vkfx::shader::Standby) {{\n{standby}}}\n\
          fn get(&self, index: usize) -> vkfx::param::Value {{\n\
          match index {{\n{getters}_ => vkfx::param::Value::Unset }} }}\n\
-         fn set(&mut self, index: usize, _value: vkfx::param::Value) \
+         fn set(&mut self, index: usize, _value: vkfx::param::Value, _assets: &vkfx::assets::Assets) \
          -> Result<(), vkfx::param::ValueError> {{\n\
          match index {{\n{setters}_ => Err(vkfx::param::ValueError::WrongType) }} }}\n\
          fn picture(&self, index: usize) -> Option<&vkfx::Source> {{\n\
@@ -56,7 +61,8 @@ pub fn effect(shader: &Shader, about: &str, has_history: bool) -> String {
 }
 
 impl Parts {
-    /// Public like the parameters, or `..Default::default()` would not compile in other crates.
+    /// Adds the `cache` field. It must be public like the parameters, or `..Default::default()` would not
+    /// compile in other crates.
     fn add_cache(&mut self, rust: &str) {
         self.members += &format!(
             "/// What the effect has prepared or remembers. Keep the effect, or a clone, from frame to frame.\n\
@@ -65,15 +71,8 @@ impl Parts {
         self.defaults += "cache: Default::default(),\n";
     }
 
-    fn add(
-        &mut self,
-        effect: &str,
-        index: usize,
-        from: &Declaration,
-        param: Param,
-        default: &Value,
-    ) {
-        let Param { name, about, kind, range, .. } = param;
+    fn add(&mut self, effect: &str, index: usize, from: &Declaration, param: &Param) {
+        let &Param { ref name, ref about, kind, range, .. } = param;
         let mut rust = match kind {
             Kind::Bool => "bool".into(),
             Kind::Int => "i32".into(),
@@ -83,17 +82,16 @@ impl Parts {
             Kind::Colors => "vkfx::param::List".into(),
             Kind::Length | Kind::List => format!("vkfx::param::{kind:?}"),
             Kind::Color | Kind::Srgb => "vkfx::param::Color".into(),
-            Kind::Choice(_) => format!("{effect}{}", name.to_upper_camel_case()),
+            Kind::Choice => format!("{effect}{}", name.to_upper_camel_case()),
             Kind::File => from.rust.clone().unwrap_or("std::path::PathBuf".into()),
             Kind::Picture(_) => "vkfx::Source".into(),
             Kind::Name => "String".into(),
         };
-        let literal = literal(default, &rust);
+        let literal = literal(&param.default_value().expect("the header was checked"), &rust);
+        if kind == Kind::Choice {
+            self.enums += &choice_enum(&rust, about, &Vec::from_iter(param.choice_names()));
+        }
         let kind = match kind {
-            Kind::Choice(choices) => {
-                self.enums += &choice_enum(&rust, about, choices);
-                format!("Choice(&{choices:?})")
-            }
             Kind::Rate(cycle) => format!("Rate(vkfx::param::Cycle::{cycle:?})"),
             Kind::Picture(reading) => format!("Picture(vkfx::param::Reading::{reading:?})"),
             plain => format!("{plain:?}"),
@@ -103,28 +101,32 @@ impl Parts {
         }
         self.members += &format!("#[doc = {about:?}]\npub r#{name}: {rust},\n");
         self.defaults += &format!("r#{name}: {literal},\n");
+        let choices: String =
+            param.choice_names().map(|name| format!("Borrowed({name:?}), ")).collect();
+        let default = param.default.as_ref();
+        let default = default.map_or("None".into(), |text| format!("Some(Borrowed({text:?}))"));
         self.params += &format!(
-            "vkfx::param::Param {{ name: {name:?}, about: {about:?}, \
-             kind: vkfx::param::Kind::{kind}, default: {:?}, range: {range:?} }},\n",
-            param.default,
+            "vkfx::param::Param {{ name: Borrowed({name:?}), about: Borrowed({about:?}), \
+             kind: vkfx::param::Kind::{kind}, choices: Borrowed(&[{choices}]), \
+             default: {default}, range: {range:?} }},\n"
         );
         self.add_access(index, param);
     }
 
-    fn add_access(&mut self, index: usize, Param { name, kind, .. }: Param) {
+    fn add_access(&mut self, index: usize, Param { name, kind, .. }: &Param) {
         let field = format!("self.r#{name}");
         let (get, convert) = if let Kind::Picture(reading) = kind {
             self.pictures[0] += &format!("{index} => {field}.as_ref(),\n");
             self.pictures[1] += &format!("{index} => Some(&mut {field}),\n");
             (
                 format!("vkfx::Source::to_value({field}.as_ref())"),
-                format!("vkfx::Source::from_value(_value, vkfx::param::Reading::{reading:?})"),
+                format!("vkfx::Source::load(_value, vkfx::param::Reading::{reading:?}, _assets)"),
             )
         } else {
             let param_type = "vkfx::param::ParamType";
             (
                 format!("{param_type}::to_value(&{field})"),
-                format!("{param_type}::from_value(_value)"),
+                format!("{param_type}::load(_value, _assets)"),
             )
         };
         self.getters += &format!("{index} => {get},\n");
@@ -169,8 +171,9 @@ fn choice_enum(name: &str, about: &str, choices: &[&str]) -> String {
     )
 }
 
-/// The `Effect` impl of a step that needs no Rust of its own: all it binds is on its input.
-pub fn single_step(step: &Shader) -> String {
+/// Generates the `Effect` impl for a single step with no Rust code of its own. Everything that such a step
+/// binds comes from the input picture.
+pub fn single_step(step: &ShaderFile) -> String {
     let data = step.data.iter().map(|field| &*field.name);
     let fields: String = (data.chain(step.images().map(|(name, _)| name)))
         .map(|name| match name {
@@ -188,19 +191,20 @@ pub fn single_step(step: &Shader) -> String {
     )
 }
 
-/// The `Effect` impl of any other effect that needs no Rust of its own.
-pub fn recipe(shader: &Shader, has_history: bool, stored: &Path) -> String {
+/// Generates the `Effect` impl for any other effect with no Rust code of its own. The impl interprets the
+/// program in the file `stored`.
+pub fn interpreted(shader: &ShaderFile, has_history: bool, stored: &Path) -> String {
     format!(
         "impl vkfx::Effect for {} {{\n\
          fn layer(&self, g: &mut vkfx::Graph, input: vkfx::Picture, _: vkfx::Blend) \
          -> Result<vkfx::Layer, vkfx::EffectError> {{\n\
-         static RECIPE: std::sync::LazyLock<vkfx::shader::Recipe> = std::sync::LazyLock::new(|| {{\n\
-         let compiled = vkfx::param::compiled::Compiled::from_bytes(include_bytes!({stored:?}));\n\
+         static PROGRAM: std::sync::LazyLock<vkfx::shader::Interpreter> = std::sync::LazyLock::new(|| {{\n\
+         let program = vkfx::ir::Program::from_bytes(include_bytes!({stored:?}));\n\
          // SAFETY: vkfx-build wrote it, from the header that this struct comes from.\n\
-         unsafe {{ vkfx::shader::Recipe::new(compiled.expect(\"vkfx and vkfx-build are of one version\")) }}\n\
+         unsafe {{ vkfx::shader::Interpreter::new(program.expect(\"vkfx and vkfx-build are of one version\")) }}\n\
          }});\n\
          // SAFETY: these are the parameters that it was compiled with.\n\
-         unsafe {{ RECIPE.layer(self, {}, g, input) }}\n}}\n}}\n",
+         unsafe {{ PROGRAM.layer(self, {}, g, input) }}\n}}\n}}\n",
         shader.type_name(),
         if has_history { "Some(&self.cache)" } else { "None" },
     )

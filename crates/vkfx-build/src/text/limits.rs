@@ -1,21 +1,24 @@
-//! Refuses text on which glslang would run out of stack, memory or patience.
+//! Refuses text on which glslang would overflow its stack, exhaust memory or take too long.
 
 use std::collections::{HashMap, HashSet};
 
+use vkfx_ir::expression::NumericType;
+
 use super::place::Result;
 use super::token::{Class, MAX_TOKENS, Token, closing, find_end, is_at};
-use super::types::Type;
 
-/// For brackets, for macros, and for the expressions that are evaluated here.
+/// The deepest nesting of brackets, of macros, and of the constant expressions that this crate evaluates.
 pub const MAX_NESTING: usize = 200;
 pub const MAX_INCLUDES: usize = 4096;
 /// glslang recurses once for each operator in a chain.
 const MAX_OPERATORS: usize = 8192;
-/// A comma may be an operator too, but tables need more of them.
+/// The most commas in a statement. A comma may be an operator too, but array initialisers need a higher
+/// limit than `MAX_OPERATORS`.
 const MAX_COMMAS: usize = 32_768;
-/// glslang's search for recursion is quadratic in the calls.
+/// glslang's check for recursion takes time quadratic in the number of calls.
 const MAX_CALLS: usize = 16_384;
-/// glslang writes a struct, or a constant array, out in full wherever it is named.
+/// glslang expands a struct or a constant array in full wherever it is named. This limits the total number
+/// of scalars in those expansions.
 const MAX_WRITTEN_OUT: usize = 4 << 20;
 
 pub fn too_long() -> String {
@@ -42,7 +45,7 @@ fn check_spelling(tokens: &[Token]) -> Result<()> {
     Ok(())
 }
 
-/// After this, every search for a closing bracket finds one.
+/// Checks that brackets are balanced, so that later code can assume that each has its closing bracket.
 fn check_brackets(tokens: &[Token]) -> Result<()> {
     let mut open: Vec<&Token> = Vec::new();
     for token in tokens.iter().filter(|token| token.nesting() != 0) {
@@ -92,7 +95,7 @@ fn check_calls(tokens: &[Token]) -> Result<()> {
     let (mut functions, mut calls, mut depth) = (HashSet::new(), 0, 0);
     for (index, token) in tokens.iter().enumerate() {
         depth += token.nesting();
-        if is_call(index) && depth == 0 && Type::named(&token.text).is_none() {
+        if is_call(index) && depth == 0 && NumericType::named(&token.text).is_none() {
             functions.insert(&token.text);
         }
         calls += usize::from(is_call(index) && functions.contains(&token.text));
@@ -103,7 +106,8 @@ fn check_calls(tokens: &[Token]) -> Result<()> {
     Ok(())
 }
 
-/// A few structs or constants that each hold two of the one before are too large for any memory.
+/// Limits the expanded size of structs and constants. A short chain of them, each holding two of the
+/// previous one, grows exponentially.
 fn check_aggregates(tokens: &[Token]) -> Result<()> {
     let mut sizes: HashMap<&str, usize> = HashMap::new();
     let (mut written, mut constants_end, mut value_end) = (0usize, 0, 0);

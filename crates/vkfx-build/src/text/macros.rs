@@ -11,13 +11,14 @@ use super::token::{MAX_TOKENS, Token, closing, is_at, lex, split_commas};
 const MAX_COPIES: usize = 8 * MAX_TOKENS;
 
 struct Macro {
-    /// `None` if it is used without brackets.
+    /// The number of parameters, or `None` for an object-like macro.
     parameters: Option<usize>,
-    /// Each token, and the parameter that it names.
+    /// Each token of the body, with the index of the parameter that it names, if any.
     body: Vec<(Token, Option<usize>)>,
 }
 
-/// What is yet to be expanded, last first. `None` marks the end of a macro's body.
+/// A stack of the tokens still to be expanded, with the next one on top. `None` marks the end of a macro's
+/// body.
 type Pending = Vec<Option<Token>>;
 
 #[derive(Default)]
@@ -60,7 +61,7 @@ impl Macros {
         self.expand_within(tokens, 0)
     }
 
-    /// `depth` counts the arguments that `tokens` are inside.
+    /// `depth` is the number of macro arguments within which `tokens` are nested.
     fn expand_within(&mut self, tokens: Vec<Token>, depth: usize) -> Result<Vec<Token>> {
         let mut pending: Pending = tokens.into_iter().rev().map(Some).collect();
         let mut done = Vec::new();

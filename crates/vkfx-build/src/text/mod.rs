@@ -1,4 +1,5 @@
-//! From GLSL text to tokens that glslang can be trusted with. `vkfx-dialects` shares it.
+//! A lexer and preprocessor for GLSL, with limits on what reaches glslang. `vkfx-dialects` uses this module
+//! too.
 
 pub mod expression;
 pub mod limits;
@@ -6,4 +7,3 @@ mod macros;
 pub mod place;
 pub mod preprocess;
 pub mod token;
-pub mod types;

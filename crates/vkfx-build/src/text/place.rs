@@ -21,26 +21,26 @@ pub struct Place {
 }
 
 impl Place {
-    /// The shader as a whole.
+    /// The place of an error that concerns the whole shader, and no particular line.
     pub const NOWHERE: Self = Self { file: FileId::PRELUDE, line: 0 };
 
     pub fn fault<T>(self, message: impl Into<String>) -> Result<T> {
         Err(Fault { place: self, message: message.into() })
     }
 
-    /// Tells glslang that what follows is from here. The file's number goes in quotes, as a name
-    /// that its messages repeat.
+    /// A `#line` directive that tells glslang that the following text comes from this place. The file's
+    /// number is quoted, so that glslang takes it as a file name and repeats it in messages.
     pub fn directive(self) -> String {
         format!("\n#line {} \"{}\"\n", self.line, self.file.0)
     }
 
-    /// Refuses a feature by name.
+    /// Returns an error that says that vkfx does not support `feature`.
     pub fn refuse<T>(self, feature: impl fmt::Display) -> Result<T> {
         self.fault(format!("vkfx does not support {feature}"))
     }
 }
 
-/// An error whose file is still a number.
+/// An error whose file is a `FileId`, not yet resolved to a path.
 #[derive(Debug)]
 pub struct Fault {
     pub place: Place,

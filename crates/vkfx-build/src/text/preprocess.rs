@@ -1,8 +1,9 @@
-//! Directives. glslang has a preprocessor too, but one that a few lines can make fill the memory.
+//! The preprocessor's directives. glslang has a preprocessor too, but a few lines of input can make that
+//! one exhaust memory.
 
-use vkfx_param::find_name;
+use vkfx_assets::find_name;
 
-use super::expression::Expression;
+use super::expression::parse_expression;
 use super::limits::{self, MAX_INCLUDES};
 use super::macros::Macros;
 use super::place::{FileId, Place, Result};
@@ -25,7 +26,7 @@ const DIRECTIVES: [&str; 14] = [
     "line",
 ];
 
-/// The text of a file, of a tab, or of a prelude.
+/// The text of a file, of a Shadertoy tab, or of a prelude.
 #[derive(Clone, Copy)]
 pub struct Text<'a>(pub FileId, pub &'a str);
 
@@ -37,11 +38,11 @@ impl<'a> Text<'a> {
 
 /// Finds what an `#include` names.
 pub trait Includes {
-    /// The file and its text, unless it is to be left out. `depth` is 1 for an include in one of
-    /// the first texts.
+    /// Returns the included file and its text, or `None` to skip it. `depth` is 1 for an include in one of
+    /// the top-level texts.
     fn open(&mut self, name: &str, place: Place, depth: usize) -> Result<Option<(FileId, String)>>;
 
-    /// Hears that a file has said `#pragma once`.
+    /// Called when a file contains `#pragma once`.
     fn once(&mut self, _: FileId) {}
 }
 
@@ -65,9 +66,9 @@ pub fn preprocess(texts: &[Text], files: &mut dyn Includes) -> Result<Expanded> 
 /// An `#if` that has not ended.
 struct Condition {
     place: Place,
-    /// Whether the present branch is read.
+    /// Whether the current branch is active.
     holds: bool,
-    /// Whether no later branch can be.
+    /// Whether all later branches are inactive, because a branch was taken or the whole `#if` is skipped.
     settled: bool,
 }
 
@@ -76,7 +77,8 @@ struct Run<'a> {
     macros: Macros,
     includes: usize,
     lexed: usize,
-    /// Not yet expanded, because a macro's arguments may run across lines and conditions.
+    /// Tokens not yet expanded. They are buffered because a macro's arguments may span lines and
+    /// conditionals.
     waiting: Vec<Token>,
     done: Expanded,
 }
@@ -156,7 +158,7 @@ impl Run<'_> {
             rest = &rest[length..];
         }
         let tokens = self.macros.expand(tokens)?;
-        let value = Expression::parse(&tokens).and_then(|test| test.evaluate(&|_| Some(0.into())));
+        let value = parse_expression(&tokens).and_then(|test| test.evaluate(&|_| Some(0.into())));
         value
             .map(|value| value.first() != 0.0)
             .or_else(|why| place.fault(format!("in `#if`: {why}")))
@@ -182,7 +184,8 @@ impl Run<'_> {
                 return name.place.fault(format!("#error {}", words.join(" ")));
             }
             "pragma" if is_at(rest, 0, "once") => self.files.once(name.place.file),
-            // The others are hints. `#line` is one too, so that errors name the line in the editor.
+            // Other known directives are ignored. That includes `#line`, so that errors give the line that
+            // the user's editor shows.
             other => {
                 find_name("directive", other, DIRECTIVES.into_iter())
                     .or_else(|unknown| name.place.fault(unknown.to_string()))?;

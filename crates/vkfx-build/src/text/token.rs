@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::place::{FileId, Place, Result};
 
-/// In one stage, once macros are expanded. The longest Shadertoy tabs have about 50,000.
+/// The most tokens in one shader stage, after macro expansion. The longest Shadertoy tabs have about
+/// 50,000.
 pub const MAX_TOKENS: usize = 250_000;
-/// For a name, a number or text in quotes, as in WebGL.
+/// The longest name, number or quoted text, as in WebGL.
 const MAX_WORD: usize = 256;
 
 /// Longest first.
@@ -19,7 +20,7 @@ const OPERATORS: [&str; 22] = [
 pub enum Class {
     Word,
     Number,
-    /// Text in quotes, which it keeps.
+    /// Quoted text. The token's text includes the quotes.
     Quoted,
     Symbol,
 }
@@ -31,7 +32,8 @@ pub struct Token {
     pub place: Place,
     pub starts_line: bool,
     pub follows_space: bool,
-    /// Whether it is a macro's name that was met inside that macro, and so is never expanded.
+    /// Whether the token is a macro's name that was met during that macro's own expansion, and so is never
+    /// expanded.
     pub spent: bool,
     /// The comment that follows it on its line, or the `/** */` comment that leads up to it.
     pub comment: Option<Rc<str>>,
@@ -63,7 +65,8 @@ impl Token {
         }
     }
 
-    /// A token in this one's place. `text` may be any amount of GLSL that is not parsed again.
+    /// Returns a token with this one's file and line, and new text. `text` may be any amount of GLSL, as
+    /// long as nothing parses it again before glslang.
     pub fn with_text(&self, text: impl Into<Rc<str>>) -> Self {
         let text: Rc<str> = text.into();
         Self { class: classify(&text), text, comment: None, spent: false, ..self.clone() }
@@ -75,8 +78,8 @@ pub fn is_at(tokens: &[Token], index: usize, text: &str) -> bool {
     tokens.get(index).is_some_and(|token| token.is(text))
 }
 
-/// The index of the first token from `start` that is one of `ends` and outside all brackets, or
-/// that closes a bracket from before `start`. Without one, the length.
+/// Returns the index of the first token from `start` that is one of `ends` and outside all brackets, or
+/// that closes a bracket opened before `start`. Returns `tokens.len()` if there is none.
 pub fn find_end(tokens: &[Token], start: usize, ends: &[&str]) -> usize {
     let mut depth = 0;
     let is_end = |&index: &usize| {
@@ -113,7 +116,7 @@ pub fn is_identifier(text: &str) -> bool {
     classify(text) == Class::Word && text.chars().all(is_word_character)
 }
 
-/// Text for glslang, in which each token keeps its place.
+/// Joins tokens into text for glslang, with `#line` directives that preserve each token's file and line.
 pub fn spell(tokens: &[Token]) -> String {
     let mut text = String::new();
     for line in tokens.chunk_by(|a, b| a.place == b.place) {

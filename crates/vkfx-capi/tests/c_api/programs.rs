@@ -5,14 +5,14 @@ use std::sync::{Mutex, PoisonError};
 
 use vkfx::glam::{Mat4, UVec2, Vec3, Vec4, ivec2, uvec2, vec3};
 use vkfx::{
-    Alpha, Bitmap, Camera, Chain, ClipY, ClipZ, Encoding, Format, Graph, Layout, Options, Picture,
-    Preset, Scene, Settings, Standalone,
+    Alpha, Bitmap, Camera, Chain, ClipY, ClipZ, ColorSpace, Format, Graph, Layout, Options,
+    Picture, Preset, Scene, Settings, Standalone,
 };
 
 use crate::support::{Prefix, ROOT, SHARED, STATIC, run};
 
 /// What an 8-bit image holds unless its host says otherwise.
-const SCREEN: Layout = Layout::new(Format::Rgba8, Encoding::Srgb, Alpha::Premultiplied);
+const SCREEN: Layout = Layout::new(Format::Rgba8, ColorSpace::Srgb, Alpha::Premultiplied);
 
 fn standalone(
     settings: Settings,

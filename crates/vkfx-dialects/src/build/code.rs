@@ -1,8 +1,9 @@
-//! A stage's text, as glslang gets it.
+//! Assembles the GLSL text of one shader stage for glslang.
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::block::STANDARD_MEMBERS;
+use vkfx_ir::UniformBlock;
+
 use crate::error::Place;
 use crate::text::rewrite::zero_variables;
 use crate::text::token::{Token, spell};
@@ -11,7 +12,7 @@ use crate::text::unit::ENTRY;
 /// A stage's GLSL, in the parts that grow separately.
 #[derive(Default)]
 pub struct Code {
-    /// By offset.
+    /// The declarations of the uniform block's members, keyed by byte offset.
     pub members: BTreeMap<usize, String>,
     pub resources: String,
     pub body: Vec<Token>,
@@ -26,10 +27,11 @@ impl Code {
     }
 
     pub fn finish(self) -> String {
+        let standard = UniformBlock::STANDARD_MEMBERS;
         let members: String = self.members.into_values().collect();
         format!(
             "#version 450\n#extension GL_EXT_null_initializer : require\n{}\
-             layout(binding = 0, std140) uniform vkfx_Block {{{STANDARD_MEMBERS}{members}}};\n{}{}\
+             layout(binding = 0, std140) uniform vkfx_Block {{{standard}{members}}};\n{}{}\
              void main() {{ {ENTRY}(); {} }}\n",
             Place::NOWHERE.directive(),
             self.resources,

@@ -1,21 +1,24 @@
-//! Writes a pass's two stages as Vulkan GLSL, with a place for each uniform, sampler and varying.
+//! Writes a pass's two stages as Vulkan GLSL, assigning an offset to each uniform, a binding to each
+//! sampler and a location to each varying.
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use vkfx_assets::Space;
+use vkfx_ir::expression::{NumericType, Scalar};
+use vkfx_ir::{MemberForm, Sampler, UniformBlock, UniformMember, abi};
+
 use super::code::Code;
 use super::parameters::{COLOR_HINTS, Declaration};
-use super::{Bind, Stage, levels};
-use crate::block::{Form, Member};
+use super::{Bind, ShaderStage, levels};
+use crate::build::Draft;
 use crate::error::{Place, Result};
 use crate::text::item::{self, Item, Storage, Variable};
 use crate::text::rewrite::original_name;
 use crate::text::token::{Token, names};
-use crate::text::types::{Scalar, Type};
 use crate::text::unit::{ENTRY, Unit};
-use crate::{Block, Pass, Program, Sampler, Space};
 
-/// What Vulkan guarantees, less one for the position.
+/// The number of varying locations that Vulkan guarantees, less one for the position.
 const MAX_LOCATIONS: usize = 15;
 const MAX_STRUCT_DEPTH: usize = 8;
 
@@ -27,26 +30,34 @@ struct Varying {
     declaration: String,
 }
 
-/// What the stages of a pass agree on.
+/// The uniforms, samplers and varyings that the vertex and fragment stages of a pass share.
 pub struct Interface<'a, 'b> {
-    program: &'a mut Program,
+    draft: &'a mut Draft,
     bind: &'a mut Bind<'b>,
-    block: Block,
+    block: UniformBlock,
     samplers: Vec<(Rc<str>, Sampler)>,
-    /// The samplers that a stage may read beyond their first level.
+    /// The samplers that a stage may read at mip levels above 0.
     levelled: HashSet<Rc<str>>,
     varyings: Vec<Varying>,
     locations: usize,
 }
 
 impl<'a, 'b> Interface<'a, 'b> {
-    pub fn new(program: &'a mut Program, bind: &'a mut Bind<'b>) -> Self {
+    pub fn new(draft: &'a mut Draft, bind: &'a mut Bind<'b>) -> Self {
         let (samplers, levelled, varyings) = Default::default();
-        Self { program, bind, block: Block::default(), samplers, levelled, varyings, locations: 0 }
+        Self {
+            draft,
+            bind,
+            block: UniformBlock::default(),
+            samplers,
+            levelled,
+            varyings,
+            locations: 0,
+        }
     }
 
     pub fn fragment(&mut self, unit: &Unit, clamps: bool) -> Result<String> {
-        let mut code = self.stage(Stage::Fragment, unit)?;
+        let mut code = self.stage(ShaderStage::Fragment, unit)?;
         code.resources += "layout(location = 0) out vec4 vkfx_target;\n";
         code.resources += "vec4 vkfx_color = vec4(0.0);\n";
         if clamps {
@@ -59,9 +70,9 @@ impl<'a, 'b> Interface<'a, 'b> {
         Ok(code.finish())
     }
 
-    /// Comes after the fragment stage, which decides what it must hand over.
+    /// Writes the vertex stage. Call this after `fragment`, which determines the varyings that are needed.
     pub fn vertex(&mut self, unit: &Unit) -> Result<String> {
-        let code = self.stage(Stage::Vertex, unit)?;
+        let code = self.stage(ShaderStage::Vertex, unit)?;
         match self.varyings.first() {
             Some(Varying { variable, .. }) => variable.name.place.fault(format!(
                 "no vertex shader writes `{}`, and vkfx cannot tell what it stands for",
@@ -71,7 +82,7 @@ impl<'a, 'b> Interface<'a, 'b> {
         }
     }
 
-    pub fn finish(self) -> (Block, Vec<Sampler>) {
+    pub fn finish(self) -> (UniformBlock, Vec<Sampler>) {
         let samplers = self.samplers.into_iter().map(|(name, sampler)| Sampler {
             mipmaps: sampler.mipmaps && self.levelled.contains(&name),
             ..sampler
@@ -79,9 +90,9 @@ impl<'a, 'b> Interface<'a, 'b> {
         (self.block, samplers.collect())
     }
 
-    fn stage(&mut self, stage: Stage, unit: &Unit) -> Result<Code> {
+    fn stage(&mut self, stage: ShaderStage, unit: &Unit) -> Result<Code> {
         let mut used = unit.used();
-        if stage == Stage::Vertex {
+        if stage == ShaderStage::Vertex {
             used.extend(self.varyings.iter().map(|varying| varying.variable.name.text.clone()));
         }
         let reads = |names: &[&str]| names.iter().any(|name| used.contains(*name));
@@ -112,7 +123,8 @@ impl<'a, 'b> Interface<'a, 'b> {
             }
         }
         for tokens in entry.iter().map(|entry| entry.parts()[0]) {
-            // If the call does not fit the user's function, it is that function's line at fault.
+            // Attribute the entry point to the user's function that it calls, so that a signature mismatch
+            // is reported on that function's line.
             let called = names(tokens).find_map(|name| unit.function(original_name(&name.text)));
             let place = called.map_or(Place::NOWHERE, |function| function[0].place);
             code.body.extend(tokens.iter().map(|token| Token { place, ..token.clone() }));
@@ -126,7 +138,7 @@ impl<'a, 'b> Interface<'a, 'b> {
 
     fn variable(
         &mut self,
-        stage: Stage,
+        stage: ShaderStage,
         variable: &Variable,
         is_used: bool,
         unit: &Unit,
@@ -143,14 +155,16 @@ impl<'a, 'b> Interface<'a, 'b> {
             }
             _ if !is_used => {}
             (Storage::Uniform, _) => self.sampler(variable, code)?,
-            (Storage::Varying | Storage::In, Stage::Fragment) => {
+            (Storage::Varying | Storage::In, ShaderStage::Fragment) => {
                 self.receive(variable, unit, code)?
             }
-            (Storage::Varying | Storage::Out, Stage::Vertex) => self.send(variable, unit, code)?,
-            (Storage::In, Stage::Vertex) => {
+            (Storage::Varying | Storage::Out, ShaderStage::Vertex) => {
+                self.send(variable, unit, code)?
+            }
+            (Storage::In, ShaderStage::Vertex) => {
                 return place.refuse(format!("vertex attributes such as `{name}`"));
             }
-            (Storage::Out, Stage::Fragment) => {
+            (Storage::Out, ShaderStage::Fragment) => {
                 let padding = match &*variable.ty.text {
                     _ if !code.ending.is_empty() || variable.length.is_some() => {
                         return place.refuse(format!("more than one output, such as `{name}`"));
@@ -175,10 +189,11 @@ impl<'a, 'b> Interface<'a, 'b> {
     ) -> Result<()> {
         let (name, place) = (&variable.name.text, variable.name.place);
         let held = format!("vkfx_given_{name}");
-        let (mut ty, mut length) = (Type::named(&variable.ty.text), unit.length(variable)?);
+        let (mut ty, mut length) = (NumericType::named(&variable.ty.text), unit.length(variable)?);
         let (mut member, mut spelled) = (&**name, &*variable.ty.text);
         let is_optional = variable.has_hint(&["optional"]);
-        // The value of a private variable that stands for the uniform, if a member cannot.
+        // A struct or an optional uniform cannot be a plain block member. It becomes a private variable,
+        // with this initialiser.
         let mut value = None;
         if ty.is_none() {
             let mut count = 0;
@@ -190,30 +205,30 @@ impl<'a, 'b> Interface<'a, 'b> {
             value = Some([&[choice], &variable.value[..]].concat());
             member = &held;
         }
-        let ty = ty.unwrap_or(Type::FLOAT);
-        let parameter =
-            self.program.declare(&Declaration::of(variable, ty, length, unit)?, place)?;
-        // A struct takes its room anyway, which bounds the work of gathering.
+        let ty = ty.unwrap_or(NumericType::FLOAT);
+        let parameter = self.draft.declare(&Declaration::of(variable, ty, length, unit)?, place)?;
+        // Unused uniforms get no space in the block. Structs always do, so that the block's size limit also
+        // bounds the work of `gather`.
         if !is_used && value.is_none() {
             return Ok(());
         }
-        let is_linear = variable.has_hint(&COLOR_HINTS) && self.program.space == Space::Linear;
-        let form = if is_linear { Form::Linear } else { Form::AsGiven };
-        let first = Member { parameter, ty, elements: length.unwrap_or(1), form };
+        let is_linear = variable.has_hint(&COLOR_HINTS) && self.draft.output.space == Space::Linear;
+        let form = if is_linear { MemberForm::Linear } else { MemberForm::AsGiven };
+        let first = UniformMember { parameter, ty, elements: length.unwrap_or(1), form };
         let mut members = vec![(first, format!("{spelled} {member}{}", brackets(length)))];
         if is_optional {
-            let ty = Type { scalar: Scalar::Bool, ..Type::FLOAT };
-            let flag = Member { parameter, ty, elements: 1, form: Form::IsSet };
+            let ty = NumericType { scalar: Scalar::Bool, ..NumericType::FLOAT };
+            let flag = UniformMember { parameter, ty, elements: 1, form: MemberForm::IsSet };
             members.push((flag, format!("bool vkfx_has_{name}")));
         }
         for (member, declaration) in members {
             let bytes = 16 * member.vectors();
             let offset = self.block.place(member);
-            if offset + bytes > Block::MAX_BYTES {
+            if offset + bytes > abi::MAX_RASTER_UNIFORM_BYTES {
                 return place.fault(format!(
                     "with `{}`, the uniforms are over the limit of {} KiB",
                     variable.name(),
-                    Block::MAX_BYTES >> 10
+                    abi::MAX_RASTER_UNIFORM_BYTES >> 10
                 ));
             }
             let declaration =
@@ -238,24 +253,26 @@ impl<'a, 'b> Interface<'a, 'b> {
         }
         let known = self.samplers.iter().position(|(known, _)| known == name);
         let index = known.unwrap_or(self.samplers.len());
-        if index == Pass::MAX_SAMPLERS {
+        if index == abi::MAX_RASTER_IMAGES {
             return place.fault(format!("a pass is over the limit of {index} samplers"));
         }
         if known.is_none() {
-            self.samplers.push((name.clone(), (self.bind)(self.program, variable)?));
+            self.samplers.push((name.clone(), (self.bind)(self.draft, variable)?));
         }
         let (line, binding) = (place.directive(), index + 1);
         code.resources += &format!("{line}layout(binding = {binding}) uniform sampler2D {name};\n");
-        // Validation 1.4 takes a sampler that is passed on, and never read, for one that is written.
-        // Drivers drop this read.
+        // The validation layer (1.4) mistakes a sampler that is passed to a function, but never read, for
+        // one that is written. This dummy read avoids that, and drivers optimise it away.
         code.resources += &format!("vec4 vkfx_read{binding} = texelFetch({name}, ivec2(0), 0);\n");
         Ok(())
     }
 
-    /// The stage gets a copy, since Godot lets it write to a varying.
+    /// Declares a varying as a fragment input. The shader works on a private copy, since Godot lets it
+    /// write to a varying.
     fn receive(&mut self, variable: &Variable, unit: &Unit, code: &mut Code) -> Result<()> {
         let Token { text: name, place, .. } = &variable.name;
-        let Some(ty) = Type::named(&variable.ty.text).filter(|ty| ty.scalar != Scalar::Bool) else {
+        let Some(ty) = NumericType::named(&variable.ty.text).filter(|ty| ty.scalar != Scalar::Bool)
+        else {
             return place.refuse(format!("a varying of type {}", variable.ty.text));
         };
         let length = unit.length(variable)?;
@@ -295,8 +312,8 @@ fn brackets(length: Option<usize>) -> String {
     length.map(|length| format!("[{length}]")).unwrap_or_default()
 }
 
-/// An expression that builds a struct, or an array of them, from the floats of the array `held`,
-/// of which `count` are taken so far.
+/// Returns a GLSL expression that builds a struct, or an array of structs, from the float array `held`.
+/// `count` is the number of floats used so far, and is advanced.
 fn gather(
     variable: &Variable,
     unit: &Unit,
@@ -305,7 +322,7 @@ fn gather(
     depth: usize,
 ) -> Result<String> {
     let (ty, place) = (&variable.ty.text, variable.name.place);
-    let basic = Type::named(ty);
+    let basic = NumericType::named(ty);
     let body = unit.items.iter().find_map(|item| match item {
         Item::Struct { name, tokens } if name.text == *ty => Some(&tokens[3..tokens.len() - 2]),
         _ => None,
@@ -319,14 +336,14 @@ fn gather(
     let mut elements = Vec::new();
     for _ in 0..length.unwrap_or(1) {
         let mut parts = Vec::new();
-        for _ in 0..basic.map_or(0, Type::numbers) {
+        for _ in 0..basic.map_or(0, NumericType::numbers) {
             parts.push(format!("{held}[{count}]"));
             *count += 1;
         }
         for field in &fields {
             parts.push(gather(field, unit, held, count, depth + 1)?);
         }
-        if 16 * *count > Block::MAX_BYTES {
+        if 16 * *count > abi::MAX_RASTER_UNIFORM_BYTES {
             return place
                 .fault(format!("`{}` has too many numbers for a uniform", variable.name()));
         }

@@ -1,13 +1,14 @@
-//! Finds the samplers whose mipmaps matter, since making those costs more than many shaders do.
+//! Finds the samplers that need mipmaps, since generating mipmaps costs more than many shaders do.
 
 use std::rc::Rc;
 
 use crate::text::token::{Token, closing, split_commas};
 
-/// Functions that name a level, with the position of that argument.
+/// Functions that take an explicit mip level, with the index of that argument.
 const WITH_LEVEL: [(&str, usize); 3] = [("textureLod", 2), ("vkfx_fetch", 2), ("textureSize", 1)];
 
-/// Every word, but for the sampler of a call that spells out level 0.
+/// Returns the names of samplers that may be read above mip level 0. This is conservative: it yields every
+/// word, except the sampler argument of a call whose level is a literal 0.
 pub fn read_beyond_first(tokens: &[Token]) -> impl Iterator<Item = Rc<str>> {
     let words = tokens.iter().enumerate().filter(|(_, token)| token.is_word());
     words.filter(|&(index, _)| !is_at_first_level(tokens, index)).map(|(_, word)| word.text.clone())

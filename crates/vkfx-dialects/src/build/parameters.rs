@@ -1,12 +1,12 @@
 //! Uniforms as parameters.
 
-use vkfx_param::{Kind, OwnedParam};
+use vkfx_ir::expression::{NumericType, Scalar};
+use vkfx_param::{Kind, Param};
 
-use crate::Program;
+use crate::build::Draft;
 use crate::error::{Place, Result};
 use crate::text::item::Variable;
 use crate::text::token::Token;
-use crate::text::types::{Scalar, Type};
 use crate::text::unit::Unit;
 
 const MAX_PARAMETERS: usize = 512;
@@ -14,22 +14,27 @@ const MAX_PARAMETERS: usize = 512;
 /// Godot's hints for an sRGB colour.
 pub const COLOR_HINTS: [&str; 2] = ["source_color", "hint_color"];
 
-/// What a shader says of a uniform.
+/// A uniform's name, type, default and hints, as the shader declares them.
 pub struct Declaration {
     pub name: String,
     pub about: String,
-    pub ty: Type,
-    /// The elements of an array.
+    pub ty: NumericType,
+    /// The number of elements, if the uniform is an array.
     pub length: Option<usize>,
     pub is_color: bool,
-    /// Made up with zeros. `None` makes the parameter optional.
+    /// The default value, which is padded with zeros if too short. `None` makes the parameter optional.
     pub default: Option<Vec<f64>>,
     pub range: Option<[f64; 2]>,
 }
 
 impl Declaration {
     /// Reads a uniform's default, its hints and its comment.
-    pub fn of(variable: &Variable, ty: Type, length: Option<usize>, unit: &Unit) -> Result<Self> {
+    pub fn of(
+        variable: &Variable,
+        ty: NumericType,
+        length: Option<usize>,
+        unit: &Unit,
+    ) -> Result<Self> {
         let name = variable.name();
         let evaluate = |what: &str, tokens: &[Token]| {
             let fault =
@@ -72,7 +77,7 @@ impl Declaration {
         (format!("{about}{separator}{}", list.join(", ")), range)
     }
 
-    fn kind(&self, default: &[f64]) -> Kind<'static> {
+    fn kind(&self, default: &[f64]) -> Kind {
         let is_color =
             self.is_color && default.iter().all(|channel| (0.0..=100.0).contains(channel));
         match (self.ty.scalar, self.ty.rows) {
@@ -89,8 +94,8 @@ impl Declaration {
     }
 }
 
-impl Program {
-    /// The position of a parameter, which is added if it is new.
+impl Draft {
+    /// Returns the index of a parameter, and adds the parameter if it is new.
     pub(crate) fn declare(&mut self, declaration: &Declaration, place: Place) -> Result<usize> {
         let Declaration { name, ty, length, .. } = declaration;
         if let Some(index) = self.parameters.iter().position(|known| known.name == *name) {
@@ -118,7 +123,7 @@ impl Program {
             }
             _ => {}
         }
-        // A home's range is a hint for its slider, and its default may lie outside.
+        // To the source engine a range is only a hint for a slider, so the default may lie outside it.
         let range = declaration.range.filter(|range| range.iter().all(|end| end.is_finite()));
         let range = range.filter(|_| !matches!(kind, Kind::Bool | Kind::Srgb)).map(|[from, to]| {
             let widen = |[min, max]: [f64; 2], number: &f64| [min.min(*number), max.max(*number)];
@@ -130,9 +135,9 @@ impl Program {
             _ => (*number as f32).to_string(),
         };
         let text = default.iter().map(spell).collect::<Vec<_>>().join(",");
-        let default = declaration.default.is_some().then_some(text);
-        let (name, choices) = (name.clone(), Vec::new());
-        self.parameters.push(OwnedParam { name, about, kind, choices, default, range });
+        let default = declaration.default.is_some().then_some(text.into());
+        let (name, about, choices) = (name.clone().into(), about.into(), Default::default());
+        self.parameters.push(Param { name, about, kind, choices, default, range });
         Ok(self.parameters.len() - 1)
     }
 }
@@ -143,7 +148,8 @@ pub fn description(comment: &str) -> String {
     words.filter(|word| word.contains(|c| c != '*' && c != '/')).collect::<Vec<_>>().join(" ")
 }
 
-/// Godot's `"Slow:30", "Fast"`: a label without a value has the one after its neighbour's.
+/// Parses the options of Godot's `hint_enum`, such as `"Slow:30", "Fast"`. A label without a value gets the
+/// previous value plus one.
 fn enumerate<'a>(options: impl Iterator<Item = &'a Token>) -> Vec<(f64, String)> {
     let mut value = -1.0;
     let option = |token: &Token| {

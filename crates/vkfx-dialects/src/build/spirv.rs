@@ -3,25 +3,26 @@
 use std::collections::HashMap;
 
 use vkfx_build::glslang::{self, ShaderKind};
-use vkfx_param::spirv::{instructions, op};
+use vkfx_ir::spirv::{Capability, Op, instructions};
 
-use super::Stage;
+use super::ShaderStage;
 use crate::error::{Fault, Place, Result};
 use crate::text::rewrite::original_names;
 
-/// In one variable. Drivers set this much aside for each pixel in flight.
+/// The most scalars in one variable. Drivers reserve that much storage for each pixel in flight.
 const MAX_NUMBERS: u64 = 1 << 16;
 
-/// Remembers its modules, because passes often share a stage.
+/// Compiles stages, and caches the SPIR-V by source text, because passes often share a stage.
 #[derive(Default)]
 pub struct Compiler(HashMap<String, Vec<u32>>);
 
 impl Compiler {
-    pub fn compile(&mut self, stage: Stage, glsl: &str) -> Result<Vec<u32>> {
+    pub fn compile(&mut self, stage: ShaderStage, glsl: &str) -> Result<Vec<u32>> {
         if let Some(known) = self.0.get(glsl) {
             return Ok(known.clone());
         }
-        let kind = if stage == Stage::Vertex { ShaderKind::Vertex } else { ShaderKind::Fragment };
+        let kind =
+            if stage == ShaderStage::Vertex { ShaderKind::Vertex } else { ShaderKind::Fragment };
         let words = glslang::compile(kind, glsl, false).map_err(first_fault)?;
         check(&words)?;
         self.0.insert(glsl.into(), words.clone());
@@ -36,21 +37,21 @@ fn first_fault(mut faults: Vec<Fault>) -> Fault {
 }
 
 fn check(module: &[u32]) -> Result<()> {
-    // The numbers in each type, and the value of each constant.
+    // By result ID: the number of scalars in a type, or the value of a constant.
     let mut counts: HashMap<u32, u64> = HashMap::new();
     for (opcode, words) in instructions(module) {
         let count = |id: &u32| counts.get(id).copied().unwrap_or(1);
         let mut size = None;
         match (opcode, &words[1..]) {
-            (op::CAPABILITY, &[capability]) => check_capability(capability)?,
-            (op::CONSTANT, &[_, id, value]) => _ = counts.insert(id, value.into()),
-            (op::TYPE_VECTOR | op::TYPE_MATRIX, &[id, part, parts]) => {
+            (Op::Capability, &[capability]) => check_capability(capability)?,
+            (Op::Constant, &[_, id, value]) => _ = counts.insert(id, value.into()),
+            (Op::TypeVector | Op::TypeMatrix, &[id, part, parts]) => {
                 size = Some((id, count(&part) * u64::from(parts)));
             }
-            (op::TYPE_ARRAY, &[id, element, length]) => {
+            (Op::TypeArray, &[id, element, length]) => {
                 size = Some((id, count(&element) * count(&length)))
             }
-            (op::TYPE_STRUCT, &[id, ref fields @ ..]) => {
+            (Op::TypeStruct, &[id, ref fields @ ..]) => {
                 size = Some((id, fields.iter().map(count).sum()))
             }
             _ => {}
@@ -64,16 +65,18 @@ fn check(module: &[u32]) -> Result<()> {
     vkfx_build::validate(module).or_else(|message| Place::NOWHERE.fault(message))
 }
 
-/// Allows those that need no feature of the device.
-fn check_capability(capability: u32) -> Result<()> {
-    Place::NOWHERE.refuse(match capability {
-        // Matrix, Shader, ImageQuery and DerivativeControl.
-        0 | 1 | 50 | 51 => return Ok(()),
-        2 => "`gl_PrimitiveID` and `gl_Layer`".into(),
-        10 => "double precision".into(),
-        25 => "`textureGatherOffsets`, or a gather's offset that is not constant".into(),
-        32 | 33 => "clip and cull distances".into(),
-        35 | 52 => "shading by sample".into(),
-        other => format!("a feature that this shader uses (SPIR-V capability {other})"),
+/// Allows only the capabilities that need no optional device feature.
+fn check_capability(number: u32) -> Result<()> {
+    use Capability::*;
+    Place::NOWHERE.refuse(match Capability::from_u32(number) {
+        Some(Matrix | Shader | ImageQuery | DerivativeControl) => return Ok(()),
+        Some(Geometry) => "`gl_PrimitiveID` and `gl_Layer`".into(),
+        Some(Float64) => "double precision".into(),
+        Some(ImageGatherExtended) => {
+            "`textureGatherOffsets`, or a gather's offset that is not constant".into()
+        }
+        Some(ClipDistance | CullDistance) => "clip and cull distances".into(),
+        Some(SampleRateShading | InterpolationFunction) => "shading by sample".into(),
+        _ => format!("a feature that this shader uses (SPIR-V capability {number})"),
     })
 }

@@ -16,7 +16,7 @@ pub fn parse(text: &str, first_line: u32) -> Result<Value> {
     })
 }
 
-/// Apple's parser allows them, so many ISF headers have them.
+/// Removes trailing commas. Apple's JSON parser allows them, so many ISF headers have them.
 fn without_trailing_commas(text: &str) -> String {
     let (mut in_string, mut escaped) = (false, false);
     let keep = |&(index, character): &(usize, char)| {
@@ -43,7 +43,7 @@ pub fn flag(value: &Value) -> bool {
     number(value).is_some_and(|number| number > 0.0)
 }
 
-/// A string or a number as text, and anything else as none.
+/// Returns a string or a number as text, and an empty string for anything else.
 pub fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

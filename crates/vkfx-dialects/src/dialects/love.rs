@@ -1,10 +1,11 @@
 //! LÖVE: an `effect` function, a `position` function, or both.
 
-use crate::build::{Builder, Draw, Stage};
+use vkfx_ir::{Dialect, ImageOrigin, ImageSource};
+
+use crate::build::{Builder, Draw, ShaderStage, WHITE};
 use crate::error::Result;
 use crate::text::preprocess::Text;
 use crate::text::token::Token;
-use crate::{Dialect, Fallback, Origin, Source};
 
 const PRELUDE: &str = include_str!("../../glsl/love.glsl");
 
@@ -19,8 +20,8 @@ pub fn recognises(tokens: &[Token]) -> bool {
 }
 
 pub fn build(builder: &mut Builder, source: Text, tokens: &[Token]) -> Result<()> {
-    builder.program.dialect = Dialect::Love;
-    builder.program.origin = Origin::TopLeft;
+    builder.draft.dialect = Dialect::Love;
+    builder.draft.output.origin = ImageOrigin::TopLeft;
     if let Some(token) = tokens.iter().find(|token| token.is_any(&["love_Canvases", "VideoTexel"]))
     {
         return token.place.refuse(format!("`{}`", token.text));
@@ -31,15 +32,15 @@ pub fn build(builder: &mut Builder, source: Text, tokens: &[Token]) -> Result<()
         let texts = [Text::prelude(switch), Text::prelude(PRELUDE), source];
         builder.unit(stage, &texts[..2 + usize::from(is_there)])
     };
-    let fragment = unit(Stage::Fragment, has_effect(tokens))?;
-    let mut vertex = unit(Stage::Vertex, defines(tokens, "vec4", "position"))?;
+    let fragment = unit(ShaderStage::Fragment, has_effect(tokens))?;
+    let mut vertex = unit(ShaderStage::Vertex, defines(tokens, "vec4", "position"))?;
     vertex.remove_uncalled();
-    builder.add(Draw { name: "effect", vertex, fragment, target: None }, &mut |program, sampler| {
+    builder.add(Draw { name: "effect", vertex, fragment, target: None }, &mut |draft, sampler| {
         let source = match sampler.name() {
-            "MainTex" => Source::Input,
-            _ => program.picture_for(sampler, Fallback::WHITE),
+            "MainTex" => ImageSource::Input,
+            _ => draft.picture_for(sampler, WHITE),
         };
-        Ok(program.sampler(source))
+        Ok(draft.sampler(source))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Tells the dialects apart. Each is a prelude, in `glsl/`, and the rules in its module here.
+//! Detects a shader's dialect. Each dialect consists of a GLSL prelude in `glsl/` and a module here.
 
 mod godot;
 mod isf;
@@ -14,7 +14,7 @@ use crate::text::item::{self, Item, Storage};
 use crate::text::preprocess::Text;
 use crate::text::token::lex;
 
-/// Fills in the builder's program, and says whether `text` is in any dialect.
+/// Fills in the builder's draft, and says whether `text` is in any dialect.
 pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     let source = Text(FileId::MAIN, text);
     if text.trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{') {
@@ -33,7 +33,8 @@ pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     if !tokens.iter().any(|token| token.is_any(&["main", "mainImage", "transition", "include"])) {
         return Ok(false);
     }
-    // The rest differ only in their entry point, which a macro or a condition may hide.
+    // The remaining dialects differ only in their entry point. A macro or an `#if` may hide that, so
+    // preprocess first.
     let items = item::parse(&builder.reader.preprocess(&[source])?)?;
     let defines = |ty, entry| {
         items.iter().any(|item| {
@@ -41,7 +42,8 @@ pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
         })
     };
     let has_image = defines("void", "mainImage");
-    // With uniforms of its own, a `main` that calls `mainImage` has left Shadertoy behind.
+    // A shader whose `main` calls `mainImage`, and which declares its own uniforms, is a port from
+    // Shadertoy to plain GLSL.
     let has_uniforms =
         items.iter().filter_map(Item::variable).any(|v| v.storage == Storage::Uniform);
     let build = match () {

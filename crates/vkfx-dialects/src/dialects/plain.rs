@@ -1,25 +1,29 @@
 //! A fragment shader with a `main`, as glslViewer runs it.
 
-use crate::build::{Builder, Stage};
+use vkfx_ir::{Dialect, Fallback, Sampler, Wrap};
+
+use crate::build::{BLACK, Builder, ShaderStage};
 use crate::error::{FileId, Result};
 use crate::text::item::{Storage, Variable};
 use crate::text::preprocess::Text;
 use crate::text::token::{Token, is_at, lex};
 use crate::text::unit::Unit;
-use crate::{Fallback, Sampler, Wrap};
 
 const PRELUDE: &str = include_str!("../../glsl/plain.glsl");
 
-/// What hosts call the picture that a shader works on. Without one, it is the first sampler.
+/// The names that hosts give to the input picture's sampler. If none is declared, the first sampler gets
+/// the input.
 const INPUT_NAMES: [&str; 5] = ["u_tex0", "iChannel0", "tDiffuse", "uSampler", "u_scene"];
 
-/// How the names start of samplers that glslViewer and GLSL Sandbox draw to themselves.
+/// The prefixes of the samplers for the render targets of glslViewer and GLSL Sandbox, which are not
+/// supported.
 const BUFFER_NAMES: [&str; 6] =
     ["u_buffer", "u_doubleBuffer", "u_pyramid", "u_flood", "u_sceneBuffer", "backbuffer"];
 
 pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
+    builder.draft.dialect = Dialect::Glsl;
     let texts = [Text::prelude(super::shadertoy::INPUTS), Text::prelude(PRELUDE), source];
-    let tokens = builder.tokens(Stage::Fragment, &texts)?;
+    let tokens = builder.tokens(ShaderStage::Fragment, &texts)?;
     let mut unit = Unit::parse(first_output_only(tokens)?)?;
 
     let samplers: Vec<Token> = unit.samplers().iter().map(|sampler| sampler.name.clone()).collect();
@@ -34,15 +38,14 @@ pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
 
     let input = samplers.iter().find(|name| name.is_any(&INPUT_NAMES)).or(samplers.first());
     let draw = builder.covering("main", unit, None)?;
-    builder.add(draw, &mut |program, sampler| {
+    builder.add(draw, &mut |draft, sampler| {
         if BUFFER_NAMES.iter().any(|start| sampler.name().starts_with(start)) {
             let feature = format!("buffers such as `{}` in plain GLSL", sampler.name());
             return sampler.name.place.refuse(feature);
         }
         let is_input = input.is_some_and(|input| input.text == sampler.name.text);
-        let source =
-            program.picture_for(sampler, if is_input { Fallback::Input } else { Fallback::BLACK });
-        Ok(Sampler { wrap: Wrap::Repeat, ..program.sampler(source) })
+        let source = draft.picture_for(sampler, if is_input { Fallback::Input } else { BLACK });
+        Ok(Sampler { wrap: Wrap::Repeat, ..draft.sampler(source) })
     })
 }
 
@@ -67,7 +70,8 @@ fn is_input(variable: &Variable) -> bool {
     matches!(variable.storage, Storage::Varying | Storage::In) && variable.length.is_none()
 }
 
-/// What the host would have given: a varying of a flat quad, or the size of a texture.
+/// Returns GLSL for the value that the source engine would supply, guessed from the variable's name: a
+/// varying of a full-screen quad, or the size of a texture.
 fn known_value(variable: &Variable, samplers: &[Token], has_one_uv: bool) -> Option<String> {
     if variable.storage == Storage::Uniform && variable.ty.is("vec2") && variable.value.is_empty() {
         let sampler = variable.name().strip_suffix("Resolution")?;

@@ -1,30 +1,31 @@
 //! gl-transitions: a `transition` function between two pictures.
 
-use crate::build::{Builder, Stage};
+use vkfx_ir::{Dialect, Fallback};
+
+use crate::build::{BLACK, Builder, ShaderStage};
 use crate::error::{Fault, Result};
 use crate::text::item::{Storage, Variable};
 use crate::text::preprocess::Text;
 use crate::text::token::lex;
-use crate::{Dialect, Fallback};
 
 const PRELUDE: &str = include_str!("../../glsl/transition.glsl");
 
 pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
-    builder.program.dialect = Dialect::Transition;
-    let mut unit = builder.unit(Stage::Fragment, &[Text::prelude(PRELUDE), source])?;
+    builder.draft.dialect = Dialect::Transition;
+    let mut unit = builder.unit(ShaderStage::Fragment, &[Text::prelude(PRELUDE), source])?;
     unit.variables_mut().try_for_each(take_default_from_comment)?;
 
-    let program = &mut builder.program;
-    let from = program.picture("from", "The first picture.", Fallback::Input);
-    let to = program.picture("to", "The second picture.", Fallback::BLACK);
+    let draft = &mut builder.draft;
+    let from = draft.picture("from", "The first picture.", Fallback::Input);
+    let to = draft.picture("to", "The second picture.", BLACK);
     let draw = builder.covering("transition", unit, None)?;
-    builder.add(draw, &mut |program, sampler| {
+    builder.add(draw, &mut |draft, sampler| {
         let source = match sampler.name() {
             "vkfx_from" => from,
             "vkfx_to" => to,
-            _ => program.picture_for(sampler, Fallback::BLACK),
+            _ => draft.picture_for(sampler, BLACK),
         };
-        Ok(program.sampler(source))
+        Ok(draft.sampler(source))
     })
 }
 

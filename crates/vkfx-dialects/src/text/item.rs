@@ -4,7 +4,8 @@ use super::rewrite::original_name;
 use super::token::{Token, closing, find_end, is_at, split_commas};
 use crate::error::Result;
 
-/// Those that say nothing to vkfx are dropped. `instance` and `global` are Godot's.
+/// The qualifiers that may start a declaration. Those that vkfx has no use for are dropped. `instance` and
+/// `global` are Godot's.
 const QUALIFIERS: [&str; 14] = [
     "const",
     "uniform",
@@ -22,9 +23,9 @@ const QUALIFIERS: [&str; 14] = [
     "global",
 ];
 
-/// The most letters of a comment that describe a variable.
+/// The most characters of a comment that are kept as a variable's description.
 const MAX_COMMENT: usize = 400;
-/// The most tokens in the brackets of `float[N] a, b`, which each name gets a copy of.
+/// The most tokens in the brackets of `float[N] a, b`. There is a limit because each name gets a copy.
 const MAX_SHARED_LENGTH: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,7 @@ pub enum Storage {
     Private,
     Const,
     Uniform,
-    /// An input or an output, by the stage.
+    /// An output of the vertex stage, and an input of the fragment stage.
     Varying,
     In,
     Out,
@@ -70,7 +71,7 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// As the user spelled it.
+    /// The variable's name as the user spelled it, before any renaming.
     pub fn name(&self) -> &str {
         original_name(&self.name.text)
     }
@@ -91,7 +92,7 @@ impl Variable {
         self.hints.iter().any(|hint| hint.is_any(names))
     }
 
-    /// Its declaration as a constant or a private variable.
+    /// The tokens that declare this variable as a constant or as a private global.
     pub fn tokens(&self) -> Vec<Token> {
         let symbol = |text: &str| self.name.with_text(text);
         let mut tokens = Vec::from_iter((self.storage == Storage::Const).then(|| symbol("const")));
@@ -244,7 +245,8 @@ fn brackets(tokens: &[Token]) -> (Option<&[Token]>, &[Token]) {
     (Some(&tokens[1..end]), &tokens[end + 1..])
 }
 
-/// Commas part Godot's hints as well, but a declaration with hints has one name.
+/// Splits a declaration at its commas. Commas also separate Godot's hints, but a declaration with hints has
+/// only one name, so it is not split.
 fn split_declarators(tokens: &[Token]) -> Vec<&[Token]> {
     let has_hints = is_at(tokens, find_end(tokens, 0, &[":", "=", ","]), ":");
     if has_hints { vec![tokens] } else { split_commas(tokens) }

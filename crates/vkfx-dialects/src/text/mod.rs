@@ -6,4 +6,4 @@ pub mod reader;
 pub mod rewrite;
 pub mod unit;
 
-pub use vkfx_build::text::{expression, preprocess, token, types};
+pub use vkfx_build::text::{expression, preprocess, token};

@@ -24,7 +24,7 @@ impl Reader<'_> {
         Ok(tokens)
     }
 
-    /// Reads a file that belongs with the main one, though that does not include it.
+    /// Reads a companion file, such as a vertex shader, that the main file does not `#include`.
     pub fn read(&mut self, path: &Path) -> Result<(FileId, String)> {
         let text =
             self.sources.read(path).or_else(|error| Place::NOWHERE.fault(error.to_string()))?;
@@ -33,8 +33,12 @@ impl Reader<'_> {
 
     /// The file that marks the root of the Godot project that the shader is in.
     pub fn godot_project(&self) -> Option<PathBuf> {
-        let shader = std::path::absolute(self.files.path(FileId::MAIN)).ok()?;
-        shader.ancestors().map(|folder| folder.join("project.godot")).find(|file| file.is_file())
+        let (assets, shader) = (self.sources.assets(), self.files.path(FileId::MAIN));
+        // Only an absolute path leads above the current folder, but a host's loader may know only
+        // relative ones.
+        let paths = [std::path::absolute(shader).ok(), Some(shader.into())];
+        let folders = paths.iter().flatten().flat_map(|path: &PathBuf| path.ancestors().skip(1));
+        folders.map(|folder| folder.join("project.godot")).find(|file| assets.has_file(file))
     }
 
     fn resolve(&self, name: &str, place: Place) -> Result<PathBuf> {
@@ -58,7 +62,7 @@ struct Included<'r, 'a> {
 impl Includes for Included<'_, '_> {
     fn open(&mut self, name: &str, place: Place, depth: usize) -> Result<Option<(FileId, String)>> {
         let path = self.reader.resolve(name, place)?;
-        if self.once.contains(&real_path(&path)) {
+        if self.once.contains(&self.reader.sources.assets().canonical(&path)) {
             return Ok(None);
         }
         let text = self.reader.sources.include(&path, depth);
@@ -67,10 +71,6 @@ impl Includes for Included<'_, '_> {
     }
 
     fn once(&mut self, file: FileId) {
-        self.once.insert(real_path(self.reader.files.path(file)));
+        self.once.insert(self.reader.sources.assets().canonical(self.reader.files.path(file)));
     }
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }

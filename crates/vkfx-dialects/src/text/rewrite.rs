@@ -1,21 +1,23 @@
-//! Makes older GLSL mean in Vulkan's what it meant at home.
+//! Rewrites older GLSL so that it means the same in Vulkan GLSL as it did in the source engine.
 
 use std::collections::{HashMap, HashSet};
 
-use super::token::{Class, Token, closing, find_end, is_at, split_commas};
-use super::types::Type;
+use vkfx_ir::expression::NumericType;
 
-/// Goes before a user's name that Vulkan's GLSL has taken.
+use super::token::{Class, Token, closing, find_end, is_at, split_commas};
+
+/// The prefix added to a user's name that is reserved in Vulkan GLSL.
 const PREFIX: &str = "vkfx_users_";
 
-/// Free names in some dialect, but not in Vulkan's GLSL. `main` is vkfx's own.
+/// Names that some dialect allows, but that Vulkan GLSL reserves. `main` is listed because vkfx generates
+/// its own.
 const RESERVED: &str = "main active asm atomic_uint buffer cast class coherent common double enum \
     extern external filter fixed goto half image1D image2D image3D imageCube inline input \
     interface long namespace noinline output packed partition patch public readonly resource \
     restrict sample sampler samplerShadow shared short sizeof static subpassInput subroutine \
     superp template textureBuffer this typedef union unsigned using volatile writeonly";
 
-/// Qualifiers where a word follows, and otherwise names.
+/// Words that are treated as qualifiers when another word follows, and otherwise as the user's names.
 const LATER_QUALIFIERS: [&str; 11] = [
     "smooth",
     "flat",
@@ -30,7 +32,7 @@ const LATER_QUALIFIERS: [&str; 11] = [
     "precision",
 ];
 
-/// Built-in functions that GLSL 1.10 or ES 1.00 lacks, so that shaders bring their own.
+/// Built-in functions that GLSL 1.10 or ES 1.00 lacks, so that old shaders define their own versions.
 const LATER_FUNCTIONS: &str = "acosh asinh atanh bitCount bitfieldExtract bitfieldInsert \
     bitfieldReverse cosh determinant findLSB findMSB floatBitsToInt floatBitsToUint fma frexp \
     fwidth intBitsToFloat inverse isinf isnan ldexp max3 mid3 min3 modf noise1 noise2 noise3 noise4 outerProduct \
@@ -39,12 +41,13 @@ const LATER_FUNCTIONS: &str = "acosh asinh atanh bitCount bitfieldExtract bitfie
     trunc uaddCarry uintBitsToFloat umulExtended unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 \
     unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
 
-/// Built-in functions of floats or vectors of one size. Old drivers let a shader define them again.
+/// Built-in functions whose arguments are floats or vectors of one size. Old drivers let a shader redefine
+/// them.
 const FIRST_FUNCTIONS: &str = "abs acos asin atan ceil clamp cos degrees distance dot exp exp2 \
     floor fract inversesqrt length log log2 max min mix mod normalize pow radians reflect refract \
     sign sin smoothstep sqrt step tan";
 
-/// Functions that have another name here. Those that start with `vkfx_` are in common.glsl.
+/// Old function names, each with its replacement. Replacements that start with `vkfx_` are in common.glsl.
 const REPLACED: [(&str, &str); 11] = [
     ("texture2D", "texture"),
     ("texture2DLod", "textureLod"),
@@ -69,13 +72,14 @@ pub fn original_names(message: &str) -> String {
     message.replace(PREFIX, "")
 }
 
-/// Renames what clashes.
+/// Renames the user's identifiers that clash with Vulkan GLSL, replaces old function names, turns `out`
+/// parameters into `inout`, and respells literals such as `1f`.
 pub fn modernise(tokens: Vec<Token>) -> Vec<Token> {
     let replaced = HashMap::from(REPLACED);
     let [reserved, first, mut later]: [HashSet<&str>; 3] =
         [RESERVED, FIRST_FUNCTIONS, LATER_FUNCTIONS].map(|words| words.split(' ').collect());
     later.extend(replaced.keys());
-    // The user's own functions among those, by name and number of parameters.
+    // The built-in functions that the user has redefined, by name and number of parameters.
     let mut own = HashSet::new();
     let mut depth = 0;
     let rewrite = |(index, token): (usize, &Token)| {
@@ -102,7 +106,7 @@ pub fn modernise(tokens: Vec<Token>) -> Vec<Token> {
         } else if let Some(name) = replaced.get(text).filter(|_| is_later) {
             token.with_text(*name)
         } else if token.is("out") && depth > 0 {
-            // An argument that the function does not write then keeps its value.
+            // With `inout`, an argument that the function does not write keeps its value.
             token.with_text("inout")
         } else if token.class == Class::Number && is_float_without_point(text) {
             token.with_text(text.replace(['f', 'F'], ".0"))
@@ -118,13 +122,14 @@ fn are_floats_of_one_size(parameters: &[&[Token]]) -> bool {
     ["float", "vec2", "vec3", "vec4"].iter().any(|ty| parameters.iter().all(|p| has(p, ty)))
 }
 
-/// Godot and some drivers take `1f`.
+/// Whether a literal is like `1f`, which Godot and some drivers accept but glslang does not.
 fn is_float_without_point(number: &str) -> bool {
     number.strip_suffix(['f', 'F']).is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// Starts each unset variable at zero, each time that its declaration is reached, as WebGL does
-/// and as authors on other drivers come to rely on. `structs` gains the structs that it meets.
+/// Initialises every variable that has no initialiser to zero, each time that its declaration is reached.
+/// WebGL does this, and authors on other drivers come to rely on it. Any struct types that are declared in
+/// `tokens` are added to `structs`.
 pub fn zero_variables(tokens: &[Token], structs: &mut HashSet<String>) -> Vec<Token> {
     let mut replacements = HashMap::new();
     let mut index = 0;
@@ -137,7 +142,7 @@ pub fn zero_variables(tokens: &[Token], structs: &mut HashSet<String>) -> Vec<To
         } else if token.is("struct") && is_at(tokens, index + 1, "{") {
             index = closing(tokens, index + 1);
         } else if !is_const
-            && (Type::named(&token.text).is_some() || structs.contains(&*token.text))
+            && (NumericType::named(&token.text).is_some() || structs.contains(&*token.text))
         {
             index = zero_declarators(tokens, index, structs, &mut replacements);
         } else if token.is("void") && is_at(tokens, index + 2, "(") {
@@ -151,7 +156,8 @@ pub fn zero_variables(tokens: &[Token], structs: &mut HashSet<String>) -> Vec<To
     tokens.iter().enumerate().map(replace).collect()
 }
 
-/// Follows the type at `start`, and returns the index of the last token that it has dealt with.
+/// Adds initialisers to the declarators that follow the type at `start`. Returns the index of the last
+/// token that it has handled.
 fn zero_declarators(
     tokens: &[Token],
     start: usize,
@@ -166,7 +172,7 @@ fn zero_declarators(
     };
     let first = skip_brackets(start + 1);
     let ty = &tokens[start].text;
-    let is_basic = first == start + 1 && Type::named(ty).is_some();
+    let is_basic = first == start + 1 && NumericType::named(ty).is_some();
     let mut name = first;
     while tokens.get(name).is_some_and(Token::is_word) {
         let after = skip_brackets(name + 1);
@@ -184,10 +190,12 @@ fn zero_declarators(
             if is_basic && after == name + 1 {
                 replacements.insert(end, format!("= {ty}(0){close}"));
             } else if structs.contains(&**variable) {
-                // glslang takes a struct's name for a variable's only at the start of a list.
+                // glslang accepts a variable with the name of a struct only at the start of a declarator
+                // list.
                 replacements.insert(end, format!("= {{}}{close}"));
             } else {
-                // `{}` alone would apply once a call, and not once a turn of a loop.
+                // `= {}` alone would take effect once per call, not once per loop iteration. So declare a
+                // second, zeroed variable, and copy from it.
                 let length: Vec<&str> = tokens[name + 1..after].iter().map(|t| &*t.text).collect();
                 let zero = format!("vkfx_zero_{variable}");
                 replacements.insert(name, format!("{zero}{} = {{}}, {variable}", length.join(" ")));

@@ -3,26 +3,27 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::expression::{Expression, Numbers};
+use vkfx_ir::expression::{Numbers, NumericType, Scalar};
+
+use super::expression::parse_expression;
 use super::item::{self, Item, Storage, Variable};
 use super::rewrite::{modernise, original_name};
 use super::token::{Token, names};
-use super::types::{Scalar, Type};
 use crate::error::Result;
 
-/// The function with which each prelude starts its stage.
+/// The name of the entry point that each prelude defines.
 pub const ENTRY: &str = "vkfx_entry";
 
 /// The most elements of a uniform or varying array.
 const MAX_LENGTH: f64 = 4096.0;
 
-/// Built-in functions that glslang does not evaluate while it compiles.
+/// Built-in functions that glslang does not constant-fold.
 const UNFOLDED: &str = "acosh asinh atanh cosh determinant floatBitsToInt floatBitsToUint \
     intBitsToFloat inverse matrixCompMult packHalf2x16 packSnorm2x16 packUnorm2x16 sinh tanh \
     transpose uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16";
 
 pub struct Unit {
-    /// The prelude's, then the user's.
+    /// The prelude's declarations, followed by the user's.
     pub items: Vec<Item>,
     constants: HashMap<Rc<str>, Numbers>,
 }
@@ -30,9 +31,10 @@ pub struct Unit {
 impl Unit {
     /// `tokens` are preprocessed, and start with a prelude.
     ///
-    /// A user's declaration replaces the prelude's of the same name. But where the user declares
-    /// a uniform or an input that the prelude computes, the prelude gives the value. One that
-    /// has the hint `optional` is there only if the user declares it, and can then be set too.
+    /// A user's declaration replaces the prelude's declaration of the same name. The exception is a uniform
+    /// or an input whose value the prelude computes: that keeps the prelude's value. A prelude variable
+    /// with the hint `optional` exists only if the user declares it, and then also becomes a parameter that
+    /// can override the value.
     pub fn parse(tokens: Vec<Token>) -> Result<Self> {
         let (own, mut prelude): (Vec<_>, Vec<_>) =
             item::parse(&modernise(tokens))?.into_iter().partition(Item::is_users);
@@ -52,7 +54,7 @@ impl Unit {
     fn evaluate_constants(&mut self) {
         for variable in self.items.iter().filter_map(Item::variable) {
             if let (Storage::Const, None) = (variable.storage, &variable.length)
-                && let Some(ty) = Type::named(&variable.ty.text)
+                && let Some(ty) = NumericType::named(&variable.ty.text)
                 && let Ok(Numbers { values, .. }) = self.evaluate(&variable.value)
                 && values.len() == ty.numbers()
             {
@@ -62,7 +64,8 @@ impl Unit {
         }
     }
 
-    /// Makes variables of the constants that glslang cannot work out, though other compilers do.
+    /// Turns constants into variables if glslang cannot fold their initialisers, which other compilers
+    /// accept.
     fn relax_constants(&mut self) {
         let mut unknown: HashSet<Rc<str>> = UNFOLDED.split(' ').map(Into::into).collect();
         for item in &mut self.items {
@@ -152,13 +155,13 @@ impl Unit {
 
     /// The value of an expression of numbers and the unit's constants.
     pub fn evaluate(&self, tokens: &[Token]) -> std::result::Result<Numbers, String> {
-        Expression::parse(tokens)?.evaluate(&|name| self.constants.get(name).cloned())
+        parse_expression(tokens)?.evaluate(&|name| self.constants.get(name).cloned())
     }
 
     /// The number of elements of an array.
     pub fn length(&self, variable: &Variable) -> Result<Option<usize>> {
         let Some(tokens) = &variable.length else { return Ok(None) };
-        let length = match Type::named(&variable.ty.text) {
+        let length = match NumericType::named(&variable.ty.text) {
             Some(ty) if tokens.is_empty() && !variable.value.is_empty() => {
                 self.evaluate(&variable.value).map(|all| (all.values.len() / ty.numbers()) as f64)
             }
@@ -173,7 +176,8 @@ impl Unit {
     }
 }
 
-/// Gives a prelude's value the type that the user declares it with, if that can hold it.
+/// If `item` redeclares a value that the prelude computes, converts the prelude's value to the user's type
+/// and returns true. Returns false if there is no such value, or if the types are incompatible.
 fn adopt(item: &Item, prelude: &mut [Item]) -> bool {
     let Item::Variable(own) = item else { return false };
     if matches!(own.storage, Storage::Private | Storage::Const) || !own.value.is_empty() {
@@ -186,7 +190,7 @@ fn adopt(item: &Item, prelude: &mut [Item]) -> bool {
     let Some(given) = variables.find(|given| given.name.text == own.name.text) else {
         return false;
     };
-    let fits = match (Type::named(&own.ty.text), Type::named(&given.ty.text)) {
+    let fits = match (NumericType::named(&own.ty.text), NumericType::named(&given.ty.text)) {
         _ if own.length.is_some() != given.length.is_some() => false,
         _ if own.ty.text == given.ty.text => true,
         (Some(wanted), Some(has)) if own.length.is_none() && wanted.columns * has.columns == 1 => {

@@ -7,19 +7,22 @@ fn an_error_names_its_line() {
     let cases = [
         (
             "/* a\nb */\n#define M(x) \\\n x + bad\n#line 90\nfloat f() {\n return M(1.); }",
-            ":7: 'bad'",
+            ":7: error: 'bad'",
         ),
-        ("uniform float a,\n b = 2.;\nfloat x = sample;", ":3: 'sample' : undeclared"),
-        ("\nfloat f() {\n return (1.; }", ":3: this `(` has no partner"),
-        ("\nuniform vec2 v = vec3(1);", ":2: the default of `v` has 3 numbers, not 2"),
-        ("\nuniform float v = other;", ":2: in the default of `v`: `other` is no known number"),
-        ("\nuniform float v = 1. / 0.;", ":2: the default of `v` is not a finite number"),
-        ("\nuniform float a\nuniform float b;", ":2: syntax error"),
-        ("\n\n#defin A", ":3: unknown directive `defin`; did you mean `define`?"),
-        ("\n#ifdef A", ":2: this `#if` has no `#endif`"),
-        ("\n#error no way", ":2: #error no way"),
-        ("\n/* open", ":2: this comment has no end"),
-        ("\nfloat x = 1. − 2.;", ":2: `−` has no meaning here"),
+        ("uniform float a,\n b = 2.;\nfloat x = sample;", ":3: error: 'sample' : undeclared"),
+        ("\nfloat f() {\n return (1.; }", ":3: error: this `(` has no partner"),
+        ("\nuniform vec2 v = vec3(1);", ":2: error: the default of `v` has 3 numbers, not 2"),
+        (
+            "\nuniform float v = other;",
+            ":2: error: in the default of `v`: `other` is no known number",
+        ),
+        ("\nuniform float v = 1. / 0.;", ":2: error: the default of `v` is not a finite number"),
+        ("\nuniform float a\nuniform float b;", ":2: error: syntax error"),
+        ("\n\n#defin A", ":3: error: unknown directive `defin`; did you mean `define`?"),
+        ("\n#ifdef A", ":2: error: this `#if` has no `#endif`"),
+        ("\n#error no way", ":2: error: #error no way"),
+        ("\n/* open", ":2: error: this comment has no end"),
+        ("\nfloat x = 1. − 2.;", ":2: error: `−` has no meaning here"),
         ("\n#include \"gone.glsl\"", "gone.glsl: no such file"),
         ("\n#include \"a.glsl\"", "include cycle"),
     ];
@@ -28,35 +31,44 @@ fn an_error_names_its_line() {
     }
     assert_error(
         "\n\nvoid mainImage(out vec3 c, vec2 p) {}",
-        "a.glsl:3: 'mainImage' : no matching",
+        "a.glsl:3: error: 'mainImage' : no matching",
     );
-    assert_error("shader_type canvas_item;\n\nvoid vertex() {\n UV = 1; }", "a.glsl:4: 'assign'");
-    assert_error("shader_type canvas_item\nvoid fragment() {}", "a.glsl:1: a `;` is missing");
+    assert_error(
+        "shader_type canvas_item;\n\nvoid vertex() {\n UV = 1; }",
+        "a.glsl:4: error: 'assign'",
+    );
+    assert_error(
+        "shader_type canvas_item\nvoid fragment() {}",
+        "a.glsl:1: error: a `;` is missing",
+    );
 }
 
 #[test]
 fn an_error_names_the_file_that_it_is_in() {
     let files =
         [("a.frag", &*plain("#include \"lib/b.glsl\"", "1")), ("lib/b.glsl", "\nint i = j;")];
-    assert!(error_of(&files).starts_with("lib/b.glsl:2: 'j'"));
+    assert!(error_of(&files).starts_with("lib/b.glsl:2: error: 'j'"));
     let files = [("a.fs", "/*{}*/ void main() {}"), ("a.vs", "void main() {\n\nnope(); }")];
-    assert!(error_of(&files).starts_with("a.vs:3: 'nope'"));
+    assert!(error_of(&files).starts_with("a.vs:3: error: 'nope'"));
 }
 
 #[test]
 fn an_error_in_an_isf_header_names_its_line() {
     let cases = [
-        (r#""INPUTS": [{ "NAME": "a" "TYPE": 1 }]"#, ":3: in the JSON"),
+        (r#""INPUTS": [{ "NAME": "a" "TYPE": 1 }]"#, ":3: error: in the JSON"),
         (r#""INPUTS": [{ "NAME": "a", "TYPE": "colour" }]"#, "did you mean `color`?"),
         (
             r#""INPUTS": [{ "NAME": "a; float b", "TYPE": "float" }]"#,
-            ":3: `a; float b` is not a name",
+            ":3: error: `a; float b` is not a name",
         ),
         (
             r#""INPUTS": [{ "NAME": "a", "TYPE": "audioFFT" }]"#,
-            ":3: vkfx does not support audioFFT",
+            ":3: error: vkfx does not support audioFFT",
         ),
-        (r#""PASSES": [{ "TARGET": "t", "WIDTH": "$W / 2" }]"#, ":3: in the size of `t`: `W`"),
+        (
+            r#""PASSES": [{ "TARGET": "t", "WIDTH": "$W / 2" }]"#,
+            ":3: error: in the size of `t`: `W`",
+        ),
         (r#""IMPORTED": { "p": { "PATH": "http://localhost/p.png" } }"#, "p.png: no such file"),
     ];
     for (entry, expected) in cases {

@@ -80,7 +80,7 @@ fn the_preprocessor_follows_c() {
     for (directives, value, expected) in cases {
         let text = plain(&format!("{directives}\nuniform int v = {value};"), "v");
         let program = open(&[("a.glsl", &text)]).unwrap().unwrap();
-        assert_eq!(program.parameters[0].default.as_deref(), Some(expected), "{directives}");
+        assert_eq!(program.params[0].default.as_deref(), Some(expected), "{directives}");
     }
 }
 
@@ -91,7 +91,7 @@ fn an_include_is_found_beside_its_includer() {
         ("lib/b.glsl", "#include \"c.glsl\""),
         ("lib/c.glsl", "#pragma once\nuniform float k;"),
     ]);
-    assert_eq!(program.parameters[0].name, "k");
+    assert_eq!(program.params[0].name, "k");
 }
 
 #[test]
@@ -99,6 +99,6 @@ fn a_file_as_windows_saves_it_gives_the_same_program() {
     for text in SAMPLES {
         let comment = if text.starts_with('{') { "" } else { " // été, 日本語" };
         let saved = format!("\u{feff}{}{comment}", text.replace('\n', "\r\n"));
-        assert_eq!(open(&[("a.glsl", &saved)]).unwrap(), open(&[("a.glsl", text)]).unwrap());
+        assert_eq!(program(&saved).to_bytes(), program(text).to_bytes());
     }
 }

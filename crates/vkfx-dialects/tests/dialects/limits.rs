@@ -102,14 +102,11 @@ fn damaged_shaders_give_an_error_or_a_usable_program() {
             compile(Path::new("a.glsl"), &text, &mut Sources::default())
         });
         if let Ok(Some(program)) = outcome.unwrap_or_else(|_| panic!("on {text}")) {
-            let values: Vec<_> = program.parameters.iter().map(default_of).collect();
-            assert!(
-                program.buffers.iter().all(|b| b
-                    .size
-                    .resolve([8, 8].into(), &values)
-                    .min_element()
-                    > 0)
-            );
+            let values: Vec<_> = program.params.iter().map(default_of).collect();
+            assert!(program.targets.iter().all(|b| {
+                b.size.resolve([8, 8].into(), |index| values[index].clone()).unwrap().min_element()
+                    > 0
+            }));
             assert_eq!(program.passes.last().unwrap().target, None);
             compiled += 1;
         }

@@ -1,8 +1,8 @@
 //! From text to a program. What the programs draw is tested with the engine.
 
+mod engines;
 mod errors;
 mod glsl;
-mod homes;
 mod limits;
 mod parameters;
 mod projects;

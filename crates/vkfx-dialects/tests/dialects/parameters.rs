@@ -3,34 +3,32 @@
 use std::collections::HashMap;
 
 use glam::{UVec2, vec2};
-use vkfx_dialects::{Frame, Mouse, Program};
-use vkfx_param::spirv::{instructions, op, starts_with};
+use vkfx_ir::spirv::{Decoration, Op, instructions, starts_with};
+use vkfx_ir::{FrameInputs, Mouse, Program};
 use vkfx_param::{Kind, Value};
 
-use crate::support::{default_of, plain, program};
+use crate::support::{default_of, plain, program, raster};
 
-type Summary<'a> = (&'a str, Kind<'static>, &'a str, Option<[f64; 2]>, &'a str);
+type Summary<'a> = (&'a str, Kind, &'a str, Option<[f64; 2]>, &'a str);
 
 fn summaries(program: &Program) -> Vec<Summary<'_>> {
-    let defaults = program.parameters.iter().inspect(|parameter| _ = default_of(parameter));
+    let defaults = program.params.iter().inspect(|parameter| _ = default_of(parameter));
     defaults
         .map(|p| (&*p.name, p.kind, p.default.as_deref().unwrap_or("-"), p.range, &*p.about))
         .collect()
 }
 
 /// What the fragment stage finds at the offset that glslang gave a member.
-fn read(program: &Program, name: &str, values: &[Value], frame: &Frame) -> Vec<u32> {
-    const OFFSET: u32 = 35;
-    let pass = &program.passes[0];
+fn read(program: &Program, name: &str, values: &[Value], frame: &FrameInputs) -> Vec<u32> {
+    const OFFSET: u32 = Decoration::Offset as u32;
+    let pass = raster(program, 0);
     let (mut member, mut offsets) = (None, HashMap::new());
     for (opcode, words) in instructions(&pass.fragment) {
         match (opcode, &words[1..]) {
-            (op::MEMBER_NAME, [ty, index, text @ ..])
-                if starts_with(text, &format!("{name}\0")) =>
-            {
+            (Op::MemberName, [ty, index, text @ ..]) if starts_with(text, &format!("{name}\0")) => {
                 member = Some((*ty, *index));
             }
-            (op::MEMBER_DECORATE, &[ty, index, OFFSET, offset]) => {
+            (Op::MemberDecorate, &[ty, index, OFFSET, offset]) => {
                 _ = offsets.insert((ty, index), offset)
             }
             _ => {}
@@ -122,8 +120,9 @@ fn transitions_keep_their_defaults_in_comments() {
     );
     let defaults: Vec<_> = summaries(&program).into_iter().map(|p| (p.0, p.2)).collect();
     let expected = [("a", "4.5"), ("b", "1,2"), ("c", "3,3"), ("d", "true"), ("e", "true")];
-    assert_eq!(defaults[1..], expected);
-    assert_eq!((defaults[0].0, &*program.parameters[5].about), ("progress", "Both."));
+    assert_eq!(defaults[1..6], expected);
+    assert_eq!(defaults[6..], [("from", "-"), ("to", "-")]);
+    assert_eq!((defaults[0].0, &*program.params[5].about), ("progress", "Both."));
 }
 
 #[test]
@@ -132,13 +131,12 @@ fn standard_uniforms_are_no_parameters_but_common_names_can_be_set() {
     let body = "float f() { vec2 resolution = u_resolution; return resolution.x; }";
     let program =
         program(&plain(&format!("{declared} {body}"), "u_mouse, u_time + u_frame, time + f()"));
-    assert_eq!(
-        summaries(&program),
-        [("time", Kind::Float, "-", None, "If left out, it is the time.")]
-    );
-    assert!(program.passes[0].block.reads_mouse());
+    let params = summaries(&program);
+    assert_eq!(params[0], ("time", Kind::Float, "-", None, "If left out, it is the time."));
+    assert_eq!(params[1..].iter().map(|p| p.0).collect::<Vec<_>>(), ["mouse", "u_mouse"]);
+    assert!(raster(&program, 0).block.reads_mouse);
     for (value, is_set) in [(Value::Unset, 0), (Value::Float(0.0), 1)] {
-        assert_eq!(read(&program, "vkfx_has_time", &[value], &Frame::default())[0], is_set);
+        assert_eq!(read(&program, "vkfx_has_time", &[value], &FrameInputs::default())[0], is_set);
     }
 }
 
@@ -149,10 +147,10 @@ fn values_lie_where_the_shader_reads_them() {
         uniform vec3 k[2] = vec3[](vec3(5), vec3(6, 7, 0));",
         "n, m[0][0], on, k[1].x",
     ));
-    let values: Vec<_> = program.parameters.iter().map(default_of).collect();
+    let values: Vec<_> = program.params.iter().map(default_of).collect();
     let mouse = Mouse { position: vec2(0.1, 0.3), down: true, ..Mouse::default() };
     let (size, mouse) = (UVec2::new(70, 50), Some(mouse));
-    let frame = Frame { time: 2.5, index: 9, size, mouse, ..Frame::default() };
+    let frame = FrameInputs { time: 2.5, index: 9, size, mouse, ..FrameInputs::default() };
     let read = |name| read(&program, name, &values, &frame);
     assert_eq!([read("n")[0] as i32, read("on")[0] as i32], [-2, 1]);
     assert_eq!(floats(&read("m")[..6]), [1.0, 2.0, 0.0, 0.0, 3.0, 4.0]);
@@ -161,7 +159,7 @@ fn values_lie_where_the_shader_reads_them() {
     assert_eq!(floats(&read("vkfx_size")[..2]), [30.0, 20.0]);
     assert_eq!(floats(&read("vkfx_pointer")[..2]), [7.0, 35.0]);
     assert_eq!([read("vkfx_is_down")[0], read("vkfx_is_clicked")[0]], [1, 0]);
-    assert!(!program.passes[0].block.reads_mouse());
+    assert!(!raster(&program, 0).block.reads_mouse);
 }
 
 #[test]
@@ -174,8 +172,12 @@ fn a_colour_is_linear_only_in_a_spatial_shader() {
         let uniform = "uniform vec4 c : source_color = vec4(0.5);";
         let program =
             program(&format!("shader_type {kind} {uniform} void fragment() {{ {statement}; }}"));
-        let color =
-            floats(&read(&program, "c", &[default_of(&program.parameters[0])], &Frame::default()));
+        let color = floats(&read(
+            &program,
+            "c",
+            &[default_of(&program.params[0])],
+            &FrameInputs::default(),
+        ));
         assert!((color[0] - red).abs() < 1e-6 && color[3] == 0.5, "{color:?}");
     }
 }

@@ -1,9 +1,10 @@
 //! Shadertoy's exported projects.
 
 use serde_json::{Value, json};
-use vkfx_dialects::{Fallback, Filter, Origin, Source, Space, Wrap};
+use vkfx_assets::Space;
+use vkfx_ir::{Fallback, Filter, ImageOrigin, ImageSource, Wrap};
 
-use crate::support::{assert_error, program, program_of};
+use crate::support::{assert_error, pictures, program, program_of, raster};
 
 const READ: &str = "void mainImage(out vec4 c, vec2 p) {
     c = texture(iChannel0, p) + texture(iChannel1, p);
@@ -30,11 +31,14 @@ fn buffers_run_in_order_and_persist_if_they_are_read_early() {
         tab("Buffer C", "buffer", READ, &reads("Buffer B", "Buffer B")),
         tab("Buffer A", "buffer", READ, &reads("Buffer A", "Buffer C")),
     ]));
-    let sources = |at: usize| [0, 1].map(|index| program.passes[at].samplers[index].source);
+    let sources = |at: usize| [0, 1].map(|index| raster(&program, at).samplers[index].source);
     let names: Vec<_> = program.passes.iter().map(|pass| &pass.name).collect();
     assert_eq!(names, ["Buffer A", "Buffer B", "Buffer C", "Image"]);
-    assert_eq!([sources(0), sources(3)], [[0, 2], [1, 2]].map(|pair| pair.map(Source::Buffer)));
-    let persistent: Vec<_> = program.buffers.iter().map(|buffer| buffer.persistent).collect();
+    assert_eq!(
+        [sources(0), sources(3)],
+        [[0, 2], [1, 2]].map(|pair| pair.map(ImageSource::Target))
+    );
+    let persistent: Vec<_> = program.targets.iter().map(|buffer| buffer.persistent).collect();
     assert_eq!((persistent, &*program.about), (vec![true, false, true], "Waves"));
 }
 
@@ -45,10 +49,10 @@ fn the_apis_form_carries_each_channels_settings() {
     let webcam = json!({ "channel": 0, "ctype": "webcam", "src": "/w.png", "sampler": sampler });
     let shader = json!({ "Shader": { "renderpass": [tab("Image", "image", READ, &[webcam])] } });
     let program = program(&json!([shader]).to_string());
-    let read = program.passes[0].samplers[0];
-    let expected = (Filter::Nearest, Wrap::Repeat, Origin::TopLeft, Space::Linear);
+    let read = raster(&program, 0).samplers[0];
+    let expected = (Filter::Nearest, Wrap::Repeat, ImageOrigin::TopLeft, Space::Linear);
     assert_eq!((read.filter, read.wrap, read.origin, read.space), expected);
-    assert_eq!((&program.pictures[0].fallback, program.notes.len()), (&Fallback::Input, 0));
+    assert_eq!((&*pictures(&program)[0].1, program.notes.len()), ("the input", 0));
 }
 
 #[test]
@@ -56,9 +60,8 @@ fn a_texture_is_found_beside_the_project_or_its_stand_in_is_noted() {
     let inputs = [input(0, "texture", "here.png"), input(1, "texture", "gone.png")];
     let text = project(&[tab("Image", "image", READ, &inputs)]);
     let program = program_of(&[("a.json", &text), ("here.png", "")]);
-    let [here, gone] = &program.pictures[..] else { panic!() };
-    assert!(matches!(&here.fallback, Fallback::File(path) if path.ends_with("here.png")));
-    assert_eq!((&*gone.name, &gone.fallback), ("iChannel1", &Fallback::Input));
+    assert!(matches!(program.fallbacks[..], [Fallback::Picture(_), Fallback::Input]));
+    assert_eq!(pictures(&program)[1].0, "iChannel1");
     assert!(matches!(&program.notes[..], [note] if note.contains("gone.png")));
 }
 
@@ -66,7 +69,10 @@ fn a_texture_is_found_beside_the_project_or_its_stand_in_is_noted() {
 fn the_sites_noise_is_drawn_once() {
     let inputs = [0, 1].map(|channel| input(channel, "texture", "tex16.png"));
     let program = program(&project(&[tab("Image", "image", READ, &inputs)]));
-    assert_eq!(program.buffers[0].size.resolve([9, 9].into(), &[]), [256, 256].into());
+    assert_eq!(
+        program.targets[0].size.resolve([9, 9].into(), |_| unreachable!()),
+        Ok([256, 256].into())
+    );
     assert_eq!((program.passes.len(), program.notes.len()), (2, 1));
 }
 
@@ -84,7 +90,7 @@ fn tabs_that_were_saved_as_files_find_their_common_tab() {
 fn errors_name_the_tab_and_refusals_the_input() {
     let image = |inputs: &[Value]| tab("Image", "image", READ, inputs);
     let common = tab("Common", "common", "\n\nfloat x = y;", &[]);
-    assert_error(&project(&[image(&[]), common]), "a.glsl (Common):3: 'y' : undeclared");
+    assert_error(&project(&[image(&[]), common]), "a.glsl (Common):3: error: 'y' : undeclared");
     assert_error(
         &project(&[image(&[input(1, "music", "a.mp3")])]),
         "music inputs, such as iChannel1",
@@ -93,7 +99,7 @@ fn errors_name_the_tab_and_refusals_the_input() {
     assert_error(&project(&[]), "no Image tab");
     assert_error(&project(&[image(&[input(4, "webcam", "w")])]), "no `channel` from 0 to 3");
     assert_error(&format!("[{0}, {0}]", project(&[image(&[])])), "holds 2 shaders");
-    assert_error("{\n\"renderpass\": [\n?", "a.glsl:3: in the JSON");
+    assert_error("{\n\"renderpass\": [\n?", "a.glsl:3: error: in the JSON");
     // An input that no code reads does no harm.
     program(&project(&[image(&[input(3, "music", "a.mp3")])]));
 }

@@ -1,28 +1,40 @@
-use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use vkfx_dialects::{Error, Program, Sources, compile};
-use vkfx_param::{OwnedParam, Value};
+use glam::{UVec2, Vec4};
+use vkfx_assets::{Assets, Bitmap, Layout, MemoryAssets};
+use vkfx_dialects::{Sources, compile};
+use vkfx_ir::{Diagnostic, Program, Raster, Shader};
+use vkfx_param::{Param, Value};
 
-/// Writes files to a new folder, and compiles the first.
-pub fn open(files: &[(&str, &str)]) -> Result<Option<Program>, Error> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    let (path, mut sources) = (folder.path().join(files[0].0), Sources::default());
-    let text = sources.read(&path).unwrap();
-    compile(&path, &text, &mut sources)
-        .map_err(|error| Error { path: error.path.strip_prefix(&folder).unwrap().into(), ..error })
+/// Compiles the first of these files. Each `.png` among them is a picture of one pixel.
+pub fn open(files: &[(&str, &str)]) -> Result<Option<Program>, Diagnostic> {
+    let add = |assets: MemoryAssets, &(name, text): &(&str, &str)| match name.ends_with(".png") {
+        true => assets.with_picture(name, Bitmap::from_fn(UVec2::ONE, Layout::HALF, |_| Vec4::ONE)),
+        false => assets.with_bytes(name, text),
+    };
+    let mut sources = Sources::new(Assets::new(files.iter().fold(MemoryAssets::default(), add)));
+    let path = files[0].0.as_ref();
+    let text = sources.read(path).unwrap();
+    compile(path, &text, &mut sources)
+}
+
+pub fn raster(program: &Program, pass: usize) -> &Raster {
+    let Shader::Raster(raster) = &program.passes[pass].shader else { panic!("no raster pass") };
+    raster
+}
+
+/// The name of each picture parameter, with what it reads until it is set.
+pub fn pictures(program: &Program) -> Vec<(&str, String)> {
+    let pictures = program.pictures().zip(&program.fallbacks);
+    pictures.map(|((_, param), fallback)| (&*param.name, fallback.to_string())).collect()
 }
 
 /// A program whose modules `spirv-val` accepts.
 pub fn program_of(files: &[(&str, &str)]) -> Program {
     let program = open(files).unwrap_or_else(|error| panic!("{error}")).expect("no dialect");
-    for module in program.passes.iter().flat_map(|pass| [&pass.vertex, &pass.fragment]) {
+    let rasters = (0..program.passes.len()).map(|pass| raster(&program, pass));
+    for module in rasters.flat_map(|pass| [&pass.vertex, &pass.fragment]) {
         let mut command = Command::new("spirv-val");
         command.args(["--target-env", "vulkan1.2", "-"]).stdin(Stdio::piped());
         let mut validator = command.spawn().expect("install spirv-tools");
@@ -55,9 +67,8 @@ pub fn plain(declarations: &str, color: &str) -> String {
     format!("{declarations}\nvoid main() {{ gl_FragColor = vec4({color}); }}")
 }
 
-pub fn default_of(parameter: &OwnedParam) -> Value {
-    let parse = |text| parameter.borrowed(&[]).parse(text).unwrap();
-    parameter.default.as_deref().map_or(Value::Unset, parse)
+pub fn default_of(parameter: &Param) -> Value {
+    parameter.default_value().unwrap()
 }
 
 /// One shader in each dialect, which between them use most of the front end.

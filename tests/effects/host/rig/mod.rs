@@ -8,8 +8,9 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 use vkfx::ash::{self, vk};
+use vkfx::engine::Report;
 use vkfx::gpu_allocator::vulkan;
-use vkfx::{Allocator, Engine, Error, Features, Graph, HostDevice, Report};
+use vkfx::{Allocator, Engine, Error, Features, Graph, HostDevice};
 
 use crate::support::turns::{Turn, alone};
 pub use images::{lend, whole};

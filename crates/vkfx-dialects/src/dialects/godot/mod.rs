@@ -3,12 +3,16 @@
 mod sampler;
 mod shader;
 
-use crate::build::{Builder, Draw, Stage};
+use vkfx_assets::{Alpha, Format, Space};
+use vkfx_ir::{
+    BlendEquation, Dialect, Filter, ImageOrigin, ImageSource, Sampler, Target, TargetSize,
+};
+
+use crate::build::{Builder, Draw, ShaderStage};
 use crate::error::Result;
 use crate::text::preprocess::Text;
 use crate::text::token::{Token, find_end, is_at};
 use crate::text::unit::Unit;
-use crate::{Alpha, Blend, Buffer, Dialect, Filter, Format, Origin, Sampler, Size, Source, Space};
 use shader::Shader;
 
 const CANVAS: &str = include_str!("../../../glsl/godot_canvas.glsl");
@@ -18,7 +22,7 @@ const DEPTH: &str = include_str!("../../../glsl/godot_depth.glsl");
 const SCREEN: [&str; 2] = ["SCREEN_TEXTURE", "hint_screen_texture"];
 const DEPTH_NAMES: [&str; 2] = ["DEPTH_TEXTURE", "hint_depth_texture"];
 
-/// What needs more of a scene than its picture, depth and camera.
+/// Features that need more of a scene than its picture, depth and camera.
 const REFUSED: [&str; 8] = [
     "texture_sdf",
     "texture_sdf_normal",
@@ -30,29 +34,29 @@ const REFUSED: [&str; 8] = [
     "wireframe",
 ];
 
-/// What only a mesh's surface has.
+/// Built-ins that make sense only on a mesh's surface.
 const SURFACE: [&str; 8] =
     ["VERTEX", "NORMAL", "TANGENT", "BINORMAL", "VIEW", "UV2", "NORMAL_MAP", "NORMALMAP"];
 
 pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
     let shader = Shader::read(builder, source)?;
-    let program = &mut builder.program;
-    (program.dialect, program.origin) = match shader.version {
-        3 => (Dialect::Godot3, Origin::BottomLeft),
-        _ => (Dialect::Godot4, Origin::TopLeft),
+    let draft = &mut builder.draft;
+    (draft.dialect, draft.output.origin) = match shader.version {
+        3 => (Dialect::Godot3, ImageOrigin::BottomLeft),
+        _ => (Dialect::Godot4, ImageOrigin::TopLeft),
     };
     if let Some(word) = shader.code.iter().chain(&shader.modes).find(|word| word.is_any(&REFUSED)) {
         return word.place.refuse(format!("`{}`", word.text));
     }
-    program.blend = match () {
-        _ if shader.has_mode("blend_add") => Blend::Add,
-        _ if shader.has_mode("blend_sub") => Blend::Subtract,
-        _ if shader.has_mode("blend_mul") => Blend::Multiply,
-        _ if shader.has_mode("blend_disabled") => Blend::Replace,
-        _ => Blend::Over,
+    draft.output.blend = match () {
+        _ if shader.has_mode("blend_add") => BlendEquation::Add,
+        _ if shader.has_mode("blend_sub") => BlendEquation::Subtract,
+        _ if shader.has_mode("blend_mul") => BlendEquation::Multiply,
+        _ if shader.has_mode("blend_disabled") => BlendEquation::Replace,
+        _ => BlendEquation::Over,
     };
     if shader.has_mode("blend_premul_alpha") {
-        program.alpha = Alpha::Premultiplied;
+        draft.output.alpha = Alpha::Premultiplied;
     }
     let (prelude, depth) = match &*shader.kind.text {
         "canvas_item" => (canvas(builder, &shader), None),
@@ -67,15 +71,16 @@ pub fn build(builder: &mut Builder, source: Text) -> Result<()> {
             unit
         })
     };
-    let fragment = unit(Stage::Fragment, &["vertex", "light"])?;
-    let mut vertex = unit(Stage::Vertex, &["fragment", "light"])?;
+    let fragment = unit(ShaderStage::Fragment, &["vertex", "light"])?;
+    let mut vertex = unit(ShaderStage::Vertex, &["fragment", "light"])?;
     vertex.remove_uncalled();
     let draw = Draw { name: "fragment", vertex, fragment, target: None };
-    builder.add(draw, &mut |program, variable| sampler::bind(program, variable, depth))
+    builder.add(draw, &mut |draft, variable| sampler::bind(draft, variable, depth))
 }
 
-/// Returns the prelude. A shader does not say what node it was on, so that is told from what it
-/// reads: it is on a sprite that shows the input, or on a white rectangle over the input.
+/// Returns the prelude for a `canvas_item` shader. The file does not say which node the shader was attached
+/// to, so that is inferred from what it reads: either a sprite that shows the input, or a white rectangle
+/// over the input.
 fn canvas(builder: &mut Builder, shader: &Shader) -> String {
     let (reads_screen, reads_texture) = (shader.mentions(&SCREEN), shader.mentions(&["TEXTURE"]));
     let starts_from_texture = match shader.version {
@@ -84,14 +89,15 @@ fn canvas(builder: &mut Builder, shader: &Shader) -> String {
         _ => reads_first_color(shader.function("fragment")),
     };
     let is_sprite = !reads_screen && (reads_texture || starts_from_texture);
-    if is_sprite && builder.program.blend == Blend::Over {
-        builder.program.blend = Blend::Replace;
+    if is_sprite && builder.draft.output.blend == BlendEquation::Over {
+        builder.draft.output.blend = BlendEquation::Replace;
     }
     let switch = if starts_from_texture { "#define STARTS_FROM_TEXTURE" } else { "" };
     format!("#define GODOT {}\n{switch}\n{CANVAS}", shader.version)
 }
 
-/// Whether a function may depend on what `COLOR` starts as: it does unless it first sets all of it.
+/// Whether a function may depend on the initial value of `COLOR`. It is assumed to, unless its first use of
+/// `COLOR` is an unconditional assignment to the whole vector.
 fn reads_first_color(function: &[Token]) -> bool {
     let Some(first) = function.iter().position(|token| token.is("COLOR")) else { return true };
     let value = &function[first + 1..find_end(function, first, &[";"])];
@@ -102,9 +108,10 @@ fn reads_first_color(function: &[Token]) -> bool {
     !(is_certain && is_at(value, 0, "=")) || value.iter().any(|token| token.is("COLOR"))
 }
 
-/// Returns the prelude, and the buffer that holds depth.
+/// Returns the prelude for a `spatial` shader and, if it reads depth, the index of the target that holds
+/// it.
 fn spatial(builder: &mut Builder, shader: &Shader) -> Result<(String, Option<usize>)> {
-    builder.program.space = Space::Linear;
+    builder.draft.output.space = Space::Linear;
     let vertex = shader.function("vertex");
     let position = vertex.windows(2).position(|pair| pair[0].is("POSITION") && pair[1].is("="));
     let reads_scene = shader.mentions(&SCREEN) || shader.mentions(&DEPTH_NAMES);
@@ -122,29 +129,28 @@ fn spatial(builder: &mut Builder, shader: &Shader) -> Result<(String, Option<usi
     match shader.function("light").first() {
         _ if is_unshaded => {}
         Some(light) => return light.place.refuse("lights, or a `light` function"),
-        None => {
-            builder.program.note("it is not `unshaded`, and is drawn in even white light".into())
-        }
+        None => builder.draft.note("it is not `unshaded`, and is drawn in even white light".into()),
     }
 
-    // Depth is reversed from Godot 4.3, which would hide a quad that is drawn at depth 0.
+    // Godot 4.3 and later use reversed Z, which would hide a quad drawn at depth 0. A shader that draws its
+    // quad there was therefore written for an earlier version.
     let is_at_zero =
         position.is_some_and(|at| is_at(vertex, at + 4, "VERTEX") && is_at(vertex, at + 5, ","));
     let far = if shader.version == 3 || is_at_zero { "1.0" } else { "0.0" };
     let switches = format!("#define GODOT {}\n#define FAR_DEPTH {far}\n", shader.version);
     let mut depth = None;
     if shader.mentions(&DEPTH_NAMES) {
-        let program = &mut builder.program;
-        let (name, size) = ("depth".into(), Size::default());
-        depth = Some(program.add_buffer(Buffer {
+        let draft = &mut builder.draft;
+        let (name, size) = ("depth".into(), TargetSize::default());
+        depth = Some(draft.add_target(Target {
             name,
             size,
-            format: Format::R32F,
+            format: Some(Format::RF32),
             persistent: false,
             keeps_discarded: false,
         }));
-        let given = program.sampler(Source::Depth);
-        let given = Sampler { origin: Origin::TopLeft, filter: Filter::Nearest, ..given };
+        let given = draft.sampler(ImageSource::Depth);
+        let given = Sampler { origin: ImageOrigin::TopLeft, filter: Filter::Nearest, ..given };
         builder.add_helper("depth", &format!("{switches}{DEPTH}"), given, depth)?;
     }
     Ok((format!("{switches}#define IS_UNSHADED {is_unshaded}\n{SPATIAL}"), depth))

@@ -6,7 +6,7 @@ use crate::text::item::{self, Item};
 use crate::text::preprocess::Text;
 use crate::text::token::{Token, find_end};
 
-/// Words that only one version knows. A shader may declare a name of the other version's itself.
+/// Words that exist in only one version of Godot. A word does not count if the shader declares it itself.
 const ONLY_IN_3: &str = "hint_color hint_albedo hint_black_albedo hint_black hint_white \
     hint_aniso SCREEN_TEXTURE DEPTH_TEXTURE WORLD_MATRIX EXTRA_MATRIX CAMERA_MATRIX \
     INV_CAMERA_MATRIX MODULATE NORMALMAP ALPHA_SCISSOR";
@@ -25,7 +25,7 @@ pub struct Shader {
     pub kind: Token,
     /// The words after `render_mode`.
     pub modes: Vec<Token>,
-    /// The rest, preprocessed.
+    /// The preprocessed code, without the statements that Godot adds.
     pub code: Vec<Token>,
     items: Vec<Item>,
 }
@@ -69,7 +69,7 @@ impl Shader {
         self.code.iter().any(|token| token.is_any(words))
     }
 
-    /// The tokens of a function, which are none if it is not there.
+    /// The tokens of the function called `name`, or an empty slice if there is none.
     pub fn function(&self, name: &str) -> &[Token] {
         let is_it = |item: &&Item| matches!(item, Item::Function { name: own, .. } if own.is(name));
         self.items.iter().find(is_it).map_or(&[], |item| item.parts()[0])
@@ -90,7 +90,7 @@ fn version_by_words(tokens: &[Token], items: &[Item]) -> Option<u8> {
         .map(|(version, _)| version)
 }
 
-/// By the project that the shader is in, or else by its extension.
+/// Guesses the version from the enclosing project's `project.godot`, or else from the file's extension.
 fn version_by_files(builder: &mut Builder) -> u8 {
     let reader = &mut builder.reader;
     let project = reader.godot_project().and_then(|file| reader.sources.read(&file).ok());

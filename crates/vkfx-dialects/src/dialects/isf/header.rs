@@ -1,17 +1,17 @@
 //! The JSON comment at the top of an ISF shader.
 
 use serde_json::Value;
+use vkfx_assets::find_name;
+use vkfx_ir::expression::NumericType;
 
 use crate::build::{Declaration, description};
 use crate::dialects::json::{self, list, number, text};
 use crate::error::{FileId, Place, Result};
 use crate::text::token::is_identifier;
-use crate::text::types::Type;
-use vkfx_param::find_name;
 
 const TYPES: [&str; 7] = ["float", "bool", "event", "long", "point2D", "color", "image"];
 const REFUSED_TYPES: [&str; 3] = ["audio", "audioFFT", "cube"];
-/// For inputs, passes and imported pictures alike.
+/// The most entries in each of the lists of inputs, passes and imported pictures.
 const MAX_ENTRIES: usize = 512;
 
 pub struct Header<'a> {
@@ -22,7 +22,7 @@ pub struct Header<'a> {
 
 /// One of `INPUTS`.
 pub enum Input {
-    /// With its type in GLSL.
+    /// A uniform, with its GLSL type.
     Value(Declaration, &'static str),
     Image {
         name: String,
@@ -31,7 +31,7 @@ pub enum Input {
 }
 
 impl<'a> Header<'a> {
-    /// Looks at the first block comment, as hosts do.
+    /// Looks for the header in the first block comment, as ISF hosts do.
     pub fn find(source: &'a str) -> Option<Result<Self>> {
         let (before, rest) = source.split_once("/*")?;
         let text = rest.split_once("*/")?.0;
@@ -61,7 +61,7 @@ impl<'a> Header<'a> {
                 .place(key)
                 .fault(format!("{key} is over the limit of {MAX_ENTRIES} entries"));
         }
-        // Names go into GLSL. Only a pass may go without one.
+        // Names are pasted into GLSL, so they must be identifiers. Only a pass may have no name.
         let is_bad =
             |name: &&String| if name.is_empty() { key != "PASSES" } else { !is_identifier(name) };
         match entries.iter().map(|(name, _)| name).find(is_bad) {
@@ -115,7 +115,7 @@ impl<'a> Header<'a> {
         if kind == "color" && default.len() == 3 {
             default.push(1.0);
         }
-        let ty = Type::named(glsl).unwrap_or(Type::FLOAT);
+        let ty = NumericType::named(glsl).unwrap_or(NumericType::FLOAT);
         let (is_color, default) = (kind == "color", Some(default));
         Ok(Input::Value(
             Declaration { name, about, ty, length: None, is_color, default, range },

@@ -3,14 +3,16 @@
 mod header;
 
 use serde_json::Value;
+use vkfx_assets::Format;
+use vkfx_ir::{Dialect, Fallback, ImageSource, Target, TargetSize};
 
 use super::json::{flag, text};
-use crate::build::{Builder, Draw, Stage, description};
+use crate::build::{BLACK, Builder, Draft, Draw, ShaderStage, description};
 use crate::error::{FileId, Place, Result};
+use crate::size::parse_size;
 use crate::text::preprocess::Text;
 use crate::text::token::{Token, lex};
 use crate::text::unit::Unit;
-use crate::{Buffer, Dialect, Fallback, Format, Program, Size, Source};
 pub use header::Header;
 use header::Input;
 
@@ -21,18 +23,18 @@ const COPY: &str =
 /// What the header declares.
 #[derive(Default)]
 struct Declared {
-    /// In GLSL, each on the line of its entry.
+    /// The GLSL declaration of each uniform, with the line of its entry in the header.
     uniforms: Vec<(Place, String)>,
-    images: Vec<(String, Source)>,
+    images: Vec<(String, ImageSource)>,
 }
 
 pub fn build(builder: &mut Builder, header: &Header, source: Text) -> Result<()> {
-    builder.program.dialect = Dialect::Isf;
-    builder.program.about = description(&text(&header.json["DESCRIPTION"]));
+    builder.draft.dialect = Dialect::Isf;
+    builder.draft.about = description(&text(&header.json["DESCRIPTION"]));
     let mut declared = Declared::default();
-    declared.inputs(&mut builder.program, header)?;
+    declared.inputs(&mut builder.draft, header)?;
     declared.imports(builder, header)?;
-    let mut targets = declared.buffers(&mut builder.program, header)?;
+    let mut targets = declared.buffers(&mut builder.draft, header)?;
     if targets.is_empty() {
         targets.push(None);
     }
@@ -44,39 +46,39 @@ pub fn build(builder: &mut Builder, header: &Header, source: Text) -> Result<()>
         if target.is_none() && index + 1 < targets.len() {
             continue;
         }
-        let fragment = declared.unit(builder, Stage::Fragment, index, Some(source))?;
-        let vertex = declared.unit(builder, Stage::Vertex, index, vertex_code)?;
-        let name = target.map_or("main".into(), |at| builder.program.buffers[at].name.clone());
-        builder.add(Draw { name: &name, vertex, fragment, target }, &mut |program, sampler| {
+        let fragment = declared.unit(builder, ShaderStage::Fragment, index, Some(source))?;
+        let vertex = declared.unit(builder, ShaderStage::Vertex, index, vertex_code)?;
+        let name = target.map_or("main".into(), |at| builder.draft.targets[at].name.clone());
+        builder.add(Draw { name: &name, vertex, fragment, target }, &mut |draft, sampler| {
             let known = declared.images.iter().find(|(name, _)| name == sampler.name());
-            let source = known
-                .map_or_else(|| program.picture_for(sampler, Fallback::BLACK), |image| image.1);
-            Ok(program.sampler(source))
+            let source = known.map_or_else(|| draft.picture_for(sampler, BLACK), |image| image.1);
+            Ok(draft.sampler(source))
         })?;
     }
     if let Some(&Some(last)) = targets.last() {
-        builder.add_helper("show", COPY, builder.program.sampler(Source::Buffer(last)), None)?;
+        builder.add_helper("show", COPY, builder.draft.sampler(ImageSource::Target(last)), None)?;
     }
     Ok(())
 }
 
-/// It has the shader's own name, with another extension.
+/// Reads the optional vertex shader, which has the main file's name with the extension `.vs` or `.vert`.
 fn read_vertex_shader(builder: &mut Builder) -> Result<Option<(FileId, String)>> {
     let main = builder.reader.files.path(FileId::MAIN);
     let paths = ["vs", "vert"].map(|extension| main.with_extension(extension));
-    let path = paths.iter().find(|path| path.exists() && *path != main);
+    let path =
+        paths.iter().find(|path| builder.reader.sources.assets().has_file(path) && *path != main);
     path.map(|path| builder.reader.read(path)).transpose()
 }
 
 impl Declared {
-    fn inputs(&mut self, program: &mut Program, header: &Header) -> Result<()> {
+    fn inputs(&mut self, draft: &mut Draft, header: &Header) -> Result<()> {
         let mut images = Vec::new();
         for input in header.inputs()? {
             match input {
                 Input::Image { name, about } => images.push((name, about)),
                 Input::Value(declaration, glsl) => {
                     let place = header.place(&declaration.name);
-                    program.declare(&declaration, place)?;
+                    draft.declare(&declaration, place)?;
                     self.uniforms.push((place, format!("uniform {glsl} {};", declaration.name)));
                 }
             }
@@ -85,7 +87,7 @@ impl Declared {
         let main = named("inputImage").or(named("startImage")).unwrap_or(0);
         for (index, (name, about)) in images.iter().enumerate() {
             let fallback = if index == main { Fallback::Input } else { Fallback::Texel([0.0; 4]) };
-            self.image(header, name, program.picture(name, about, fallback));
+            self.image(header, name, draft.picture(name, about, fallback));
         }
         Ok(())
     }
@@ -99,75 +101,78 @@ impl Declared {
                 _ => return place.fault(format!("`{name}` has no PATH")),
             };
             builder.reader.sources.note(&path);
-            if !path.is_file() {
+            if !builder.reader.sources.assets().has_file(&path) {
                 return place.fault(format!("{}: no such file", path.display()));
             }
-            self.image(header, &name, builder.program.picture(&name, "", Fallback::File(path)));
+            let fallback = builder.load_picture(&path)?;
+            self.image(header, &name, builder.draft.picture(&name, "", fallback));
         }
         Ok(())
     }
 
     /// Returns the target of each pass.
-    fn buffers(&mut self, program: &mut Program, header: &Header) -> Result<Vec<Option<usize>>> {
+    fn buffers(&mut self, draft: &mut Draft, header: &Header) -> Result<Vec<Option<usize>>> {
         for (name, entry) in header.entries("PERSISTENT_BUFFERS", "NAME")? {
-            let buffer = self.buffer(program, header, &name, entry)?;
-            program.buffers[buffer].persistent = true;
+            let buffer = self.buffer(draft, header, &name, entry)?;
+            draft.targets[buffer].persistent = true;
         }
         let target = |(name, pass): (String, &Value)| {
-            (!name.is_empty()).then(|| self.buffer(program, header, &name, pass)).transpose()
+            (!name.is_empty()).then(|| self.buffer(draft, header, &name, pass)).transpose()
         };
         header.entries("PASSES", "TARGET")?.into_iter().map(target).collect()
     }
 
-    /// Several entries may describe one buffer.
+    /// Returns the index of the target called `name`, adding it if it is new, and applies `entry` to it.
+    /// Several entries may describe the same target.
     fn buffer(
         &mut self,
-        program: &mut Program,
+        draft: &mut Draft,
         header: &Header,
         name: &str,
         entry: &Value,
     ) -> Result<usize> {
-        let known = program.buffers.iter().position(|buffer| buffer.name == name);
+        let known = draft.targets.iter().position(|buffer| buffer.name == name);
         let index = known.unwrap_or_else(|| {
-            self.image(header, name, Source::Buffer(program.buffers.len()));
-            let (name, size) = (name.into(), Size::default());
-            program.add_buffer(Buffer {
+            self.image(header, name, ImageSource::Target(draft.targets.len()));
+            let (name, size) = (name.into(), TargetSize::default());
+            draft.add_target(Target {
                 name,
                 size,
-                format: Format::Rgba8,
+                format: Some(Format::Rgba8),
                 persistent: false,
                 keeps_discarded: false,
             })
         });
-        let buffer = &mut program.buffers[index];
+        let buffer = &mut draft.targets[index];
         buffer.persistent |= flag(&entry["PERSISTENT"]);
         if flag(&entry["FLOAT"]) {
-            buffer.format = Format::Rgba32F;
+            buffer.format = Some(Format::RgbaF32);
         }
         let sides = ["WIDTH", "HEIGHT"].map(|key| entry.get(key).map(text));
         if sides != [None, None] {
-            let size = Size::parse(sides.each_ref().map(Option::as_deref), &program.parameters);
+            let size = parse_size(sides.each_ref().map(Option::as_deref), &draft.parameters);
             let fault = |why| header.place(name).fault(format!("in the size of `{name}`: {why}"));
             buffer.size = size.or_else(fault)?;
         }
         Ok(index)
     }
 
-    fn image(&mut self, header: &Header, name: &str, source: Source) {
+    fn image(&mut self, header: &Header, name: &str, source: ImageSource) {
         self.uniforms.push((header.place(name), format!("uniform sampler2D {name};")));
         self.images.push((name.into(), source));
     }
 
-    /// Each pass is compiled for itself, so that the driver drops the other passes' code.
+    /// Parses one stage of one pass. Each pass is compiled separately with a constant `PASSINDEX`, so that
+    /// the driver drops the other passes' code.
     fn unit(
         &self,
         builder: &mut Builder,
-        stage: Stage,
+        stage: ShaderStage,
         pass: usize,
         code: Option<Text>,
     ) -> Result<Unit> {
         let mut prelude = format!("const int PASSINDEX = {pass};\n{PRELUDE}");
-        // Hosts declare these for their own macros, and some shaders have come to use them.
+        // ISF hosts declare these variables for their own macros, and some shaders use them directly.
         for (name, _) in &self.images {
             prelude += &format!(
                 "vec2 _{name}_imgSize = IMG_SIZE({name}); bool _{name}_flip = false;\n\

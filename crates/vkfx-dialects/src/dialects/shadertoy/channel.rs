@@ -1,19 +1,22 @@
-//! What a project's channels read. An export names its pictures and videos, but does not hold them.
+//! Binds the channels of a Shadertoy project. An export names its pictures and videos, but does not contain
+//! them.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
+use vkfx_assets::{Format, Space};
+use vkfx_ir::{Fallback, Filter, ImageOrigin, ImageSource, Sampler, Target, TargetSize, Wrap};
 
 use super::CHANNELS;
-use crate::build::{Builder, description};
+use crate::build::{BLACK, Builder, description};
 use crate::dialects::json::{flag, text};
 use crate::error::{FileId, Place, Result};
-use crate::{Buffer, Fallback, Filter, Format, Origin, Sampler, Size, Source, Space, Wrap};
 
 const NOISE: &str = include_str!("../../../glsl/noise.glsl");
 
-/// How the file names of the site's white noise start, their side, and whether they are grey.
-const NOISES: [(&str, i32, bool); 8] = [
+/// Shadertoy's white noise textures: the start of the file name, the side in texels, and whether it is
+/// grey.
+const NOISES: [(&str, u32, bool); 8] = [
     ("0a40562379b6", 64, true),
     ("tex10.png", 64, true),
     ("3083c722c0c7", 64, false),
@@ -28,7 +31,7 @@ const NOISES: [(&str, i32, bool); 8] = [
 pub struct Channel<'a> {
     index: usize,
     kind: String,
-    /// The last part of its address.
+    /// The last component of the input's URL.
     file: String,
     json: &'a Value,
 }
@@ -62,12 +65,12 @@ impl<'a> Channel<'a> {
 /// The images that a project's channels have been given so far.
 #[derive(Default)]
 pub struct Media {
-    /// By the id of a tab's output.
+    /// The target index of each buffer tab, by the ID of the tab's output.
     pub buffers: HashMap<String, usize>,
     /// By file name.
-    pictures: HashMap<String, Source>,
+    pictures: HashMap<String, ImageSource>,
     /// By file name, and whether it is flipped.
-    noises: HashMap<(String, bool), Source>,
+    noises: HashMap<(String, bool), ImageSource>,
 }
 
 impl Media {
@@ -79,13 +82,13 @@ impl Media {
                 return Place::NOWHERE
                     .refuse(format!("{kind} inputs, such as {} of `{tab}`", channel.name()));
             }
-            ("buffer", Some(buffer)) => Source::Buffer(*buffer),
+            ("buffer", Some(buffer)) => ImageSource::Target(*buffer),
             ("buffer", None) => {
-                builder.program.picture("unbound", "What an empty channel reads.", Fallback::BLACK)
+                builder.draft.picture("unbound", "What an empty channel reads.", BLACK)
             }
             ("keyboard", _) => {
                 let about = "Shadertoy's keyboard texture, in which black is no key.";
-                builder.program.picture("keyboard", about, Fallback::BLACK)
+                builder.draft.picture("keyboard", about, BLACK)
             }
             _ => self.picture(builder, channel)?,
         };
@@ -93,7 +96,11 @@ impl Media {
         let filter = text(&settings["filter"]);
         Ok(Sampler {
             source,
-            origin: if channel.is_flipped() { Origin::BottomLeft } else { Origin::TopLeft },
+            origin: if channel.is_flipped() {
+                ImageOrigin::BottomLeft
+            } else {
+                ImageOrigin::TopLeft
+            },
             space: if flag(&settings["srgb"]) { Space::Linear } else { Space::Gamma },
             filter: if filter == "nearest" { Filter::Nearest } else { Filter::Linear },
             mipmaps: filter == "mipmap",
@@ -102,36 +109,36 @@ impl Media {
         })
     }
 
-    fn picture(&mut self, builder: &mut Builder, channel: &Channel) -> Result<Source> {
+    fn picture(&mut self, builder: &mut Builder, channel: &Channel) -> Result<ImageSource> {
         let Channel { kind, file, .. } = channel;
         if let Some(source) = self.pictures.get(file) {
             return Ok(*source);
         }
         let beside = builder.reader.files.beside(FileId::MAIN, file);
-        let is_there = kind == "texture" && beside.is_file();
+        let is_there = kind == "texture" && builder.reader.sources.assets().has_file(&beside);
         if let Some(&(_, side, is_grey)) = NOISES.iter().find(|(start, ..)| file.starts_with(start))
             && !is_there
         {
             return self.noise(builder, channel, side, is_grey);
         }
-        let program = &mut builder.program;
+        let fallback = if is_there { builder.load_picture(&beside)? } else { Fallback::Input };
+        let draft = &mut builder.draft;
         let mut name = channel.name().to_owned();
         for copy in 2.. {
-            if program.pictures.iter().all(|picture| picture.name != name) {
+            if draft.pictures.iter().all(|picture| picture.name != name) {
                 break;
             }
             name = format!("{}_{copy}", channel.name());
         }
         let shape = if channel.is_cube() { ", as a panorama" } else { "" };
         let about = format!("Shadertoy's {kind} {file}{shape}.");
-        // A video or a camera is there to be worked on, so the input is what its user expects.
+        // A video or webcam channel gets no note, because users expect the input picture to take its place.
         if !is_there && (kind == "texture" || channel.is_cube()) {
-            program.note(format!(
+            draft.note(format!(
                 "the export lacks the {kind} {file}; the input stands in until `{name}` is set"
             ));
         }
-        let fallback = if is_there { Fallback::File(beside) } else { Fallback::Input };
-        let source = program.picture(&name, &about, fallback);
+        let source = draft.picture(&name, &about, fallback);
         self.pictures.insert(file.clone(), source);
         Ok(source)
     }
@@ -140,29 +147,29 @@ impl Media {
         &mut self,
         builder: &mut Builder,
         channel: &Channel,
-        side: i32,
+        side: u32,
         is_grey: bool,
-    ) -> Result<Source> {
+    ) -> Result<ImageSource> {
         let (file, is_flipped) = (&channel.file, channel.is_flipped());
         if let Some(source) = self.noises.get(&(file.clone(), is_flipped)) {
             return Ok(*source);
         }
-        let program = &mut builder.program;
-        program.note(format!("other noise stands in for {file}, which is not beside the project"));
-        let (name, size) = ("noise".into(), Size::square(side));
-        let buffer = program.add_buffer(Buffer {
+        let draft = &mut builder.draft;
+        draft.note(format!("other noise stands in for {file}, which is not beside the project"));
+        let (name, size) = ("noise".into(), TargetSize::Fixed([side; 2]));
+        let buffer = draft.add_target(Target {
             name,
             size,
-            format: Format::Rgba8,
+            format: Some(Format::Rgba8),
             persistent: false,
             keeps_discarded: false,
         });
-        let unread = program.sampler(Source::Input);
+        let unread = draft.sampler(ImageSource::Input);
         let code = format!(
             "#define SIDE {side}\n#define IS_GREY {is_grey}\n#define IS_FLIPPED {is_flipped}\n{NOISE}"
         );
         builder.add_helper("noise", &code, unread, Some(buffer))?;
-        self.noises.insert((file.clone(), is_flipped), Source::Buffer(buffer));
-        Ok(Source::Buffer(buffer))
+        self.noises.insert((file.clone(), is_flipped), ImageSource::Target(buffer));
+        Ok(ImageSource::Target(buffer))
     }
 }

@@ -1,14 +1,15 @@
 //! The JSON that Shadertoy's export button and its API give.
 
 use serde_json::Value;
+use vkfx_assets::Format;
+use vkfx_ir::{Target, TargetSize};
 
 use super::channel::{Channel, Media};
 use super::{CHANNELS, start, unit};
-use crate::build::{Builder, description};
+use crate::build::{BLACK, Builder, description};
 use crate::dialects::json::{self, list};
 use crate::error::{FileId, Place, Result};
 use crate::text::preprocess::Text;
-use crate::{Buffer, Fallback, Format, Size};
 
 /// An image, four buffers, and the common, sound and cube map tabs.
 const MAX_TABS: usize = 8;
@@ -20,19 +21,19 @@ struct Tab<'a> {
     json: &'a Value,
 }
 
-/// Says whether `text` is a project.
+/// Builds the project in `text`. Returns false if the JSON is not a Shadertoy project.
 pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     let json = json::parse(text, 1)?;
     let Some(shader) = only_shader(&json)? else { return Ok(false) };
     start(builder);
-    builder.program.about = description(&json::text(&shader["info"]["name"]));
+    builder.draft.about = description(&json::text(&shader["info"]["name"]));
     let tabs = tabs(builder, list(&shader["renderpass"]))?;
     let of_kind = |kind: &'static str| tabs.iter().filter(move |tab| tab.kind == kind);
     let Some(image) = of_kind("image").next() else {
         return Place::NOWHERE.fault("the project has no Image tab");
     };
     if of_kind("sound").next().is_some() {
-        builder.program.note("the Sound tab is not played".into());
+        builder.draft.note("the Sound tab is not played".into());
     }
     let mut buffers: Vec<&Tab> = of_kind("buffer").collect();
     buffers.sort_by_key(|tab| tab.name.chars().last());
@@ -40,13 +41,19 @@ pub fn build(builder: &mut Builder, text: &str) -> Result<bool> {
     let mut media = Media::default();
     for (index, tab) in buffers.iter().enumerate() {
         let id = json::text(&tab.json["outputs"][0]["id"]);
-        // A tab sees the last frame of its own buffer, and of those that are drawn after it.
+        // A tab reads the previous frame of its own buffer, and of buffers that are drawn after it. Those
+        // buffers must persist between frames.
         let mut inputs = buffers[..=index].iter().flat_map(|reader| list(&reader.json["inputs"]));
         let persistent = inputs.any(|input| json::text(&input["id"]) == id);
-        let (name, size) = (tab.name.clone(), Size::default());
-        let buffer =
-            Buffer { name, size, format: Format::Rgba32F, persistent, keeps_discarded: false };
-        media.buffers.insert(id, builder.program.add_buffer(buffer));
+        let (name, size) = (tab.name.clone(), TargetSize::default());
+        let buffer = Target {
+            name,
+            size,
+            format: Some(Format::RgbaF32),
+            persistent,
+            keeps_discarded: false,
+        };
+        media.buffers.insert(id, builder.draft.add_target(buffer));
     }
     let targets = buffers.iter().enumerate().map(|(index, tab)| (*tab, Some(index)));
     for (tab, target) in targets.chain([(image, None)]) {
@@ -117,7 +124,7 @@ fn add_tab(
 
     let used = unit.used();
     if let Some(buffer) = target.filter(|_| used.contains("discard")) {
-        let buffer = &mut builder.program.buffers[buffer];
+        let buffer = &mut builder.draft.targets[buffer];
         (buffer.persistent, buffer.keeps_discarded) = (true, true);
     }
     let mut samplers = Vec::new();
@@ -125,14 +132,14 @@ fn add_tab(
         samplers.push((channel.name(), media.bind(builder, channel, &tab.name)?));
     }
     let draw = builder.covering(&tab.name, unit, target)?;
-    builder.add(draw, &mut |program, sampler| {
+    builder.add(draw, &mut |draft, sampler| {
         let bound = samplers.iter().find(|(name, _)| *name == sampler.name());
         Ok(bound.map(|(_, sampler)| *sampler).unwrap_or_else(|| {
             let source = match CHANNELS.contains(&sampler.name()) {
-                true => program.picture("unbound", "What an empty channel reads.", Fallback::BLACK),
-                false => program.picture_for(sampler, Fallback::BLACK),
+                true => draft.picture("unbound", "What an empty channel reads.", BLACK),
+                false => draft.picture_for(sampler, BLACK),
             };
-            program.sampler(source)
+            draft.sampler(source)
         }))
     })
 }

@@ -1,0 +1,29 @@
+//! The data that vkfx's effects take in, and the loader that supplies it.
+//!
+//! Everything here is plain data in host memory, and nothing touches a device. The engine never
+//! opens a file itself. It asks an [`AssetLoader`], which may read the [`FileSystem`], hand out
+//! [`MemoryAssets`], or be a host's own.
+
+mod bitmap;
+mod camera;
+pub mod color;
+mod cube;
+mod curves;
+mod diagnostic;
+mod format;
+mod loader;
+mod names;
+#[cfg(feature = "write")]
+pub mod pending;
+mod text;
+
+pub use bitmap::{Bitmap, BitmapError};
+pub use camera::{Camera, CameraError, ClipY, ClipZ};
+pub use color::{Alpha, Color, ColorSpace, Primaries, Space, Transfer};
+pub use cube::{CubeError, CubeLut, LutTable};
+pub use curves::{Curve, Curves, CurvesError};
+pub use diagnostic::{Diagnostic, Diagnostics, OpenError};
+pub use format::{Format, Layout, SampleType};
+pub use loader::{AssetError, AssetLoader, Assets, FileSystem, MemoryAssets, Reading};
+pub use names::{UnknownName, find_name, find_word};
+pub use text::decode_text;

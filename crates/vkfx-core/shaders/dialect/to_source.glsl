@@ -1,0 +1,12 @@
+/* vkfx
+[data]
+linear = "bool"
+snap = "float"
+*/
+// Converts a working colour to the value that the source engine's texture would hold.
+
+#include "source_engine.glsl"
+
+vec4 effect(Params p, vec4 color, Pixel pixel) {
+    return snapped(in_space(unpremultiplied(color), linear_space(), p.linear), p.snap);
+}

@@ -1,0 +1,15 @@
+// A thread's position in its workgroup, with consecutive threads running down columns of this height
+// instead of along rows. Include this file after declaring the workgroup's size, whose height must be a
+// multiple of `height`.
+//
+// A texture unit serves four neighbouring threads at once, if their texels lie close together. Columns
+// are a little faster for most work, and up to three times where a row would skip texels.
+ivec2 place_in_columns(uint height) {
+    uint column = gl_LocalInvocationIndex / height, width = gl_WorkGroupSize.x;
+    return ivec2(column % width, column / width * height + gl_LocalInvocationIndex % height);
+}
+
+// A thread's position in the dispatch, with columns as high as the workgroup.
+ivec2 index_by_columns() {
+    return ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) + place_in_columns(gl_WorkGroupSize.y);
+}

@@ -1,0 +1,57 @@
+//! Pictures as other engines' shaders sample them: whole images, perhaps upside down.
+
+use vkfx_assets::Layout;
+
+use crate::effect::{Graph, Layer, Picture};
+use crate::graph::{Backing, Command, Image, Node};
+
+/// The row order of an image that a raster pass samples, and whether the image has mipmaps.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Arrangement {
+    pub upside_down: bool,
+    pub mipmaps: bool,
+}
+
+impl Graph {
+    /// The bitmap that a picture was decoded from, if nothing else has happened to it.
+    pub(super) fn bitmap_behind(&self, picture: Picture) -> Option<(Image, Layout)> {
+        let stored = self.graph.resource(picture.color).ok()?.decoded_from?;
+        match &self.graph.resources[stored.index()].backing {
+            Backing::Bitmap(bitmap) => Some((stored, bitmap.layout())),
+            _ => None,
+        }
+    }
+
+    /// Returns the image, or a copy if it is only a region of a Vulkan image.
+    pub(super) fn whole(&mut self, image: Image) -> Image {
+        match self.graph.resource(image) {
+            Ok(resource) if resource.is_region() => self.copy_of(image),
+            _ => image,
+        }
+    }
+
+    /// A layer with no steps, which passes its input through.
+    pub(super) fn unchanged_layer(&mut self, part: &str) -> Layer {
+        Layer::new(Node::new(self.graph.label(part)))
+    }
+
+    /// Runs a layer's steps on `under`, and stores the result in a new image. The steps can fuse into the
+    /// pass that produces `under`. Only raster passes may read the result.
+    pub(super) fn store_over(
+        &mut self,
+        mut layer: Layer,
+        under: Image,
+        layout: Layout,
+        Arrangement { upside_down, mipmaps }: Arrangement,
+    ) -> Image {
+        let output = self.image(under.size, layout);
+        let resource = &mut self.graph.resources[output.index()];
+        (resource.upside_down, resource.mipmapped) = (upside_down, mipmaps);
+        layer.node.input = Some(under);
+        self.draw_into(layer, output);
+        if mipmaps {
+            self.graph.add_movable("mipmaps", Command::Mipmap(Vec::new(), output));
+        }
+        output
+    }
+}

@@ -1,0 +1,191 @@
+//! Records plans into a host's command buffers. The engine never submits and never waits.
+
+mod bitmaps;
+mod builder;
+mod copy;
+mod download;
+mod frame;
+mod histories;
+mod pool;
+mod raster;
+mod record;
+mod report;
+mod resources;
+mod ring;
+mod sets;
+mod slot;
+mod spares;
+
+use std::mem::take;
+use std::sync::Arc;
+
+pub use builder::PipelineBuilder;
+pub use frame::Frame;
+pub use report::{PassTiming, Report, Timing, Timings};
+
+use crate::Error;
+use crate::gpu::{Allocator, Device, HostDevice, Pipelines};
+use bitmaps::Bitmaps;
+use histories::Histories;
+use pool::Pool;
+use slot::Slot;
+use spares::Spares;
+
+/// What an engine holds at present.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// Memory in images and buffers.
+    pub bytes: u64,
+    /// Live Vulkan objects.
+    pub objects: usize,
+    /// Vulkan objects created so far. The count stops rising once frames repeat the same work.
+    pub objects_created: usize,
+    /// Pipelines, which are among the objects. See [`Engine::pipeline_limit`].
+    pub pipelines: usize,
+}
+
+/// Records graphs on a device that a host owns. Frames go to one queue, in the order recorded.
+pub struct Engine {
+    /// What to time in the graphs recorded from now on.
+    pub timing: Timing,
+    /// Whether the first use of an effect also builds the pipelines that its other parameter
+    /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
+    pub build_ahead: bool,
+    /// How many pipelines to cache; the default is 1,024. Beyond that, the least recently used are freed.
+    /// Pipelines of frames in flight and of the last eight frames are always kept, including those built
+    /// ahead for other parameter values. The pipelines of a shader that was loaded at run time are also
+    /// freed when that shader is dropped.
+    pub pipeline_limit: usize,
+    slots: Vec<Slot>,
+    pool: Pool,
+    histories: Histories,
+    bitmaps: Bitmaps,
+    pipelines: PipelineBuilder,
+    frames_begun: u64,
+    device: Arc<Device>,
+}
+
+impl Engine {
+    /// The version of Vulkan that the instance and the device need. See also [`Features`](crate::gpu::Features).
+    pub const API_VERSION: u32 = ash::vk::API_VERSION_1_3;
+
+    /// An engine with a slot for each frame that the host keeps in flight.
+    ///
+    /// # Safety
+    /// `host` is as [`HostDevice`] describes, and outlives the engine and its pipeline builders.
+    /// Every submitted frame has finished when the engine is dropped.
+    pub unsafe fn new(host: &HostDevice, frames_in_flight: usize) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        Self::on(unsafe { Device::new(host, None) }?, frames_in_flight)
+    }
+
+    /// As [`new`](Self::new), but the engine takes its memory from `allocator` and creates no allocator of
+    /// its own.
+    ///
+    /// # Safety
+    /// As for [`new`](Self::new), and the allocator is for the same device.
+    pub unsafe fn with_allocator(
+        host: &HostDevice,
+        frames_in_flight: usize,
+        allocator: Arc<dyn Allocator>,
+    ) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        Self::on(unsafe { Device::new(host, Some(allocator)) }?, frames_in_flight)
+    }
+
+    fn on(device: Arc<Device>, frames_in_flight: usize) -> Result<Self, Error> {
+        Ok(Self {
+            timing: Timing::Off,
+            build_ahead: true,
+            pipeline_limit: 1024,
+            slots: (0..frames_in_flight).map(|_| Slot::default()).collect(),
+            pool: Pool::default(),
+            histories: Histories::default(),
+            bitmaps: Bitmaps::new(),
+            pipelines: PipelineBuilder(Arc::new(Pipelines::new(&device)?)),
+            frames_begun: 0,
+            device,
+        })
+    }
+
+    /// Starts a frame in a slot. Reports that were not collected from the slot are dropped.
+    ///
+    /// # Safety
+    /// The slot's last frame has finished on the device, or was discarded.
+    pub unsafe fn begin_frame(&mut self, slot: usize) -> Result<Frame<'_>, Error> {
+        let finished = self.slot(slot)?;
+        // SAFETY: as the caller promises.
+        unsafe { finished.reset() }?;
+        let (uploads, downloads) = (take(&mut finished.staging), take(&mut finished.collected));
+        let spares = Spares { textures: self.bitmaps.release_dropped(), uploads, downloads };
+        let number = self.frames_begun;
+        self.frames_begun += 1;
+        self.pool.begin_frame(number);
+        self.histories.release_dropped();
+        self.pipelines.0.begin_frame(number, self.pipeline_limit);
+        Ok(Frame::new(self, slot, number, spares))
+    }
+
+    /// Returns the timings and downloads of each graph in the slot's last frame. This never waits. If it
+    /// fails, the reports stay in the slot, and the call can be repeated.
+    ///
+    /// # Safety
+    /// That frame has finished on the device, or was discarded.
+    pub unsafe fn collect(&mut self, slot: usize) -> Result<Vec<Report>, Error> {
+        self.slot(slot)?;
+        // SAFETY: the frame has run; a discarded one leaves nothing pending.
+        unsafe { self.slots[slot].collect(&self.device) }
+    }
+
+    /// Forgets a frame that was recorded and will not be submitted. Call it before the next begins.
+    pub fn discard(&mut self, slot: usize) -> Result<(), Error> {
+        let slot = self.slot(slot)?;
+        slot.pending.clear();
+        let (uploads, changes) = (take(&mut slot.uploads), take(&mut slot.history_changes));
+        self.histories.undo(changes);
+        uploads.into_iter().for_each(|identity| self.bitmaps.forget(identity));
+        Ok(())
+    }
+
+    /// For building pipelines at load time, or on another thread.
+    pub fn pipeline_builder(&self) -> PipelineBuilder {
+        self.pipelines.clone()
+    }
+
+    /// The memory and objects that the engine holds.
+    pub fn usage(&self) -> Usage {
+        let (objects_created, objects) = self.device.objects();
+        let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.0.count());
+        Usage { bytes, objects, objects_created, pipelines }
+    }
+
+    /// Frees everything that finished frames still hold. Call it before retrying after
+    /// [`Error::OutOfMemory`].
+    ///
+    /// # Safety
+    /// Every frame has finished on the device, or was discarded.
+    pub unsafe fn release_frames(&mut self) -> Result<(), Error> {
+        for slot in &mut self.slots {
+            // SAFETY: as the caller promises.
+            unsafe { slot.reset() }?;
+            slot.staging.clear();
+            slot.collected.clear();
+        }
+        self.bitmaps.release_dropped();
+        self.release_idle();
+        Ok(())
+    }
+
+    /// Frees idle pooled resources, and any bitmaps and histories that were created for a graph that
+    /// failed.
+    fn release_idle(&mut self) {
+        self.pool.release_idle();
+        self.bitmaps.release_unsent();
+        self.histories.release_blank();
+    }
+
+    fn slot(&mut self, slot: usize) -> Result<&mut Slot, Error> {
+        let count = self.slots.len();
+        self.slots.get_mut(slot).ok_or(Error::Slot { slot, count })
+    }
+}

@@ -1,0 +1,112 @@
+//! Records the passes of a plan, once all that they need has been made.
+
+use ash::vk;
+
+use super::raster;
+use super::report::PendingReport;
+use super::resources::{PassBinding, PlanResources};
+use crate::gpu::{Attachment, Commands, Device};
+use crate::graph::{Command, HostPass, Image, PassContext};
+use crate::plan::{Pass, Work};
+
+/// `bound` has an entry for each pass before the downloads.
+pub(super) fn passes(
+    commands: &Commands,
+    device: &Device,
+    resources: &PlanResources,
+    bound: &[PassBinding],
+    report: &PendingReport,
+) {
+    let (plan, names) = (resources.plan, &device.names);
+    let timestamp = |index| {
+        let Some(range) = report.queries else { return };
+        commands.timestamp(range, index);
+        // Once anything has been drawn, lavapipe queues timestamps with its draws, and takes them only
+        // at the next barrier. Without one here, that would be after the work that is to be timed.
+        if device.is_software {
+            commands.execution_barrier();
+        }
+    };
+    if let Some(range) = report.queries {
+        commands.prepare_queries(range);
+    }
+    commands.transitions(resources.transitions(&plan.opening));
+    timestamp(0);
+    let (timed, downloads) = plan.passes.split_at(bound.len());
+    for (done, (pass, bound)) in (1..).zip(timed.iter().zip(bound)) {
+        let _label = names.label(commands, || pass.name());
+        commands.transitions(resources.transitions(&pass.barriers));
+        work(commands, resources, pass, *bound);
+        if !report.pass_names.is_empty() {
+            timestamp(done);
+        }
+    }
+    if report.pass_names.is_empty() {
+        timestamp(1);
+    }
+    for (pass, download) in downloads.iter().zip(&report.downloads) {
+        let _label = names.label(commands, || pass.name());
+        commands.transitions(resources.transitions(&pass.barriers));
+        download.record(commands, resources.image(pass.download()).image);
+    }
+    commands.transitions(resources.transitions(&plan.closing));
+}
+
+fn work(commands: &Commands, resources: &PlanResources, pass: &Pass, bound: PassBinding) {
+    let PassBinding { pipeline, layout, set } = bound;
+    match &pass.work {
+        Work::Dispatch(dispatch) => {
+            commands.dispatch(pipeline, layout, set, dispatch.groups(), dispatch.bands())
+        }
+        Work::Command(_, Command::Copy(from, to)) => {
+            commands.copy(
+                resources.image(*from).image,
+                resources.image(*to).image,
+                resources.offset(*to),
+                to.size(),
+            );
+        }
+        Work::Command(_, Command::Draw(_, to)) => {
+            let (target, origin) = (
+                [Attachment { view: resources.image(*to).view, clear: None }],
+                resources.offset(*to),
+            );
+            commands.render(&target, None, origin, to.size(), || {
+                commands.cover(pipeline, layout, set, origin)
+            });
+        }
+        Work::Command(_, Command::Host(pass, recorder)) => {
+            let (device, buffer) = commands.raw();
+            let context = PassContext {
+                device,
+                commands: buffer,
+                pass,
+                handles: &|index| resources.resource(index),
+            };
+            with_attachments(commands, resources, pass, || (recorder.0)(&context));
+        }
+        Work::Command(_, Command::Raster(pass)) => raster::record(commands, resources, pass, bound),
+        Work::Command(_, Command::Mipmap(from, to)) => {
+            let from = from.iter().map(|&from| resources.image(from).image);
+            commands.mipmap(from, resources.image(*to).image, to.size());
+        }
+        Work::Download(_) => {}
+    }
+}
+
+fn with_attachments(
+    commands: &Commands,
+    resources: &PlanResources,
+    pass: &HostPass,
+    record: impl FnOnce(),
+) {
+    let Some(first) = pass.attachments().next() else { return record() };
+    let attach = |image: Image, clear| Attachment { view: resources.image(image).view, clear };
+    let color = |float32| vk::ClearValue { color: vk::ClearColorValue { float32 } };
+    let depth =
+        |depth| vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } };
+    let colors: Vec<_> =
+        pass.colors.iter().map(|&(image, clear)| attach(image, clear.map(color))).collect();
+    let depth = pass.depth.map(|(image, clear)| attach(image, clear.map(depth)));
+    commands.render(&colors, depth, resources.offset(first), first.size(), record);
+}

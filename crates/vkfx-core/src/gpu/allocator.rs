@@ -1,0 +1,151 @@
+//! Where device memory comes from.
+
+use std::any::Any;
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex};
+
+use ash::vk;
+use gpu_allocator::vulkan::{self, AllocationCreateDesc, AllocationScheme, AllocatorCreateDesc};
+use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+
+use super::HostDevice;
+use crate::Error;
+use crate::threads::lock;
+
+const MIB: u64 = 1 << 20;
+
+/// Who reads and writes the memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryKind {
+    /// Only the device.
+    Device,
+    /// The host writes it. It must be mapped and coherent.
+    Upload,
+    /// The host reads it. It must be mapped and coherent, and is best cached.
+    Download,
+}
+
+/// The memory that one image or buffer needs.
+#[derive(Clone, Copy, Debug)]
+pub struct MemoryRequest {
+    /// The requirements that Vulkan reported for the image or buffer.
+    pub requirements: vk::MemoryRequirements,
+    /// Who reads and writes it.
+    pub kind: MemoryKind,
+    /// True for a buffer, and false for an image with optimal tiling.
+    pub linear: bool,
+}
+
+/// A range of device memory.
+pub struct Allocation {
+    /// The memory object.
+    pub memory: vk::DeviceMemory,
+    /// Where the range starts in it.
+    pub offset: u64,
+    /// The host's address of the range, unless its kind is [`MemoryKind::Device`].
+    pub mapped: Option<NonNull<u8>>,
+    /// Dropping this frees the range.
+    pub owner: Box<dyn Any + Send + Sync>,
+}
+
+// SAFETY: the pointer is to memory that this value alone owns, and no thread is tied to it.
+unsafe impl Send for Allocation {}
+// SAFETY: as above; sharing it only shares the address.
+unsafe impl Sync for Allocation {}
+
+/// A source of device memory. It is implemented for gpu-allocator's allocator in a `Mutex` and, with the
+/// `vk-mem` feature, for that crate's allocator. A host can share one with the engine by keeping a clone of
+/// the `Arc`.
+///
+/// # Safety
+/// An allocation meets its request, and overlaps no other until its `owner` is dropped.
+pub unsafe trait Allocator: Send + Sync {
+    /// Finds memory, or fails with [`Error::OutOfMemory`] or [`Error::Allocator`].
+    fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error>;
+}
+
+/// Creates the allocator that an engine uses when the host supplies none.
+pub(super) fn default(host: &HostDevice) -> Result<Arc<dyn Allocator>, Error> {
+    let allocator = vulkan::Allocator::new(&AllocatorCreateDesc {
+        instance: host.instance.clone(),
+        device: host.device.clone(),
+        physical_device: host.physical_device,
+        debug_settings: Default::default(),
+        buffer_device_address: false,
+        // Blocks start small, so that a small picture starts quickly.
+        allocation_sizes: AllocationSizes::new(32 * MIB, 4 * MIB)
+            .with_max_device_memblock_size(256 * MIB)
+            .with_max_host_memblock_size(64 * MIB),
+    })?;
+    Ok(Arc::new(Mutex::new(allocator)))
+}
+
+/// Runs a function when it is dropped.
+struct Release<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Release<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
+// SAFETY: gpu-allocator meets requirements, and its host-visible memory is mapped and coherent.
+unsafe impl Allocator for Mutex<vulkan::Allocator> {
+    fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error> {
+        let location = match request.kind {
+            MemoryKind::Device => MemoryLocation::GpuOnly,
+            MemoryKind::Upload => MemoryLocation::CpuToGpu,
+            MemoryKind::Download => MemoryLocation::GpuToCpu,
+        };
+        let mut range = lock(&self).allocate(&AllocationCreateDesc {
+            name: "vkfx",
+            requirements: request.requirements,
+            location,
+            linear: request.linear,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        })?;
+        // SAFETY: the memory object is only ever bound.
+        let memory = unsafe { range.memory() };
+        let (offset, mapped) = (range.offset(), range.mapped_ptr().map(NonNull::cast));
+        // Freeing fails only for a range from elsewhere, and must not panic while unwinding.
+        let free = move || _ = lock(&self).free(std::mem::take(&mut range));
+        Ok(Allocation { memory, offset, mapped, owner: Box::new(Release(free)) })
+    }
+}
+
+impl From<AllocationError> for Error {
+    fn from(error: AllocationError) -> Self {
+        match error {
+            AllocationError::OutOfMemory | AllocationError::FailedToMap(_) => Self::OutOfMemory,
+            other => Self::Allocator(other.to_string()),
+        }
+    }
+}
+
+// SAFETY: VMA meets requirements, and is asked for mapped, coherent memory where that is needed.
+#[cfg(feature = "vk-mem")]
+unsafe impl Allocator for vk_mem::Allocator {
+    fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error> {
+        use vk::MemoryPropertyFlags as Flags;
+        use vk_mem::{Alloc, AllocationCreateFlags, AllocationCreateInfo};
+
+        let shared = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
+        let (flags, required_flags, preferred_flags) = match request.kind {
+            MemoryKind::Device => {
+                (AllocationCreateFlags::empty(), Flags::empty(), Flags::DEVICE_LOCAL)
+            }
+            MemoryKind::Upload => (AllocationCreateFlags::MAPPED, shared, Flags::DEVICE_LOCAL),
+            MemoryKind::Download => (AllocationCreateFlags::MAPPED, shared, Flags::HOST_CACHED),
+        };
+        let wanted =
+            AllocationCreateInfo { flags, required_flags, preferred_flags, ..Default::default() };
+        // SAFETY: the requirements came from Vulkan.
+        let mut range = unsafe { self.allocate_memory(&request.requirements, &wanted) }?;
+        let info = self.get_allocation_info(&range);
+        let (memory, offset, mapped) =
+            (info.device_memory, info.offset, NonNull::new(info.mapped_data.cast()));
+        // SAFETY: it came from this allocator, and `Release` runs once.
+        let free = move || unsafe { self.free_memory(&mut range) };
+        Ok(Allocation { memory, offset, mapped, owner: Box::new(Release(free)) })
+    }
+}

@@ -1,0 +1,170 @@
+//! The commands that vkfx records.
+
+mod rendering;
+mod transfer;
+
+use ash::vk;
+use glam::UVec2;
+use smallvec::SmallVec;
+
+pub(crate) use rendering::Attachment;
+
+use super::QueryRange;
+use super::memory::COLOR_RANGE;
+use crate::graph::ImageState;
+
+#[derive(Clone, Copy)]
+pub(crate) enum BarrierTarget {
+    /// An image, its aspects, and the number of mip levels that the barrier covers.
+    Image(vk::Image, vk::ImageAspectFlags, u32),
+    Buffer(vk::Buffer),
+}
+
+/// A barrier on a Vulkan image or buffer.
+pub(crate) struct Transition {
+    pub target: BarrierTarget,
+    pub from: ImageState,
+    pub to: ImageState,
+}
+
+impl Transition {
+    pub fn color(image: vk::Image, from: ImageState, to: ImageState) -> Self {
+        Self { target: BarrierTarget::Image(image, vk::ImageAspectFlags::COLOR, 1), from, to }
+    }
+}
+
+/// A command buffer that is being recorded.
+pub(crate) struct Commands<'a> {
+    device: &'a ash::Device,
+    buffer: vk::CommandBuffer,
+}
+
+impl<'a> Commands<'a> {
+    /// # Safety
+    /// `buffer` is recording, outside any render pass, for a queue with compute. Every object
+    /// given to a method belongs to `device`, is in the state that the command needs, and lives
+    /// until the commands have run.
+    pub unsafe fn new(device: &'a ash::Device, buffer: vk::CommandBuffer) -> Self {
+        Self { device, buffer }
+    }
+
+    pub fn raw(&self) -> (&'a ash::Device, vk::CommandBuffer) {
+        (self.device, self.buffer)
+    }
+
+    /// Records all the transitions in one pipeline barrier. Records nothing if there are none.
+    pub fn transitions(&self, transitions: impl IntoIterator<Item = Transition>) {
+        let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), Vec::new());
+        for Transition { target, from, to } in transitions {
+            match target {
+                BarrierTarget::Image(image, aspect_mask, level_count) => {
+                    images.push(vk::ImageMemoryBarrier2 {
+                        src_stage_mask: from.stages,
+                        src_access_mask: from.access,
+                        old_layout: from.layout,
+                        dst_stage_mask: to.stages,
+                        dst_access_mask: to.access,
+                        new_layout: to.layout,
+                        image,
+                        subresource_range: vk::ImageSubresourceRange {
+                            aspect_mask,
+                            level_count,
+                            ..COLOR_RANGE
+                        },
+                        src_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                        dst_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                        ..Default::default()
+                    })
+                }
+                BarrierTarget::Buffer(buffer) => buffers.push(
+                    vk::BufferMemoryBarrier2::default()
+                        .src_stage_mask(from.stages)
+                        .src_access_mask(from.access)
+                        .dst_stage_mask(to.stages)
+                        .dst_access_mask(to.access)
+                        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .buffer(buffer)
+                        .size(vk::WHOLE_SIZE),
+                ),
+            }
+        }
+        if !images.is_empty() || !buffers.is_empty() {
+            self.depend(
+                &vk::DependencyInfo::default()
+                    .image_memory_barriers(&images)
+                    .buffer_memory_barriers(&buffers),
+            );
+        }
+    }
+
+    /// Dispatches `groups`, split by rows into at most `bands` separate dispatches.
+    pub fn dispatch(
+        &self,
+        pipeline: vk::Pipeline,
+        layout: vk::PipelineLayout,
+        set: vk::DescriptorSet,
+        groups: UVec2,
+        bands: u32,
+    ) {
+        self.bind(vk::PipelineBindPoint::COMPUTE, pipeline, layout, set);
+        let rows = groups.y.div_ceil(bands).max(1);
+        for first in (0..groups.y).step_by(rows as usize) {
+            let rows = rows.min(groups.y - first);
+            // SAFETY: by the contract of `new`; every compute pipeline takes a base.
+            unsafe {
+                match first {
+                    // Older validation layers detect hazards in `vkCmdDispatch`, but not in
+                    // `vkCmdDispatchBase`.
+                    0 => self.device.cmd_dispatch(self.buffer, groups.x, rows, 1),
+                    _ => self.device.cmd_dispatch_base(self.buffer, 0, first, 0, groups.x, rows, 1),
+                }
+            }
+        }
+    }
+
+    fn bind(
+        &self,
+        point: vk::PipelineBindPoint,
+        pipeline: vk::Pipeline,
+        layout: vk::PipelineLayout,
+        set: vk::DescriptorSet,
+    ) {
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_bind_pipeline(self.buffer, point, pipeline);
+            self.device.cmd_bind_descriptor_sets(self.buffer, point, layout, 0, &[set], &[]);
+        }
+    }
+
+    /// Resets the range's whole pool, if this is the frame's first use of it. A reset empties an
+    /// NVIDIA card's instruction cache, so one before every graph would slow what it times.
+    pub fn prepare_queries(&self, range: QueryRange) {
+        if range.first > 0 {
+            return;
+        }
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_reset_query_pool(self.buffer, range.pool, 0, range.pool_size) }
+    }
+
+    /// Writes the time at which all earlier commands have finished.
+    pub fn timestamp(&self, range: QueryRange, index: u32) {
+        let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_write_timestamp2(self.buffer, stage, range.pool, range.first + index)
+        }
+    }
+
+    /// Makes later commands wait for earlier ones to finish, with no promise about memory.
+    pub fn execution_barrier(&self) {
+        let all = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let barrier = [vk::MemoryBarrier2::default().src_stage_mask(all).dst_stage_mask(all)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&barrier));
+    }
+
+    fn depend(&self, dependency: &vk::DependencyInfo) {
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_pipeline_barrier2(self.buffer, dependency) }
+    }
+}

@@ -1,0 +1,133 @@
+//! Copies, blits and clears.
+
+use ash::vk;
+use glam::UVec2;
+
+use super::{BarrierTarget, Commands, Transition};
+use crate::gpu::memory::COLOR_RANGE;
+use crate::gpu::{DeviceBuffer, Texture};
+use crate::graph::ImageState;
+
+const TRANSFERS: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::ALL_TRANSFER;
+
+impl Commands<'_> {
+    /// Blits the images in `from` into the first mip levels of `to`, whose sizes they must have. Each
+    /// remaining level is then downsampled from the level above it.
+    pub fn mipmap(
+        &self,
+        from: impl ExactSizeIterator<Item = vk::Image>,
+        to: vk::Image,
+        size: UVec2,
+    ) {
+        let level = |mip_level: u32| {
+            let [x, y] = (size >> mip_level).max(UVec2::ONE).as_ivec2().to_array();
+            let layer = vk::ImageSubresourceLayers { mip_level, ..whole(size).image_subresource };
+            (layer, [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }])
+        };
+        let state = ImageState::MIPMAPPING;
+        let blit = |source, layout, (src_subresource, src_offsets), below, filter| {
+            let (dst_subresource, dst_offsets) = level(below);
+            let region =
+                [vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets }];
+            let (buffer, device) = (self.buffer, self.device);
+            // SAFETY: by the contract of `new`.
+            unsafe {
+                device.cmd_blit_image(buffer, source, layout, to, state.layout, &region, filter)
+            }
+        };
+        let given = from.len() as u32;
+        for (index, from) in (0..).zip(from) {
+            let all = (level(0).0, level(index).1);
+            blit(from, ImageState::BLITTED_FROM.layout, all, index, vk::Filter::NEAREST);
+        }
+        for below in given.max(1)..Texture::all_levels(size) {
+            let target = BarrierTarget::Image(to, vk::ImageAspectFlags::COLOR, below);
+            self.transitions([Transition { target, from: state, to: state }]);
+            blit(to, state.layout, level(below - 1), below, vk::Filter::LINEAR);
+        }
+    }
+
+    /// Copies `size` texels from (0, 0) in one image to `origin` in another.
+    pub fn copy(&self, from: vk::Image, to: vk::Image, origin: UVec2, size: UVec2) {
+        let vk::BufferImageCopy { image_subresource: layer, image_extent, .. } = whole(size);
+        let region = [vk::ImageCopy::default()
+            .src_subresource(layer)
+            .dst_subresource(layer)
+            .dst_offset(vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: 0 })
+            .extent(image_extent)];
+        let (source, target) = (ImageState::COPIED_FROM.layout, ImageState::COPIED_TO.layout);
+        // SAFETY: by the contract of `new`.
+        unsafe { self.device.cmd_copy_image(self.buffer, from, source, to, target, &region) }
+    }
+
+    /// Zeroes a new texture, and leaves it in this state.
+    pub fn clear(&self, texture: &Texture, after: ImageState) {
+        let (image, cleared) = (*texture.image, ImageState::CLEARED);
+        self.transitions([Transition::color(image, ImageState::NEW, cleared)]);
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_clear_color_image(
+                self.buffer,
+                image,
+                cleared.layout,
+                &Default::default(),
+                &[COLOR_RANGE],
+            )
+        }
+        self.transitions([Transition::color(image, cleared, after)]);
+    }
+
+    /// Fills a new texture, and leaves it ready to be sampled.
+    pub fn upload(&self, staging: &DeviceBuffer, texture: &Texture) {
+        let (image, filling) = (*texture.image, ImageState::COPIED_TO);
+        self.transitions([Transition::color(image, ImageState::NEW, filling)]);
+        let region = [whole(texture.size)];
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_copy_buffer_to_image(
+                self.buffer,
+                *staging.raw,
+                image,
+                filling.layout,
+                &region,
+            );
+        }
+        self.transitions([Transition::color(image, filling, ImageState::SAMPLED)]);
+    }
+
+    /// Copies an image to where the host can read it, and then writes `stamp` in the buffer's last
+    /// word.
+    pub fn download(&self, image: vk::Image, size: UVec2, to: &DeviceBuffer, stamp: u32) {
+        let layout = ImageState::COPIED_FROM.layout;
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_copy_image_to_buffer(
+                self.buffer,
+                image,
+                layout,
+                *to.raw,
+                &[whole(size)],
+            );
+        }
+        let transfers = vk::MemoryBarrier2::default().src_stage_mask(TRANSFERS);
+        let after_copy = [transfers.dst_stage_mask(TRANSFERS)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&after_copy));
+        let last_word = (to.length - size_of_val(&stamp)) as u64;
+        // SAFETY: by the contract of `new`.
+        unsafe {
+            self.device.cmd_fill_buffer(self.buffer, *to.raw, last_word, vk::WHOLE_SIZE, stamp)
+        }
+        let to_host = [transfers
+            .src_access_mask(ImageState::COPIED_TO.access)
+            .dst_stage_mask(vk::PipelineStageFlags2::HOST)
+            .dst_access_mask(vk::AccessFlags2::HOST_READ)];
+        self.depend(&vk::DependencyInfo::default().memory_barriers(&to_host));
+    }
+}
+
+fn whole(size: UVec2) -> vk::BufferImageCopy {
+    let layer =
+        vk::ImageSubresourceLayers::default().aspect_mask(COLOR_RANGE.aspect_mask).layer_count(1);
+    let extent = vk::Extent3D { width: size.x, height: size.y, depth: 1 };
+    vk::BufferImageCopy::default().image_subresource(layer).image_extent(extent)
+}

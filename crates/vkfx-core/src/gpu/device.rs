@@ -1,0 +1,238 @@
+//! A device that a host lends.
+
+use std::ffi::CStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use ash::{ext, khr, vk};
+use glam::UVec2;
+
+use super::{Allocator, Clock, Names, allocator};
+use crate::Error;
+
+const NVIDIA: u32 = 0x10de;
+/// The colour formats in use for which Vulkan does not guarantee linear filtering.
+const OPTIONALLY_FILTERED: [vk::Format; 5] = [
+    vk::Format::R16_UNORM,
+    vk::Format::R16G16_UNORM,
+    vk::Format::R32G32_SFLOAT,
+    vk::Format::R16G16B16A16_UNORM,
+    vk::Format::R32G32B32A32_SFLOAT,
+];
+
+/// The features that vkfx uses. Rendering needs only core Vulkan 1.3; the extensions serve tools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features {
+    /// `synchronization2`
+    pub synchronization2: bool,
+    /// `shaderStorageImageWriteWithoutFormat`
+    pub storage_write_without_format: bool,
+    /// `dynamicRendering`: for raster passes, and for targets that can only be drawn to.
+    pub dynamic_rendering: bool,
+    /// `robustImageAccess`: without it, effects from users' files check the bounds of each fetch
+    /// themselves.
+    pub robust_image_access: bool,
+    /// The instance's `VK_EXT_debug_utils`: every pass and object gets a name.
+    pub debug_utils: bool,
+    /// `pipelineExecutableInfo`, of `VK_KHR_pipeline_executable_properties`: for the driver's
+    /// [statistics](crate::PipelineBuilder::footprint).
+    pub pipeline_executable_info: bool,
+}
+
+impl Features {
+    /// What a host must enable.
+    pub const REQUIRED: Self =
+        Self { dynamic_rendering: false, robust_image_access: false, ..Self::ALL };
+    /// All that vkfx can use without an extension.
+    pub const ALL: Self = Self {
+        synchronization2: true,
+        storage_write_without_format: true,
+        dynamic_rendering: true,
+        robust_image_access: true,
+        debug_utils: false,
+        pipeline_executable_info: false,
+    };
+}
+
+/// The device on which an [`Engine`](crate::engine::Engine) records.
+#[derive(Clone, Copy)]
+pub struct HostDevice<'a> {
+    /// The instance, made for [`Engine::API_VERSION`](crate::Engine::API_VERSION) or later.
+    pub instance: &'a ash::Instance,
+    /// The physical device behind `device`.
+    pub physical_device: vk::PhysicalDevice,
+    /// The device.
+    pub device: &'a ash::Device,
+    /// The family of the queue that runs the frames. It must support compute. Graphics is needed only for
+    /// raster passes, and for targets that can only be drawn to.
+    pub queue_family: u32,
+    /// The features that were enabled when the device was created, not merely those that it supports.
+    pub enabled: Features,
+    /// The host's pipeline cache, or null. It must not have the `EXTERNALLY_SYNCHRONIZED` flag, because the
+    /// engine builds pipelines on several threads.
+    pub pipeline_cache: vk::PipelineCache,
+}
+
+/// A Vulkan device, with its limits and its allocator. Objects that are made on it share it.
+pub struct Device {
+    pub(crate) raw: ash::Device,
+    pub(crate) limits: vk::PhysicalDeviceLimits,
+    /// The largest buffer, in bytes.
+    pub(super) max_buffer_size: u64,
+    /// The largest single allocation, in bytes.
+    pub(crate) max_allocation_size: u64,
+    /// `None` where the queue has no timestamps.
+    pub(crate) clock: Option<Clock>,
+    /// Whether `packHalf2x16` is known to round to nearest. Vulkan lets it truncate, and some do.
+    pub(crate) packing_rounds: bool,
+    pub(crate) is_software: bool,
+    pub(super) robust_images: bool,
+    /// The colour formats for which the device lacks linear filtering.
+    pub(crate) unfiltered: Vec<vk::Format>,
+    /// The reason why the device cannot run graphics passes, or `None` if it can.
+    pub(crate) cannot_draw: Option<&'static str>,
+    pub(crate) names: Names,
+    pub(super) executables: Option<khr::pipeline_executable_properties::Device>,
+    pub(super) pipeline_cache: vk::PipelineCache,
+    pub(crate) allocator: Arc<dyn Allocator>,
+    /// The bytes currently allocated for images and buffers.
+    pub(super) bytes: AtomicU64,
+    /// How many Vulkan objects have been created through `Owned`.
+    pub(super) created: AtomicUsize,
+    /// How many of those objects have been destroyed.
+    pub(super) destroyed: AtomicUsize,
+    instance: ash::Instance,
+    physical: vk::PhysicalDevice,
+}
+
+impl Device {
+    /// # Safety
+    /// The handles are valid or null, and outlive the result and all that is made from it.
+    pub(crate) unsafe fn new(
+        host: &HostDevice,
+        allocator: Option<Arc<dyn Allocator>>,
+    ) -> Result<Arc<Self>, Error> {
+        let (instance, physical) = (host.instance.clone(), host.physical_device);
+        if physical == vk::PhysicalDevice::null() {
+            return Err(Error::HostDevice("its physical device is null"));
+        }
+        // SAFETY: the caller vouches for the handles.
+        let (properties, families) = unsafe {
+            (
+                instance.get_physical_device_properties(physical),
+                instance.get_physical_device_queue_family_properties(physical),
+            )
+        };
+        let family = families.get(host.queue_family as usize).copied().unwrap_or_default();
+        let unmet = |needs: &[(bool, &'static str)]| {
+            needs.iter().find(|(met, _)| !met).map(|(_, why)| *why)
+        };
+        // Ask before using an extension: ash replaces a missing function with a stub that aborts.
+        let has = |function: &CStr| {
+            // SAFETY: the caller vouches for the handles.
+            unsafe { instance.get_device_proc_addr(host.device.handle(), function.as_ptr()) }
+                .is_some()
+        };
+        let Features { debug_utils, pipeline_executable_info, .. } = host.enabled;
+        let fault = unmet(&[
+            (properties.api_version >= vk::API_VERSION_1_3, "it lacks Vulkan 1.3"),
+            (host.enabled.synchronization2, "synchronization2 is not enabled"),
+            (
+                host.enabled.storage_write_without_format,
+                "shaderStorageImageWriteWithoutFormat is not enabled",
+            ),
+            (
+                family.queue_flags.contains(vk::QueueFlags::COMPUTE),
+                "its queue family has no compute",
+            ),
+            (
+                !debug_utils || has(c"vkSetDebugUtilsObjectNameEXT"),
+                "VK_EXT_debug_utils is not enabled",
+            ),
+            (
+                !pipeline_executable_info || has(c"vkGetPipelineExecutableStatisticsKHR"),
+                "VK_KHR_pipeline_executable_properties is not enabled",
+            ),
+        ]);
+        if let Some(why) = fault {
+            return Err(Error::HostDevice(why));
+        }
+        let mut limits_11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut limits_13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let newer = vk::PhysicalDeviceProperties2::default();
+        let mut newer = newer.push_next(&mut limits_11).push_next(&mut limits_13);
+        // SAFETY: the device has Vulkan 1.3.
+        unsafe { instance.get_physical_device_properties2(physical, &mut newer) };
+        let unfiltered = OPTIONALLY_FILTERED.into_iter().filter(|&format| {
+            // SAFETY: the caller vouches for the handles.
+            let offered =
+                unsafe { instance.get_physical_device_format_properties(physical, format) };
+            !offered
+                .optimal_tiling_features
+                .contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+        });
+        Ok(Arc::new(Self {
+            unfiltered: unfiltered.collect(),
+            raw: host.device.clone(),
+            limits: properties.limits,
+            max_buffer_size: limits_13.max_buffer_size,
+            max_allocation_size: limits_11.max_memory_allocation_size,
+            clock: Clock::new(family.timestamp_valid_bits, properties.limits.timestamp_period),
+            is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            robust_images: host.enabled.robust_image_access,
+            packing_rounds: properties.vendor_id == NVIDIA,
+            cannot_draw: unmet(&[
+                (
+                    family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
+                    "the queue has no graphics",
+                ),
+                (host.enabled.dynamic_rendering, "dynamicRendering is not enabled"),
+            ]),
+            names: Names(
+                debug_utils.then(|| ext::debug_utils::Device::new(&instance, host.device)),
+            ),
+            executables: pipeline_executable_info
+                .then(|| khr::pipeline_executable_properties::Device::new(&instance, host.device)),
+            pipeline_cache: host.pipeline_cache,
+            allocator: allocator.map_or_else(|| allocator::default(host), Ok)?,
+            bytes: AtomicU64::new(0),
+            created: AtomicUsize::new(0),
+            destroyed: AtomicUsize::new(0),
+            instance,
+            physical,
+        }))
+    }
+
+    /// The device's functions.
+    pub fn raw(&self) -> &ash::Device {
+        &self.raw
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.bytes.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn destroyed_objects(&self) -> usize {
+        self.destroyed.load(Ordering::SeqCst)
+    }
+
+    /// How many objects have been created, and how many of them are alive.
+    pub(crate) fn objects(&self) -> (usize, usize) {
+        // Reading `destroyed` first keeps the difference from going negative while another thread builds
+        // pipelines.
+        let destroyed = self.destroyed_objects();
+        let created = self.created.load(Ordering::SeqCst);
+        (created, created - destroyed)
+    }
+
+    pub(crate) fn check_size(&self, size: UVec2) -> Result<(), Error> {
+        let limit = self.limits.max_image_dimension2_d;
+        if size.max_element() > limit { Err(Error::TooLarge { size, limit }) } else { Ok(()) }
+    }
+
+    pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
+        // SAFETY: the handles outlive `self`.
+        unsafe { self.instance.get_physical_device_format_properties(self.physical, format) }
+            .optimal_tiling_features
+    }
+}

@@ -1,0 +1,31 @@
+//! Vulkan objects, each owned by a type that destroys it.
+//!
+//! A host that embeds the engine needs only [`HostDevice`], [`Features`] and perhaps an [`Allocator`].
+//! The other public types are for a host that has no Vulkan code of its own, such as the viewer.
+
+mod allocator;
+mod commands;
+mod descriptors;
+mod device;
+mod draw;
+mod memory;
+mod names;
+mod owned;
+mod pipeline_cache;
+mod pipelines;
+mod queries;
+mod raster;
+mod statistics;
+
+pub use allocator::{Allocation, Allocator, MemoryKind, MemoryRequest};
+pub(crate) use commands::{Attachment, BarrierTarget, Commands, Transition};
+pub(crate) use descriptors::{Bindings, BufferRange, DescriptorLayout, DescriptorPools, Sampled};
+pub use device::{Device, Features, HostDevice};
+pub(crate) use memory::DeviceBuffer;
+pub use memory::Texture;
+pub(crate) use names::Names;
+pub use owned::{Destroy, Owned};
+pub(crate) use pipeline_cache::{PassPipelines, PipelineFamily};
+pub(crate) use pipelines::Pipelines;
+pub(crate) use queries::{Clock, QueryPools, QueryRange};
+pub(crate) use raster::RasterLayout;

@@ -1,0 +1,87 @@
+//! Images that last from one frame to the next.
+
+use std::sync::{Arc, Weak};
+
+use ash::vk;
+use glam::UVec2;
+
+use super::format::aspects;
+use super::{Backing, GraphError, Image, ImageState, RenderGraph};
+
+/// Names an image that lasts from one frame to the next. The engine frees the image when the last
+/// clone is gone.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// Shared by all clones. Its address is the history's identity, and its reference count tells the
+    /// engine when to free the images.
+    name: Arc<()>,
+    /// The view, and the number of the use within that view's graph. One effect's history has separate
+    /// images for each combination. A host's history has `[0, 0]`.
+    branch: [u32; 2],
+    /// The graph's time, for an effect's history. The engine compares it with the previous frame's time to
+    /// detect a frame that is drawn again, or a jump backwards.
+    pub(crate) time: Option<f64>,
+}
+
+/// Identifies one pair of history images: the address of `History::name`, and the branch.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct HistoryId(usize, [u32; 2]);
+
+impl History {
+    /// The state in which a history's images are left between graphs.
+    pub(crate) const AT_REST: ImageState =
+        ImageState { stages: vk::PipelineStageFlags2::ALL_COMMANDS, ..ImageState::SAMPLED };
+
+    pub(crate) fn identity(&self) -> HistoryId {
+        HistoryId(Arc::as_ptr(&self.name).addr(), self.branch)
+    }
+
+    /// A weak reference that dies when the last clone of the history is dropped.
+    pub(crate) fn watch(&self) -> Weak<()> {
+        Arc::downgrade(&self.name)
+    }
+}
+
+impl RenderGraph {
+    /// Declares a history's two images: the previous frame's, then the one that this frame writes.
+    pub(crate) fn history(
+        &mut self,
+        history: &History,
+        size: UVec2,
+        format: vk::Format,
+    ) -> [Image; 2] {
+        if aspects(format) != vk::ImageAspectFlags::COLOR {
+            self.fail(GraphError::Format(format));
+        }
+        if self.histories().any(|other| other.identity() == history.identity()) {
+            self.fail(GraphError::HistoryTwice);
+        }
+        [0, 1].map(|age| self.raw_image(size, format, Backing::History(history.clone(), age)))
+    }
+
+    /// Declares an effect's history. Each `view`, and each use within this graph, gets its own pair of
+    /// images.
+    pub(crate) fn effect_history(
+        &mut self,
+        history: &History,
+        size: UVec2,
+        format: vk::Format,
+        (view, time): (u32, f64),
+    ) -> [Image; 2] {
+        let uses = self.histories().filter(|other| Arc::ptr_eq(&other.name, &history.name));
+        let (branch, time) = ([view, 1 + uses.count() as u32], Some(time));
+        self.history(&History { branch, time, ..history.clone() }, size, format)
+    }
+
+    /// Whether the graph uses a history, so that its result may depend on earlier frames.
+    pub fn has_history(&self) -> bool {
+        self.histories().next().is_some()
+    }
+
+    fn histories(&self) -> impl Iterator<Item = &History> {
+        self.resources.iter().filter_map(|resource| match &resource.backing {
+            Backing::History(history, 0) => Some(history),
+            _ => None,
+        })
+    }
+}

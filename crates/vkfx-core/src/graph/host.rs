@@ -1,0 +1,196 @@
+//! The images and buffers that a host lends to a graph.
+
+use ash::vk;
+use glam::UVec2;
+use vkfx_assets::{Alpha, ColorSpace, Format, Layout, Transfer};
+
+use super::format::{default_layout, shader_format};
+use super::{Backing, Buffer, BufferState, GraphError, Image, ImageState, RenderGraph, Shape};
+
+/// The part of an image that holds the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Its top left pixel.
+    pub origin: UVec2,
+    /// Its size in this frame.
+    pub size: UVec2,
+    /// The largest that `size` will ever be. Working images are allocated for this size, so that `size` can
+    /// change on every frame.
+    pub max_size: UVec2,
+}
+
+/// Everything that the engine needs to know about one of the host's images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageDesc {
+    /// The image.
+    pub image: vk::Image,
+    /// A 2D view of the first mip level and array layer. For a depth image, it has only the depth aspect.
+    pub view: vk::ImageView,
+    /// The view's format.
+    pub format: vk::Format,
+    /// The size of the whole image.
+    pub size: UVec2,
+    /// The view's usage.
+    pub usage: vk::ImageUsageFlags,
+    /// The sample count, which must be 1.
+    pub samples: vk::SampleCountFlags,
+    /// The part of the image that holds the picture. `None` means the whole image.
+    pub region: Option<Region>,
+    /// The colour space of the stored values.
+    pub color_space: ColorSpace,
+    /// How the alpha channel is interpreted.
+    pub alpha: Alpha,
+    /// The image's last use before the graph, which the graph's first barrier waits for.
+    pub before: ImageState,
+    /// The image's first use after the graph. The graph leaves the image ready for that use.
+    pub after: ImageState,
+}
+
+impl ImageDesc {
+    /// Describes a whole, single-sampled image with premultiplied alpha. The colour space is sRGB for 8-bit
+    /// and 10-bit formats, and linear otherwise.
+    pub fn new(
+        image: vk::Image,
+        view: vk::ImageView,
+        format: vk::Format,
+        size: UVec2,
+        usage: vk::ImageUsageFlags,
+        [before, after]: [ImageState; 2],
+    ) -> Self {
+        let Layout { color_space, alpha, .. } = default_layout(format).unwrap_or(Layout::HALF);
+        let (samples, region) = (vk::SampleCountFlags::TYPE_1, None);
+        Self {
+            image,
+            view,
+            format,
+            size,
+            usage,
+            samples,
+            region,
+            color_space,
+            alpha,
+            before,
+            after,
+        }
+    }
+
+    /// What its texels mean, if shaders can use its format.
+    fn layout(&self) -> Option<Layout> {
+        shader_format(self.format).map(|format| Layout::new(format, self.color_space, self.alpha))
+    }
+
+    fn check(&self) -> Result<(), GraphError> {
+        let outside =
+            |region: &Region| region.origin.saturating_add(region.size).cmpgt(self.size).any();
+        let misread = shader_format(self.format).is_some_and(Format::is_srgb)
+            && self.color_space.transfer != Transfer::Srgb;
+        let faults = [
+            (self.image == vk::Image::null(), "its image handle is null"),
+            (self.view == vk::ImageView::null(), "its view handle is null"),
+            (self.samples != vk::SampleCountFlags::TYPE_1, "it is multisampled; resolve it first"),
+            (self.region.as_ref().is_some_and(outside), "its region reaches outside it"),
+            (
+                self.after.layout == vk::ImageLayout::UNDEFINED,
+                "its layout after the graph is UNDEFINED",
+            ),
+            (misread, "its format is sRGB, and its colour space is not"),
+        ];
+        first_fault(faults)
+    }
+}
+
+/// Each check is a fault condition and its message. Returns an error for the first condition that is true.
+fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Result<(), GraphError> {
+    let failed = checks.into_iter().find(|(found, _)| *found);
+    failed.map_or(Ok(()), |(_, why)| Err(GraphError::HostImage(why)))
+}
+
+/// An [`ImageDesc`] that the host has promised is correct, so that safe code can use it in a graph.
+#[derive(Clone, Copy, Debug)]
+pub struct HostImage(ImageDesc);
+
+impl HostImage {
+    /// # Safety
+    /// The description is true of an image on the device that records the graph, owned by the
+    /// engine's queue family. The image and its view outlive the frame.
+    pub unsafe fn new(description: ImageDesc) -> Self {
+        Self(description)
+    }
+}
+
+/// A buffer that the host has promised is valid, so that safe code can use it in a graph.
+#[derive(Clone, Copy, Debug)]
+pub struct HostBuffer {
+    buffer: vk::Buffer,
+    states: [BufferState; 2],
+}
+
+impl HostBuffer {
+    /// A buffer, with its last use before the graph and its first use after it.
+    ///
+    /// # Safety
+    /// It belongs to the device that records the graph and to the engine's queue family, and
+    /// outlives the frame.
+    pub unsafe fn new(buffer: vk::Buffer, states: [BufferState; 2]) -> Self {
+        Self { buffer, states }
+    }
+}
+
+impl RenderGraph {
+    pub(crate) fn host_image(&mut self, HostImage(image): HostImage) -> Image {
+        self.note(self.check_host_image(&image));
+        if let Some(Region { size, max_size, .. }) = image.region {
+            self.headroom = self
+                .headroom
+                .max(max_size.min(image.size).as_vec2() / size.max(UVec2::ONE).as_vec2());
+            self.largest_region = Some(self.largest_region.unwrap_or_default().max(max_size));
+        }
+        let size = image.region.map_or(image.size, |region| region.size);
+        self.add_image(size, image.format, image.layout(), Backing::HostImage(image))
+    }
+
+    pub(crate) fn host_buffer(&mut self, HostBuffer { buffer, states }: HostBuffer) -> Buffer {
+        let twice = self
+            .has(|backing| matches!(backing, Backing::HostBuffer(other, _) if *other == buffer));
+        if twice || buffer == vk::Buffer::null() {
+            self.fail(GraphError::HostBuffer);
+        }
+        self.add_buffer(vk::WHOLE_SIZE, Backing::HostBuffer(buffer, states.map(Into::into)))
+    }
+
+    /// Makes a host's image the backing of a working image, which passes may already have been declared on.
+    pub(crate) fn redirect(&mut self, working: Image, HostImage(image): HostImage) {
+        let checked = self.check_host_image(&image).and_then(|()| {
+            let resource = self.resource(working)?;
+            let faults = [
+                (
+                    !matches!(resource.backing, Backing::Working),
+                    "only a working image can become it",
+                ),
+                (image.region.is_some(), "it has a region, and the working image has none"),
+                (
+                    resource.shape != Shape::Image { size: image.size, format: image.format }
+                        || resource.layout != image.layout(),
+                    "its size, format, colour space or alpha is not the working image's",
+                ),
+                (resource.mipmapped, "the working image has mipmaps"),
+                (!image.usage.contains(resource.usage), "it lacks a usage that the passes need"),
+            ];
+            first_fault(faults)
+        });
+        if self.note(checked).is_some() {
+            self.resources[working.index()].backing = Backing::HostImage(image);
+        }
+    }
+
+    fn check_host_image(&self, image: &ImageDesc) -> Result<(), GraphError> {
+        let is_same = |backing: &Backing| matches!(backing, Backing::HostImage(other) if other.image == image.image);
+        image
+            .check()
+            .and(first_fault([(self.has(is_same), "it was lent already; use that handle")]))
+    }
+
+    fn has(&self, wanted: impl Fn(&Backing) -> bool) -> bool {
+        self.resources.iter().any(|resource| wanted(&resource.backing))
+    }
+}

@@ -1,0 +1,169 @@
+//! Which pipelines a plan runs, and which it would run for other parameter values.
+
+use std::fmt;
+use std::sync::Weak;
+
+use ash::vk;
+use smallvec::SmallVec;
+use vkfx_ir::abi;
+
+use super::{Dispatch, Pass, Plan, Specialization, Work};
+use crate::generated::calls;
+use crate::graph::shader::Constants;
+use crate::graph::{Command, Kernel, RasterShader, ShaderRef, Step, Variant};
+
+/// Identifies a pipeline. Passes with equal keys share one pipeline. Uniform data is not part of the key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PipelineKey(pub(crate) PipelineKind);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly all are compute, and are made in every frame"
+)]
+pub(crate) enum PipelineKind {
+    Compute(ComputeKey),
+    /// A raster pass's shaders, drawing to this format.
+    Raster(ShaderRef<RasterShader>, vk::Format),
+    /// The draw that copies a picture to a target of this format.
+    DrawOut(vk::Format),
+}
+
+impl PipelineKey {
+    /// The owner tokens of any of the pipeline's shaders that were loaded at run time.
+    pub(crate) fn owners(&self) -> impl Iterator<Item = &Weak<()>> {
+        let (first, steps) = match &self.0 {
+            PipelineKind::Compute(key) => (key.kernel.owner(), &key.steps[..]),
+            PipelineKind::Raster(shader, _) => (shader.owner(), &[][..]),
+            PipelineKind::DrawOut(_) => (None, &[][..]),
+        };
+        first.into_iter().chain(steps.iter().filter_map(ShaderRef::owner))
+    }
+}
+
+impl From<ComputeKey> for PipelineKey {
+    fn from(key: ComputeKey) -> Self {
+        Self(PipelineKind::Compute(key))
+    }
+}
+
+impl fmt::Display for PipelineKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            PipelineKind::Compute(key) => key.fmt(f),
+            PipelineKind::Raster(_, format) => write!(f, "raster shader to {format:?}"),
+            PipelineKind::DrawOut(format) => write!(f, "draw out to {format:?}"),
+        }
+    }
+}
+
+impl Plan<'_> {
+    /// The pipeline of each pass that has one, in order.
+    pub fn pipelines(&self) -> impl Iterator<Item = PipelineKey> + Clone {
+        let format = |target: &crate::graph::Image| self.graph.resources[target.index()].format();
+        let kind = move |pass: &Pass| match &pass.work {
+            Work::Dispatch(dispatch) => Some(PipelineKind::Compute(dispatch.pipeline())),
+            Work::Command(_, Command::Raster(pass)) => {
+                Some(PipelineKind::Raster(pass.shader.clone(), format(&pass.target)))
+            }
+            Work::Command(_, Command::Draw(_, target)) => {
+                Some(PipelineKind::DrawOut(format(target)))
+            }
+            _ => None,
+        };
+        self.passes.iter().filter_map(kind).map(PipelineKey)
+    }
+
+    /// The pipelines that the same graph would need for other parameter values. Some may repeat.
+    pub fn standby_pipelines(&self) -> impl Iterator<Item = PipelineKey> {
+        let specialization = Specialization::alone(self.graph);
+        let alone = self
+            .graph
+            .standby
+            .iter()
+            .map(move |shader| ComputeKey::new(shader, [], specialization));
+        let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
+        alone.chain(fused).map(PipelineKey::from)
+    }
+}
+
+impl Dispatch<'_> {
+    pub fn pipeline(&self) -> ComputeKey {
+        let kernel = self.kernel();
+        let mut steps = SmallVec::new();
+        self.steps().for_each(|call| steps.push(call.step.clone()));
+        ComputeKey {
+            kernel: kernel.map_or(ShaderRef::Static(&calls::PER_PIXEL), |call| call.kernel.clone()),
+            constants: kernel.map(|call| call.arguments.constants).unwrap_or_default(),
+            steps,
+            specialization: self.specialization,
+        }
+    }
+
+    /// The pipelines that this dispatch could need for other parameter values: the current shaders, and
+    /// each node's variants substituted one at a time, in every alternative specialization.
+    pub fn standby(&self) -> impl Iterator<Item = ComputeKey> {
+        let variants = self.nodes.iter().enumerate().flat_map(move |(index, node)| {
+            node.variants.iter().map(move |variant| self.pipeline_with(index, variant))
+        });
+        variants.chain([self.pipeline()]).flat_map(|key| {
+            Specialization::alternatives(self)
+                .map(move |specialization| ComputeKey { specialization, ..key.clone() })
+        })
+    }
+
+    /// The dispatch's pipeline with `variant` in place of the first shader of the node at this index.
+    fn pipeline_with(&self, node: usize, variant: &Variant) -> ComputeKey {
+        let mut key = self.pipeline();
+        if let (1.., &Variant::Step(step)) = (node, variant) {
+            let earlier: usize = self.nodes[..node].iter().map(|node| node.steps.len()).sum();
+            key.steps[earlier] = ShaderRef::Static(step);
+            return key;
+        }
+        let rest = key.steps.into_iter().skip(self.kernel().is_none().into());
+        ComputeKey::new(variant, rest, self.specialization)
+    }
+}
+
+/// The default kernel, for a dispatch that consists only of steps.
+const PER_PIXEL: Variant = Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNEL_CONSTANTS]);
+
+/// A kernel, the steps that are linked into it, and all of its specialization constants.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ComputeKey {
+    pub kernel: ShaderRef<Kernel>,
+    pub constants: Constants,
+    pub steps: SmallVec<[ShaderRef<Step>; 16]>,
+    pub specialization: Specialization,
+}
+
+/// Prints the kernel's name, followed by each step's.
+impl fmt::Display for ComputeKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.kernel.name)?;
+        self.steps.iter().try_for_each(|step| write!(f, " > {}", step.name))
+    }
+}
+
+impl ComputeKey {
+    /// The key for `head` followed by the steps in `rest`. If `head` is a step, the default kernel runs it.
+    pub fn new(
+        head: &Variant,
+        rest: impl IntoIterator<Item = ShaderRef<Step>>,
+        specialization: Specialization,
+    ) -> Self {
+        match *head {
+            Variant::Kernel(kernel, constants) => Self {
+                kernel: ShaderRef::Static(kernel),
+                constants,
+                steps: rest.into_iter().collect(),
+                specialization,
+            },
+            Variant::Step(step) => {
+                let mut key = Self::new(&PER_PIXEL, rest, specialization);
+                key.steps.insert(0, ShaderRef::Static(step));
+                key
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Turns a graph's nodes into an ordered list of passes.
+//!
+//! Nodes whose results are never used are culled first. Then each node that consists only of per-pixel
+//! steps is fused, where possible, into the dispatch that produces its input, so that the image between the
+//! two is never stored. Downloads are added at the end.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Dispatch, Pass, Specialization, Work};
+use crate::graph::{Backing, GraphError, Image, Node, RenderGraph, Shape};
+
+/// Returns the passes in execution order. Their barriers are derived later.
+pub(super) fn passes(graph: &RenderGraph) -> Result<Vec<Pass<'_>>, GraphError> {
+    let (live, readers) = cull(graph);
+    let mut work: Vec<Work> = Vec::with_capacity(live.len());
+    // Fusing moves the producer down to its consumer's position. That is unsafe across a node that
+    // overwrites an image, so only `work[movable..]`, which follows the last such node, may be fused into.
+    let mut movable = 0;
+    for node in live.into_iter().rev() {
+        let next = match node.command.as_deref() {
+            Some(command) => Work::Command(node, command),
+            None => Work::Dispatch(fuse(graph, node, &readers, &mut work, movable)),
+        };
+        work.push(next);
+        if node.overwrites {
+            movable = work.len();
+        }
+    }
+    for download in downloads(graph) {
+        work.push(download?);
+    }
+    let pass = |mut work| {
+        if let Work::Dispatch(dispatch) = &mut work {
+            dispatch.specialization = Specialization::of(graph, dispatch);
+        }
+        Pass { work, barriers: SmallVec::new() }
+    };
+    Ok(work.into_iter().map(pass).collect())
+}
+
+/// Walks the graph backwards to find the live nodes: those that contribute, directly or through other
+/// nodes, to a resource that outlives the graph.
+///
+/// Returns the live nodes in reverse order and, for each virtual resource, how many times they read it.
+fn cull(graph: &RenderGraph) -> (Vec<&Node>, Vec<u32>) {
+    let mut readers = vec![0; graph.resources.len()];
+    let mut live = Vec::with_capacity(graph.nodes.len());
+    for node in graph.nodes.iter().rev() {
+        let (mut writes, mut needed) = (false, false);
+        node.for_each_use(|index, state| {
+            writes |= state.writes();
+            needed |= state.writes() && (readers[index] > 0 || !is_working(graph, index));
+        });
+        // A host's pass that declares no writes is kept for its side effects outside the graph.
+        if needed || !writes {
+            // An overwrite may be partial, so it counts as a read: the previous contents are still needed.
+            node.for_each_use(|index, state| {
+                readers[index] += u32::from(!state.writes() || node.overwrites)
+            });
+            live.push(&**node);
+        }
+    }
+    (live, readers)
+}
+
+/// Returns the dispatch that runs `node`. If the node has no kernel and is the only reader of its input,
+/// the dispatch that produces that input is removed from `work`, and the node is appended to it. Otherwise
+/// the node starts a new dispatch.
+///
+/// The fused dispatch runs at the node's position, not the producer's, because other images that the node
+/// samples may be written in between.
+fn fuse<'g>(
+    graph: &RenderGraph,
+    node: &'g Node,
+    readers: &[u32],
+    work: &mut Vec<Work<'g>>,
+    movable: usize,
+) -> Dispatch<'g> {
+    let private = |input: &Image| readers[input.index()] == 1 && is_working(graph, input.index());
+    let producer = node.input.filter(private).filter(|_| node.kernel.is_none()).and_then(|input| {
+        work[movable..].iter().rposition(|work| {
+            matches!(work, Work::Dispatch(producer) if producer.output() == Some(input) && can_join(graph, producer, node))
+        })
+    });
+    let mut nodes = match producer.map(|index| work.remove(movable + index)) {
+        Some(Work::Dispatch(producer)) => producer.nodes,
+        _ => smallvec![],
+    };
+    nodes.push(node);
+    Dispatch { nodes, specialization: Specialization::default() }
+}
+
+/// Whether `node` can be fused onto the end of `producer`, whose output is the node's input.
+fn can_join<'g>(graph: &RenderGraph, producer: &Dispatch<'g>, node: &'g Node) -> bool {
+    // An idle node has no shader of its own and would cost a copy, so it fuses even with fusion turned off.
+    let allowed =
+        graph.options.fusion || node.is_idle() || producer.nodes.iter().all(|n| n.is_idle());
+    // A second output may be read by a pass before this node, which would keep the producer from moving.
+    let can_move = producer.writes().count() == 1;
+    // One dispatch must not read an image that it also overwrites, as an in-place export would.
+    let reads_own_output =
+        node.overwrites && node.output.is_some_and(|output| producer.uses(output));
+    allowed && can_move && !reads_own_output && producer.has_room_for(node)
+}
+
+/// A download for each readback image, or an error for one that nothing has written.
+fn downloads(graph: &RenderGraph) -> impl Iterator<Item = Result<Work<'_>, GraphError>> {
+    graph.resources.iter().enumerate().filter_map(|(index, resource)| {
+        match (&resource.backing, resource.shape) {
+            (Backing::Readback(_), _) if !resource.written => {
+                Some(Err(GraphError::Unwritten("download".into())))
+            }
+            (Backing::Readback(_), Shape::Image { size, .. }) => {
+                Some(Ok(Work::Download(graph.handle(index, size))))
+            }
+            _ => None,
+        }
+    })
+}
+
+/// Whether the resource is transient, so that nothing outside the graph can see its contents.
+fn is_working(graph: &RenderGraph, index: usize) -> bool {
+    matches!(graph.resources[index].backing, Backing::Working)
+}

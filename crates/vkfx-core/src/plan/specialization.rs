@@ -1,0 +1,73 @@
+//! The facts about a dispatch that become specialization constants of its pipeline.
+
+use vkfx_assets::Format;
+
+use super::Dispatch;
+use crate::graph::{NeedsInput, RenderGraph};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Specialization {
+    /// Whether the first image that the dispatch writes holds half floats.
+    pub half_output: bool,
+    /// Whether the dispatch reads an input picture.
+    pub has_input: bool,
+    /// Whether the working space is linear light, as opposed to gamma-encoded values.
+    pub linear_space: bool,
+    /// Whether the dispatch has [`Rare`](crate::shader::Rare) flags and all are clear, so that the code
+    /// behind them is compiled out.
+    pub fast_path: bool,
+    /// The index, among the steps' images, of the picture's depth, which the kernel can then fetch early.
+    pub depth_image: Option<u8>,
+}
+
+impl Specialization {
+    /// The specialization of a standalone pass that writes a working image and has no input.
+    pub fn alone(graph: &RenderGraph) -> Self {
+        Self {
+            half_output: graph.options.half_floats,
+            linear_space: graph.options.linear_space,
+            ..Self::default()
+        }
+    }
+
+    pub fn of(graph: &RenderGraph, dispatch: &Dispatch) -> Self {
+        let resource = |image: crate::graph::Image| &graph.resources[image.index()];
+        let output = dispatch.writes().next();
+        let is_depth = |image: &Option<crate::graph::Image>| {
+            image.is_some_and(|image| resource(image).is_depth() && image.size == dispatch.size())
+        };
+        // Depth is fetched together with the input picture, so this applies only to a pass that can have
+        // one.
+        let has_picture =
+            dispatch.input().is_some() || dispatch.nodes[0].needs_input != NeedsInput::Fixed;
+        let steps = dispatch.steps().filter(|_| has_picture);
+        let mut images = steps.flat_map(|call| &call.arguments.images);
+        Self {
+            half_output: output
+                .is_some_and(|image| resource(image).format() == Format::RgbaF16.into()),
+            has_input: dispatch.input().is_some(),
+            fast_path: rare(dispatch) == Some(false),
+            depth_image: images.position(is_depth).map(|position| position as u8),
+            ..Self::alone(graph)
+        }
+    }
+
+    /// Every specialization that other parameter values could give the dispatch: the general one, the same
+    /// with or without an input if blending decides that, and the fast path if there is one.
+    pub fn alternatives(dispatch: &Dispatch) -> impl Iterator<Item = Self> + use<> {
+        let general = Self { fast_path: false, ..dispatch.specialization };
+        let (flipped, has_input) = match dispatch.nodes[0].needs_input {
+            NeedsInput::Fixed => (None, general.has_input),
+            NeedsInput::ByBlend { usually } => {
+                (Some(Self { has_input: !general.has_input, ..general }), usually)
+            }
+        };
+        let fast_path = rare(dispatch).map(|_| Self { fast_path: true, has_input, ..general });
+        [Some(general), flipped, fast_path].into_iter().flatten()
+    }
+}
+
+/// Whether any `Rare` flag of the dispatch is set, or `None` if its shaders have no such flags.
+fn rare(dispatch: &Dispatch) -> Option<bool> {
+    dispatch.arguments().filter_map(|arguments| arguments.rare).max()
+}

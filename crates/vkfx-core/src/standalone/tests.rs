@@ -1,0 +1,67 @@
+//! Tests that need to reach past the public API.
+
+use glam::{UVec2, Vec4};
+use vkfx_assets::{Bitmap, Layout};
+use vkfx_testkit::faulty::Faults;
+
+use super::{Options, Standalone};
+use crate::Error;
+use crate::effect::{Graph, Settings};
+use crate::engine::Timing;
+use crate::plan::Plan;
+
+/// A device under validation, with a guard that makes these tests take turns. The validation layer may
+/// crash if another thread creates or destroys a device.
+fn gpu() -> (Faults, Standalone) {
+    let options = Options { device: None, validate: true, build_ahead: false };
+    (Faults::take_turn(), Standalone::with_options(&options).unwrap())
+}
+
+/// Decodes in one pass, and encodes in another.
+fn two_passes(input: &Bitmap) -> Graph {
+    let mut g = Graph::new(Settings { fusion: false, ..Settings::default() });
+    let source = g.load(input);
+    g.download(source, Layout::SRGB8);
+    g
+}
+
+fn white() -> Bitmap {
+    Bitmap::from_fn(UVec2::splat(16), Layout::SRGB8, |_| Vec4::ONE)
+}
+
+/// Without this, a layer that checked nothing would pass every other test.
+#[test]
+fn validation_catches_a_missing_barrier() {
+    let ((_turn, mut gpu), g) = (gpu(), two_passes(&white()));
+    gpu.run(&g).unwrap();
+
+    let mut plan = Plan::new(&g).unwrap();
+    assert_eq!(plan.passes[1].barriers.len(), 1, "encoding waits for decoding");
+    plan.passes[1].barriers.clear();
+    gpu.submit_plans(&[plan]).unwrap();
+    let Err(Error::Validation(messages)) = gpu.finish() else { panic!("validation saw nothing") };
+    assert!(messages.iter().any(|text| text.contains("READ_AFTER_WRITE")), "{messages:?}");
+}
+
+#[test]
+fn a_discarded_frame_leaves_no_report_and_no_missing_upload() {
+    let ((_turn, mut gpu), input) = (gpu(), white());
+    gpu.set_timing(Timing::Passes);
+    let g = two_passes(&input);
+
+    // SAFETY: nothing has been submitted.
+    let mut frame = unsafe { gpu.engine.begin_frame(0) }.unwrap();
+    // SAFETY: the commands are valid, and the error keeps them from being submitted.
+    let abandoned = unsafe {
+        gpu.submissions[0].run(gpu.context.queue, |commands| {
+            frame.record(commands, &g).and(Err(Error::DeviceLost))
+        })
+    };
+    assert!(matches!(abandoned, Err(Error::DeviceLost)));
+    gpu.engine.discard(0).unwrap();
+    assert!(gpu.finish().unwrap().is_empty());
+
+    let report = gpu.run(&g).unwrap();
+    assert_eq!(report.frame, 1);
+    assert_eq!(report.downloads[0].bytes(), input.bytes());
+}

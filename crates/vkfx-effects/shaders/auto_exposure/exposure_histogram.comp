@@ -1,0 +1,57 @@
+/* vkfx
+images = ["source"]
+outputs = ["histogram"]
+tile = [1, 1]  # one row of the histogram for each group, counted along x
+
+[data]
+size = "ivec2"
+
+[sizes]
+bins = 128
+rows = 64
+*/
+// Builds a luminance histogram. The picture is cut into 65,536 equal runs of pixels, and one pixel of each
+// is counted (every pixel, in a small picture). That is enough for a steady mean, and avoids reading the
+// whole picture a second time.
+
+#include "bins.glsl"
+#include "include/hash.glsl"
+#include "include/straight.glsl"
+
+layout(local_size_x = BINS) in;
+
+const int RUNS_IN_THREAD = 8, THREADS = BINS * HISTOGRAM_ROWS;
+// The fixed-point weight of an opaque pixel.
+const float WHOLE = 4096.0;
+
+// `moments` sums the pixels' positions within each bin, so that the mean is not quantised to bins.
+shared uint weights[BINS], moments[BINS];
+
+// The pixel is chosen at random, so that no pattern in the picture lines up with the runs.
+vec4 sample_run(int run) {
+    float run_length = max(float(p.size.x * p.size.y) / float(RUNS_IN_THREAD * THREADS), 1.0);
+    int number = int((float(run) + float(integer_hash(uint(run)) >> 24) / 256.0) * run_length);
+    int row = number / p.size.x;
+    vec4 color = fetch(source, ivec2(number - row * p.size.x, min(row, p.size.y - 1)));
+    return row < p.size.y ? color : vec4(0.0);
+}
+
+void count(vec4 color) {
+    float light = luminance(working_to_light(color.rgb / coverage_of(color)));
+    if (!(light >= exp2(DARKEST_STOP))) return;
+    float at = clamp((log2(light) - DARKEST_STOP) * BINS_IN_STOP, 0.0, BINS - 0.001);
+    float weight = WHOLE * clamp(color.a, 0.0, 1.0);
+    atomicAdd(weights[int(at)], uint(weight + 0.5));
+    atomicAdd(moments[int(at)], uint(weight * fract(at) + 0.5));
+}
+
+void main() {
+    vec4 colors[RUNS_IN_THREAD];
+    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) colors[i] = sample_run(int(gl_GlobalInvocationID.x) + i * THREADS);
+    int bin = int(gl_LocalInvocationIndex);
+    weights[bin] = moments[bin] = 0u;
+    barrier();
+    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) count(finite(colors[i]));
+    barrier();
+    imageStore(histogram, ivec2(bin, gl_WorkGroupID.x), vec4(weights[bin], moments[bin], 0.0, 0.0));
+}

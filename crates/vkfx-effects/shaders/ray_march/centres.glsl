@@ -1,0 +1,22 @@
+// Traces one ray per pixel. Stores the radiance in rgb, the step count in alpha, and the depth.
+
+#include "shade.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+// What lies beyond the camera's far plane is drawn, and counts as background.
+float depth_of(Ray ray, Hit hit) {
+    if (hit.part == SKY) return p.camera.far_depth;
+    vec4 screen = p.world_to_screen * vec4(point_on(ray, hit.t), 1.0);
+    return clamp(screen.z / screen.w, 0.0, 1.0);
+}
+
+void main() {
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside(index, output_size())) return;
+    Ray ray = camera_ray(vec2(index) + 0.5);
+    Hit hit;
+    vec3 light = radiance(ray, hit);
+    imageStore(traced, index, storable(vec4(light, cost)));
+    imageStore(depth, index, vec4(depth_of(ray, hit)));
+}

@@ -1,0 +1,73 @@
+//! Applies a stage, with its keyframes evaluated at the graph's time.
+
+use vkfx_core::effect::Mix;
+use vkfx_core::{Graph, Image, Picture, Settings};
+use vkfx_param::{Kind, Param, Value};
+
+use super::{Entry, Motion, Stage};
+
+impl Stage {
+    /// Applies the effect as it is at the graph's time, if it is enabled.
+    pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
+        self.apply_masked(g, input, None)
+    }
+
+    /// Applies the stage to `last`, the previous stage's result. A `mask` given here replaces the stage's
+    /// own.
+    pub(super) fn apply_masked(
+        &self,
+        g: &mut Graph,
+        last: Picture,
+        mask: Option<Image>,
+    ) -> Picture {
+        let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
+        let result = if self.enabled { self.apply_effect(g, input, mask) } else { input };
+        self.name.iter().for_each(|name| g.name_picture(name, result));
+        result
+    }
+
+    fn apply_effect(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
+        if self.motions().next().is_none() {
+            return self.apply_still(g, input, mask);
+        }
+        let (still, settings) = self.at(g.settings(), input.size().y);
+        g.at_time(settings.time, settings.loop_period, |g| still.apply_still(g, input, mask))
+    }
+
+    fn apply_still(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
+        let mask = mask.or_else(|| self.mask.as_ref().map(|mask| g.stored_values_of(mask)));
+        g.apply_mixed(&*self.effect, Mix { blend: self.blend, opacity: self.opacity, mask }, input)
+    }
+
+    /// The stage with its keyframes resolved, and the settings under which to apply it.
+    fn at(&self, settings: &Settings, height: u32) -> (Self, Settings) {
+        let mut still = self.clone();
+        let time = settings.loop_period.map_or(settings.time, |p| settings.time.rem_euclid(p));
+        // A loop period rounds each rate to a whole number of cycles. The mean of a keyframed rate changes
+        // from frame to frame, so rounding it would make the phase jump. In that case the rates are rounded
+        // here, over the whole loop, and the effect is applied without a loop period.
+        let rounds_here =
+            self.entries().any(|e| e.motion.is_some() && matches!(e.param.kind, Kind::Rate(_)));
+        for (index, Entry { param, value, motion, .. }) in self.entries().enumerate() {
+            let value = match (param.kind, value, motion) {
+                (Kind::Rate(cycle), _, Some(Motion::Keyframes(keys))) => {
+                    let over_loop = keys.mean_rate(settings.loop_period.unwrap_or_default());
+                    let rounding = settings.looped_rate(over_loop, cycle) - over_loop;
+                    Value::Rate(held_to_range(param, keys.mean_rate(time) + rounding))
+                }
+                (Kind::Rate(cycle), Value::Rate(rate), _) if rounds_here => {
+                    Value::Rate(held_to_range(param, settings.looped_rate(rate, cycle)))
+                }
+                (_, _, Some(Motion::Keyframes(keys))) => keys.value_at(time, height),
+                _ => continue,
+            };
+            still.store(index, value).expect("keyframes have their parameter's type");
+        }
+        let unrounded = Settings { time, loop_period: None, ..*settings };
+        (still, if rounds_here { unrounded } else { *settings })
+    }
+}
+
+fn held_to_range(param: &Param, rate: f64) -> f64 {
+    param.range.map_or(rate, |[min, max]| rate.clamp(min, max))
+}

@@ -1,0 +1,37 @@
+//! The built-in effects. Each is a struct of parameters, generated from its shader's header.
+//!
+//! An effect has a Rust file here only if it has passes or per-frame arithmetic of its own. Code that
+//! several effects use is in `shared`.
+
+mod auto_exposure;
+mod bloom;
+mod blur;
+mod composite;
+mod contour_trails;
+mod depth_of_field;
+mod drop_shadow;
+mod fog;
+mod fxaa;
+mod glow;
+mod grade;
+mod grain;
+mod halftone;
+mod lens_flare;
+mod light_rays;
+mod lut;
+mod outline;
+mod palette;
+mod pixelate;
+mod radial_bars;
+mod ray_march;
+mod resize;
+mod scanner_pulse;
+mod shared;
+mod stipple_sky;
+mod tonemap;
+mod vignette;
+
+pub use crate::generated::effects::*;
+pub use contour_trails::TrailCache;
+pub use ray_march::RayMarchScene;
+pub use scanner_pulse::Scanner;

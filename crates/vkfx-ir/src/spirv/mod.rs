@@ -1,0 +1,50 @@
+//! Reads, links and rewrites SPIR-V modules.
+//!
+//! Everything here works directly on a module's words, and assumes that the module is valid. The compiler
+//! validates every module that it produces.
+
+mod bounds;
+mod grammar;
+mod link;
+
+pub use ::spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, ImageOperands, Op, StorageClass,
+};
+pub use bounds::clamp_indices;
+pub use link::{PlacedStep, link, unlinkable_opcode};
+
+/// The words ahead of a module's first instruction.
+const HEADER_WORDS: usize = 5;
+/// The header's word that holds the first unused ID.
+const ID_BOUND: usize = 3;
+
+/// The opcode and all the words of each instruction.
+pub fn instructions(module: &[u32]) -> impl Iterator<Item = (Op, &[u32])> + Clone {
+    let mut rest = &module[HEADER_WORDS..];
+    std::iter::from_fn(move || {
+        let length = (*rest.first()? >> 16) as usize;
+        rest.split_off(..length.max(1)).map(|words| (opcode(words), words))
+    })
+}
+
+/// Finds a function's ID by its debug name. glslang appends `(` and the signature to that name.
+pub fn function_named(module: &[u32], name: &str) -> Option<u32> {
+    let prefix = format!("{name}(");
+    let mut names = instructions(module).filter(|&(op, _)| op == Op::Name);
+    names.find(|(_, words)| starts_with(&words[2..], &prefix)).map(|(_, words)| words[1])
+}
+
+/// The opcode in the low half of the first word. An opcode that the grammar does not know counts as `Nop`.
+fn opcode(words: &[u32]) -> Op {
+    Op::from_u32(words[0] & 0xffff).unwrap_or(Op::Nop)
+}
+
+/// Encodes an instruction as words.
+fn assemble(op: Op, operands: &[u32]) -> Vec<u32> {
+    [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
+}
+
+/// Whether a string operand starts with `prefix`.
+pub fn starts_with(string: &[u32], prefix: &str) -> bool {
+    string.iter().flat_map(|word| word.to_le_bytes()).take(prefix.len()).eq(prefix.bytes())
+}

@@ -1,0 +1,157 @@
+//! Opens a video or an animated picture as an input.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::UVec2;
+use vkfx_assets::{Bitmap, Format};
+
+use super::animated::Animated;
+use super::contents::Contents;
+use super::decode::Decodable;
+use super::stream::Stream;
+use super::{FrameTimes, Frames, container, y4m};
+use crate::color::ColorTag;
+use crate::error::reading;
+use crate::ffmpeg::Probe;
+use crate::{Error, FileFormat, FrameRate, MAX_FRAMES, Problem, Seconds, Sound};
+
+/// An animated GIF, PNG or WebP, or a video in any format that the `ffmpeg` program reads.
+#[derive(Clone, Debug)]
+pub struct Video {
+    path: PathBuf,
+    pub(super) stream: Stream,
+    pub(super) kind: Arc<Kind>,
+}
+
+/// Which decoder reads the file.
+#[derive(Debug)]
+pub(super) enum Kind {
+    Y4m,
+    Animated(Animated),
+    Ffmpeg(Box<Decodable>, Box<Contents>),
+}
+
+impl Video {
+    /// Opens a file and reads its description, such as its size, frame rate and tracks.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (stream, kind) = reading(path, || {
+            if let Some(raw) = y4m::Reader::open(path)? {
+                return Ok((Stream::raw(&raw)?, Kind::Y4m));
+            }
+            if let Some((stream, animated)) = Animated::open(path)? {
+                return Ok((stream, Kind::Animated(animated)));
+            }
+            let probe = Probe::new(path)?;
+            let video = probe.video().ok_or(Problem::Unsuitable("it has no video"))?;
+            let (stream, conversion) = Stream::new(&probe, video)?;
+            let decodable = Decodable::new(path, &probe, video, conversion)?;
+            let contents = Contents::new(path, &probe, video, decodable.delay)?;
+            Ok((stream, Kind::Ffmpeg(decodable.into(), contents.into())))
+        })?;
+        Ok(Self { path: path.into(), stream, kind: kind.into() })
+    }
+
+    /// The file, as the caller named it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The colour space that the file declares. Frames are already converted from it.
+    pub(crate) fn color_tag(&self) -> &ColorTag {
+        &self.stream.color
+    }
+
+    /// The first frame, unless there is none.
+    pub fn first_frame(&self) -> Result<Option<Bitmap>, Error> {
+        // Ask for a single frame that is so short that only the video's first picture can fall within it.
+        let instant = FrameTimes::new(self.rate(), vec![0.0, 1e-4]);
+        self.frames_at(instant, 0)?.next().transpose()
+    }
+
+    /// The size of the frames, which are upright and have square pixels.
+    pub fn size(&self) -> UVec2 {
+        self.stream.size
+    }
+
+    /// The video's own frame rate. If the [frame times](Self::frame_times) are uneven, this is only a nominal
+    /// rate.
+    pub fn rate(&self) -> FrameRate {
+        self.stream.rate
+    }
+
+    /// The format closest to the video's samples, like [`Still::stored`](crate::Still::stored).
+    pub fn stored(&self) -> Format {
+        self.stream.layout.format
+    }
+
+    /// How many frames the file claims to have at this rate. Good for a progress bar; only the end of
+    /// [`frames`](Self::frames) is certain.
+    pub fn estimated_frames(&self, rate: FrameRate) -> Option<u32> {
+        self.stream.duration.map(|seconds| (seconds * rate.per_second()).round() as u32)
+    }
+
+    /// How many times an animated picture plays. `None` if it loops for ever, or if the file is a video.
+    pub fn plays(&self) -> Option<u32> {
+        match &*self.kind {
+            Kind::Animated(animated) => Some(animated.plays).filter(|&plays| plays > 0),
+            _ => None,
+        }
+    }
+
+    /// Whether the file is a PNG or a WebP.
+    pub fn is_png_or_webp(&self) -> bool {
+        self.picture_format().is_some()
+    }
+
+    /// For an animated PNG or WebP, the format of a single picture.
+    pub fn picture_format(&self) -> Option<FileFormat> {
+        match &*self.kind {
+            Kind::Animated(animated) => animated.format.picture_format(),
+            _ => None,
+        }
+    }
+
+    /// All of the video's sound tracks, from its first frame on.
+    pub fn sound(&self) -> Option<Sound> {
+        match &*self.kind {
+            Kind::Ffmpeg(_, contents) => contents.sound.clone(),
+            _ => None,
+        }
+    }
+
+    /// Fails if the container shows that the file is truncated. Other damage shows in decoding.
+    pub fn check_whole(&self) -> Result<(), Error> {
+        let Kind::Ffmpeg(decodable, _) = &*self.kind else { return Ok(()) };
+        reading(&self.path, || container::check_whole(&self.path, &decodable.container))
+    }
+
+    /// The times of the video's own frames. Fails if the container shows that the file is truncated.
+    ///
+    /// Finding the times means scanning the file, so the scan stops after `frames` frames or after
+    /// `duration`. Times beyond that point may be wrong.
+    pub fn frame_times(&self, frames: u32, duration: Option<Seconds>) -> Result<FrameTimes, Error> {
+        self.check_whole()?;
+        reading(&self.path, || match &*self.kind {
+            Kind::Y4m => Ok(self.rate().into()),
+            Kind::Animated(animated) => Ok(animated.times.clone()),
+            Kind::Ffmpeg(decodable, _) => {
+                let seconds = duration.map_or(f64::MAX, Seconds::as_f64);
+                decodable.frame_times(frames.min(MAX_FRAMES), seconds)
+            }
+        })
+    }
+
+    /// Starts decoding at frame `first`, repeating or dropping frames to make a steady `rate`.
+    /// Each frame is the same whatever `first` is.
+    pub fn frames(&self, rate: FrameRate, first: u32) -> Result<Frames, Error> {
+        reading(&self.path, || Frames::new(self.clone(), rate.into(), None, first))
+    }
+
+    /// Starts decoding at frame `first`, and gives each frame once. `times` are from
+    /// [`frame_times`](Self::frame_times). Each frame is the same whatever `first` is.
+    pub fn frames_at(&self, times: FrameTimes, first: u32) -> Result<Frames, Error> {
+        reading(&self.path, || Frames::new(self.clone(), times.clone(), Some(times), first))
+    }
+}

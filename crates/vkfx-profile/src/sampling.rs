@@ -1,0 +1,144 @@
+//! Runs graphs back to back on a warm GPU, and gathers their timestamps.
+
+use std::slice;
+use std::time::{Duration, Instant};
+
+use vkfx_core::{Error, Graph, Plan, Standalone, Timing, Timings};
+
+use super::ClockCheck;
+
+/// An idle GPU drops its clocks severalfold, and needs about this long under load to raise them.
+const WARM_UP: Duration = Duration::from_millis(400);
+/// A pause shorter than this does not let the GPU's clocks drop, so no new warm-up is needed.
+const STAYS_WARM: Duration = Duration::from_millis(15);
+/// Enough runs in one submission that the GPU does not wait for the host between them.
+const FULL_BATCH: usize = 16;
+/// The target duration of one submission. Slow work gets a smaller batch, to stay clear of a driver's
+/// timeout.
+const BATCH_US: f64 = 20_000.0;
+/// How long the clock check runs: long enough that starting and ending are a small part of it.
+const LONG_BATCH: Duration = Duration::from_millis(400);
+const LONG_SOFTWARE_BATCH: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Sampler {
+    /// When the GPU last finished work, if it was warm then.
+    warm_at: Option<Instant>,
+}
+
+/// The submissions of one workload, which cycle through its graphs.
+struct Lane<'g> {
+    /// A plan for each graph, followed by enough repeats that any batch is a contiguous slice.
+    plans: Vec<Plan<'g>>,
+    graphs: usize,
+    next: usize,
+}
+
+impl<'g> Lane<'g> {
+    fn new(graphs: &'g [Graph]) -> Result<Self, Error> {
+        let plans = graphs.iter().cycle().take(graphs.len() + FULL_BATCH - 1).map(Plan::new);
+        Ok(Self { plans: plans.collect::<Result<_, _>>()?, graphs: graphs.len(), next: 0 })
+    }
+
+    fn submit(&mut self, gpu: &mut Standalone, batch: usize) -> Result<(), Error> {
+        gpu.submit_plans(&self.plans[self.next..][..batch])?;
+        self.next = (self.next + batch) % self.graphs;
+        Ok(())
+    }
+}
+
+impl Sampler {
+    /// Times `runs` runs of each competing workload in `rivals`. They take turns, one submission each.
+    pub fn sample(
+        &mut self,
+        gpu: &mut Standalone,
+        rivals: &[Vec<Graph>],
+        timing: Timing,
+        runs: usize,
+    ) -> Result<Vec<Vec<Timings>>, Error> {
+        self.when_warm(gpu, rivals, timing, |gpu, lanes, batch| {
+            // Discard the first run of a full batch. A submission starts on an idle GPU, and its query reset
+            // empties the caches, so that run is not typical.
+            let lead_in = usize::from(batch == FULL_BATCH);
+            let rounds = runs.div_ceil(batch - lead_in);
+            for _ in 0..rounds {
+                lanes.iter_mut().try_for_each(|lane| lane.submit(gpu, batch))?;
+            }
+            let frames = finish(gpu)?;
+            let timed = frames[frames.len() - rounds * lanes.len() * batch..].chunks(batch);
+            let of_lane = |lane| {
+                let own = timed.clone().skip(lane).step_by(lanes.len());
+                own.flat_map(|batch| &batch[lead_in..]).take(runs).cloned().collect()
+            };
+            Ok((0..lanes.len()).map(of_lane).collect())
+        })
+    }
+
+    pub fn check_clock(
+        &mut self,
+        gpu: &mut Standalone,
+        graphs: Vec<Graph>,
+    ) -> Result<ClockCheck, Error> {
+        let length = if gpu.device().is_software() { LONG_SOFTWARE_BATCH } else { LONG_BATCH };
+        self.when_warm(gpu, slice::from_ref(&graphs), Timing::Total, |gpu, lanes, batch| {
+            gpu.finish()?;
+            let start = Instant::now();
+            loop {
+                lanes[0].submit(gpu, batch)?;
+                if start.elapsed() > length {
+                    let frames = finish(gpu)?;
+                    return Ok(ClockCheck::new(&frames, start.elapsed()));
+                }
+            }
+        })
+    }
+
+    /// Warms the GPU up, and then calls `measure` with the number of runs to put in one submission. The end
+    /// of the warm-up may still be running at that point.
+    fn when_warm<T>(
+        &mut self,
+        gpu: &mut Standalone,
+        rivals: &[Vec<Graph>],
+        timing: Timing,
+        measure: impl FnOnce(&mut Standalone, &mut [Lane], usize) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut lanes: Vec<_> =
+            rivals.iter().map(|graphs| Lane::new(graphs)).collect::<Result<_, _>>()?;
+        gpu.finish()?;
+        let before = gpu.set_timing(timing);
+        let result =
+            self.warm_up(gpu, &mut lanes).and_then(|batch| measure(gpu, &mut lanes, batch));
+        gpu.set_timing(before);
+        self.warm_at = result.is_ok().then(Instant::now);
+        result
+    }
+
+    fn warm_up(&self, gpu: &mut Standalone, lanes: &mut [Lane]) -> Result<usize, Error> {
+        let (mut warm_at, mut slowest_us) = (self.warm_at, 0.0);
+        // The first run builds pipelines and makes images, while the GPU idles.
+        for lane in &mut *lanes {
+            lane.submit(gpu, 1)?;
+            let still_warm = warm_at.is_some_and(|then| then.elapsed() < STAYS_WARM);
+            finish(gpu)?;
+            warm_at = still_warm.then(Instant::now);
+        }
+        if gpu.device().is_software() {
+            return Ok(1);
+        }
+        for lane in &mut *lanes {
+            lane.submit(gpu, 1)?;
+            slowest_us = finish(gpu)?[0].total_us.max(slowest_us);
+        }
+        let batch = ((BATCH_US / slowest_us) as usize).clamp(1, FULL_BATCH);
+        let start = Instant::now();
+        while warm_at.is_none() && !lanes.is_empty() && start.elapsed() < WARM_UP {
+            lanes.iter_mut().try_for_each(|lane| lane.submit(gpu, batch))?;
+            gpu.take_reports();
+        }
+        Ok(batch)
+    }
+}
+
+fn finish(gpu: &mut Standalone) -> Result<Vec<Timings>, Error> {
+    gpu.finish()?.into_iter().map(|report| report.timings.ok_or(Error::NoTimestamps)).collect()
+}

@@ -1,0 +1,161 @@
+//! GPU conversions between a file's colour space and the working colour space. Both directions are per-pixel
+//! steps that the graph can fuse into the neighbouring passes.
+
+use std::path::Path;
+
+use glam::{Mat3, Vec3};
+use vkfx_assets::Assets;
+use vkfx_core::effect::EffectInfo;
+use vkfx_core::shader::Rare;
+use vkfx_core::{
+    Alpha, Bitmap, Blend, ColorSpace, Effect, EffectError, Format, Graph, Layer, Layout, Params,
+    Picture,
+};
+use vkfx_media as media;
+use vkfx_media::{AnimationFormat, ColorTag, FileFormat, Output, OutputSpace, Shaper};
+use vkfx_param::{Value, ValueError};
+
+use super::Render;
+use crate::generated::calls;
+
+/// Converts `codes`, a file's unconverted integer samples, to a picture in the working colour space.
+pub(super) fn decode(g: &mut Graph, codes: &Bitmap, shaper: &Shaper) -> Picture {
+    let call = calls::DecodeSpace {
+        to_rec709: columns(shaper.matrix),
+        least_alpha: f32::from(codes.layout().alpha == Alpha::Ignored),
+        codes: g.bitmap(codes),
+        curves: g.table(&shaper.light),
+    };
+    let layer = g.step_layer("decode", call);
+    g.draw(layer, codes.size()).into()
+}
+
+fn columns(matrix: Mat3) -> [Vec3; 3] {
+    [matrix.x_axis, matrix.y_axis, matrix.z_axis]
+}
+
+/// What is known of an input's colours and samples before any frame is read.
+pub(super) struct InputColor<'a> {
+    pub tag: &'a ColorTag,
+    /// The input's still-picture format. `None` for a video, a canvas, or a format that cannot be written.
+    pub format: Option<FileFormat>,
+    pub stored: Format,
+    pub has_associated_alpha: bool,
+}
+
+/// The conversion from the working colour space to an output file's colour space and sample format.
+#[derive(Clone, Debug)]
+pub(super) struct Encoder {
+    /// The colour space that the output file will be tagged with.
+    pub tag: ColorTag,
+    /// The layout to download, after [`apply`](Self::apply).
+    pub layout: Layout,
+    /// Whether a wide-gamut input is reduced to sRGB although the user did not ask for that.
+    pub narrows_gamut: bool,
+    /// The target of the conversion. `None` if the download's own format conversion is enough.
+    space: Option<OutputSpace>,
+    /// The input's peak brightness, if it exceeds the output's and highlights must be compressed.
+    input_peak: Option<f32>,
+}
+
+impl Render {
+    pub(super) fn encoder(
+        &self,
+        input: InputColor,
+        output: &Output,
+        path: &Path,
+    ) -> Result<Encoder, media::Error> {
+        let format = output.tagged_format();
+        let keep = self.preset.look.samples_to_keep(input.stored);
+        let mut layout = match output {
+            // TIFF follows the input's sample type. Otherwise, rendering at full precision would turn an
+            // integer photograph into a float file.
+            _ if format == Some(FileFormat::Tiff) => output.layout(input.stored),
+            Output::Animation(AnimationFormat::Apng) => FileFormat::Png.layout(keep),
+            _ => output.layout(keep),
+        };
+        let (has_floats, is_same_format) =
+            (layout.color_space == ColorSpace::Linear, format == input.format);
+        let mut stages = self.preset.chain.stages.iter();
+        let maps_tones = stages.any(|stage| stage.enabled && stage.info().name == "tonemap");
+
+        let tag = match (self.files.color, input.tag) {
+            (Some(color), _) => media::writing(path, || color.tag(format, has_floats))?,
+            (None, _) if format.is_none() => ColorTag::None,
+            (None, ColorTag::Linear(_)) if has_floats && is_same_format => input.tag.clone(),
+            (None, _) if has_floats => ColorTag::None,
+            (None, tag) => {
+                tag.for_integers(is_same_format && format == Some(FileFormat::Png) && !maps_tones)
+            }
+        };
+        let space = OutputSpace::new(&tag);
+        if tag.hdr_peak().is_some() {
+            layout.format = Format::Rgba16;
+        }
+        if format == Some(FileFormat::Tiff) && input.has_associated_alpha {
+            layout.alpha = Alpha::Premultiplied;
+        }
+        if space.as_ref().is_some_and(|space| space.curves.is_some()) {
+            // The encoder's shader applies the file's transfer curve, so the download must not apply sRGB's
+            // too.
+            layout.color_space = ColorSpace::Linear;
+        }
+        let room = tag.hdr_peak().unwrap_or(1.0);
+        let input_peak =
+            input.tag.hdr_peak().filter(|&peak| peak > room && !has_floats && !maps_tones);
+        let space = space.or(input_peak.map(|_| OutputSpace::SRGB));
+        let holds_any_color = has_floats && format != Some(FileFormat::Hdr);
+        let is_chosen =
+            self.files.color.is_some() || (maps_tones && input.tag.hdr_peak().is_some());
+        let narrows_gamut =
+            tag == ColorTag::None && !holds_any_color && !is_chosen && input.tag.is_wide();
+        Ok(Encoder { tag, layout, narrows_gamut, space, input_peak })
+    }
+}
+
+impl Encoder {
+    pub fn needs_full_precision(&self) -> bool {
+        self.space.as_ref().is_some_and(|space| space.needs_full_precision)
+    }
+
+    fn has_floats(&self) -> bool {
+        matches!(self.layout.format, Format::RgbaF16 | Format::RgbaF32)
+    }
+
+    pub fn apply(&self, g: &mut Graph, picture: Picture) -> Picture {
+        if self.space.is_some() { g.apply(self.clone(), picture) } else { picture }
+    }
+}
+
+impl Params for Encoder {
+    fn info(&self) -> EffectInfo<'_> {
+        let about = "Converts to the output's colour space.";
+        EffectInfo { name: "output-color", about, blend: Blend::Replace, params: &[] }
+    }
+
+    fn get(&self, _: usize) -> Value {
+        Value::Unset
+    }
+
+    fn set(&mut self, _: usize, _: Value, _: &Assets) -> Result<(), ValueError> {
+        Err(ValueError::WrongType)
+    }
+}
+
+impl Effect for Encoder {
+    fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
+        let OutputSpace { from_rec709, peak, curves, .. } =
+            self.space.as_ref().unwrap_or(&OutputSpace::SRGB);
+        let call = calls::EncodeSpace {
+            from_rec709: columns(*from_rec709 / *peak),
+            gain: peak.recip(),
+            input_peak: self.input_peak.unwrap_or(*peak) / peak,
+            divides: f32::from(self.layout.alpha != Alpha::Ignored),
+            has_floats: Rare(self.has_floats()),
+            has_curves: Rare(curves.is_some()),
+            rolls_off: Rare(self.input_peak.is_some()),
+            curves: curves.as_ref().map(|curves| g.table(curves)),
+        };
+        Ok(g.step_layer("", call))
+    }
+}

@@ -1,0 +1,51 @@
+//! Why a render cannot start or finish.
+
+use std::path::PathBuf;
+
+use vkfx_core::graph::GraphError;
+use vkfx_media as media;
+use vkfx_media::TimelineError;
+
+/// Why a render cannot start or finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum RenderError {
+    #[error(transparent)]
+    File(#[from] media::Error),
+    #[error(transparent)]
+    Device(#[from] vkfx_core::Error),
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    #[error(transparent)]
+    Timeline(#[from] TimelineError),
+    #[error("{}: {error}", path.display())]
+    Picture { path: PathBuf, error: Box<vkfx_core::Error> },
+    #[error(
+        "{} holds one frame, not {frames}; write a sequence such as frame_%04d.png, a GIF or a video",
+        path.display()
+    )]
+    OneFrame { path: PathBuf, frames: usize },
+    #[error("{0} needs a length; give a duration, such as --duration 4")]
+    NeedsDuration(&'static str),
+    #[error("the chain follows a spectrum, and there is no sound; give one with --sound FILE")]
+    NeedsSound,
+    #[error("rendering onto {} would destroy its {lost}; write to another file", path.display())]
+    DestroysInput { path: PathBuf, lost: String },
+    #[error("the video ends before frame {0}")]
+    VideoEnded(u32),
+    #[error("{} holds no pictures", .0.display())]
+    NoPictures(PathBuf),
+    #[error("{} is an animation; render it on its own", .0.display())]
+    AnimationInBatch(PathBuf),
+    #[error(
+        "several pictures cannot go to {}; name a folder, such as out/, or a pattern, such as \
+         out/{{name}}.png",
+        .0.display()
+    )]
+    NotABatch(PathBuf),
+    #[error("{} and {} would both be written to {}", inputs[0].display(), inputs[1].display(), output.display())]
+    SameOutput { inputs: [PathBuf; 2], output: PathBuf },
+    #[error("{} is one of the inputs; write to another folder or under another name", .0.display())]
+    OverwritesInput(PathBuf),
+}

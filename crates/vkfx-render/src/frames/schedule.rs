@@ -1,0 +1,129 @@
+//! Which frames a job renders, and at what times.
+
+use std::ops::Range;
+use std::path::Path;
+
+use vkfx_media::{
+    AnimationFormat, FileFormat, FrameTimes, MAX_FRAMES, Output, Seconds, Timeline, Video,
+};
+
+use super::{Animation, losses};
+use crate::RenderError;
+
+pub struct Schedule {
+    /// The times of all frames from frame 0 on.
+    pub times: FrameTimes,
+    /// Whether `times` are the input video's own timestamps, because the user gave no frame rate.
+    pub are_own_times: bool,
+    /// The frames to write. The range ends at [`MAX_FRAMES`] if only the end of the input video limits it.
+    pub frames: Range<u32>,
+    /// How many frames to write, as far as that is known.
+    pub expected: Option<u32>,
+    /// Whether `frames` covers the whole input video.
+    pub is_whole: bool,
+    /// Whether the user chose the frames, by giving a range or a duration.
+    pub is_chosen: bool,
+    pub loop_period: Option<f64>,
+    duration: Option<Seconds>,
+}
+
+impl Schedule {
+    /// The times of the frames that are written, counted from the first of them.
+    pub fn written(&self) -> FrameTimes {
+        self.times.piece(self.frames.clone(), self.duration)
+    }
+}
+
+impl Animation {
+    /// Decides what kind of output `path` names. `.png` and `.webp` can each be a still picture or an
+    /// animation, so the input and the requested frames settle those.
+    pub(super) fn output(&self, path: &Path, video: Option<&Video>) -> Result<Output, RenderError> {
+        let output = Output::from_path(path)?;
+        let Output::Picture(format @ (FileFormat::Png | FileFormat::WebP)) = output else {
+            return Ok(output);
+        };
+        let (start, end) = (self.frames.start, self.frames.end);
+        // An open range such as `--frames 100..` selects the single frame 100, as it does when a picture is
+        // rendered from a video.
+        let is_one_frame = end.map_or(start > 0 && self.duration.is_none(), |end| end - start == 1);
+        let is_animated = match video.filter(|video| video.is_png_or_webp()) {
+            Some(video) => !is_one_frame || losses::is_same_file(video.path(), path),
+            None => {
+                let has_end = end.is_some() || self.duration.is_some();
+                format == FileFormat::WebP && has_end && !is_one_frame
+            }
+        };
+        Ok(if is_animated {
+            Output::Animation(AnimationFormat::from_extension(path)?)
+        } else {
+            output
+        })
+    }
+
+    /// Works out which frames to render, and their times. `sound_length`, in seconds, is given only when the
+    /// sound determines the animation's length.
+    pub(super) fn schedule(
+        &self,
+        video: Option<&Video>,
+        sound_length: Option<f64>,
+        output: &Output,
+        path: &Path,
+    ) -> Result<Schedule, RenderError> {
+        let open_ended = self.duration.is_none() && self.frames.end.is_none();
+        let is_one_picture = open_ended && matches!(output, Output::Picture(_));
+        // A loop lasts as long as the whole video, however few of its frames are rendered.
+        let needed = match self.frames.end {
+            _ if self.looping => MAX_FRAMES,
+            _ if is_one_picture => self.frames.start.saturating_add(1),
+            end => end.unwrap_or(MAX_FRAMES),
+        };
+        let times = match (video, self.rate) {
+            (Some(video), None) => video.frame_times(needed, self.duration)?,
+            (Some(video), Some(rate)) => video.check_whole().map(|()| rate.into())?,
+            (None, rate) => rate.unwrap_or_default().into(),
+        };
+        let rate = times.rate();
+        let length = match self.duration {
+            Some(duration) => Some(times.frames_in(duration)?),
+            // The sound's length is only accurate to a microsecond. That error must not add a frame.
+            None => sound_length.map(|seconds| {
+                (((seconds - 1e-6) * rate.per_second()).ceil() as u32).clamp(1, MAX_FRAMES)
+            }),
+        };
+        let video_length = times.count().or(video.and_then(|video| video.estimated_frames(rate)));
+        let loop_period = match length.or(video_length) {
+            _ if !self.looping => None,
+            Some(frames) => Some(times.piece(0..frames, self.duration).time_of(frames)),
+            None => return Err(RenderError::NeedsDuration("a loop")),
+        };
+
+        let timeline = Timeline { start: 0.0, rate, frames: length.unwrap_or(MAX_FRAMES) };
+        let frames = match (timeline.select(self.frames)?, output) {
+            (frames, _) if is_one_picture => frames.start..frames.start + 1,
+            (frames, Output::Picture(_)) if frames.len() > 1 => {
+                return Err(RenderError::OneFrame { path: path.into(), frames: frames.len() });
+            }
+            _ if open_ended && length.is_none() && video.is_none() => {
+                return Err(RenderError::NeedsDuration("an animation"));
+            }
+            (frames, _) => frames,
+        };
+        let expected = match video {
+            Some(_) => video_length.map(|all| all.min(frames.end).saturating_sub(frames.start)),
+            None => Some(frames.end - frames.start),
+        };
+        let is_cut_short =
+            self.duration.zip(times.end()).is_some_and(|(cut, end)| cut.as_f64() < end - 1e-6);
+        let reaches_end = frames.end >= video_length.unwrap_or(MAX_FRAMES).min(MAX_FRAMES);
+        Ok(Schedule {
+            times,
+            are_own_times: self.rate.is_none(),
+            is_whole: frames.start == 0 && reaches_end && !is_cut_short,
+            is_chosen: !open_ended || frames.start > 0,
+            frames,
+            expected,
+            loop_period,
+            duration: self.duration,
+        })
+    }
+}

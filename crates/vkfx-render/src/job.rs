@@ -1,0 +1,225 @@
+//! Keeps the decoder, the device and the encoder busy at once.
+//!
+//! One thread decodes and builds graphs, the caller's drives the device, and others encode. The
+//! channels between them are short, so memory does not grow with the number of frames.
+
+use std::borrow::BorrowMut;
+use std::collections::VecDeque;
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use vkfx_core::engine::Report;
+use vkfx_core::threads::{cores, lock};
+use vkfx_core::{Bitmap, Error, Graph, Standalone, Timings};
+use vkfx_media as media;
+use vkfx_media::AnimationWriter;
+
+use super::{Notes, PictureFile, RenderError};
+
+/// Frames that may wait between two threads.
+const QUEUE: usize = 2;
+/// The most threads that encode pictures. Each holds a picture in memory, and further threads would only wait
+/// for the disk.
+const MAX_PICTURE_WRITERS: usize = 8;
+
+pub(super) enum Task {
+    /// A graph with one download, and the destination of the downloaded picture.
+    Draw(Graph, Target),
+    /// Like `Draw`, for one input of a batch. If the device cannot handle the picture's size or format, the
+    /// input is skipped and the batch continues.
+    Try {
+        graph: Graph,
+        input: PathBuf,
+        output: PictureFile,
+    },
+    /// A frame before the requested range. It has no download, and runs only to build up the history images
+    /// that later frames read.
+    LeadIn(Graph),
+    Skip(RenderError),
+}
+
+pub(super) enum Target {
+    File(PictureFile),
+    /// The next frame of the job's animation.
+    Frame,
+}
+
+pub(super) enum Destination {
+    /// Each picture is a separate file, so several threads can write them in any order.
+    Pictures,
+    Animation(Box<AnimationWriter>),
+}
+
+/// A render that is ready to run. Dropping it writes nothing.
+pub struct Job {
+    tasks: Box<dyn Iterator<Item = Result<Task, RenderError>> + Send>,
+    destination: Destination,
+    expected: Option<u32>,
+    notes: Notes,
+}
+
+/// What a [`Job`] did.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// How many frames or pictures were written.
+    pub written: u32,
+    /// For each input of a batch that was skipped, the reason.
+    pub skipped: Vec<RenderError>,
+    /// One-line warnings for the user, such as metadata that an output could not hold.
+    pub notes: Vec<String>,
+    /// The GPU timings of the last frame, if [timing](Standalone::set_timing) was enabled.
+    pub timings: Option<Timings>,
+}
+
+type Drawn = (Bitmap, Target);
+type Writer<'a> = Box<dyn FnMut(&Drawn) -> Result<(), media::Error> + Send + 'a>;
+
+impl Job {
+    pub(super) fn new(
+        tasks: impl Iterator<Item = Result<Task, RenderError>> + Send + 'static,
+        destination: Destination,
+        expected: Option<u32>,
+        notes: Notes,
+    ) -> Self {
+        Self { tasks: Box::new(tasks), destination, expected, notes }
+    }
+
+    /// How many frames or pictures the job will write. For an input video this is an estimate, or `None` if
+    /// the video's length is unknown.
+    pub fn expected(&self) -> Option<u32> {
+        self.expected
+    }
+
+    /// Runs the job, and calls `progress` with the number of frames or pictures written so far. The results
+    /// of any earlier work still in flight on the device are discarded.
+    ///
+    /// `gpu` may be borrowed or owned. An owned device is destroyed while the last frames are being encoded,
+    /// which hides the time that its shutdown takes.
+    ///
+    /// Every file appears whole or not at all. To leave no temporary files on Ctrl-C, see
+    /// [`media::remove_unfinished_files`].
+    pub fn run(
+        self,
+        mut gpu: impl BorrowMut<Standalone>,
+        progress: impl Fn(u32) + Sync,
+    ) -> Result<Outcome, RenderError> {
+        let Self { mut tasks, mut destination, notes, .. } = self;
+        let written = AtomicU32::new(0);
+        let count = || progress(written.fetch_add(1, Ordering::Relaxed) + 1);
+
+        let outcome = thread::scope(|scope| {
+            let (to_device, ready) = sync_channel(QUEUE);
+            scope.spawn(move || tasks.try_for_each(|task| to_device.send(task).ok()));
+
+            let (to_writers, drawn) = sync_channel(QUEUE);
+            let drawn = Arc::new(Mutex::new(drawn));
+            let spawn = |writer| {
+                let (drawn, count) = (drawn.clone(), &count);
+                scope.spawn(move || write_all(&drawn, writer, count))
+            };
+            let writers: Vec<_> = destination.writers().into_iter().map(spawn).collect();
+            drop(drawn);
+
+            // A writer ends early only when it has failed.
+            let outcome = draw_all(gpu.borrow_mut(), ready, |picture| {
+                !writers.iter().any(|writer| writer.is_finished())
+                    && to_writers.send(picture).is_ok()
+            });
+            drop(to_writers);
+            drop(gpu);
+            for writer in writers {
+                writer.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            }
+            outcome
+        })?;
+
+        if let Destination::Animation(file) = destination {
+            let left_out = file.finish_counting()?;
+            if left_out > 0 {
+                notes.add(format!(
+                    "a GIF shows at most 50 frames a second, so {left_out} of them are left out"
+                ));
+            }
+        }
+        Ok(Outcome { written: written.into_inner(), notes: notes.take(), ..outcome })
+    }
+}
+
+impl Destination {
+    /// Creates one writer for each encoding thread. An animation has only one, to keep its frames in order.
+    fn writers(&mut self) -> Vec<Writer<'_>> {
+        match self {
+            Self::Animation(file) => vec![Box::new(|(frame, _)| file.push(frame))],
+            Self::Pictures => {
+                let writer = |_| -> Writer {
+                    Box::new(|(picture, target)| match target {
+                        Target::File(file) => file.write(picture),
+                        Target::Frame => unreachable!("only an animation has frames"),
+                    })
+                };
+                (0..cores().min(MAX_PICTURE_WRITERS)).map(writer).collect()
+            }
+        }
+    }
+}
+
+/// Runs tasks until they end, one fails, or `deliver` refuses a picture. Nothing stays in flight.
+fn draw_all(
+    gpu: &mut Standalone,
+    tasks: Receiver<Result<Task, RenderError>>,
+    mut deliver: impl FnMut(Drawn) -> bool,
+) -> Result<Outcome, RenderError> {
+    // Drain earlier work, or one of its downloads would be written to this job's first file.
+    gpu.finish()?;
+    let (mut outcome, mut paths) = (Outcome::default(), VecDeque::new());
+    let mut hand_over = |reports: Vec<Report>, paths: &mut VecDeque<Target>| {
+        reports.into_iter().all(|mut report| {
+            outcome.timings = report.timings;
+            let drawn = report.downloads.pop();
+            drawn.is_none_or(|picture| paths.pop_front().is_some_and(|to| deliver((picture, to))))
+        })
+    };
+    let submit_all = || -> Result<bool, RenderError> {
+        for task in tasks {
+            let (reports, output) = match task? {
+                Task::Draw(graph, output) => (gpu.submit(&[graph])?, Some(output)),
+                Task::Try { graph, input, output } => match gpu.submit(&[graph]) {
+                    Err(error) if error.is_too_large() || matches!(error, Error::Format { .. }) => {
+                        let error = Box::new(error);
+                        outcome.skipped.push(RenderError::Picture { path: input, error });
+                        continue;
+                    }
+                    reports => (reports?, Some(Target::File(output))),
+                },
+                Task::LeadIn(graph) => (gpu.submit(&[graph])?, None),
+                Task::Skip(reason) => {
+                    outcome.skipped.push(reason);
+                    continue;
+                }
+            };
+            paths.extend(output);
+            if !hand_over(reports, &mut paths) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    let (wanted, last) = (submit_all(), gpu.finish());
+    if wanted? {
+        hand_over(last?, &mut paths);
+    }
+    Ok(outcome)
+}
+
+fn write_all(
+    drawn: &Mutex<Receiver<Drawn>>,
+    mut write: Writer,
+    count: impl Fn(),
+) -> Result<(), media::Error> {
+    let next = || lock(drawn).recv().ok();
+    std::iter::from_fn(next).try_for_each(|picture| write(&picture).map(|()| count()))
+}

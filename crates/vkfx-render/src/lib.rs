@@ -1,0 +1,129 @@
+//! Renders effects from file to file: a picture, an animation, or a batch of pictures on one device.
+//!
+//! A [`Render`] describes what to draw. Given an input and an output, it checks both and returns a [`Job`].
+//! The job runs on a [`Standalone`](vkfx_core::Standalone) device, and overlaps decoding, rendering and
+//! encoding.
+//!
+//! ```
+//! use vkfx_render::{Animation, Input, Render};
+//! use glam::uvec2;
+//! use vkfx_core::Standalone;
+//! use vkfx_effects::Chain;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let output = folder.path().join("fade.gif");
+//! let render = Render::new(Chain::from_words(["fill", "color=0s:#ff0000/1s:#0000ff"])?);
+//! let animation = Animation { duration: Some("1".parse()?), ..Default::default() };
+//! let job = render.frames(Input::Canvas(uvec2(32, 32)), animation, output)?;
+//! assert_eq!(job.run(Standalone::new()?, |_| ())?.written, 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Generated code calls the engine's crate `vkfx`.
+extern crate vkfx_core as vkfx;
+
+mod batch;
+mod color;
+mod error;
+mod frames;
+mod input;
+mod job;
+mod notes;
+mod options;
+mod picture_file;
+
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+pub use batch::{Batch, pictures_in};
+pub use error::RenderError;
+pub use frames::Animation;
+pub use input::Input;
+pub use job::{Job, Outcome};
+pub use options::{FileOptions, Limits};
+
+use glam::UVec2;
+use vkfx_core::{Bitmap, Camera, Format, Graph, Picture, Precision, Scene, Settings};
+use vkfx_effects::Preset;
+use vkfx_effects::chain::Motion;
+use vkfx_media::{FrameRate, Sound};
+
+use color::Encoder;
+use input::Start;
+use notes::Notes;
+use picture_file::PictureFile;
+
+/// What to draw on every frame or picture.
+#[derive(Clone, Debug)]
+pub struct Render {
+    /// The chain of effects, and the graph settings that go with it, such as working space and precision.
+    pub preset: Preset,
+    /// The time of frame 0, or of every picture, in seconds.
+    pub time: f64,
+    /// See [`Settings::fusion`].
+    pub fusion: bool,
+    /// Depth-buffer values, of the input's size.
+    pub depth: Option<Bitmap>,
+    /// The camera with which the input was rendered, for effects that need one.
+    pub camera: Option<Camera>,
+    /// A sound that starts at time 0, and replaces an input video's own. It becomes the sound track of a
+    /// video output, and drives parameters that are animated with [`Motion::Spectrum`].
+    pub sound: Option<Sound>,
+    /// The output's colour space and metadata, the size limits, and the files that must not be overwritten.
+    pub files: FileOptions,
+}
+
+impl Render {
+    /// Creates a render at time 0, with fusion enabled and no depth, camera or sound.
+    pub fn new(preset: impl Into<Preset>) -> Self {
+        let (preset, files) = (preset.into(), FileOptions::default());
+        Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None, files }
+    }
+
+    /// Attaches this render's depth and camera to `picture`, and applies the chain to it.
+    pub fn apply(&self, g: &mut Graph, picture: Picture) -> Picture {
+        let depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
+        let scene = Scene { depth, camera: self.camera, ..picture.scene };
+        self.preset.chain.apply(g, Picture { scene, ..picture })
+    }
+
+    fn follows_sound(&self) -> bool {
+        self.preset.chain.motions().any(|motion| matches!(motion, Motion::Spectrum { .. }))
+    }
+
+    /// The graph settings for frame 0. `stored` is the sample format of the input file.
+    pub fn settings(&self, stored: Format) -> Settings {
+        let (frame, frame_seconds) = (Some(0), FrameRate::default().time_of(1) as f32);
+        let look = self.preset.look.settings(stored);
+        Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
+    }
+
+    /// Builds the graph of one frame. Also returns the resulting picture, which is in the output's colour
+    /// space if an `encoder` is given.
+    fn declare(
+        &self,
+        start: &Start,
+        mut settings: Settings,
+        encoder: Option<&Encoder>,
+    ) -> (Graph, Picture) {
+        let has_room = Limits::USUAL.check(start.size, Format::RgbaF32.bytes_per_pixel()).is_ok();
+        if encoder.is_some_and(Encoder::needs_full_precision) && has_room {
+            settings.precision = self.preset.look.precision.unwrap_or(Precision::Full);
+        }
+        let mut g = Graph::new(settings);
+        let picture = match (&start.bitmap, &start.metadata.unapplied) {
+            (Some(codes), Some(shaper)) => color::decode(&mut g, codes, shaper),
+            (bitmap, _) => g.load_or_canvas(bitmap.as_ref(), start.size),
+        };
+        let result = self.apply(&mut g, picture);
+        let result = encoder.map_or(result, |encoder| encoder.apply(&mut g, result));
+        (g, result)
+    }
+
+    /// Whether a frame of this size depends on the frames before it.
+    fn has_history(&self, size: UVec2) -> bool {
+        let start = Input::Canvas(size).start(None);
+        self.declare(&start, self.settings(start.stored), None).0.has_history()
+    }
+}

@@ -1,0 +1,59 @@
+//! Warnings for the user from a render that succeeds.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use vkfx_core::threads::lock;
+use vkfx_media::Sequence;
+
+/// Collects one-line notes from all of a job's threads. Clones share the list.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Notes(Arc<Mutex<Collected>>);
+
+#[derive(Debug, Default)]
+struct Collected {
+    lines: Vec<String>,
+    /// The sequence being written, and the numbers of the frame files that existed before the render.
+    earlier: Option<(Sequence, Vec<u32>)>,
+    last_written: Option<u32>,
+}
+
+impl Notes {
+    /// Adds a warning, unless an earlier frame has added the same one.
+    pub fn add(&self, note: String) {
+        let lines = &mut lock(&self.0).lines;
+        if !lines.contains(&note) {
+            lines.push(note);
+        }
+    }
+
+    /// Arranges a warning about `existing` frame files numbered after the last frame written, since they
+    /// would look like part of the new sequence. The check is deferred to `take`, because a video's last
+    /// frame is only known when decoding ends.
+    pub fn watch(&self, sequence: Sequence, existing: Vec<u32>) {
+        lock(&self.0).earlier = Some((sequence, existing));
+    }
+
+    pub fn wrote(&self, path: &Path) {
+        let Collected { earlier, last_written, .. } = &mut *lock(&self.0);
+        *last_written =
+            earlier.as_ref().and_then(|(names, _)| names.number_of(path)).max(*last_written);
+    }
+
+    pub fn take(&self) -> Vec<String> {
+        let Collected { mut lines, earlier, last_written } = std::mem::take(&mut *lock(&self.0));
+        if let (Some((sequence, existing)), Some(end)) = (earlier, last_written) {
+            let name = |number| sequence.path(number).display().to_string();
+            let stale = match existing[existing.partition_point(|&number| number <= end)..] {
+                [] => return lines,
+                [only] => name(only),
+                [first, .., last] => format!("{} to {}", name(first), name(last)),
+            };
+            lines.push(format!(
+                "the sequence ends at {}, but older frames remain after it: {stale}",
+                name(end)
+            ));
+        }
+        lines
+    }
+}

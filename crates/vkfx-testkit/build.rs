@@ -1,0 +1,5 @@
+//! Compiles the plain shaders that the benchmarks use as baselines.
+
+fn main() {
+    vkfx_build::build("shaders", "baselines");
+}

@@ -1,0 +1,14 @@
+/* vkfx
+outputs = ["traced", "depth"]
+
+[data]
+camera = "Camera"
+sun = "vec3"
+phase = "float"
+steps = "int"
+world_to_screen = "mat4"
+*/
+// The first pass of ray-march, by plain sphere tracing.
+
+#include "plain_march.glsl"
+#include "ray_march/centres.glsl"

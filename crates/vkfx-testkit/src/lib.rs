@@ -1,0 +1,14 @@
+//! What the tests and the benchmarks of vkfx share. It is not published.
+#![expect(missing_docs, reason = "it is test code, whose modules say what they are for")]
+
+pub mod desktop;
+pub mod faulty;
+pub mod model;
+pub mod plain_march;
+pub mod public;
+pub mod validation;
+
+/// Each effect as one would write it at first, to measure the real one against.
+pub mod baselines {
+    include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
+}

@@ -1,0 +1,145 @@
+//! The editor's list of stages, with a collapsible card for each.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Button, Label, Sense, Ui};
+use vkfx_effects::chain::ChainError;
+use vkfx_effects::{Chain, Stage, effects};
+
+use super::controls::{self, Edit, Moment};
+use super::gesture::Gesture;
+use crate::shell::Clock;
+use crate::theme;
+
+/// Cards start expanded, from the top down, until their parameters add up to more than this many rows.
+const OPEN_ROWS: usize = 20;
+/// The list of effects scrolls, since all of them would not fit in a small window.
+const MENU_HEIGHT: f32 = 400.0;
+
+/// A change to the chain that the user has requested. Each `usize` is the index of a stage.
+pub enum Request {
+    Edit(usize, Edit),
+    Switch(usize),
+    /// Swaps this stage with the next.
+    Swap(usize),
+    Remove(usize),
+    Add(Stage),
+}
+
+#[derive(Default)]
+pub struct Cards {
+    /// The stage that the user last opened, added or changed.
+    touched: Option<usize>,
+}
+
+impl Cards {
+    /// The stage that dragging the picture controls: the one last touched if it supports dragging, or else
+    /// the first that does.
+    pub fn dragged(&self, chain: &Chain) -> Option<(usize, Gesture)> {
+        let mut order = self.touched.into_iter().chain(0..chain.stages.len());
+        order.find_map(|index| Some((index, Gesture::of(chain.stages.get(index)?)?)))
+    }
+
+    pub fn apply(
+        &mut self,
+        request: Request,
+        Chain { stages }: &mut Chain,
+        clock: &mut Clock,
+    ) -> Result<(), ChainError> {
+        self.touched = None;
+        match request {
+            Request::Edit(index, edit) => {
+                self.touched = Some(index);
+                edit.apply(&mut stages[index], clock)?;
+            }
+            Request::Switch(index) => stages[index].enabled ^= true,
+            Request::Swap(index) => stages.swap(index, index + 1),
+            Request::Remove(index) => drop(stages.remove(index)),
+            Request::Add(stage) => {
+                self.touched = Some(stages.len());
+                stages.push(stage);
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws the cards, and returns the user's requests. Clicking a button while a text field has focus makes
+    /// two requests in one frame, so edits are sorted first, while their stage indices are still valid.
+    pub fn ui(&mut self, ui: &mut Ui, chain: &Chain, moment: Moment) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (index, stage) in chain.stages.iter().enumerate() {
+            // Identify a card by its effect's name, not its index, so that it stays open when it is moved.
+            let name = stage.info().name;
+            let twins = chain.stages[..index].iter().filter(|s| s.info().name == name).count();
+            ui.push_id((name, twins), |ui| {
+                theme::card().show(ui, |ui| self.card(ui, chain, index, moment, &mut requests));
+            });
+        }
+        requests.extend(add_menu(ui).map(Request::Add));
+        requests.sort_by_key(|request| !matches!(request, Request::Edit(..)));
+        requests
+    }
+
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        chain: &Chain,
+        index: usize,
+        moment: Moment,
+        requests: &mut Vec<Request>,
+    ) {
+        let (stage, count) = (&chain.stages[index], chain.stages.len());
+        let rows: usize = chain.stages[..=index].iter().map(|stage| stage.params().count()).sum();
+        let starts_open = index == 0 || rows <= OPEN_ROWS || self.touched == Some(index);
+        let mut body =
+            CollapsingState::load_with_default_open(ui, ui.id().with("body"), starts_open);
+        let (mut switched, mut toggled) = (false, false);
+        let title = |ui: &mut Ui| {
+            let switch = ui.checkbox(&mut { stage.enabled }, "");
+            switched = switch.on_hover_text("Switch it on or off").changed();
+            let arrow = if body.is_open() { "⏷" } else { "⏵" };
+            let text = theme::title(format!("{} {arrow}", stage.info().name));
+            let text = if stage.enabled { text } else { text.color(egui::Color32::GRAY) };
+            let title = ui.add(Label::new(text).sense(Sense::CLICK));
+            toggled = title.on_hover_text(stage.info().about).clicked();
+            let name = stage.name.as_ref().map(|name| egui::RichText::new(format!("@{name}")));
+            name.map(|name| ui.add(Label::new(name.color(theme::ACCENT)).truncate()));
+        };
+        theme::row(ui, title, |ui| {
+            let buttons = [
+                ("🗙", "Remove it", Some(Request::Remove(index))),
+                ("⬇", "Apply it later", (index + 1 < count).then_some(Request::Swap(index))),
+                ("⬆", "Apply it earlier", index.checked_sub(1).map(Request::Swap)),
+            ];
+            for (icon, tip, request) in buttons {
+                let button = Button::new(icon).frame_when_inactive(false);
+                let clicked =
+                    ui.add_enabled(request.is_some(), button).on_hover_text(tip).clicked();
+                requests.extend(request.filter(|_| clicked));
+            }
+        });
+        requests.extend(switched.then_some(Request::Switch(index)));
+        if toggled {
+            body.toggle(ui);
+            self.touched = Some(index);
+        }
+        body.show_body_unindented(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            stage.notes().iter().for_each(|note| drop(ui.weak(note)));
+            requests.extend(controls::ui(ui, stage, moment).map(|edit| Request::Edit(index, edit)));
+        });
+    }
+}
+
+fn add_menu(ui: &mut Ui) -> Option<Stage> {
+    let button = Button::new("+ Add an effect").min_size([ui.available_width(), 26.0].into());
+    let menu = egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+        let list = egui::ScrollArea::vertical().max_height(MENU_HEIGHT).show(ui, |ui| {
+            let chosen = effects::all().into_iter().map(Stage::new).filter(|stage| {
+                ui.button(stage.info().name).on_hover_text(stage.info().about).clicked()
+            });
+            chosen.last()
+        });
+        list.inner
+    });
+    menu.1?.inner
+}

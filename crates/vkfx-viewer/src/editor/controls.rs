@@ -1,0 +1,148 @@
+//! The controls of a stage: one row for each parameter, generated from the parameter's declaration.
+
+use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, vec2};
+use vkfx_effects::Stage;
+use vkfx_effects::chain::{ChainError, Easing, Entry, Keyframe, Motion};
+use vkfx_param::Value;
+
+use super::widgets::{self, Change};
+use crate::shell::Clock;
+use crate::theme;
+
+const LABEL_SHARE: f32 = 0.33;
+
+/// One parameter's new setting.
+pub struct Edit {
+    name: String,
+    action: Action,
+}
+
+enum Action {
+    Change(Change),
+    /// Gives the parameter this value at the clock's time.
+    Keyframe(Value),
+}
+
+impl Edit {
+    /// An edit that sets a parameter's value. If the parameter has keyframes, the edit sets a keyframe at the
+    /// clock's time instead.
+    pub fn value(stage: &Stage, name: &str, value: Value) -> Self {
+        let action = match stage.motion(name) {
+            Some(Motion::Keyframes(_)) => Action::Keyframe(value),
+            _ => Action::Change(Change::Value(value)),
+        };
+        Self { name: name.into(), action }
+    }
+
+    pub fn apply(self, stage: &mut Stage, clock: &mut Clock) -> Result<(), ChainError> {
+        match self.action {
+            Action::Change(Change::Value(value)) => stage.set_value(&self.name, value),
+            Action::Change(Change::Text(text)) => stage.set(&self.name, &text),
+            Action::Keyframe(value) => {
+                // Pause first. With the clock running, a drag would add a keyframe in every frame.
+                clock.pause();
+                let mut keys = match stage.motion(&self.name) {
+                    Some(Motion::Keyframes(keyframes)) => keyframes.keys().to_vec(),
+                    _ => Vec::new(),
+                };
+                let time = clock.time;
+                match keys.binary_search_by(|key| key.time.total_cmp(&time)) {
+                    Ok(index) => keys[index].value = value,
+                    Err(index) => {
+                        keys.insert(index, Keyframe { time, value, easing: Easing::Linear })
+                    }
+                }
+                stage.set_keyframes(&self.name, keys)
+            }
+        }
+    }
+}
+
+/// The time and picture size at which the controls evaluate parameters.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub time: f64,
+    /// The picture's height, to convert lengths between pixels and percent.
+    pub height: u32,
+}
+
+impl Moment {
+    pub fn value(self, entry: &Entry) -> Value {
+        match entry.motion {
+            Some(Motion::Keyframes(keyframes)) => keyframes.value_at(self.time, self.height),
+            _ => entry.value.clone(),
+        }
+    }
+}
+
+pub fn ui(ui: &mut Ui, stage: &Stage, moment: Moment) -> Option<Edit> {
+    let row =
+        |entry: Entry| ui.push_id(entry.name(), |ui| parameter(ui, stage, &entry, moment)).inner;
+    stage.entries().filter_map(row).last()
+}
+
+fn parameter(ui: &mut Ui, stage: &Stage, entry: &Entry, moment: Moment) -> Option<Edit> {
+    let (param, name) = (entry.param, entry.name());
+    let value = match moment.value(entry) {
+        Value::Unset if param.name == "blend" && Stage::common_params().contains(param) => {
+            Value::Choice(stage.info().blend as usize)
+        }
+        value => value,
+    };
+    let default = || param.default_value().unwrap_or(Value::Unset);
+    let edit = |action| Edit { name: name.clone(), action };
+    let changed = |change| match change {
+        Change::Value(value) => Edit::value(stage, &name, value),
+        Change::Text(text) if text.trim().is_empty() => {
+            edit(Action::Change(Change::Value(default())))
+        }
+        text => edit(Action::Change(text)),
+    };
+    let from_right = Layout::right_to_left(Align::Center);
+    let mut edits = Vec::new();
+
+    ui.horizontal(|ui| {
+        edits.extend(label(ui, entry, &value).map(edit));
+        ui.with_layout(from_right, |ui| {
+            let reset = ui.add_visible(!entry.is_default(), Button::new("⟲").frame(false));
+            if reset.on_hover_text("Back to the default").clicked() {
+                edits.push(edit(Action::Change(Change::Value(default()))));
+            }
+            let change = match entry.motion {
+                Some(motion @ Motion::Spectrum { .. }) => widgets::text(ui, motion.to_string(), ""),
+                _ => widgets::value(ui, param, value, moment.height),
+            };
+            edits.extend(change.map(changed));
+        });
+    });
+    if let Some(Motion::Keyframes(keyframes)) = entry.motion {
+        let keys = ui.push_id("keyframes", |ui| widgets::text(ui, keyframes.to_string(), ""));
+        edits.extend(keys.inner.map(changed));
+    }
+    edits.pop()
+}
+
+/// Draws a parameter's name, with its description as a tooltip and keyframe commands in a context menu.
+fn label(ui: &mut Ui, entry: &Entry, value: &Value) -> Option<Action> {
+    let text = RichText::new(entry.name());
+    let text = if entry.motion.is_some() { text.color(theme::ACCENT) } else { text };
+    let size = vec2(ui.available_width() * LABEL_SHARE, ui.spacing().interact_size.y);
+    let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.add(Label::new(text).truncate().sense(Sense::CLICK))
+    });
+    let label = label.inner.on_hover_text(&*entry.param.about);
+    if !entry.param.kind.is_gradual() || *value == Value::Unset {
+        return None;
+    }
+    let mut action = None;
+    label.on_hover_text(RichText::new("Right-click for keyframes").weak()).context_menu(|ui| {
+        if ui.button("Set a keyframe at this time").clicked() {
+            action = Some(Action::Keyframe(value.clone()));
+        }
+        if entry.motion.is_some() && ui.button("Remove the keyframes").clicked() {
+            action = Some(Action::Change(Change::Value(value.clone())));
+        }
+    });
+    action
+}

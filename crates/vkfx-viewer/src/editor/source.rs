@@ -1,0 +1,65 @@
+//! The editor's input: nothing, a still picture or a playing video.
+
+use std::path::PathBuf;
+
+use glam::UVec2;
+use vkfx_core::{Bitmap, Format};
+use vkfx_media::Error;
+use vkfx_render::Input;
+
+use super::player::Player;
+use crate::shell::Clock;
+
+pub struct Source {
+    pub path: Option<PathBuf>,
+    /// The still picture, or the video's current frame.
+    pub bitmap: Option<Bitmap>,
+    /// The input's size. Without an input, the picture takes the size of the viewport.
+    pub size: Option<UVec2>,
+    pub stored: Format,
+    player: Option<Player>,
+}
+
+impl Source {
+    pub fn new(input: Option<Input>, path: Option<PathBuf>) -> Result<Self, Error> {
+        let size = input.as_ref().map(Input::size);
+        let (bitmap, stored, player) = match input {
+            None | Some(Input::Canvas(_)) => (None, Format::Rgba8, None),
+            Some(Input::Picture(picture)) => (Some(picture.bitmap), picture.stored, None),
+            Some(Input::Video(video)) => {
+                let stored = video.stored();
+                let (player, first_frame) = Player::new(video)?;
+                (first_frame, stored, Some(player))
+            }
+        };
+        Ok(Self { path, bitmap, size, stored, player })
+    }
+
+    pub fn is_video(&self) -> bool {
+        self.player.is_some()
+    }
+
+    /// For a video, a counter that changes whenever a new frame is shown.
+    pub fn frame(&self) -> Option<u64> {
+        self.player.as_ref().map(|player| player.frames_shown)
+    }
+
+    /// Advances a video towards the clock's time, and returns whether it has arrived. After a decoding error,
+    /// the video stays on its last good frame.
+    pub fn follow(&mut self, clock: &mut Clock) -> Result<bool, Error> {
+        let (Some(player), Some(bitmap)) = (&mut self.player, &mut self.bitmap) else {
+            clock.video = None;
+            return Ok(true);
+        };
+        if let Err(error) = player.advance(clock.time - clock.start, bitmap) {
+            self.player = None;
+            return Err(error);
+        }
+        clock.video = Some((player.rate(), player.duration()));
+        if clock.playing {
+            // If decoding is slower than real time, hold the clock back to match.
+            clock.time = clock.time.min(clock.start + player.decoding_time());
+        }
+        Ok(player.is_at(clock.time - clock.start))
+    }
+}

@@ -1,0 +1,101 @@
+//! Implements `Subject` for the editor: the pictures and the panel that the shell shows.
+
+use std::path::Path;
+
+use egui::{Id, Ui};
+use vkfx_core::{Graph, Picture, Settings};
+
+use super::Editor;
+use crate::shell::{Shell, Subject};
+use crate::{UserInput, theme};
+
+impl Editor {
+    fn start(&mut self, g: &mut Graph, input: &UserInput) -> Picture {
+        self.size = self.source.size.unwrap_or(input.size);
+        g.load_or_canvas(self.source.bitmap.as_ref(), self.size)
+    }
+}
+
+impl Subject for Editor {
+    const KEYS: &[(&str, &str)] = &[
+        ("Drag", "Move the light, or orbit"),
+        ("G", "The gallery"),
+        ("C", "Before and after"),
+        ("Ctrl+Z", "Undo; with Shift, redo"),
+        ("Ctrl+S", "Save the preset"),
+        ("Ctrl+C", "Copy the command line"),
+    ];
+    const COMPARES: bool = true;
+
+    fn revision(&self) -> Option<Id> {
+        Some(Id::new((self.revision, self.source.frame())))
+    }
+
+    fn settings(&self) -> Settings {
+        self.render.settings(self.source.stored)
+    }
+
+    fn picture(&mut self, g: &mut Graph, input: &mut UserInput) -> Picture {
+        let start = self.start(g, input);
+        let result = self.render.apply(g, start);
+        self.result_size = result.size();
+        result
+    }
+
+    /// The "before" half of the split view. This is the input, or without one, the result of the first
+    /// enabled stage, since that stage draws what the others work on.
+    fn before(&mut self, g: &mut Graph, input: &mut UserInput) -> Picture {
+        let start = self.start(g, input);
+        let mut first = self.render.clone();
+        let stages = &mut first.preset.chain.stages;
+        let drawn = stages.iter().position(|stage| stage.enabled && self.source.bitmap.is_none());
+        stages.truncate(drawn.map_or(0, |index| index + 1));
+        first.apply(g, start)
+    }
+
+    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let name = self.source.path.as_deref().and_then(Path::file_name).unwrap_or_default();
+        let about = format!("{} × {}   {}", self.result_size.x, self.result_size.y, name.display());
+        theme::row(
+            ui,
+            |ui| drop(ui.label(about)),
+            |ui| {
+                if ui
+                    .button("Gallery")
+                    .on_hover_text("Start from an effect or a preset (G)")
+                    .clicked()
+                {
+                    self.open_gallery();
+                }
+            },
+        );
+        ui.columns_const(|[picture, preset, command]| {
+            shell.screenshot_button(picture);
+            if theme::wide_button(preset, "Save preset", "The chain, as TOML (Ctrl+S)") {
+                self.save_preset(shell);
+            }
+            if theme::wide_button(
+                command,
+                "Copy command",
+                "The command line that renders this (Ctrl+C)",
+            ) {
+                self.copy_command(command, shell);
+            }
+        });
+        ui.add_space(2.0);
+        let moment = self.moment(shell);
+        let chain = &self.render.preset.chain;
+        if let Some((index, gesture)) = self.cards.dragged(chain) {
+            let hint = format!("{} ({})", gesture.hint(), chain.stages[index].info().name);
+            let line =
+                egui::Panel::bottom("hint").frame(egui::Frame::NONE).show_separator_line(false);
+            let hint = egui::Label::new(egui::RichText::new(hint).size(11.5).weak()).truncate();
+            line.resizable(false)
+                .exact_size(20.0)
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.add(hint)));
+        }
+        let list = egui::ScrollArea::vertical().auto_shrink(false);
+        let requests = list.show(ui, |ui| self.cards.ui(ui, chain, moment));
+        requests.inner.into_iter().for_each(|request| self.request(request, shell));
+    }
+}

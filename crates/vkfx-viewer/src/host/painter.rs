@@ -1,0 +1,225 @@
+//! Draws egui's meshes, including those that are textured with images from graphs.
+//!
+//! Everything is drawn as sRGB-encoded values to a UNORM target. egui expects to be blended that way, and it
+//! leaves a picture's values as the engine wrote them. However, `egui_ash_renderer` decodes vertex colours
+//! and its own textures to linear, so this module encodes both an extra time to cancel that.
+
+use std::sync::Arc;
+
+use ash::vk;
+use egui::epaint::{ImageDelta, Primitive};
+use egui::{ClippedPrimitive, Color32, TextureId};
+use egui_ash_renderer::allocator::DefaultAllocator;
+use egui_ash_renderer::{DynamicRendering, RenderMode, Renderer, RendererError, vulkan};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+use vkfx_core::gpu::{Device, Owned, Texture};
+use vkfx_core::standalone::Context;
+use vkfx_core::{Error, Format, ImageState};
+
+use super::FRAMES_IN_FLIGHT;
+use super::swapchain::{COLOR_RANGE, SwapchainImage};
+
+/// The curve by which the renderer decodes vertex colours.
+const VERTEX_GAMMA: f32 = 2.2;
+
+/// The stage that waits for a swapchain image.
+pub(super) const DRAW_STAGE: vk::PipelineStageFlags2 =
+    vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
+/// Semaphores synchronise with the presentation engine. Using their stage here chains the layout transitions
+/// to them.
+const PRESENTED: ImageState = ImageState { stages: DRAW_STAGE, ..ImageState::PRESENTED };
+
+/// An 8-bit image that graphs can write and egui can draw.
+pub(super) struct Target {
+    pub texture: Texture,
+    /// Identifies the image's current content, if the graph that wrote it had a version.
+    pub version: Option<egui::Id>,
+    id: TextureId,
+    /// The frames begun since this target was last used.
+    idle_frames: usize,
+    _descriptors: Owned<vk::DescriptorPool>,
+}
+
+pub(super) struct Painter {
+    renderer: Renderer<DefaultAllocator>,
+    targets: FxHashMap<(egui::Id, UVec2), Target>,
+    sampler: Owned<vk::Sampler>,
+    set_layout: Owned<vk::DescriptorSetLayout>,
+    upload_pool: Owned<vk::CommandPool>,
+    queue: vk::Queue,
+    device: Arc<Device>,
+}
+
+impl Painter {
+    pub fn new(context: &Context, device: &Arc<Device>, format: vk::Format) -> Result<Self, Error> {
+        let host = context.lend();
+        let mode = RenderMode::DynamicRendering(DynamicRendering {
+            color_attachment_format: format,
+            depth_attachment_format: None,
+            stencil_attachment_format: None,
+        });
+        let options = egui_ash_renderer::Options {
+            in_flight_frames: FRAMES_IN_FLIGHT,
+            // The framebuffer is really UNORM. This flag only stops the renderer's shader from encoding to
+            // sRGB.
+            srgb_framebuffer: true,
+            ..Default::default()
+        };
+        let (instance, physical, raw) = (host.instance, host.physical_device, device.raw().clone());
+        let set_layout = vulkan::create_vulkan_descriptor_set_layout(&raw).map_err(explain)?;
+        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(host.queue_family);
+        Ok(Self {
+            // SAFETY: the layout was just created on this device.
+            set_layout: unsafe { Owned::new(device, |_| Ok(set_layout)) }?,
+            renderer: Renderer::with_default_allocator(instance, physical, raw, mode, options)
+                .map_err(explain)?,
+            targets: FxHashMap::default(),
+            // SAFETY: the default, which takes the nearest pixel, needs no feature.
+            sampler: unsafe {
+                Owned::new(device, |d| d.create_sampler(&Default::default(), None))
+            }?,
+            // SAFETY: the device has a queue of this family.
+            upload_pool: unsafe { Owned::new(device, |d| d.create_command_pool(&pool, None)) }?,
+            queue: context.queue(),
+            device: device.clone(),
+        })
+    }
+
+    /// Frees the targets that no frame in flight uses. The oldest frame has been waited for.
+    pub fn begin_frame(&mut self) {
+        self.targets.values_mut().for_each(|target| target.idle_frames += 1);
+        for (_, target) in self.targets.extract_if(|_, t| t.idle_frames >= FRAMES_IN_FLIGHT) {
+            self.renderer.remove_user_texture(target.id);
+        }
+    }
+
+    /// Finds or creates the target with this name and size. A target is freed once frames stop using it.
+    pub fn target(&mut self, name: egui::Id, size: UVec2) -> Result<&mut Target, Error> {
+        if !self.targets.contains_key(&(name, size)) {
+            let target = self.new_target(size)?;
+            self.targets.insert((name, size), target);
+        }
+        let target = self.targets.get_mut(&(name, size)).expect("it was just inserted");
+        target.idle_frames = 0;
+        Ok(target)
+    }
+
+    /// The egui texture of the target with this name and size, if that target holds versioned content.
+    pub fn written(&mut self, name: egui::Id, size: UVec2) -> Option<TextureId> {
+        let target =
+            self.targets.get_mut(&(name, size)).filter(|target| target.version.is_some())?;
+        target.idle_frames = 0;
+        Some(target.id)
+    }
+
+    fn new_target(&mut self, size: UVec2) -> Result<Target, Error> {
+        let (raw, texture) =
+            (self.device.raw(), Texture::working(&self.device, size, Format::Rgba8)?);
+        let pool = vulkan::create_vulkan_descriptor_pool(raw, 1).map_err(explain)?;
+        // SAFETY: the pool was just created on this device.
+        let _descriptors = unsafe { Owned::new(&self.device, |_| Ok(pool)) }?;
+        let (layout, view, sampler) = (*self.set_layout, texture.view(), *self.sampler);
+        let set = vulkan::create_vulkan_descriptor_set(raw, layout, pool, view, sampler)
+            .map_err(explain)?;
+        Ok(Target {
+            texture,
+            version: None,
+            id: self.renderer.add_user_texture(set),
+            idle_frames: 0,
+            _descriptors,
+        })
+    }
+
+    /// Uploads the whole glyph atlas. The renderer's partial update is not used, because it lets a driver
+    /// discard the rest of the image. New glyphs are rare, so this simply waits for the frames in flight.
+    pub fn set_glyphs(&mut self, mut atlas: egui::ColorImage) -> Result<(), Error> {
+        let encode = table(egui::ecolor::gamma_from_linear);
+        atlas.pixels.iter_mut().for_each(|pixel| *pixel = recolor(*pixel, &encode));
+        let whole = ImageDelta::full(atlas, Default::default());
+        // SAFETY: no other thread uses the queue.
+        unsafe { self.device.raw().queue_wait_idle(self.queue) }?;
+        self.renderer
+            .set_texture(self.queue, *self.upload_pool, TextureId::default(), &whole)
+            .map_err(explain)
+    }
+
+    /// # Safety
+    /// `commands` is recording, and will wait at [`DRAW_STAGE`] for `image`, which has this size.
+    /// The targets among the primitives are ready for a fragment shader.
+    pub unsafe fn draw(
+        &mut self,
+        commands: vk::CommandBuffer,
+        image: &SwapchainImage,
+        size: UVec2,
+        pixels_per_point: f32,
+        mut primitives: Vec<ClippedPrimitive>,
+    ) -> Result<(), Error> {
+        let encode = table(|value| value.powf(VERTEX_GAMMA.recip()));
+        for clipped in &mut primitives {
+            if let Primitive::Mesh(mesh) = &mut clipped.primitive {
+                mesh.vertices.iter_mut().for_each(|v| v.color = recolor(v.color, &encode));
+            }
+        }
+        let extent = vk::Extent2D { width: size.x, height: size.y };
+        let black = vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] };
+        let drawn_to = ImageState::COLOR_ATTACHMENT;
+        let target = [vk::RenderingAttachmentInfo::default()
+            .image_view(*image.view)
+            .image_layout(drawn_to.layout)
+            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .clear_value(vk::ClearValue { color: black })];
+        let rendering = vk::RenderingInfo::default()
+            .render_area(extent.into())
+            .layer_count(1)
+            .color_attachments(&target);
+        let device = self.device.raw();
+        // SAFETY: as the caller promises.
+        unsafe {
+            transition(device, commands, image.image, [PRESENTED.discarded(), drawn_to]);
+            device.cmd_begin_rendering(commands, &rendering);
+            let drawn = self.renderer.cmd_draw(commands, extent, pixels_per_point, &primitives);
+            device.cmd_end_rendering(commands);
+            transition(device, commands, image.image, [drawn_to, PRESENTED]);
+            drawn.map_err(explain)
+        }
+    }
+}
+
+/// # Safety
+/// `commands` is recording, and the image will be in the state `from`.
+unsafe fn transition(
+    device: &ash::Device,
+    commands: vk::CommandBuffer,
+    image: vk::Image,
+    [from, to]: [ImageState; 2],
+) {
+    let barrier = [vk::ImageMemoryBarrier2::default()
+        .src_stage_mask(from.stages)
+        .src_access_mask(from.access)
+        .old_layout(from.layout)
+        .dst_stage_mask(to.stages)
+        .dst_access_mask(to.access)
+        .new_layout(to.layout)
+        .image(image)
+        .subresource_range(COLOR_RANGE)];
+    let dependency = vk::DependencyInfo::default().image_memory_barriers(&barrier);
+    // SAFETY: as the caller promises.
+    unsafe { device.cmd_pipeline_barrier2(commands, &dependency) }
+}
+
+fn table(curve: impl Fn(f32) -> f32) -> [u8; 256] {
+    std::array::from_fn(|code| (curve(code as f32 / 255.0) * 255.0).round() as u8)
+}
+
+fn recolor(color: Color32, table: &[u8; 256]) -> Color32 {
+    let [r, g, b] = [color.r(), color.g(), color.b()].map(|code| table[usize::from(code)]);
+    Color32::from_rgba_premultiplied(r, g, b, color.a())
+}
+
+fn explain(error: RendererError) -> Error {
+    match error {
+        RendererError::Vulkan(result) => result.into(),
+        other => Error::Window(other.to_string()),
+    }
+}

@@ -1,0 +1,185 @@
+//! The shell: the side panel, clock, timings and keyboard shortcuts that every window has around its picture.
+
+mod clock;
+mod notice;
+mod timings;
+mod viewport;
+mod zoom;
+
+use egui::{Key, Modifiers, Panel, Ui};
+
+pub(super) use clock::Clock;
+pub(super) use notice::{Notice, banner, unused_path};
+
+use vkfx_core::{Graph, Picture, Settings};
+
+use super::host::Canvas;
+use super::{UserInput, theme};
+use timings::History;
+use viewport::Viewport;
+
+/// The width of the side panel and the height of the bottom bar, in points.
+pub(super) const MARGINS: egui::Vec2 = egui::vec2(340.0, 38.0);
+/// The bottom bar takes two rows if it is narrower than this.
+const ONE_ROW_WIDTH: f32 = 580.0;
+/// The clock advances by at most this much per frame, so that it does not jump after a gap in drawing.
+const MAX_FRAME_SECONDS: f32 = 0.5;
+
+const KEYS: [(&str, &str); 10] = [
+    ("Tab", "Hide the panel"),
+    ("Space or P", "Play or pause"),
+    (", and .", "Step"),
+    ("Home", "Go to the start"),
+    ("B", "Step through the images"),
+    ("V", "Vsync"),
+    ("Wheel, right drag", "Zoom and pan"),
+    ("0 and 1", "Fit, and actual pixels"),
+    ("F12", "Save the picture"),
+    ("Ctrl+Q", "Quit"),
+];
+
+/// What the shell displays: either the editor or a program's own scene.
+pub(super) trait Subject {
+    /// The subject's own keyboard shortcuts and their descriptions, for the Keys menu.
+    const KEYS: &[(&str, &str)] = &[];
+
+    /// The settings of the subject's graphs. The shell overrides the time and the frame.
+    fn settings(&self) -> Settings;
+
+    /// An ID that changes whenever the subject does, so that a paused picture need not be rendered again.
+    /// With `None`, the picture is rendered in every frame.
+    fn revision(&self) -> Option<egui::Id> {
+        None
+    }
+
+    /// Declares the picture.
+    fn picture(&mut self, g: &mut Graph, input: &mut UserInput) -> Picture;
+
+    /// Whether the subject supports the split view, whose left half comes from [`before`](Self::before).
+    const COMPARES: bool = false;
+
+    fn before(&mut self, g: &mut Graph, input: &mut UserInput) -> Picture {
+        self.picture(g, input)
+    }
+
+    /// Draws the subject's part of the side panel.
+    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell);
+}
+
+pub(super) struct Shell {
+    pub clock: Clock,
+    pub notice: Notice,
+    pub viewport: Viewport,
+    timings: History,
+    /// The viewport's rectangle in the last frame.
+    pub room: egui::Rect,
+    panel_hidden: bool,
+}
+
+impl Shell {
+    pub fn new(clock: Clock) -> Self {
+        let (notice, viewport, timings, panel_hidden) = Default::default();
+        Self { clock, notice, viewport, timings, room: egui::Rect::ZERO, panel_hidden }
+    }
+
+    /// Advances the clock and handles global shortcuts. Call this at the start of every frame.
+    pub fn begin_frame(&mut self, ui: &Ui) {
+        self.clock.advance(frame_seconds(ui));
+        if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
+            ui.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+        self.viewport.typing = ui.egui_wants_keyboard_input();
+        // Tab hides the panel, so stop egui from moving the focus with it, unless a text field is being
+        // edited.
+        if !self.viewport.typing {
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+    }
+
+    pub fn ui<S: Subject>(
+        &mut self,
+        ui: &mut Ui,
+        canvas: &mut Canvas,
+        subject: &mut S,
+    ) -> UserInput {
+        if let Some(timings) = self.viewport.timings(canvas) {
+            self.timings.push(timings);
+        }
+        if !self.panel_hidden {
+            let panel = Panel::left("panel").default_size(MARGINS.x).size_range(300.0..=600.0);
+            let frame = theme::panel().inner_margin(0);
+            panel.frame(frame).show(ui, |ui| self.panel(ui, canvas, subject));
+            self.bar::<S>(ui, canvas);
+        }
+        self.room = ui.available_rect_before_wrap();
+        let (time, (frame, frame_seconds)) = (self.clock.time, self.clock.frame());
+        let settings = Settings { time, frame: Some(frame), frame_seconds, ..subject.settings() };
+        let mut input = self.viewport.ui(ui, canvas, subject, settings, self.clock.playing);
+        self.take_keys(&mut input, canvas);
+        if let Some(outcome) = self.viewport.save_screenshot(canvas) {
+            self.notice.tell(outcome);
+        }
+        self.notice.ui(ui, self.room);
+        // Keep drawing until pending reports arrive. A subject with no revision always has timings pending,
+        // so waiting for those would never let the window go idle.
+        let waits = canvas.is_busy() && (subject.revision().is_some() || self.viewport.is_saving());
+        if self.clock.playing || waits || input.any_key_held() {
+            ui.request_repaint();
+        }
+        input
+    }
+
+    pub fn screenshot_button(&mut self, ui: &mut Ui) {
+        self.viewport.wants_screenshot |=
+            theme::wide_button(ui, "Save picture", "The result, as a PNG (F12)");
+    }
+
+    fn take_keys(&mut self, input: &mut UserInput, canvas: &mut Canvas) {
+        self.clock.take_keys(input);
+        self.viewport.take_keys(input);
+        self.panel_hidden ^= input.pressed(Key::Tab);
+        if input.pressed(Key::V) {
+            *canvas.vsync ^= true;
+            let state = if *canvas.vsync { "on" } else { "off" };
+            self.notice.say(format!("Vsync is {state}"));
+        }
+    }
+
+    fn panel(&mut self, ui: &mut Ui, canvas: &Canvas, subject: &mut impl Subject) {
+        let timings = Panel::bottom("timings")
+            .resizable(false)
+            .exact_size(self.timings.height())
+            .frame(theme::panel());
+        timings.show(ui, |ui| self.timings.ui(ui, canvas.device));
+        egui::CentralPanel::default().frame(theme::panel()).show(ui, |ui| subject.panel(ui, self));
+    }
+
+    fn bar<S: Subject>(&mut self, ui: &mut Ui, canvas: &mut Canvas) {
+        let tools = |ui: &mut Ui| {
+            ui.menu_button("Keys", |ui| {
+                egui::Grid::new("keys").spacing([16.0, 2.0]).show(ui, |ui| {
+                    for (key, effect) in S::KEYS.iter().chain(&KEYS) {
+                        ui.colored_label(theme::ACCENT, *key);
+                        ui.label(*effect);
+                        ui.end_row();
+                    }
+                });
+            });
+            theme::toggle(ui, canvas.vsync, "Vsync", "Wait for the display (V)");
+            self.viewport.tools(ui, S::COMPARES);
+        };
+        let clock = |ui: &mut Ui| self.clock.ui(ui);
+        let bar =
+            |name| Panel::bottom(name).resizable(false).exact_size(MARGINS.y).frame(theme::panel());
+        if ui.available_width() < ONE_ROW_WIDTH {
+            bar("tools").show(ui, |ui| theme::row(ui, |_| (), tools));
+            bar("clock").show(ui, |ui| theme::row(ui, clock, |_| ()));
+        } else {
+            bar("both").show(ui, |ui| theme::row(ui, clock, tools));
+        }
+    }
+}
+
+fn frame_seconds(ui: &Ui) -> f32 {
+    ui.input(|input| input.stable_dt).min(MAX_FRAME_SECONDS)
+}

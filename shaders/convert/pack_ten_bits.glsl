@@ -1,7 +1,0 @@
-/* vkfx */
-// The four bytes of an A2B10G10R10 texel, for a copy.
-
-vec4 effect(Params p, vec4 color, Pixel pixel) {
-    uvec4 codes = uvec4(clamp(color, 0.0, 1.0) * vec4(vec3(1023.0), 3.0) + 0.5) << uvec4(0, 10, 20, 30);
-    return unpackUnorm4x8(codes.r | codes.g | codes.b | codes.a);
-}

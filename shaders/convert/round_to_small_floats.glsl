@@ -1,8 +1,0 @@
-/* vkfx */
-// The nearest colour that B10G11R11 holds. With only 6 and 5 bits of mantissa, truncating would show.
-
-vec4 effect(Params p, vec4 color, Pixel pixel) {
-    const uvec3 last_place = uvec3(1) << uvec3(17, 17, 18);
-    uvec3 bits = floatBitsToUint(clamp(color.rgb, vec3(0.0), vec3(65024.0, 65024.0, 64512.0)));
-    return vec4(uintBitsToFloat((bits + last_place / 2) & ~(last_place - 1) & 0x7fffffffu), 1.0);
-}

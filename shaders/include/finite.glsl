@@ -1,8 +1,0 @@
-// Applies `finite` to four colours, for the price of one test. `also` is a value to wait
-// for at the same time.
-void make_finite(inout mat4 colors, float also) {
-    vec4 sum = colors[0] + colors[1] + colors[2] + colors[3];
-    [[dont_flatten]] if (!surely_within(vec4(sum.rgb, sum.a + also), MAX_FLOAT)) {
-        [[unroll]] for (int i = 0; i < 4; i++) colors[i] = finite(colors[i]);
-    }
-}
