@@ -56,7 +56,7 @@ pub fn compile(
         let kind = match workgroup {
             Some(workgroup) => {
                 let tiles = tiles(shader, entry.tile(), workgroup);
-                let (_, tile) = tiles.map_err(|why| at(header.error("tile", why)))?[0];
+                let (_, tile) = tiles.map_err(|why| at(HeaderError(entry.tile_line(), why)))?[0];
                 Shader::Compute { module, workgroup, tile }
             }
             None => {

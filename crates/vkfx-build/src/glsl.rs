@@ -40,6 +40,11 @@ impl<'a> Entry<'a> {
         self.pass.map_or(&header.tile, |pass| &header.passes[pass].tile).as_ref()
     }
 
+    /// The number of the header line that declares this entry point's tile.
+    pub fn tile_line(&self) -> usize {
+        self.shader.header.line_of(self.pass.unwrap_or("tile"))
+    }
+
     /// The number of the header line that lists this entry point's images.
     pub fn line(&self) -> usize {
         self.shader.header.line_of(self.pass.unwrap_or("images"))
@@ -69,10 +74,13 @@ impl<'a> Entry<'a> {
             text += &format!("layout(constant_id = {id}) const int {name} = 1;\n");
         }
         for (name, side) in ["WIDTH", "HEIGHT"].into_iter().zip(self.tile().into_iter().flatten()) {
-            let line = header.line_of("tile");
-            text += &format!(
-                "const int TILE_{name} = {side}; // {line}: this tile is not valid GLSL\n"
-            );
+            // A choice may already have this name, and the file's own meaning goes first.
+            if !text.contains(&format!("const int TILE_{name} =")) {
+                let (side, line) = (side.to_glsl(self.shader), self.tile_line());
+                text += &format!(
+                    "const int TILE_{name} = {side}; // {line}: this tile is not valid GLSL\n"
+                );
+            }
         }
         text + &format!("Params p = vkfx_load_Params({});\n", abi::HEADER_VECTORS)
     }
@@ -174,7 +182,12 @@ fn named_numbers(own: &ShaderFile, neighbours: &[ShaderFile]) -> String {
     constants.retain(|name, _| {
         is_identifier(name) && !name.starts_with("VKFX_") && !name.starts_with("PASS_")
     });
-    constants.iter().map(|(name, index)| format!("const int {name} = {index};\n")).collect()
+    let declare = |(name, value): (&String, _)| {
+        let size = own.header.sizes.keys().find(|size| size.to_shouty_snake_case() == *name);
+        let hint = size.map(|size| taken(own.header.line_of(size), name)).unwrap_or_default();
+        format!("const int {name} = {value}; {hint}\n")
+    };
+    constants.iter().map(declare).collect()
 }
 
 /// The shader's parameter struct, and the function that loads it from the uniform buffer.

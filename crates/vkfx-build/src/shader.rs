@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
+use heck::{ToKebabCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use vkfx_ir::{Diagnostics, abi};
 use vkfx_param::{Kind, Param};
 
@@ -117,6 +117,16 @@ impl ShaderFile {
         if let Some(name) = declared.clone().find(|name| !is_identifier(name)) {
             let message = format!("`{name}` cannot be a name in GLSL; use letters, digits and `_`");
             return Err(header.error(name, message));
+        }
+        for (index, (name, &size)) in header.sizes.iter().enumerate() {
+            let constant = name.to_shouty_snake_case();
+            let mut others = header.sizes.keys().take(index).chain(self.constants());
+            if others.any(|other| other.to_shouty_snake_case() == constant) {
+                return Err(header.error(name, format!("GLSL would have `{constant}` twice")));
+            }
+            if i32::try_from(size).is_err() {
+                return Err(header.error(name, format!("{size} does not fit an `int`")));
+            }
         }
         for (index, field) in self.fields().enumerate() {
             if self.fields().take(index).any(|earlier| earlier.name == field.name) {

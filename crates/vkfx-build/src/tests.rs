@@ -169,6 +169,12 @@ fn a_mistake_in_tiles_variants_or_pipelines_names_its_cause() {
         ("tile = ['8 - N', 8]\n[variants]\nn = [1, 8]".into(), "a tile's sides are 1 to"),
         ("tile = [8, 8]\n[variants]\nn = 'int'".into(), ":5: error: variant `n`: `int` is not"),
         ("tile = [8, 8]\n[variants]\nn = [{ a = 1 }, { b = 1 }]".into(), "the same keys"),
+        ("tile = [8, 8]\n[sizes]\nn = 8\nN = 4".into(), ":6: error: GLSL would have `N` twice"),
+        ("tile = [8, 8]\n[sizes]\nn = 3000000000".into(), "does not fit an `int`"),
+        (
+            "tile = [8, 8]\n[sizes]\npi = 3".into(),
+            ":5: error: GLSL or vkfx has its own use for `PI`",
+        ),
         (effect("'rum'"), "unknown shader `rum`; did you mean `run`?"),
         (effect("{ shader = 'run', way = 'slow' }"), "unknown variant `way`"),
         (effect("{ shader = 'run', if_set = 'map' }"), "unknown optional parameter `map`"),

@@ -24,7 +24,13 @@ pub enum TileSide {
     Expression(String),
 }
 
-/// As GLSL.
+impl TileSide {
+    /// The side as GLSL. Only a side that depends on variants is left for the driver to evaluate.
+    pub fn to_glsl(&self, shader: &ShaderFile) -> String {
+        side(shader, self, &[]).map_or_else(|_| self.to_string(), |pixels| pixels.to_string())
+    }
+}
+
 impl fmt::Display for TileSide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -52,6 +52,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
+    #[expect(clippy::new_without_default, reason = "it starts an X server")]
     pub fn new() -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1600x1200x24".split(' '));

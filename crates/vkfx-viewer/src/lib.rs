@@ -84,6 +84,7 @@ impl Window {
 
     /// Lets the user tune and save a chain, until the window is closed. An empty chain opens the
     /// gallery.
+    #[expect(clippy::result_large_err, reason = "it returns once, when the window closes")]
     pub fn edit(&self, project: Project) -> Result<(), RenderError> {
         let (time, mut editor) = (project.render.time, Editor::new(project)?);
         Ok(self.run(time, &mut |ui, canvas, shell| editor.ui(ui, canvas, shell))?)

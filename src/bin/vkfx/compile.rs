@@ -1,12 +1,13 @@
 //! `vkfx compile`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use vkfx::ir::Program;
 use vkfx::{EffectFile, media};
 
-use crate::message::WrongCall;
+use crate::message::{WrongCall, say};
 
 const EXTENSION: &str = "vkfx";
 
@@ -25,7 +26,7 @@ pub struct Args {
 
 pub fn run(Args { file, output }: &Args, out: &mut impl Write) -> Result<()> {
     if output.as_deref().is_some_and(crate::pipe::is_named) {
-        return Ok(out.write_all(&EffectFile::compile(file)?)?);
+        return Ok(out.write_all(&compile(file)?)?);
     }
     let output = output.clone().unwrap_or_else(|| file.with_extension(EXTENSION));
     // So no slip can replace a source file.
@@ -35,6 +36,14 @@ pub fn run(Args { file, output }: &Args, out: &mut impl Write) -> Result<()> {
         )))?;
     }
     media::check_writable(&output)?;
-    media::write_bytes(&output, &EffectFile::compile(file)?)?;
+    media::write_bytes(&output, &compile(file)?)?;
     Ok(writeln!(out, "{}", output.display())?)
+}
+
+/// The notes are shown here, where the author can still act on them.
+fn compile(file: &Path) -> Result<Vec<u8>> {
+    let bytes = EffectFile::compile(file)?;
+    let Program { name, notes, .. } = Program::from_bytes(&bytes)?;
+    notes.iter().for_each(|note| say(format_args!("{name}: {note}")));
+    Ok(bytes)
 }

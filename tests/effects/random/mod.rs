@@ -77,7 +77,7 @@ fn near(random: &mut Rng, param: &Param, usual: Value, picture: Value) -> Option
 }
 
 /// At their ends, some parameters would make pictures of gigabytes.
-fn within_memory<'a>(stage: &Stage, param: &Param) -> Param {
+fn within_memory(stage: &Stage, param: &Param) -> Param {
     let range = match (stage.info().name, &*param.name) {
         ("resize", "width" | "height") => Some([1.0, 48.0]),
         ("resize", "factor") => Some([0.001, 2.0]),

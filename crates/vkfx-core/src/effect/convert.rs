@@ -207,7 +207,7 @@ impl Graph {
         self.graph.add_command(self.graph.label(part), command(staged, target));
     }
 
-    /// Encodes a picture and brings it back in [`Report::downloads`](crate::Report::downloads).
+    /// Encodes a picture and brings it back in [`Report::downloads`](crate::engine::Report::downloads).
     pub fn download(&mut self, picture: Picture, layout: Layout) {
         let target = self.readback_image(picture.size(), layout);
         self.export(picture, target);

@@ -4,12 +4,14 @@ use glam::UVec2;
 
 use super::call::{Call, Extent};
 use super::{Graph, Scene};
-use crate::graph::{Image, Kernel, Node, Step, Variant};
+use crate::graph::{GraphError, GraphId, Image, Kernel, Node, Step, Variant};
 
 /// A kernel or steps that compute a colour for every pixel, but have no output image yet.
 #[derive(Debug)]
 #[must_use = "a layer is computed only when it is returned from an effect, or drawn"]
 pub struct Layer {
+    /// The graph that holds its parameters.
+    graph: GraphId,
     pub(super) node: Box<Node>,
     pub(super) scene: Option<Box<Scene>>,
     pub(super) spares_background: bool,
@@ -17,10 +19,6 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub(super) fn new(node: Box<Node>) -> Self {
-        Self { node, scene: None, spares_background: false, size: None }
-    }
-
     /// Promises that the layer is transparent wherever its input's depth is background.
     /// See [`Graph::background_of`].
     pub fn sparing_background(self) -> Self {
@@ -51,9 +49,19 @@ impl Layer {
 }
 
 impl Graph {
+    pub(super) fn layer_of(&self, node: Box<Node>) -> Layer {
+        Layer { graph: self.graph.id, node, scene: None, spares_background: false, size: None }
+    }
+
+    fn require_own(&mut self, layer: &Layer) {
+        if layer.graph != self.graph.id {
+            self.fail(GraphError::ForeignImage);
+        }
+    }
+
     /// A layer that a per-pixel step computes. `part` names it within the effect being applied.
     pub fn step_layer(&mut self, part: &str, call: impl Call<Shader = Step>) -> Layer {
-        self.refine(Layer::new(Node::new(self.graph.label(part))), call)
+        self.refine(self.layer_of(Node::new(self.graph.label(part))), call)
     }
 
     /// A layer that a fused kernel computes, by calling `emit` for every pixel. It runs with enough of
@@ -85,11 +93,12 @@ impl Graph {
     ) -> Layer {
         let mut node = Node::new(self.graph.label(part));
         node.kernel = Some(self.kernel_call(call, extent, true));
-        Layer::new(node)
+        self.layer_of(node)
     }
 
     /// Passes a layer's colour through a further step, one with `refines` in its header.
     pub fn refine(&mut self, mut layer: Layer, call: impl Call<Shader = Step>) -> Layer {
+        self.require_own(&layer);
         layer.node.steps.push(self.step_call(call));
         layer
     }
@@ -102,6 +111,7 @@ impl Graph {
 
     /// Stores a layer, as it is, in an image that nothing has written yet. Returns that image.
     pub fn draw_into(&mut self, mut layer: Layer, output: Image) -> Image {
+        self.require_own(&layer);
         layer.node.output = Some(output);
         self.graph.add_node(layer.node);
         output

@@ -18,7 +18,7 @@ impl Graph {
         self.image(size, self.settings.precision.layout())
     }
 
-    /// An image to write, which comes back in [`Report::downloads`](crate::Report::downloads).
+    /// An image to write, which comes back in [`Report::downloads`](crate::engine::Report::downloads).
     pub fn readback_image(&mut self, size: UVec2, layout: Layout) -> Image {
         self.graph.image(size, layout, Backing::Readback(layout))
     }
@@ -37,9 +37,11 @@ impl Graph {
     }
 
     /// Promises that shaders only `fetch` from an image, and never filter it. Returns the same handle.
+    /// A host's image is checked regardless, since other effects may use it too.
     pub fn only_fetched(&mut self, image: Image) -> Image {
         if self.graph.note(self.graph.resource(image).map(drop)).is_some() {
-            self.graph.resources[image.index()].is_table = true;
+            let resource = &mut self.graph.resources[image.index()];
+            resource.is_table = !matches!(resource.backing, Backing::HostImage(_));
         }
         image
     }

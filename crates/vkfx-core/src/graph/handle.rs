@@ -7,7 +7,7 @@ use glam::UVec2;
 /// Identifies a graph, so that a handle left over from an earlier frame's graph is refused. Ids repeat only
 /// after 2³² graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct GraphId(u32);
+pub(crate) struct GraphId(u32);
 
 impl GraphId {
     pub fn unique() -> Self {

@@ -179,7 +179,8 @@ impl RenderGraph {
             first_fault(faults)
         });
         if self.note(checked).is_some() {
-            self.resources[working.index()].backing = Backing::HostImage(image);
+            let resource = &mut self.resources[working.index()];
+            (resource.backing, resource.is_table) = (Backing::HostImage(image), false);
         }
     }
 

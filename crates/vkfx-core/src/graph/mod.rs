@@ -24,7 +24,7 @@ use ash::vk;
 use glam::{UVec2, Vec2};
 use vkfx_assets::{Bitmap, Layout};
 
-use handle::GraphId;
+pub(crate) use handle::GraphId;
 pub use handle::{Buffer, Image};
 pub use history::History;
 pub(crate) use history::HistoryId;
@@ -58,7 +58,7 @@ pub(crate) struct PlanOptions {
 /// Adding to a graph never fails. The graph remembers the first mistake, and planning reports that.
 #[derive(Debug)]
 pub struct RenderGraph {
-    id: GraphId,
+    pub(crate) id: GraphId,
     pub(crate) options: PlanOptions,
     /// Every image and buffer. An [`Image`] or [`Buffer`] handle is an index into this list.
     pub(crate) resources: Vec<VirtualResource>,

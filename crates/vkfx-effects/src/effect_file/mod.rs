@@ -43,9 +43,13 @@ impl EffectFile {
     /// takes. This is `vkfx compile`.
     #[cfg(feature = "shader")]
     pub fn compile(path: impl AsRef<Path>) -> Result<Vec<u8>, OpenError> {
-        with_sources(default_assets(), |sources| {
-            Ok(recognise::program(path.as_ref(), sources)?.to_bytes())
-        })
+        Self::compile_from(default_assets(), path)
+    }
+
+    /// Like [`compile`](Self::compile), with a host's loader.
+    #[cfg(feature = "shader")]
+    pub fn compile_from(assets: &Assets, path: impl AsRef<Path>) -> Result<Vec<u8>, OpenError> {
+        with_sources(assets, |sources| Ok(recognise::program(path.as_ref(), sources)?.to_bytes()))
     }
 
     /// Loads the effect that `vkfx compile` stored in these bytes. It needs no compiler, and fuses like any

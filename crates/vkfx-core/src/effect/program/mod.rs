@@ -132,8 +132,7 @@ impl TargetImages {
             |why: String| EffectError::Invalid(format!("buffer `{}`: {why}", target.name));
         let size = target.size.resolve(input, |index| effect.get(index)).map_err(invalid)?;
         Graph::check_size(size).map_err(|error| invalid(error.to_string()))?;
-        let working = g.settings.precision.layout();
-        let layout = Layout { format: target.format.unwrap_or(working.format), ..working };
+        let layout = target.format.map_or(g.settings.precision.layout(), Layout::of_render_target);
         let history =
             target.persistent.then(|| history.expect("a persistent target needs a history"));
         let history = history.map(|history| g.effect_history(history, size, layout.format.into()));
@@ -161,9 +160,9 @@ impl<E: Params> Run<'_, E> {
             }
             _ => unreachable!("each shader was made from its pass"),
         }
-        let Some(target) = *target else { return Ok(Some(Layer::new(node))) };
+        let Some(target) = *target else { return Ok(Some(self.g.layer_of(node))) };
         let output = self.next_image(target, index);
-        self.g.draw_into(Layer::new(node), output);
+        self.g.draw_into(self.g.layer_of(node), output);
         Ok(None)
     }
 

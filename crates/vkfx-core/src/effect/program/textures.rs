@@ -32,7 +32,7 @@ impl Graph {
 
     /// A layer with no steps, which passes its input through.
     pub(super) fn unchanged_layer(&mut self, part: &str) -> Layer {
-        Layer::new(Node::new(self.graph.label(part)))
+        self.layer_of(Node::new(self.graph.label(part)))
     }
 
     /// Runs a layer's steps on `under`, and stores the result in a new image. The steps can fuse into the

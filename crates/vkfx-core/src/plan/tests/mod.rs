@@ -166,6 +166,14 @@ fn a_handle_from_a_graph_just_like_this_one_is_refused_everywhere() {
 }
 
 #[test]
+fn a_layer_from_another_graph_is_refused() {
+    let [mut earlier, mut g] = [Graph::default(), Graph::default()];
+    let stale = earlier.step_layer("", crate::generated::calls::Brighten { gain: 2.0 });
+    g.draw(stale, SIZE);
+    assert_eq!(g.check(), Err(GraphError::ForeignImage));
+}
+
+#[test]
 fn redirecting_checks_the_hosts_image() {
     let (image, view) = (vk::Image::from_raw(9), vk::ImageView::from_raw(9));
     let (format, usage) = (Layout::HALF.format.into(), vk::ImageUsageFlags::STORAGE);
