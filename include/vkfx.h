@@ -2,7 +2,8 @@
  *
  * A function that can fail returns a VkfxResult. If that is not VKFX_SUCCESS, the function has
  * recorded nothing, and has said why in `error`, which may be NULL. No other pointer may be NULL
- * unless its description says so. Text is UTF-8. The library keeps no pointer that it is given.
+ * unless its description says so. Text is UTF-8. The library keeps no pointer that it is given,
+ * except callbacks. Zero a structure before you fill it in.
  *
  * Generated from crates/vkfx-capi. To update it: VKFX_BLESS=1 cargo test --workspace header_is
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
@@ -84,6 +85,16 @@ typedef enum {
     VKFX_TYPE_NAME,
 } VkfxType;
 
+// How much a message matters.
+typedef enum {
+    // A pipeline has been built.
+    VKFX_LOG_LEVEL_INFO,
+    // A frame had to wait for pipelines.
+    VKFX_LOG_LEVEL_WARNING,
+    // A job has failed. Frames go on, with slower passes.
+    VKFX_LOG_LEVEL_ERROR,
+} VkfxLogLevel;
+
 // How an image's values relate to light.
 typedef enum {
     // sRGB for 8- and 10-bit formats, and otherwise linear.
@@ -158,6 +169,9 @@ typedef struct VkfxChain VkfxChain;
 // Records chains on a device that the host owns. It never submits and never waits. Any thread
 // may call it; calls take turns, except that vkfx_engine_prepare runs beside the others.
 typedef struct VkfxEngine VkfxEngine;
+
+// Work that compiles pipelines, for tens of milliseconds or more.
+typedef struct VkfxJob VkfxJob;
 
 // The declaration of a parameter.
 typedef struct {
@@ -243,11 +257,14 @@ typedef struct {
     bool debugUtils;
     // Of VK_KHR_pipeline_executable_properties. vkfx_engine_footprint then gives statistics.
     bool pipelineExecutableInfo;
+    // For features that later versions can use.
+    bool reserved[26];
 } VkfxFeatures;
 
-// What the library needs of a device. It needs no extension.
+// What the library needs of a device.
 typedef struct {
-    // The least Vulkan version, of the device and in the instance's VkApplicationInfo.
+    // The Vulkan version, of the device and in the instance's VkApplicationInfo, that needs no
+    // extension. For Vulkan 1.1 and 1.2, see vkfx_device_extensions.
     uint32_t api_version;
     // The features that must be enabled.
     VkfxFeatures required;
@@ -255,7 +272,60 @@ typedef struct {
     VkfxFeatures usable;
 } VkfxRequirements;
 
-// A device that the host lends. Its objects must outlive the engine.
+// The memory that one image or buffer needs.
+typedef struct {
+    // As Vulkan reported them.
+    VkMemoryRequirements requirements;
+    // The properties that the memory type must have.
+    VkMemoryPropertyFlags required_flags;
+    // Those that it had better have.
+    VkMemoryPropertyFlags preferred_flags;
+    // Whether the memory must stay mapped.
+    bool mapped;
+    // True for a buffer, and false for an image with optimal tiling.
+    bool linear;
+} VkfxMemoryRequest;
+
+// A range of device memory. The library binds it.
+typedef struct {
+    // The memory object.
+    VkDeviceMemory memory;
+    // Where the range starts in it.
+    uint64_t offset;
+    // The address of the range, if the request was for mapped memory.
+    void *mapped;
+    // Yours, such as a VmaAllocation. It is passed to `free`.
+    void *handle;
+} VkfxAllocation;
+
+// A host's source of device memory. Give both functions, or neither.
+typedef struct {
+    // Passed to both.
+    void *user;
+    // Fills in `allocation` and returns VK_SUCCESS, or returns an error.
+    VkResult (*allocate)(void *user, const VkfxMemoryRequest *request, VkfxAllocation *allocation);
+    // Frees an allocation, which the device no longer uses.
+    void (*free)(void *user, void *handle);
+} VkfxAllocator;
+
+// A host's threads, on which pipelines are compiled.
+typedef struct {
+    // Passed to `spawn`.
+    void *user;
+    // Has another thread call vkfx_job_run on `job`, once, at any later time.
+    void (*spawn)(void *user, VkfxJob *job);
+} VkfxJobs;
+
+// Where an engine's messages go. Calls that fail report through their own `error` instead.
+typedef struct {
+    // Passed to `write`.
+    void *user;
+    // `message` lasts until it returns.
+    void (*write)(void *user, VkfxLogLevel level, const char *message);
+} VkfxLog;
+
+// A device that the host lends. Its objects and callbacks must outlive the engine. Any thread may
+// call the callbacks, and they must not call the engine.
 typedef struct {
     // The library loads no Vulkan of its own: it gets every function from this one.
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
@@ -271,6 +341,16 @@ typedef struct {
     VkfxFeatures enabled;
     // May be VK_NULL_HANDLE.
     VkPipelineCache pipeline_cache;
+    // The `pAllocator` of every Vulkan object that the engine creates, or NULL. It is copied.
+    const VkAllocationCallbacks *allocation_callbacks;
+    // If left 0, the engine allocates its own device memory.
+    VkfxAllocator allocator;
+    // If left 0, the engine starts threads, which end with their work.
+    VkfxJobs jobs;
+    // If left 0, the engine is silent.
+    VkfxLog log;
+    // For later versions. It must be 0.
+    uint64_t reserved[16];
 } VkfxDevice;
 
 // One side of a barrier: how an image was, or will be, used.
@@ -287,11 +367,11 @@ typedef struct {
 typedef struct {
     // The image.
     VkImage image;
-    // A 2D view of its first level and layer; for depth, of the depth aspect alone.
+    // A 2D view of `mip_level` and `array_layer` alone; for depth, of the depth aspect alone.
     VkImageView view;
     // The view's format.
     VkFormat format;
-    // The size of the whole image.
+    // The size of the whole mip level.
     VkExtent2D extent;
     // The usage that it was created with. What is read needs SAMPLED. What is written needs
     // STORAGE, TRANSFER_DST or, with `dynamicRendering`, COLOR_ATTACHMENT.
@@ -311,6 +391,21 @@ typedef struct {
     VkfxColorSpace color_space;
     // What its fourth channel means.
     VkfxAlpha alpha;
+    // The mip level that `view` shows. No other level is touched.
+    uint32_t mip_level;
+    // The array layer that `view` shows. No other layer is touched.
+    uint32_t array_layer;
+    // Whether another queue used it last. You have released it without a change of layout, and the
+    // submission waits on a semaphore at ALL_COMMANDS.
+    bool acquire;
+    // Whether another queue uses it next. You will acquire it in the layout of `after`.
+    bool release;
+    // With `acquire`, the family of that queue.
+    uint32_t acquire_from;
+    // With `release`, the family of that queue.
+    uint32_t release_to;
+    // For later versions. It must be 0.
+    uint64_t reserved[8];
 } VkfxImage;
 
 // The camera that saw a picture: perspective or orthographic, with standard, reversed or infinite
@@ -452,7 +547,8 @@ typedef struct {
 
 // What an engine holds at present.
 typedef struct {
-    // Memory in images and buffers.
+    // The device memory that is allocated. With the engine's own allocator, this is the sum of its
+    // VkDeviceMemory objects. With yours, it is the sum of what the engine has asked for.
     uint64_t bytes;
     // Live Vulkan objects.
     size_t objects;
@@ -460,6 +556,14 @@ typedef struct {
     size_t objects_created;
     // Pipelines, which are among the objects. See `vkfx_engine_set_pipeline_limit`.
     size_t pipelines;
+    // The part of `bytes` that images and buffers occupy.
+    uint64_t used_bytes;
+    // Pipelines that jobs have yet to build in the background.
+    size_t pipelines_pending;
+    // Pipelines that recording has had to wait for so far. It stays 0 if every chain is prepared.
+    size_t pipelines_waited_for;
+    // For later versions.
+    uint64_t reserved[8];
 } VkfxUsage;
 
 // What holds for a whole chain. Get it, change it and set it.
@@ -553,6 +657,18 @@ VkfxResult vkfx_chain_describe(const VkfxChain *chain,
 // Says what to enable on a device.
 VkfxRequirements vkfx_requirements(void);
 
+// Names the device extensions to enable for these features. `api_version` is the lesser of the
+// instance's and the device's, and at least 1.1. From 1.3 on there are none.
+//
+// Their number goes to `count`. To learn only that, pass NULL `names` and a `capacity` of 0. The
+// strings are static.
+VkfxResult vkfx_device_extensions(uint32_t api_version,
+                                  const VkfxFeatures *features,
+                                  const char **names,
+                                  size_t capacity,
+                                  size_t *count,
+                                  VkfxError *error);
+
 // Makes an engine, with a slot for each frame that the host keeps in flight.
 // `*engine` is NULL on failure.
 VkfxResult vkfx_engine_create(const VkfxDevice *device,
@@ -561,12 +677,12 @@ VkfxResult vkfx_engine_create(const VkfxDevice *device,
                               VkfxError *error);
 
 // Frees an engine. Every submitted frame must have finished, and every other call on it must have
-// returned. `engine` may be NULL.
+// returned. It waits for any pipeline that a job is in the middle of building. `engine` may be NULL.
 void vkfx_engine_destroy(VkfxEngine *engine);
 
-// Builds the pipelines that recording this chain for this view will need, so that no frame waits
-// for them. Another thread may record meanwhile. The images need not exist yet: their `image` and
-// `view` may be VK_NULL_HANDLE.
+// Builds pipelines for this chain and this view's formats, so that no frame waits for one, whatever
+// the values, the sizes and the stages that are switched on. Another thread may record meanwhile.
+// The images need not exist yet: their `image` and `view` may be VK_NULL_HANDLE.
 VkfxResult vkfx_engine_prepare(VkfxEngine *engine,
                                const VkfxChain *chain,
                                const VkfxView *view,
@@ -593,6 +709,20 @@ VkfxResult vkfx_frame_end(VkfxEngine *engine, VkfxError *error);
 
 // Forgets the latest frame, open or closed, which will not be submitted.
 VkfxResult vkfx_frame_discard(VkfxEngine *engine, VkfxError *error);
+
+// Frees the memory that is kept only in case a later frame wants it. Histories are kept. Call it
+// between frames.
+//
+// If every submitted frame has finished, pass true for `idle`. That also frees what each slot's
+// last frame used, and drops any timings that have not been collected.
+VkfxResult vkfx_engine_trim(VkfxEngine *engine, bool idle, VkfxError *error);
+
+// Chooses whether a prepared chain runs unfused while its best pipelines are built in the
+// background, which is the default. Turn it off where every frame must be reproducible to the last
+// bit. Call it between frames.
+VkfxResult vkfx_engine_set_build_in_background(VkfxEngine *engine,
+                                               bool enabled,
+                                               VkfxError *error);
 
 // Describes what recording this chain for this view would move and hold. As for
 // vkfx_engine_prepare, the images need not exist. Statistics compile the shaders again, so it is
@@ -674,6 +804,10 @@ VkfxResult vkfx_engine_collect(VkfxEngine *engine,
 // Gets the memory and objects that the engine holds. Call it between frames.
 VkfxResult vkfx_engine_usage(VkfxEngine *engine, VkfxUsage *usage, VkfxError *error);
 
+// Runs a job and frees it. This is safe even after its engine has been destroyed, and the job then
+// returns at once. `job` may be NULL.
+void vkfx_job_run(VkfxJob *job);
+
 // Gets a chain's settings.
 VkfxResult vkfx_chain_get_settings(const VkfxChain *chain,
                                    VkfxSettings *settings,
@@ -683,6 +817,34 @@ VkfxResult vkfx_chain_get_settings(const VkfxChain *chain,
 VkfxResult vkfx_chain_set_settings(VkfxChain *chain,
                                    const VkfxSettings *settings,
                                    VkfxError *error);
+
+// Drawn to.
+VkfxImageState vkfx_state_color_attachment(void);
+
+// Tested against and written, as depth.
+VkfxImageState vkfx_state_depth_attachment(void);
+
+// Sampled by a fragment shader.
+VkfxImageState vkfx_state_drawn_from(void);
+
+// Sampled by a compute shader.
+VkfxImageState vkfx_state_sampled(void);
+
+// Written by a compute shader.
+VkfxImageState vkfx_state_stored(void);
+
+// The source of a copy.
+VkfxImageState vkfx_state_copied_from(void);
+
+// The destination of a copy.
+VkfxImageState vkfx_state_copied_to(void);
+
+// A swapchain image, for a submission whose semaphores wait and signal at ALL_COMMANDS.
+VkfxImageState vkfx_state_presented(void);
+
+// The same last use, for an image whose contents need not be kept, such as a newly acquired
+// swapchain image.
+VkfxImageState vkfx_state_discarded(VkfxImageState state);
 
 // Gives the size of the chain's result, which `target` must have. It differs from that of `color`
 // after `resize`. The images need not exist yet, and no device is needed.

@@ -28,7 +28,7 @@ static void draw_lamps(float (*pixels)[4]) {
                 int dx = x - 80 * (lamp + 1), dy = y - 60 - 30 * lamp;
                 pixel[lamp] = dx * dx + dy * dy < 80 ? 40 : 0;
             }
-            pixel[3] = 1;
+            pixel[3] = x % 7 / 7.0f;  // A renderer's alpha seldom means coverage.
         }
     }
 }
@@ -82,12 +82,10 @@ int main(int argc, char **argv) {
     check(vkfx_chain_append(chain, "tonemap", NULL, &error));
 
     // Say how the host uses each image before and after the chain, and vkfx makes the barriers.
-    VkfxImageState uploaded = {VK_PIPELINE_STAGE_2_COPY_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT,
-                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
-    VkfxImageState downloaded = {VK_PIPELINE_STAGE_2_COPY_BIT, VK_ACCESS_2_TRANSFER_READ_BIT,
-                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
-    VkfxImageState stale = {downloaded.stages, downloaded.access, VK_IMAGE_LAYOUT_UNDEFINED};
-    VkfxImage color = lend(&scene, uploaded, uploaded), target = lend(&screen, stale, downloaded);
+    VkfxImage color = lend(&scene, vkfx_state_copied_to(), vkfx_state_copied_to());
+    VkfxImage target =
+        lend(&screen, vkfx_state_discarded(vkfx_state_copied_from()), vkfx_state_copied_from());
+    color.alpha = VKFX_ALPHA_IGNORED;
 
     uint32_t slot = 0;
     for (int frame = 0; frame < FRAMES; frame++) {

@@ -99,3 +99,14 @@ pub unsafe fn choice<E, T: Copy>(
         VkfxResult::ErrorInvalid.because(format_args!("`{name}` is {given}, outside its enum"))
     })
 }
+
+/// Checks the space that a structure keeps for later versions.
+pub fn unused(structure: &str, reserved: &[u64]) -> Result {
+    if reserved.iter().any(|&word| word != 0) {
+        return Err(VkfxResult::ErrorInvalid.because(format_args!(
+            "`reserved` in {structure} is not 0; zero the structure first, and use a library at least as \
+             new as the header"
+        )));
+    }
+    Ok(())
+}

@@ -111,15 +111,15 @@ pub unsafe extern "C" fn vkfx_engine_create(
 }
 
 /// Frees an engine. Every submitted frame must have finished, and every other call on it must have
-/// returned. `engine` may be NULL.
+/// returned. It waits for any pipeline that a job is in the middle of building. `engine` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_engine_destroy(engine: Option<Box<VkfxEngine>>) {
     destroy(engine);
 }
 
-/// Builds the pipelines that recording this chain for this view will need, so that no frame waits
-/// for them. Another thread may record meanwhile. The images need not exist yet: their `image` and
-/// `view` may be VK_NULL_HANDLE.
+/// Builds pipelines for this chain and this view's formats, so that no frame waits for one, whatever
+/// the values, the sizes and the stages that are switched on. Another thread may record meanwhile.
+/// The images need not exist yet: their `image` and `view` may be VK_NULL_HANDLE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_engine_prepare(
     engine: Option<&VkfxEngine>,
@@ -199,5 +199,43 @@ pub extern "C" fn vkfx_frame_discard(
         let slot = state.latest.take().ok_or_else(nothing)?;
         state.frame = None;
         Ok(state.between_frames()?.discard(slot)?)
+    })
+}
+
+/// Frees the memory that is kept only in case a later frame wants it. Histories are kept. Call it
+/// between frames.
+///
+/// If every submitted frame has finished, pass true for `idle`. That also frees what each slot's
+/// last frame used, and drops any timings that have not been collected.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkfx_engine_trim(
+    engine: Option<&VkfxEngine>,
+    idle: bool,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        let mut state = required("engine", engine)?.lock()?;
+        let engine = state.between_frames()?;
+        if idle {
+            // SAFETY: the host has waited for its frames.
+            unsafe { engine.release_frames() }?;
+        }
+        engine.trim();
+        Ok(())
+    })
+}
+
+/// Chooses whether a prepared chain runs unfused while its best pipelines are built in the
+/// background, which is the default. Turn it off where every frame must be reproducible to the last
+/// bit. Call it between frames.
+#[unsafe(no_mangle)]
+pub extern "C" fn vkfx_engine_set_build_in_background(
+    engine: Option<&VkfxEngine>,
+    enabled: bool,
+    error: Option<&mut MaybeUninit<VkfxError>>,
+) -> VkfxResult {
+    guard(error, || {
+        required("engine", engine)?.lock()?.between_frames()?.build_in_background = enabled;
+        Ok(())
     })
 }

@@ -7,7 +7,7 @@ use vkfx::ash::vk::{self, Handle};
 use vkfx::glam::{UVec2, ivec2, uvec2};
 use vkfx::{Alpha, ColorSpace, ImageDesc, ImageState, Region};
 
-use crate::arguments::{choice, handle};
+use crate::arguments::{choice, handle, unused};
 use crate::error::{Result, VkfxResult};
 
 /// How an image's values relate to light.
@@ -53,11 +53,11 @@ pub struct VkfxImageState {
 pub struct VkfxImage {
     /// The image.
     pub image: vk::Image,
-    /// A 2D view of its first level and layer; for depth, of the depth aspect alone.
+    /// A 2D view of `mip_level` and `array_layer` alone; for depth, of the depth aspect alone.
     pub view: vk::ImageView,
     /// The view's format.
     pub format: vk::Format,
-    /// The size of the whole image.
+    /// The size of the whole mip level.
     pub extent: vk::Extent2D,
     /// The usage that it was created with. What is read needs SAMPLED. What is written needs
     /// STORAGE, TRANSFER_DST or, with `dynamicRendering`, COLOR_ATTACHMENT.
@@ -77,6 +77,21 @@ pub struct VkfxImage {
     pub color_space: MaybeUninit<VkfxColorSpace>,
     /// What its fourth channel means.
     pub alpha: MaybeUninit<VkfxAlpha>,
+    /// The mip level that `view` shows. No other level is touched.
+    pub mip_level: u32,
+    /// The array layer that `view` shows. No other layer is touched.
+    pub array_layer: u32,
+    /// Whether another queue used it last. You have released it without a change of layout, and the
+    /// submission waits on a semaphore at ALL_COMMANDS.
+    pub acquire: bool,
+    /// Whether another queue uses it next. You will acquire it in the layout of `after`.
+    pub release: bool,
+    /// With `acquire`, the family of that queue.
+    pub acquire_from: u32,
+    /// With `release`, the family of that queue.
+    pub release_to: u32,
+    /// For later versions. It must be 0.
+    pub reserved: [u64; 8],
 }
 
 /// What a graph is built for.
@@ -92,6 +107,7 @@ impl VkfxImage {
     /// C has filled it in.
     pub(crate) unsafe fn describe(&self, purpose: Purpose) -> Result<ImageDesc> {
         use {VkfxAlpha as A, VkfxColorSpace as C};
+        unused("VkfxImage", &self.reserved)?;
         let (image, view) = self.handles(purpose)?;
         let states = [self.before, self.after].map(ImageState::from);
         let plain = ImageDesc::new(image, view, self.format, size(self.extent), self.usage, states);
@@ -110,6 +126,10 @@ impl VkfxImage {
         Ok(ImageDesc {
             samples: if self.samples.is_empty() { plain.samples } else { self.samples },
             region: self.region()?,
+            mip_level: self.mip_level,
+            array_layer: self.array_layer,
+            acquire_from: self.acquire.then_some(self.acquire_from),
+            release_to: self.release.then_some(self.release_to),
             // SAFETY: as the caller promises.
             color_space: unsafe { choice("color_space", &self.color_space, &color_spaces) }?,
             // SAFETY: likewise.
@@ -150,6 +170,12 @@ fn size(extent: vk::Extent2D) -> UVec2 {
 
 impl From<VkfxImageState> for ImageState {
     fn from(VkfxImageState { stages, access, layout }: VkfxImageState) -> Self {
+        Self { stages, access, layout }
+    }
+}
+
+impl From<ImageState> for VkfxImageState {
+    fn from(ImageState { stages, access, layout }: ImageState) -> Self {
         Self { stages, access, layout }
     }
 }

@@ -17,7 +17,9 @@ pub mod footprint;
 pub mod image;
 pub mod params;
 pub mod reports;
+pub mod services;
 pub mod settings;
+pub mod states;
 pub mod view;
 
 use std::ffi::c_char;

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use vkfx::Timing;
-use vkfx::engine::{Report, Usage};
+use vkfx::engine::Report;
 
 use crate::arena::Arena;
 use crate::arguments::{choice, required};
@@ -49,7 +49,8 @@ pub struct VkfxTimings {
 /// What an engine holds at present.
 #[repr(C)]
 pub struct VkfxUsage {
-    /// Memory in images and buffers.
+    /// The device memory that is allocated. With the engine's own allocator, this is the sum of its
+    /// VkDeviceMemory objects. With yours, it is the sum of what the engine has asked for.
     pub bytes: u64,
     /// Live Vulkan objects.
     pub objects: usize,
@@ -57,6 +58,14 @@ pub struct VkfxUsage {
     pub objects_created: usize,
     /// Pipelines, which are among the objects. See `vkfx_engine_set_pipeline_limit`.
     pub pipelines: usize,
+    /// The part of `bytes` that images and buffers occupy.
+    pub used_bytes: u64,
+    /// Pipelines that jobs have yet to build in the background.
+    pub pipelines_pending: usize,
+    /// Pipelines that recording has had to wait for so far. It stays 0 if every chain is prepared.
+    pub pipelines_waited_for: usize,
+    /// For later versions.
+    pub reserved: [u64; 8],
 }
 
 /// Chooses what to time from the next frame on. Call it between frames.
@@ -124,9 +133,17 @@ pub extern "C" fn vkfx_engine_usage(
     error: Option<&mut MaybeUninit<VkfxError>>,
 ) -> VkfxResult {
     guard(error, || {
-        let Usage { bytes, objects, objects_created, pipelines, .. } =
-            required("engine", engine)?.lock()?.between_frames()?.usage();
-        required("usage", usage)?.write(VkfxUsage { bytes, objects, objects_created, pipelines });
+        let now = required("engine", engine)?.lock()?.between_frames()?.usage();
+        required("usage", usage)?.write(VkfxUsage {
+            bytes: now.bytes,
+            objects: now.objects,
+            objects_created: now.objects_created,
+            pipelines: now.pipelines,
+            used_bytes: now.used_bytes,
+            pipelines_pending: now.pipelines_pending,
+            pipelines_waited_for: now.pipelines_waited_for,
+            reserved: [0; _],
+        });
         Ok(())
     })
 }

@@ -44,7 +44,9 @@ pub mod shader {
 pub use effect::{Effect, Graph, Layer, Params, Picture, Precision, Scene, Settings, Source};
 pub use engine::{Engine, Frame, PipelineBuilder, Timing, Timings};
 pub use error::{EffectError, Error};
-pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};
+pub use gpu::{
+    Allocation, Allocator, Features, HostDevice, HostServices, MemoryKind, MemoryRequest,
+};
 pub use graph::{
     Buffer, BufferState, History, HostBuffer, HostImage, HostPass, Image, ImageDesc, ImageState,
     PassContext, Region,

@@ -27,8 +27,9 @@ pub unsafe fn engine(gpu: &Gpu, frames_in_flight: usize) -> Result<Engine, Error
 pub unsafe fn graph(scene: &Scene, target: HostImage, time: f64) -> anyhow::Result<Graph> {
     let mut g = Graph::new(Settings { time, ..Default::default() });
     let target = g.host_image(target);
+    let color = g.color_image(target.size());
     // SAFETY: as the caller promises.
-    let picture = unsafe { scene.draw(&mut g, target.size()) }?;
+    let picture = unsafe { scene.draw(&mut g, color, 0.0) }?;
     let pulse = ScannerPulse { width: 0.8, speed: 4.0, repeat: true, ..Default::default() };
     let picture = g.apply(pulse, picture);
     let picture = g.apply(LightRays { decay: 0.945, ..Default::default() }, picture);

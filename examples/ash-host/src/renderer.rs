@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::UVec2;
+use vkfx::engine::Usage;
 use vkfx::{Engine, HostImage, Timing, Timings};
 use winit::window::Window;
 
@@ -11,6 +12,7 @@ use crate::effects;
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::scene::Scene;
+use crate::stereo::Stereo;
 use crate::swapchain::Swapchain;
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -20,6 +22,9 @@ pub struct Renderer {
     engine: Engine,
     timings: Option<Timings>,
     scene: Scene,
+    stereo: Option<Stereo>,
+    /// How many frames have been presented.
+    pub presented: u64,
     swapchain: Option<Swapchain>,
     frames: Vec<Frame>,
     slot: usize,
@@ -27,14 +32,24 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(window: Window) -> Result<Self> {
+    pub fn new(window: Window, stereo: Option<Stereo>) -> Result<Self> {
         let gpu = Rc::new(Gpu::new(window)?);
         let frames = (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu)).collect::<Result<_>>()?;
         let scene = Scene::new(&gpu)?;
         // SAFETY: `drop` waits for the frames, and the field order does the rest.
         let mut engine = unsafe { effects::engine(&gpu, FRAMES_IN_FLIGHT) }?;
         engine.timing = Timing::Passes;
-        Ok(Self { engine, timings: None, scene, swapchain: None, frames, slot: 0, gpu })
+        Ok(Self {
+            engine,
+            timings: None,
+            scene,
+            stereo,
+            presented: 0,
+            swapchain: None,
+            frames,
+            slot: 0,
+            gpu,
+        })
     }
 
     /// Marks the swapchain as stale. vkfx need not be told: it sizes its images from each frame's graph.
@@ -51,6 +66,9 @@ impl Renderer {
         if self.swapchain.is_none() {
             // SAFETY: the window has no other swapchain, since any old one has been dropped.
             self.swapchain = unsafe { Swapchain::new(&self.gpu) }?;
+            if let (Some(stereo), Some(swapchain)) = (&mut self.stereo, &self.swapchain) {
+                stereo.resize(&self.gpu, swapchain.size)?;
+            }
         }
         let Some(swapchain) = &mut self.swapchain else { return Ok(()) };
         self.gpu.instance.window.request_redraw();
@@ -64,14 +82,28 @@ impl Renderer {
                 self.timings = report.timings;
             }
             let Some(target) = swapchain.acquire(frame.acquired)? else { return Ok(()) };
-            let graph = effects::graph(&self.scene, HostImage::new(target.image), time)?;
+            let graphs = match &self.stereo {
+                Some(stereo) => stereo.graphs(&self.scene, target.image, time)?,
+                None => vec![effects::graph(&self.scene, HostImage::new(target.image), time)?],
+            };
+            // A game would do this behind its loading screen.
+            if self.presented == 0 {
+                self.engine.pipeline_builder().prepare(&graphs[0])?;
+            }
             frame.submit(target.drawn, |commands| {
-                Ok(self.engine.begin_frame(self.slot)?.record(commands, &graph)?)
+                let mut frame = self.engine.begin_frame(self.slot)?;
+                Ok(graphs.iter().try_for_each(|graph| frame.record(commands, graph))?)
             })?;
             swapchain.present(target)?;
         }
         self.slot = (self.slot + 1) % FRAMES_IN_FLIGHT;
+        self.presented += 1;
+        self.stereo.iter_mut().for_each(Stereo::advance);
         Ok(())
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.engine.usage()
     }
 
     /// The timings of the latest frame that is known to have finished, including the scene's own pass.

@@ -7,14 +7,13 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk;
 use ash_host::view::View;
-use glam::UVec2;
-use vkfx::{Camera, ClipY, ClipZ, Graph, HostPass, PassContext, Picture};
+use vkfx::{Camera, ClipY, ClipZ, Graph, HostPass, Image, PassContext, Picture};
 
 use crate::gpu::Gpu;
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
-const COLOR: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+pub const COLOR: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 
@@ -51,19 +50,19 @@ impl Scene {
         Ok(scene)
     }
 
-    /// Adds the pass. The graph supplies its attachments, its barriers and its timing.
+    /// Adds the pass. The graph supplies its depth buffer, its barriers and its timing.
     ///
     /// # Safety
     /// The scene outlives the frame.
-    pub unsafe fn draw(&self, g: &mut Graph, size: UVec2) -> Result<Picture> {
+    pub unsafe fn draw(&self, g: &mut Graph, color: Image, eye_offset: f32) -> Result<Picture> {
         let time = g.settings().time;
-        let view = View::at(time, size);
+        let view = View::at(time, color.size()).shifted(eye_offset);
         let [x, y, z, w] = view.world_to_clip().to_cols_array_2d();
         let spin = (0.5 * time).rem_euclid(TAU) as f32;
         let constants: Constants =
             [x, y, z, w, view.eye.extend(spin).into(), view.sun.extend(0.0).into()];
 
-        let (color, depth) = (g.color_image(size), g.raw_image(size, DEPTH));
+        let depth = g.raw_image(color.size(), DEPTH);
         let pass = HostPass::new("scene").color(color, Some([0.0; 4])).depth(depth, Some(0.0));
         let &Self { pipeline, layout, .. } = self;
         // SAFETY: the pipeline is made for these attachments, and touches nothing else.

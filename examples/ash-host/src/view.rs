@@ -29,6 +29,12 @@ impl View {
         }
     }
 
+    /// The same view from an eye this far to the right.
+    pub fn shifted(self, offset: f32) -> Self {
+        let world_to_camera = Mat4::from_translation(-offset * Vec3::X) * self.world_to_camera;
+        Self { eye: world_to_camera.inverse().w_axis.truncate(), world_to_camera, ..self }
+    }
+
     pub fn world_to_clip(&self) -> Mat4 {
         self.projection * self.world_to_camera
     }

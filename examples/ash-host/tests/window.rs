@@ -90,3 +90,24 @@ fn it_draws_the_scene_with_its_effects_through_resizes() {
         assert!(timings.contains(pass), "{pass} did not run: {timings}");
     }
 }
+
+#[test]
+fn in_stereo_no_frame_of_a_thousand_waits_for_a_pipeline() {
+    let desktop = Desktop::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ash-host"));
+    let validation = Validation::of(&mut command);
+    command.args(["--stereo", "1000"]).env("DISPLAY", &desktop.display).stdout(Stdio::piped());
+    let mut host = Process(command.spawn().unwrap());
+    let window = eventually("a window", || desktop.visible_window());
+    let both_eyes = |screen: &Screen| !screen.pixels.contains(&BLANK);
+    let capture = || Some(desktop.capture(window)).map(|(size, pixels)| Screen { size, pixels });
+    eventually("both eyes", || capture().filter(both_eyes));
+    // A small window keeps a software driver quick.
+    desktop.xdotool(["windowsize", "--sync", &window.to_string(), "128", "48"]);
+
+    let said = read_to_string(host.0.stdout.take().unwrap()).unwrap();
+    let status = host.0.wait().unwrap();
+    assert!(status.success(), "{status}");
+    validation.assert_clean();
+    assert!(said.contains("1000 frames waited for 0 of"), "{said}");
+}

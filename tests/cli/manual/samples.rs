@@ -102,7 +102,7 @@ fn script(page: &str, language: &str, text: &str) -> Option<String> {
             return None;
         }
         // A `build` block builds, installs or tests vkfx itself.
-        "c" | "text" | "sh build" => return None,
+        "c" | "cpp" | "cmake" | "text" | "sh build" => return None,
         _ => panic!("{page}: nothing tries a sample in `{language}`"),
     })
 }

@@ -2,13 +2,17 @@
 
 mod every_effect;
 mod frames;
+mod hitches;
 mod images;
 mod injection;
 mod manual;
+mod memory;
 mod names;
 mod passes;
 mod pipelines;
+mod queues;
 mod rig;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod shaders;
+mod subresources;
 mod timings;

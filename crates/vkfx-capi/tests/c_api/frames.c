@@ -40,12 +40,16 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL old_loader(VkInstance instance, 
     return vkGetInstanceProcAddr(instance, name);
 }
 
+static void never_free(void *user, void *handle) { CHECK(!user && !handle && false); }
+
 static void create_engine(void) {
     VkfxRequirements needs = vkfx_requirements();
     CHECK(needs.api_version == VK_API_VERSION_1_3);
     CHECK(!needs.required.dynamicRendering && needs.usable.dynamicRendering);
-    const VkfxDevice good = {vkGetInstanceProcAddr, host.instance, host.physical_device,
-                             host.device, host.queue_family, needs.required, VK_NULL_HANDLE};
+    const VkfxDevice good = {.get_instance_proc_addr = vkGetInstanceProcAddr,
+                             .instance = host.instance, .physical_device = host.physical_device,
+                             .device = host.device, .queue_family = host.queue_family,
+                             .enabled = needs.required};
     VkfxDevice bad;
 #define REFUSED(code, cause, change) \
     (bad = good, bad.change, FAILS(code, cause, vkfx_engine_create, &bad, 2, &engine))
@@ -56,6 +60,8 @@ static void create_engine(void) {
     REFUSED(ERROR_UNSUPPORTED, "Vulkan 1.3", get_instance_proc_addr = old_loader);
     REFUSED(ERROR_UNSUPPORTED, "synchronization2", enabled.synchronization2 = false);
     REFUSED(ERROR_UNSUPPORTED, "queue", queue_family = 99);
+    REFUSED(ERROR_INVALID, "`reserved`", reserved[15] = 1);
+    REFUSED(ERROR_NULL, "both", allocator.free = never_free);
 #undef REFUSED
     FAILS(ERROR_INVALID, "in flight", vkfx_engine_create, &good, 0, &engine);
     FAILS(ERROR_INVALID, "in flight", vkfx_engine_create, &good, UINT32_MAX, &engine);
@@ -229,13 +235,19 @@ static void test_regions(const Texture *texture) {
 }
 
 static void test_pipeline_limit(void) {
-    CHECK(usage().pipelines > 1);
+    size_t before = usage().pipelines;
     OK(vkfx_engine_set_pipeline_limit, engine, 1);
     for (uint32_t frame = 0; frame < 12; frame++) {
         OK(vkfx_frame_begin, engine, frame % 2);
         OK(vkfx_frame_end, engine);
     }
-    CHECK(usage().pipelines == 1);
+    // The unfused pipelines that were prepared stay.
+    CHECK(usage().pipelines < before && usage().pipelines > 1);
+
+    uint64_t used = usage().used_bytes;
+    OK(vkfx_engine_trim, engine, true);
+    CHECK(usage().used_bytes <= used && usage().used_bytes < usage().bytes);
+    OK(vkfx_engine_set_build_in_background, engine, false);
 }
 
 int main(void) {

@@ -14,7 +14,7 @@ use crate::support::{Prefix, ROOT, SHARED, STATIC, run};
 /// What an 8-bit image holds unless its host says otherwise.
 const SCREEN: Layout = Layout::new(Format::Rgba8, ColorSpace::Srgb, Alpha::Premultiplied);
 
-fn standalone(
+pub fn standalone(
     settings: Settings,
     layout: Layout,
     draw: impl FnOnce(&mut Graph) -> Picture,

@@ -4,8 +4,9 @@
 
 int main(void) {
     Host host = host_create(true);
-    VkfxDevice device = {vkGetInstanceProcAddr, host.instance, host.physical_device, host.device,
-                         host.queue_family, vkfx_requirements().required, VK_NULL_HANDLE};
+    VkfxDevice device = {.get_instance_proc_addr = vkGetInstanceProcAddr, .instance = host.instance,
+                         .physical_device = host.physical_device, .device = host.device,
+                         .queue_family = host.queue_family, .enabled = vkfx_requirements().required};
     device.enabled.dynamicRendering = true;
     VkfxEngine *engine;
     VkfxChain *chain;

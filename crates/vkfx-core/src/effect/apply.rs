@@ -21,7 +21,7 @@ use crate::graph::{GraphError, Image, NeedsInput};
 pub struct Mix {
     /// The blend mode. `None` uses the effect's default.
     pub blend: Option<Blend>,
-    /// The opacity, from 0 to 1.
+    /// The opacity, from 0 to 1. At 0 the effect adds no pass.
     pub opacity: f32,
     /// A mask, which is stretched over the picture. Its stored luminance times its alpha scales the
     /// opacity.
@@ -144,6 +144,7 @@ impl Graph {
         if self.graph.has_failed() {
             return input;
         }
+        let (first_resource, background) = (self.graph.resources.len(), self.untouched_background);
         let info = effect.info();
         let blend = mix.blend.unwrap_or(info.blend);
         let outer_name = replace(&mut self.graph.scope.effect, info.name.into());
@@ -155,7 +156,16 @@ impl Graph {
             let (passes, layer) = (&mut self.graph.standby, &mut layer.node.variants);
             effect.standby(&mut Standby { full_precision, passes, layer });
         }
-        let result = layer.and_then(|layer| self.blend(layer, info.blend, mix, &input));
+        let has_scene = layer.as_ref().is_ok_and(|layer| layer.scene.is_some());
+        let mut result = layer.and_then(|layer| self.blend(layer, info.blend, mix, &input));
+        // An invisible effect keeps its nodes, so that their pipelines are prepared. Nothing reads them, so
+        // they are culled, unless a later effect uses a scene that they make.
+        if let (Ok(result), 0.0) = (&mut result, mix.opacity) {
+            (result.color, self.untouched_background) = (input.color, background);
+            if !has_scene {
+                self.graph.abandon_results(first_resource);
+            }
+        }
         self.graph.taps = 0;
         result.unwrap_or_else(|error| {
             self.graph.fail(GraphError::Effect { effect: info.name.into(), error });

@@ -17,6 +17,7 @@ pub(crate) mod program;
 mod resources;
 mod settings;
 mod source;
+mod switched_off;
 
 use std::ops::Deref;
 
@@ -50,6 +51,7 @@ pub struct Graph {
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
     picture_height: u32,
     untouched_background: Option<background::UntouchedBackground>,
+    switched_off: Vec<switched_off::SwitchedOff>,
 }
 
 impl Default for Graph {
@@ -99,6 +101,7 @@ impl Graph {
             follows_pointer: false,
             picture_height: 0,
             untouched_background: None,
+            switched_off: Vec::new(),
         }
     }
 

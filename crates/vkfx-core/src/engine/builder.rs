@@ -1,24 +1,39 @@
 //! Building pipelines ahead, on any thread.
 
+use std::iter;
 use std::sync::Arc;
 
 use crate::Error;
 use crate::effect::Graph;
-use crate::gpu::{PassPipelines, PipelineFamily, Pipelines};
+use crate::gpu::{BuildQueue, Pipelines};
 use crate::graph::Command;
-use crate::plan::{Footprint, Plan, Work};
+use crate::plan::{Footprint, PipelineKind, Plan, Work, fallback};
 
 /// Builds an engine's pipelines before a frame needs them. Clones can go to other threads.
 #[derive(Clone)]
 pub struct PipelineBuilder(pub(super) Arc<Pipelines>);
 
 impl PipelineBuilder {
-    /// Builds what this graph needs, and what it would need for other parameter values and sizes.
-    /// None of its images is touched.
+    /// Builds what this graph needs, and enough besides that no later frame with the same effects and
+    /// formats waits for a pipeline, whatever its values, its sizes and the stages that it switches off or
+    /// on. None of the graph's images is touched.
     pub fn prepare(&self, graph: &Graph) -> Result<(), Error> {
         let plan = Plan::new(graph)?;
         self.check_draws(&plan)?;
-        self.0.build_all(plan.pipelines().chain(plan.standby_pipelines()))
+        // The trial graphs own shaders, which must live until their pipelines are in the cache.
+        let trials = Vec::from_iter(graph.with_each_switched_on());
+        let graphs = iter::once(graph).chain(&trials);
+        let mut fallbacks = Vec::from_iter(graphs.flat_map(|graph| fallback::pipelines(graph)));
+        let can_draw = self.0.layout.pipeline.device().cannot_draw.is_none();
+        fallbacks.retain(|key| can_draw || matches!(key.0, PipelineKind::Compute(_)));
+        BuildQueue::build_now(&self.0, plan.pipelines().chain(plan.standby_pipelines()))?;
+        // Frames on another thread may evict a pipeline between its building and its pinning.
+        loop {
+            BuildQueue::build_now(&self.0, fallbacks.iter().cloned())?;
+            if self.0.pin(&fallbacks) {
+                return Ok(());
+            }
+        }
     }
 
     /// The graph's [footprint](Plan::footprint), with the driver's statistics for each dispatch if the host
@@ -38,27 +53,11 @@ impl PipelineBuilder {
     /// Builds only the pipelines that these plans run, in parallel on all cores.
     pub fn build(&self, plans: &[Plan]) -> Result<(), Error> {
         plans.iter().try_for_each(|plan| self.check_draws(plan))?;
-        self.0.build_all(plans.iter().flat_map(Plan::pipelines))
-    }
-
-    /// Returns the pipeline of each pass that has one, building any that are missing. If any is missing and
-    /// `ahead` is set, the standby pipelines for other parameter values are built as well.
-    pub(super) fn pipelines(
-        &self,
-        plan: &Plan,
-        ahead: bool,
-    ) -> Result<(PassPipelines, PipelineFamily), Error> {
-        self.check_draws(plan)?;
-        loop {
-            if let Some(pipelines) = self.0.acquire(plan) {
-                return Ok(pipelines);
-            }
-            self.0.build_all(plan.pipelines().chain(plan.standby_pipelines().filter(|_| ahead)))?;
-        }
+        BuildQueue::build_now(&self.0, plans.iter().flat_map(Plan::pipelines)).map(drop)
     }
 
     /// Refuses a plan that draws, if the device cannot.
-    fn check_draws(&self, plan: &Plan) -> Result<(), Error> {
+    pub(super) fn check_draws(&self, plan: &Plan) -> Result<(), Error> {
         let Some(why) = self.0.layout.pipeline.device().cannot_draw else { return Ok(()) };
         plan.passes.iter().try_for_each(|pass| match &pass.work {
             Work::Command(_, Command::Draw(..)) => Err(Error::CannotDrawTarget(why)),

@@ -8,12 +8,13 @@ use ash::vk;
 use glam::UVec2;
 use vkfx_ir::abi;
 
+use super::acquire::Acquired;
 use super::download::Download;
 use super::report::PendingReport;
 use super::resources::{PassBinding, PlanResources};
 use super::slot::Slot;
 use super::spares::Spares;
-use super::{Engine, PipelineBuilder, Timing, raster, record};
+use super::{Engine, PipelineBuilder, Timing, queues, raster, record};
 use crate::Error;
 use crate::effect::Graph;
 use crate::gpu::{Bindings, Commands, Texture};
@@ -84,7 +85,10 @@ impl<'e> Frame<'e> {
     /// # Safety
     /// As for [`record`](Self::record).
     unsafe fn try_record(&mut self, commands: vk::CommandBuffer, plan: &Plan) -> Result<(), Error> {
-        let (pipelines, family) = self.engine.pipelines.pipelines(plan, self.build_ahead)?;
+        queues::check(&self.engine.device, plan.graph)?;
+        let Acquired { fallback, pipelines, family } =
+            self.engine.acquire(plan, self.build_ahead)?;
+        let plan = fallback.as_ref().unwrap_or(plan);
         let resources = self.place(plan)?;
         let bound = self.bind(&resources, &pipelines)?;
         let report = self.prepare_report(plan, bound.len())?;
@@ -120,9 +124,12 @@ impl<'e> Frame<'e> {
         let handles =
             plan.resources.iter().map(|&PhysicalResource { shape, class, backing, .. }| {
                 Ok(match (backing, shape) {
-                    (&Backing::HostImage(ImageDesc { image, view, .. }), _) => {
-                        Handles { image, view, ..Default::default() }
-                    }
+                    (
+                        &Backing::HostImage(ImageDesc {
+                            image, view, mip_level, array_layer, ..
+                        }),
+                        _,
+                    ) => Handles { image, view, mip_level, array_layer, ..Default::default() },
                     (&Backing::HostBuffer(buffer, _), _) => {
                         Handles { buffer, ..Default::default() }
                     }

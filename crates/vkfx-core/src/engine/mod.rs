@@ -1,5 +1,6 @@
 //! Records plans into a host's command buffers. The engine never submits and never waits.
 
+mod acquire;
 mod bitmaps;
 mod builder;
 mod copy;
@@ -7,6 +8,7 @@ mod download;
 mod frame;
 mod histories;
 mod pool;
+mod queues;
 mod raster;
 mod record;
 mod report;
@@ -24,7 +26,7 @@ pub use frame::Frame;
 pub use report::{PassTiming, Report, Timing, Timings};
 
 use crate::Error;
-use crate::gpu::{Allocator, Device, HostDevice, Pipelines};
+use crate::gpu::{Allocator, BuildQueue, Device, HostDevice, HostServices, Pipelines, Workers};
 use bitmaps::Bitmaps;
 use histories::Histories;
 use pool::Pool;
@@ -34,14 +36,22 @@ use spares::Spares;
 /// What an engine holds at present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Usage {
-    /// Memory in images and buffers.
+    /// The device memory that is allocated. With the engine's own allocator, this is the sum of its
+    /// `VkDeviceMemory` objects. With a host's, it is the sum of what the engine has asked for.
     pub bytes: u64,
+    /// The part of that which images and buffers occupy.
+    pub used_bytes: u64,
     /// Live Vulkan objects.
     pub objects: usize,
     /// Vulkan objects created so far. The count stops rising once frames repeat the same work.
     pub objects_created: usize,
     /// Pipelines, which are among the objects. See [`Engine::pipeline_limit`].
     pub pipelines: usize,
+    /// Pipelines that jobs have yet to build in the background.
+    pub pipelines_pending: usize,
+    /// Pipelines that recording has had to wait for so far. It stays 0 if every chain is
+    /// [prepared](PipelineBuilder::prepare).
+    pub pipelines_waited_for: usize,
 }
 
 /// Records graphs on a device that a host owns. Frames go to one queue, in the order recorded.
@@ -51,23 +61,33 @@ pub struct Engine {
     /// Whether the first use of an effect also builds the pipelines that its other parameter
     /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
     pub build_ahead: bool,
+    /// Whether a [prepared](PipelineBuilder::prepare) graph runs unfused while its best pipelines are built
+    /// in the background, which is the default. Unfused passes round to the working precision more often,
+    /// so turn it off where every frame must be reproducible to the last bit.
+    pub build_in_background: bool,
     /// How many pipelines to cache; the default is 1,024. Beyond that, the least recently used are freed.
     /// Pipelines of frames in flight and of the last eight frames are always kept, including those built
-    /// ahead for other parameter values. The pipelines of a shader that was loaded at run time are also
-    /// freed when that shader is dropped.
+    /// ahead for other parameter values, and so are the unfused ones that `prepare` builds. The pipelines of
+    /// a shader that was loaded at run time are freed when that shader is dropped.
     pub pipeline_limit: usize,
     slots: Vec<Slot>,
     pool: Pool,
     histories: Histories,
     bitmaps: Bitmaps,
     pipelines: PipelineBuilder,
+    background: BuildQueue,
+    pipelines_waited_for: usize,
     frames_begun: u64,
     device: Arc<Device>,
 }
 
 impl Engine {
-    /// The version of Vulkan that the instance and the device need. See also [`Features`](crate::gpu::Features).
+    /// The version of Vulkan with which the instance and the device need no extension. See also
+    /// [`Features`](crate::gpu::Features).
     pub const API_VERSION: u32 = ash::vk::API_VERSION_1_3;
+
+    /// The oldest version of Vulkan that works, with [extensions](crate::gpu::Features::extensions).
+    pub const MIN_API_VERSION: u32 = ash::vk::API_VERSION_1_1;
 
     /// An engine with a slot for each frame that the host keeps in flight.
     ///
@@ -76,7 +96,7 @@ impl Engine {
     /// Every submitted frame has finished when the engine is dropped.
     pub unsafe fn new(host: &HostDevice, frames_in_flight: usize) -> Result<Self, Error> {
         // SAFETY: as the caller promises.
-        Self::on(unsafe { Device::new(host, None) }?, frames_in_flight)
+        unsafe { Self::with_services(host, frames_in_flight, &HostServices::default()) }
     }
 
     /// As [`new`](Self::new), but the engine takes its memory from `allocator` and creates no allocator of
@@ -89,20 +109,36 @@ impl Engine {
         frames_in_flight: usize,
         allocator: Arc<dyn Allocator>,
     ) -> Result<Self, Error> {
+        let services = HostServices { allocator: Some(allocator), ..HostServices::default() };
         // SAFETY: as the caller promises.
-        Self::on(unsafe { Device::new(host, Some(allocator)) }?, frames_in_flight)
+        unsafe { Self::with_services(host, frames_in_flight, &services) }
     }
 
-    fn on(device: Arc<Device>, frames_in_flight: usize) -> Result<Self, Error> {
+    /// As [`new`](Self::new), with the host's own memory, jobs or log.
+    ///
+    /// # Safety
+    /// As for [`with_allocator`](Self::with_allocator). Any thread may call the allocation callbacks, for as
+    /// long as the engine or one of its pipeline builders lives.
+    pub unsafe fn with_services(
+        host: &HostDevice,
+        frames_in_flight: usize,
+        services: &HostServices,
+    ) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        let device = unsafe { Device::new(host, services) }?;
+        let pipelines = Arc::new(Pipelines::new(&device, Workers::new(services))?);
         Ok(Self {
             timing: Timing::Off,
             build_ahead: true,
+            build_in_background: true,
             pipeline_limit: 1024,
             slots: (0..frames_in_flight).map(|_| Slot::default()).collect(),
             pool: Pool::default(),
             histories: Histories::default(),
             bitmaps: Bitmaps::new(),
-            pipelines: PipelineBuilder(Arc::new(Pipelines::new(&device)?)),
+            background: BuildQueue::new(&pipelines),
+            pipelines: PipelineBuilder(pipelines),
+            pipelines_waited_for: 0,
             frames_begun: 0,
             device,
         })
@@ -155,8 +191,25 @@ impl Engine {
     /// The memory and objects that the engine holds.
     pub fn usage(&self) -> Usage {
         let (objects_created, objects) = self.device.objects();
-        let (bytes, pipelines) = (self.device.allocated_bytes(), self.pipelines.0.count());
-        Usage { bytes, objects, objects_created, pipelines }
+        let used_bytes = self.device.used_bytes();
+        Usage {
+            bytes: self.device.allocator.allocated_bytes().unwrap_or(used_bytes),
+            used_bytes,
+            objects,
+            objects_created,
+            pipelines: self.pipelines.0.count(),
+            pipelines_pending: self.background.pending(),
+            pipelines_waited_for: self.pipelines_waited_for,
+        }
+    }
+
+    /// Frees the memory that is kept only in case a later frame wants it, such as after a level has been
+    /// unloaded. It may be called while frames are in flight, and leaves what the last frame of each slot
+    /// uses. [`release_frames`](Self::release_frames) frees that too. Histories are kept.
+    pub fn trim(&mut self) {
+        self.bitmaps.release_dropped();
+        self.histories.release_dropped();
+        self.release_idle();
     }
 
     /// Frees everything that finished frames still hold. Call it before retrying after
@@ -171,8 +224,7 @@ impl Engine {
             slot.staging.clear();
             slot.collected.clear();
         }
-        self.bitmaps.release_dropped();
-        self.release_idle();
+        self.trim();
         Ok(())
     }
 

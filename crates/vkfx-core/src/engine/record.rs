@@ -2,9 +2,9 @@
 
 use ash::vk;
 
-use super::raster;
 use super::report::PendingReport;
 use super::resources::{PassBinding, PlanResources};
+use super::{queues, raster};
 use crate::gpu::{Attachment, Commands, Device};
 use crate::graph::{Command, HostPass, Image, PassContext};
 use crate::plan::{Pass, Work};
@@ -30,6 +30,7 @@ pub(super) fn passes(
     if let Some(range) = report.queries {
         commands.prepare_queries(range);
     }
+    queues::acquire(commands, device, plan.graph);
     commands.transitions(resources.transitions(&plan.opening));
     timestamp(0);
     let (timed, downloads) = plan.passes.split_at(bound.len());
@@ -50,6 +51,7 @@ pub(super) fn passes(
         download.record(commands, resources.image(pass.download()).image);
     }
     commands.transitions(resources.transitions(&plan.closing));
+    queues::release(commands, device, plan.graph);
 }
 
 fn work(commands: &Commands, resources: &PlanResources, pass: &Pass, bound: PassBinding) {
@@ -60,8 +62,8 @@ fn work(commands: &Commands, resources: &PlanResources, pass: &Pass, bound: Pass
         }
         Work::Command(_, Command::Copy(from, to)) => {
             commands.copy(
-                resources.image(*from).image,
-                resources.image(*to).image,
+                resources.image(*from).into(),
+                resources.image(*to).into(),
                 resources.offset(*to),
                 to.size(),
             );
@@ -87,7 +89,7 @@ fn work(commands: &Commands, resources: &PlanResources, pass: &Pass, bound: Pass
         }
         Work::Command(_, Command::Raster(pass)) => raster::record(commands, resources, pass, bound),
         Work::Command(_, Command::Mipmap(from, to)) => {
-            let from = from.iter().map(|&from| resources.image(from).image);
+            let from = from.iter().map(|&from| resources.image(from).into());
             commands.mipmap(from, resources.image(*to).image, to.size());
         }
         Work::Download(_) => {}

@@ -44,14 +44,16 @@ impl PlanResources<'_, '_> {
 
     pub fn transitions(&self, barriers: &[Barrier]) -> impl Iterator<Item = Transition> {
         barriers.iter().map(|&Barrier { resource, from, to }| {
-            let Handles { image, buffer, .. } = self.handles[resource];
+            let handles = self.handles[resource];
             let PhysicalResource { shape, class, .. } = self.plan.resources[resource];
             let levels = if class.mipmapped { vk::REMAINING_MIP_LEVELS } else { 1 };
             let target = match shape {
-                Shape::Image { format, .. } => BarrierTarget::Image(image, aspects(format), levels),
-                Shape::Buffer { .. } => BarrierTarget::Buffer(buffer),
+                Shape::Image { format, .. } => {
+                    BarrierTarget::Image(handles.into(), aspects(format), levels)
+                }
+                Shape::Buffer { .. } => BarrierTarget::Buffer(handles.buffer),
             };
-            Transition { target, from, to }
+            Transition::new(target, from, to)
         })
     }
 

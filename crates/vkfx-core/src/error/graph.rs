@@ -32,8 +32,8 @@ pub enum GraphError {
     LoopPeriod(f64),
     #[error("white must be 1 to 10,000 nits, not {0}")]
     White(f32),
-    #[error("a host's image cannot be used: {0}")]
-    HostImage(&'static str),
+    #[error("the host's {image} cannot be used: {why}")]
+    HostImage { image: String, why: String },
     #[error("a host's buffer is null, or was lent already")]
     HostBuffer,
     #[error("a history is named twice in one graph")]

@@ -5,14 +5,11 @@ use std::ptr::NonNull;
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
-use gpu_allocator::vulkan::{self, AllocationCreateDesc, AllocationScheme, AllocatorCreateDesc};
-use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+use gpu_allocator::vulkan::{self, AllocationCreateDesc, AllocationScheme};
+use gpu_allocator::{AllocationError, MemoryLocation};
 
-use super::HostDevice;
 use crate::Error;
 use crate::threads::lock;
-
-const MIB: u64 = 1 << 20;
 
 /// Who reads and writes the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +20,19 @@ pub enum MemoryKind {
     Upload,
     /// The host reads it. It must be mapped and coherent, and is best cached.
     Download,
+}
+
+impl MemoryKind {
+    /// The properties that its memory type must have, and those that it had better have.
+    pub fn properties(self) -> [vk::MemoryPropertyFlags; 2] {
+        use vk::MemoryPropertyFlags as Flags;
+        let shared = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
+        match self {
+            Self::Device => [Flags::empty(), Flags::DEVICE_LOCAL],
+            Self::Upload => [shared, Flags::DEVICE_LOCAL],
+            Self::Download => [shared, Flags::HOST_CACHED],
+        }
+    }
 }
 
 /// The memory that one image or buffer needs.
@@ -62,26 +72,16 @@ unsafe impl Sync for Allocation {}
 pub unsafe trait Allocator: Send + Sync {
     /// Finds memory, or fails with [`Error::OutOfMemory`] or [`Error::Allocator`].
     fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error>;
-}
 
-/// Creates the allocator that an engine uses when the host supplies none.
-pub(super) fn default(host: &HostDevice) -> Result<Arc<dyn Allocator>, Error> {
-    let allocator = vulkan::Allocator::new(&AllocatorCreateDesc {
-        instance: host.instance.clone(),
-        device: host.device.clone(),
-        physical_device: host.physical_device,
-        debug_settings: Default::default(),
-        buffer_device_address: false,
-        // Blocks start small, so that a small picture starts quickly.
-        allocation_sizes: AllocationSizes::new(32 * MIB, 4 * MIB)
-            .with_max_device_memblock_size(256 * MIB)
-            .with_max_host_memblock_size(64 * MIB),
-    })?;
-    Ok(Arc::new(Mutex::new(allocator)))
+    /// The size of all its `VkDeviceMemory` objects, if it serves only vkfx.
+    /// [`Usage::bytes`](crate::engine::Usage::bytes) then reports this.
+    fn allocated_bytes(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// Runs a function when it is dropped.
-struct Release<F: FnMut()>(F);
+pub(super) struct Release<F: FnMut()>(pub F);
 
 impl<F: FnMut()> Drop for Release<F> {
     fn drop(&mut self) {
@@ -126,16 +126,12 @@ impl From<AllocationError> for Error {
 #[cfg(feature = "vk-mem")]
 unsafe impl Allocator for vk_mem::Allocator {
     fn allocate(self: Arc<Self>, request: &MemoryRequest) -> Result<Allocation, Error> {
-        use vk::MemoryPropertyFlags as Flags;
         use vk_mem::{Alloc, AllocationCreateFlags, AllocationCreateInfo};
 
-        let shared = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
-        let (flags, required_flags, preferred_flags) = match request.kind {
-            MemoryKind::Device => {
-                (AllocationCreateFlags::empty(), Flags::empty(), Flags::DEVICE_LOCAL)
-            }
-            MemoryKind::Upload => (AllocationCreateFlags::MAPPED, shared, Flags::DEVICE_LOCAL),
-            MemoryKind::Download => (AllocationCreateFlags::MAPPED, shared, Flags::HOST_CACHED),
+        let [required_flags, preferred_flags] = request.kind.properties();
+        let flags = match request.kind {
+            MemoryKind::Device => AllocationCreateFlags::empty(),
+            _ => AllocationCreateFlags::MAPPED,
         };
         let wanted =
             AllocationCreateInfo { flags, required_flags, preferred_flags, ..Default::default() };

@@ -49,7 +49,7 @@ impl DescriptorLayout {
                 .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
                 .unnormalized_coordinates(true);
             // SAFETY: clamped, with one filter and no mipmaps, as pixel coordinates require.
-            unsafe { Owned::new(device, |raw| raw.create_sampler(&info, None)) }
+            unsafe { Owned::new(device, |raw, callbacks| raw.create_sampler(&info, callbacks)) }
         };
         let (linear, nearest) = (sampler(vk::Filter::LINEAR)?, sampler(vk::Filter::NEAREST)?);
 
@@ -63,8 +63,9 @@ impl DescriptorLayout {
         let bindings: Vec<_> = bindings().map(describe).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the counts are within the limits that Vulkan guarantees.
-        let set =
-            unsafe { Owned::new(device, |raw| raw.create_descriptor_set_layout(&info, None)) }?;
+        let set = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_descriptor_set_layout(&info, callbacks))
+        }?;
 
         // The origin of the target, for `copy.frag`.
         let origin =
@@ -73,8 +74,9 @@ impl DescriptorLayout {
             .set_layouts(slice::from_ref(&set))
             .push_constant_ranges(&origin);
         // SAFETY: the set layout was just made.
-        let pipeline =
-            unsafe { Owned::new(device, |raw| raw.create_pipeline_layout(&info, None)) }?;
+        let pipeline = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_pipeline_layout(&info, callbacks))
+        }?;
         Ok(Self { pipeline, set, linear, nearest })
     }
 }
@@ -207,7 +209,7 @@ impl DescriptorPools {
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: every count is positive.
             self.pools.push(unsafe {
-                Owned::new(device, |raw| raw.create_descriptor_pool(&info, None))
+                Owned::new(device, |raw, callbacks| raw.create_descriptor_pool(&info, callbacks))
             }?);
         }
         let info = vk::DescriptorSetAllocateInfo::default()

@@ -1,13 +1,13 @@
 //! A device that a host lends.
 
-use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use ash::{ext, khr, vk};
 use glam::UVec2;
 
-use super::{Allocator, Clock, Names, allocator};
+use super::services::Callbacks;
+use super::{Allocator, Clock, HostServices, Names, own_memory};
 use crate::Error;
 
 const NVIDIA: u32 = 0x10de;
@@ -20,7 +20,8 @@ const OPTIONALLY_FILTERED: [vk::Format; 5] = [
     vk::Format::R32G32B32A32_SFLOAT,
 ];
 
-/// The features that vkfx uses. Rendering needs only core Vulkan 1.3; the extensions serve tools.
+/// The features that vkfx uses. The first four are core in Vulkan 1.3, and older versions have them as
+/// [`extensions`](Self::extensions). The rest serve tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
     /// `synchronization2`
@@ -57,7 +58,7 @@ impl Features {
 /// The device on which an [`Engine`](crate::engine::Engine) records.
 #[derive(Clone, Copy)]
 pub struct HostDevice<'a> {
-    /// The instance, made for [`Engine::API_VERSION`](crate::Engine::API_VERSION) or later.
+    /// The instance, made for [`Engine::MIN_API_VERSION`](crate::Engine::MIN_API_VERSION) or later.
     pub instance: &'a ash::Instance,
     /// The physical device behind `device`.
     pub physical_device: vk::PhysicalDevice,
@@ -76,6 +77,12 @@ pub struct HostDevice<'a> {
 /// A Vulkan device, with its limits and its allocator. Objects that are made on it share it.
 pub struct Device {
     pub(crate) raw: ash::Device,
+    /// The family of the engine's queue.
+    pub(crate) queue_family: u32,
+    /// How many families the device has.
+    pub(crate) queue_families: u32,
+    pub(crate) has_graphics: bool,
+    pub(super) callbacks: Callbacks,
     pub(crate) limits: vk::PhysicalDeviceLimits,
     /// The largest buffer, in bytes.
     pub(super) max_buffer_size: u64,
@@ -95,7 +102,7 @@ pub struct Device {
     pub(super) executables: Option<khr::pipeline_executable_properties::Device>,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(crate) allocator: Arc<dyn Allocator>,
-    /// The bytes currently allocated for images and buffers.
+    /// The bytes that images and buffers occupy.
     pub(super) bytes: AtomicU64,
     /// How many Vulkan objects have been created through `Owned`.
     pub(super) created: AtomicUsize,
@@ -110,7 +117,7 @@ impl Device {
     /// The handles are valid or null, and outlive the result and all that is made from it.
     pub(crate) unsafe fn new(
         host: &HostDevice,
-        allocator: Option<Arc<dyn Allocator>>,
+        services: &HostServices,
     ) -> Result<Arc<Self>, Error> {
         let (instance, physical) = (host.instance.clone(), host.physical_device);
         if physical == vk::PhysicalDevice::null() {
@@ -127,16 +134,25 @@ impl Device {
         let unmet = |needs: &[(bool, &'static str)]| {
             needs.iter().find(|(met, _)| !met).map(|(_, why)| *why)
         };
-        // Ask before using an extension: ash replaces a missing function with a stub that aborts.
-        let has = |function: &CStr| {
-            // SAFETY: the caller vouches for the handles.
-            unsafe { instance.get_device_proc_addr(host.device.handle(), function.as_ptr()) }
-                .is_some()
-        };
+        // SAFETY: the caller vouches for the handles.
+        let has = |function| unsafe { host.offers(function) };
+        let is_before_1_3 = has(c"vkCmdPipelineBarrier2KHR");
         let Features { debug_utils, pipeline_executable_info, .. } = host.enabled;
         let fault = unmet(&[
-            (properties.api_version >= vk::API_VERSION_1_3, "it lacks Vulkan 1.3"),
+            (properties.api_version >= vk::API_VERSION_1_1, "it lacks Vulkan 1.1"),
             (host.enabled.synchronization2, "synchronization2 is not enabled"),
+            (
+                is_before_1_3
+                    || (properties.api_version >= vk::API_VERSION_1_3
+                        && has(c"vkCmdPipelineBarrier2")),
+                "it needs Vulkan 1.3, also as the instance's apiVersion, or VK_KHR_synchronization2",
+            ),
+            (
+                !host.enabled.dynamic_rendering
+                    || has(c"vkCmdBeginRenderingKHR")
+                    || has(c"vkCmdBeginRendering"),
+                "dynamicRendering needs Vulkan 1.3 or VK_KHR_dynamic_rendering",
+            ),
             (
                 host.enabled.storage_write_without_format,
                 "shaderStorageImageWriteWithoutFormat is not enabled",
@@ -157,12 +173,17 @@ impl Device {
         if let Some(why) = fault {
             return Err(Error::HostDevice(why));
         }
-        let mut limits_11 = vk::PhysicalDeviceVulkan11Properties::default();
-        let mut limits_13 = vk::PhysicalDeviceVulkan13Properties::default();
-        let newer = vk::PhysicalDeviceProperties2::default();
-        let mut newer = newer.push_next(&mut limits_11).push_next(&mut limits_13);
-        // SAFETY: the device has Vulkan 1.3.
+        let mut allocations = vk::PhysicalDeviceMaintenance3Properties::default();
+        // Before Vulkan 1.3, a buffer has no limit but that of its allocation.
+        let mut buffers =
+            vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+        let mut newer = vk::PhysicalDeviceProperties2::default().push_next(&mut allocations);
+        if !is_before_1_3 {
+            newer = newer.push_next(&mut buffers);
+        }
+        // SAFETY: the device has the version of each structure.
         unsafe { instance.get_physical_device_properties2(physical, &mut newer) };
+        let callbacks = Callbacks(services.allocation_callbacks);
         let unfiltered = OPTIONALLY_FILTERED.into_iter().filter(|&format| {
             // SAFETY: the caller vouches for the handles.
             let offered =
@@ -173,10 +194,15 @@ impl Device {
         });
         Ok(Arc::new(Self {
             unfiltered: unfiltered.collect(),
-            raw: host.device.clone(),
+            // SAFETY: the caller vouches for the handles.
+            raw: unsafe { host.functions() },
+            queue_family: host.queue_family,
+            queue_families: families.len() as u32,
+            has_graphics: family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
+            callbacks,
             limits: properties.limits,
-            max_buffer_size: limits_13.max_buffer_size,
-            max_allocation_size: limits_11.max_memory_allocation_size,
+            max_buffer_size: buffers.max_buffer_size,
+            max_allocation_size: allocations.max_memory_allocation_size,
             clock: Clock::new(family.timestamp_valid_bits, properties.limits.timestamp_period),
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             robust_images: host.enabled.robust_image_access,
@@ -194,7 +220,10 @@ impl Device {
             executables: pipeline_executable_info
                 .then(|| khr::pipeline_executable_properties::Device::new(&instance, host.device)),
             pipeline_cache: host.pipeline_cache,
-            allocator: allocator.map_or_else(|| allocator::default(host), Ok)?,
+            allocator: services
+                .allocator
+                .clone()
+                .map_or_else(|| own_memory::allocator(host, callbacks), Ok)?,
             bytes: AtomicU64::new(0),
             created: AtomicUsize::new(0),
             destroyed: AtomicUsize::new(0),
@@ -208,7 +237,7 @@ impl Device {
         &self.raw
     }
 
-    pub(crate) fn allocated_bytes(&self) -> u64 {
+    pub(crate) fn used_bytes(&self) -> u64 {
         self.bytes.load(Ordering::Relaxed)
     }
 

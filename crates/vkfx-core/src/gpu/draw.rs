@@ -67,8 +67,8 @@ pub(super) unsafe fn triangles_pipeline(
         .push_next(&mut rendering)];
     // SAFETY: the shaders fit the layout, and the format is that of a colour attachment.
     unsafe {
-        Owned::new(device, |raw| {
-            let built = raw.create_graphics_pipelines(device.pipeline_cache, &info, None);
+        Owned::new(device, |raw, callbacks| {
+            let built = raw.create_graphics_pipelines(device.pipeline_cache, &info, callbacks);
             built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
         })
     }

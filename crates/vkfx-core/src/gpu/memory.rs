@@ -156,7 +156,8 @@ impl Texture {
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
         // SAFETY: size and format were checked above.
-        let image = unsafe { Owned::new(device, |raw| raw.create_image(&info, None)) }?;
+        let image =
+            unsafe { Owned::new(device, |raw, callbacks| raw.create_image(&info, callbacks)) }?;
         let name = || format!("{}x{} {format:?}", size.x, size.y);
         let image = image.named(name);
         // SAFETY: the image is new, and gets memory that meets its own requirements.
@@ -184,7 +185,9 @@ impl Texture {
                 ..COLOR_RANGE
             });
         // SAFETY: the view covers the image in its own format, and is dropped before it.
-        let view = unsafe { Owned::new(device, |raw| raw.create_image_view(&info, None)) }?;
+        let view = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_image_view(&info, callbacks))
+        }?;
         Ok(Self { view: view.named(name), image, size, format, usage, _memory: memory })
     }
 }
@@ -225,7 +228,8 @@ impl DeviceBuffer {
         Error::check_bytes(length as u64, device.max_buffer_size)?;
         let info = vk::BufferCreateInfo::default().size(length as u64).usage(usage);
         // SAFETY: it is not too long, and no caller asks for an empty buffer.
-        let raw = unsafe { Owned::new(device, |raw| raw.create_buffer(&info, None)) }?;
+        let raw =
+            unsafe { Owned::new(device, |raw, callbacks| raw.create_buffer(&info, callbacks)) }?;
         let raw = raw.named(|| format!("{kind:?} buffer of {length} bytes"));
         // SAFETY: the buffer is new, and gets memory that meets its own requirements.
         let memory = unsafe {

@@ -16,16 +16,16 @@ pub trait Destroy: Copy + vk::Handle {
     /// Destroys the object.
     ///
     /// # Safety
-    /// The handle belongs to `device`, and no pending work uses it.
-    unsafe fn destroy(self, device: &ash::Device);
+    /// The handle belongs to `device`, was created with `callbacks`, and no pending work uses it.
+    unsafe fn destroy(self, device: &ash::Device, callbacks: Option<&vk::AllocationCallbacks>);
 }
 
 macro_rules! destroy_with {
     ($($handle:ident: $method:ident,)*) => {$(
         impl Destroy for vk::$handle {
-            unsafe fn destroy(self, device: &ash::Device) {
+            unsafe fn destroy(self, device: &ash::Device, callbacks: Option<&vk::AllocationCallbacks>) {
                 // SAFETY: as the caller promises.
-                unsafe { device.$method(self, None) }
+                unsafe { device.$method(self, callbacks) }
             }
         }
     )*};
@@ -58,12 +58,12 @@ impl<T: Destroy> Owned<T> {
     /// Takes charge of the object that `create` makes.
     ///
     /// # Safety
-    /// `create` returns a new object of the device that it is given, which nothing else destroys.
+    /// `create` returns a new object of the device and the callbacks that it is given, which nothing else destroys.
     pub unsafe fn new(
         device: &Arc<Device>,
-        create: impl FnOnce(&ash::Device) -> VkResult<T>,
+        create: impl FnOnce(&ash::Device, Option<&vk::AllocationCallbacks>) -> VkResult<T>,
     ) -> Result<Self, Error> {
-        let handle = create(&device.raw)?;
+        let handle = create(&device.raw, device.callbacks.0.as_ref())?;
         device.created.fetch_add(1, Ordering::SeqCst);
         let kind = || format!("{:?}", T::TYPE).replace('_', " ").to_lowercase();
         Ok(Self { handle, device: device.clone() }.named(kind))
@@ -86,9 +86,10 @@ impl Owned<vk::ShaderModule> {
     /// # Safety
     /// `code` is valid SPIR-V for the device.
     pub(crate) unsafe fn shader(device: &Arc<Device>, code: &[u32]) -> Result<Self, Error> {
-        let info = vk::ShaderModuleCreateInfo::default().code(code);
+        let code = vkfx_ir::spirv::as_version_1_4(code);
+        let info = vk::ShaderModuleCreateInfo::default().code(&code);
         // SAFETY: as the caller promises.
-        unsafe { Self::new(device, |raw| raw.create_shader_module(&info, None)) }
+        unsafe { Self::new(device, |raw, callbacks| raw.create_shader_module(&info, callbacks)) }
     }
 }
 
@@ -103,7 +104,7 @@ impl<T: Destroy> Deref for Owned<T> {
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
         // SAFETY: it was made on this device, and its users kept it until their work had run.
-        unsafe { self.handle.destroy(&self.device.raw) };
+        unsafe { self.handle.destroy(&self.device.raw, self.device.callbacks.0.as_ref()) };
         self.device.destroyed.fetch_add(1, Ordering::SeqCst);
     }
 }

@@ -6,7 +6,7 @@
 //! A plan also has *standby* pipelines: ones that it does not run now, but would run if a parameter
 //! changed. They must not be evicted while the plan is in use, so use is tracked by [`PipelineFamily`].
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use ash::vk;
@@ -33,6 +33,8 @@ pub(crate) struct CachedPipeline {
     pipeline: Owned<vk::Pipeline>,
     /// The number of the last frame that used the pipeline. It is atomic because families share the entry.
     last_frame: AtomicU64,
+    /// Whether a fallback plan may need it. Such a pipeline is seldom used, and yet must always be there.
+    pinned: AtomicBool,
 }
 
 #[derive(Default)]
@@ -58,11 +60,17 @@ impl PipelineCache {
         self.built.get(key).map(|built| built.last_frame.store(self.frame, Relaxed)).is_some()
     }
 
+    /// Exempts a pipeline from eviction. Returns false if it is not in the cache.
+    pub fn pin(&self, key: &PipelineKey) -> bool {
+        self.built.get(key).map(|built| built.pinned.store(true, Relaxed)).is_some()
+    }
+
     /// Adds a pipeline. If another thread has built the same one in the meantime, the new one is dropped.
     pub fn insert(&mut self, key: PipelineKey, pipeline: Owned<vk::Pipeline>) {
         self.families.clear();
         self.owners.extend(key.owners().cloned());
-        let built = CachedPipeline { pipeline, last_frame: self.frame.into() };
+        let built =
+            CachedPipeline { pipeline, last_frame: self.frame.into(), pinned: false.into() };
         self.built.entry(key).or_insert(built.into());
     }
 
@@ -101,19 +109,19 @@ impl PipelineCache {
         }
     }
 
-    /// Frees up to `count` pipelines, least recently used first. Pipelines that were used recently, or that
-    /// a frame in flight holds, are kept.
+    /// Frees up to `count` pipelines, least recently used first. Pipelines that are pinned, that were used
+    /// recently or that a frame in flight holds are kept.
     fn release_oldest(&mut self, count: usize) {
         let age = |built: &CachedPipeline| self.frame - built.last_frame.load(Relaxed);
-        if count == 0 || self.built.values().all(|built| age(built) <= RECENT_FRAMES) {
+        let is_old =
+            |built: &CachedPipeline| age(built) > RECENT_FRAMES && !built.pinned.load(Relaxed);
+        if count == 0 || !self.built.values().any(|built| is_old(built)) {
             return;
         }
         // Families hold references too. With them cleared, a count above 1 means that a frame holds the
         // pipeline.
         self.families.clear();
-        let is_idle = |built: &Arc<CachedPipeline>| {
-            age(built) > RECENT_FRAMES && Arc::strong_count(built) == 1
-        };
+        let is_idle = |built: &Arc<CachedPipeline>| is_old(built) && Arc::strong_count(built) == 1;
         let idle = self.built.iter().filter(|(_, built)| is_idle(built));
         let mut idle: Vec<_> = idle.map(|(key, built)| (age(built), key.clone())).collect();
         idle.sort_unstable_by_key(|&(age, _)| age);

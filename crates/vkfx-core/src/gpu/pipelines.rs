@@ -1,19 +1,19 @@
 //! Builds pipelines: links steps into their kernel, and sets the specialization constants.
 
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use ash::vk;
-use rustc_hash::FxHashSet;
 use vkfx_ir::Workgroup;
 use vkfx_ir::abi::{self, constant};
 use vkfx_ir::spirv::{PlacedStep, link};
 
 use super::pipeline_cache::{PassPipelines, PipelineCache, PipelineFamily};
-use super::{DescriptorLayout, Device, Owned, RasterLayout, draw, statistics};
+use super::{DescriptorLayout, Device, LogLevel, Owned, RasterLayout, Workers, draw, statistics};
 use crate::Error;
 use crate::graph::Kernel;
 use crate::plan::{ComputeKey, PipelineKey, PipelineKind, Plan, Statistic};
-use crate::threads::{self, lock};
+use crate::threads::lock;
 
 /// Builds and caches every pipeline of an engine. The lock is never held while one is being built, so no
 /// thread stalls another.
@@ -21,12 +21,13 @@ pub(crate) struct Pipelines {
     cache: Mutex<PipelineCache>,
     pub layout: DescriptorLayout,
     pub raster_layout: RasterLayout,
+    pub workers: Workers,
 }
 
 impl Pipelines {
-    pub fn new(device: &Arc<Device>) -> Result<Self, Error> {
+    pub fn new(device: &Arc<Device>, workers: Workers) -> Result<Self, Error> {
         let (layout, raster_layout) = (DescriptorLayout::new(device)?, RasterLayout::new(device)?);
-        Ok(Self { cache: Mutex::default(), layout, raster_layout })
+        Ok(Self { cache: Mutex::default(), layout, raster_layout, workers })
     }
 
     pub fn count(&self) -> usize {
@@ -44,14 +45,23 @@ impl Pipelines {
         lock(&self.cache).acquire(plan.pipelines(), || plan.standby_pipelines())
     }
 
-    /// Builds, on all cores, the pipelines among `keys` that are not cached yet.
-    pub fn build_all(&self, keys: impl Iterator<Item = PipelineKey>) -> Result<(), Error> {
-        let missing: FxHashSet<_> = keys.filter(|key| !lock(&self.cache).renew(key)).collect();
-        threads::try_for_each(missing.into_iter(), |key| {
-            let pipeline = self.build(&key)?.named(|| &key);
-            lock(&self.cache).insert(key, pipeline);
-            Ok(())
-        })
+    /// Whether a pipeline is cached. If so, it counts as used in this frame.
+    pub fn renew(&self, key: &PipelineKey) -> bool {
+        lock(&self.cache).renew(key)
+    }
+
+    /// Exempts cached pipelines from eviction. Returns whether all of them were cached.
+    pub fn pin(&self, keys: &[PipelineKey]) -> bool {
+        let cache = lock(&self.cache);
+        keys.iter().filter(|key| cache.pin(key)).count() == keys.len()
+    }
+
+    pub fn build_and_cache(&self, key: &PipelineKey) -> Result<(), Error> {
+        let start = Instant::now();
+        let pipeline = self.build(key)?.named(|| key);
+        lock(&self.cache).insert(key.clone(), pipeline);
+        self.workers.log(LogLevel::Info, format_args!("built `{key}` in {:.1?}", start.elapsed()));
+        Ok(())
     }
 
     /// The driver's statistics for a pipeline. This builds a separate copy, because capturing statistics
@@ -106,8 +116,8 @@ impl Pipelines {
             .layout(*self.layout.pipeline)];
         // SAFETY: the module was written for this layout.
         unsafe {
-            Owned::new(device, |raw| {
-                let built = raw.create_compute_pipelines(device.pipeline_cache, &info, None);
+            Owned::new(device, |raw, callbacks| {
+                let built = raw.create_compute_pipelines(device.pipeline_cache, &info, callbacks);
                 built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
             })
         }

@@ -87,7 +87,9 @@ impl QueryPools {
                 .query_type(vk::QueryType::TIMESTAMP)
                 .query_count(size);
             // SAFETY: the count is positive.
-            let raw = unsafe { Owned::new(device, |raw| raw.create_query_pool(&info, None)) }?;
+            let raw = unsafe {
+                Owned::new(device, |raw, callbacks| raw.create_query_pool(&info, callbacks))
+            }?;
             self.0.push(Pool { raw, size, used: 0 });
         }
         let pool = &mut self.0[index];

@@ -39,12 +39,14 @@ impl RasterLayout {
         let bindings: Vec<_> = bindings().map(describe).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the counts are within the limits that Vulkan guarantees.
-        let set =
-            unsafe { Owned::new(device, |raw| raw.create_descriptor_set_layout(&info, None)) }?;
+        let set = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_descriptor_set_layout(&info, callbacks))
+        }?;
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(slice::from_ref(&set));
         // SAFETY: the set layout was just made.
-        let pipeline =
-            unsafe { Owned::new(device, |raw| raw.create_pipeline_layout(&info, None)) }?;
+        let pipeline = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_pipeline_layout(&info, callbacks))
+        }?;
         Ok(Self { pipeline, set, samplers: Mutex::default() })
     }
 
@@ -96,8 +98,9 @@ impl RasterLayout {
             .address_mode_v(wrap)
             .max_lod(last_level);
         // SAFETY: it needs no optional feature.
-        let sampler =
-            unsafe { Owned::new(self.set.device(), |raw| raw.create_sampler(&info, None)) }?;
+        let sampler = unsafe {
+            Owned::new(self.set.device(), |raw, callbacks| raw.create_sampler(&info, callbacks))
+        }?;
         Ok(**samplers.entry(sampling).or_insert(sampler))
     }
 }

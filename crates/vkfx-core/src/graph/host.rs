@@ -24,11 +24,12 @@ pub struct Region {
 pub struct ImageDesc {
     /// The image.
     pub image: vk::Image,
-    /// A 2D view of the first mip level and array layer. For a depth image, it has only the depth aspect.
+    /// A 2D view of [`mip_level`](Self::mip_level) and [`array_layer`](Self::array_layer) alone. For a depth
+    /// image, it has only the depth aspect.
     pub view: vk::ImageView,
     /// The view's format.
     pub format: vk::Format,
-    /// The size of the whole image.
+    /// The size of the whole mip level.
     pub size: UVec2,
     /// The view's usage.
     pub usage: vk::ImageUsageFlags,
@@ -44,6 +45,19 @@ pub struct ImageDesc {
     pub before: ImageState,
     /// The image's first use after the graph. The graph leaves the image ready for that use.
     pub after: ImageState,
+    /// The mip level that the view shows. No other level is touched.
+    pub mip_level: u32,
+    /// The array layer that the view shows. No other layer is touched.
+    pub array_layer: u32,
+    /// The queue family that last used the image, if another queue did. The engine then acquires the image,
+    /// and ignores the stages and access of `before`. The host must have released it without a change of
+    /// layout, and the submission must wait on a semaphore at `ALL_COMMANDS`.
+    pub acquire_from: Option<u32>,
+    /// The queue family that uses the image next, if another queue does. The engine then releases the image
+    /// in the layout of `after`, and the host must acquire it without a change of layout.
+    pub release_to: Option<u32>,
+    /// What errors call the image. If it is empty, they give its size and format.
+    pub name: &'static str,
 }
 
 impl ImageDesc {
@@ -71,7 +85,45 @@ impl ImageDesc {
             alpha,
             before,
             after,
+            mip_level: 0,
+            array_layer: 0,
+            acquire_from: None,
+            release_to: None,
+            name: "",
         }
+    }
+
+    /// Whether both describe the same mip level and array layer of one image.
+    pub fn is_same_subresource(&self, other: &Self) -> bool {
+        (self.image, self.mip_level, self.array_layer)
+            == (other.image, other.mip_level, other.array_layer)
+    }
+
+    /// The states that the graph's barriers start from and end in. The stages of another queue may not exist
+    /// on the engine's, and a semaphore orders them, so any use at all stands in for them.
+    pub(super) fn states(&self) -> [ImageState; 2] {
+        let state = |state: ImageState, other_family: Option<u32>| match other_family {
+            Some(_) => ImageState::any_use(state.layout),
+            None => state,
+        };
+        [state(self.before, self.acquire_from), state(self.after, self.release_to)]
+    }
+
+    /// An error that names the image.
+    pub(crate) fn fault(&self, why: impl Into<String>) -> GraphError {
+        let image = match self.name {
+            "" => format!("{}x{} {:?} image", self.size.x, self.size.y, self.format),
+            name => format!("image `{name}`"),
+        };
+        GraphError::HostImage { image, why: why.into() }
+    }
+
+    /// Each check is a fault condition and its message. Returns an error for the first one that is true.
+    fn first_fault<const N: usize>(
+        &self,
+        checks: [(bool, &'static str); N],
+    ) -> Result<(), GraphError> {
+        checks.into_iter().find(|(found, _)| *found).map_or(Ok(()), |(_, why)| Err(self.fault(why)))
     }
 
     /// What its texels mean, if shaders can use its format.
@@ -94,15 +146,11 @@ impl ImageDesc {
                 "its layout after the graph is UNDEFINED",
             ),
             (misread, "its format is sRGB, and its colour space is not"),
+            (self.mip_level >= u32::BITS, "no image has its mip level"),
+            (self.array_layer == vk::REMAINING_ARRAY_LAYERS, "no image has its array layer"),
         ];
-        first_fault(faults)
+        self.first_fault(faults)
     }
-}
-
-/// Each check is a fault condition and its message. Returns an error for the first condition that is true.
-fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Result<(), GraphError> {
-    let failed = checks.into_iter().find(|(found, _)| *found);
-    failed.map_or(Ok(()), |(_, why)| Err(GraphError::HostImage(why)))
 }
 
 /// An [`ImageDesc`] that the host has promised is correct, so that safe code can use it in a graph.
@@ -111,8 +159,8 @@ pub struct HostImage(ImageDesc);
 
 impl HostImage {
     /// # Safety
-    /// The description is true of an image on the device that records the graph, owned by the
-    /// engine's queue family. The image and its view outlive the frame.
+    /// The description is true of an image on the device that records the graph. Unless it is acquired,
+    /// the engine's queue family owns it. The image and its view outlive the frame.
     pub unsafe fn new(description: ImageDesc) -> Self {
         Self(description)
     }
@@ -176,7 +224,7 @@ impl RenderGraph {
                 (resource.mipmapped, "the working image has mipmaps"),
                 (!image.usage.contains(resource.usage), "it lacks a usage that the passes need"),
             ];
-            first_fault(faults)
+            image.first_fault(faults)
         });
         if self.note(checked).is_some() {
             let resource = &mut self.resources[working.index()];
@@ -185,10 +233,10 @@ impl RenderGraph {
     }
 
     fn check_host_image(&self, image: &ImageDesc) -> Result<(), GraphError> {
-        let is_same = |backing: &Backing| matches!(backing, Backing::HostImage(other) if other.image == image.image);
+        let is_same = |backing: &Backing| matches!(backing, Backing::HostImage(other) if other.is_same_subresource(image));
         image
             .check()
-            .and(first_fault([(self.has(is_same), "it was lent already; use that handle")]))
+            .and(image.first_fault([(self.has(is_same), "it was lent already; use that handle")]))
     }
 
     fn has(&self, wanted: impl Fn(&Backing) -> bool) -> bool {

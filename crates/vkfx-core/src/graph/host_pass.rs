@@ -70,6 +70,9 @@ pub(crate) struct Handles {
     pub image: vk::Image,
     pub view: vk::ImageView,
     pub buffer: vk::Buffer,
+    /// This and the layer are 0 except in a host's image.
+    pub mip_level: u32,
+    pub array_layer: u32,
 }
 
 /// Given to the closure that records a host's pass. The Vulkan handles that it returns are valid for this

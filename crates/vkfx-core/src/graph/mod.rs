@@ -112,6 +112,11 @@ impl RenderGraph {
         }
     }
 
+    /// A graph with no work, in which this graph's handles are valid. It is never planned.
+    pub(crate) fn without_nodes(&self) -> Self {
+        Self { id: self.id, resources: self.resources.clone(), ..Self::new(self.options) }
+    }
+
     /// Checks that each side is between 1 and [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn check_size(size: UVec2) -> Result<(), GraphError> {
         let fits = size.min_element() > 0 && size.max_element() <= Self::MAX_SIDE;

@@ -49,7 +49,7 @@ impl Backing {
             Self::Working | Self::Readback(_) => None,
             Self::Bitmap(_) => Some([ImageState::SAMPLED; 2]),
             Self::History(..) => Some([History::AT_REST; 2]),
-            Self::HostImage(image) => Some([image.before, image.after]),
+            Self::HostImage(image) => Some(image.states()),
             Self::HostBuffer(_, states) => Some(*states),
         }
     }

@@ -112,6 +112,11 @@ impl ImageState {
         Self { stages, access, layout }
     }
 
+    /// Read or written at any stage.
+    pub(crate) const fn any_use(layout: ImageLayout) -> Self {
+        Self::new(Stages::ALL_COMMANDS, union(&[Access::MEMORY_READ, Access::MEMORY_WRITE]), layout)
+    }
+
     /// The same state with an `UNDEFINED` layout, so that the next barrier may discard the contents.
     pub const fn discarded(self) -> Self {
         Self { layout: ImageLayout::UNDEFINED, ..self }

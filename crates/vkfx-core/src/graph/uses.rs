@@ -68,7 +68,11 @@ impl RenderGraph {
             } else if !writes && !resource.has_contents() {
                 fault.get_or_insert(GraphError::Unwritten(label()));
             } else if !missing.is_empty() {
-                fault.get_or_insert(GraphError::Usage { pass: label(), missing });
+                let error = GraphError::Usage { pass: label(), missing };
+                fault.get_or_insert(match &resource.backing {
+                    Backing::HostImage(image) => image.fault(error.to_string()),
+                    _ => error,
+                });
             }
             resource.usage |= needed;
             resource.stages |= state.stages;

@@ -1,6 +1,7 @@
 //! From a graph to the passes, images and barriers that carry it out. Planning needs no device.
 
 mod barriers;
+pub(crate) mod fallback;
 mod footprint;
 mod memory;
 mod pass;
@@ -43,12 +44,15 @@ impl<'g> Plan<'g> {
     /// Plans a graph, or reports the first mistake that was made in building it.
     pub(crate) fn of(graph: &'g RenderGraph) -> Result<Self, GraphError> {
         graph.check()?;
-        let passes = schedule::passes(graph)?;
+        Ok(Self::with_passes(graph, schedule::passes(graph)?))
+    }
+
+    fn with_passes(graph: &'g RenderGraph, passes: Vec<Pass<'g>>) -> Self {
         let (resources, placement) = memory::place(graph, &passes);
         let (opening, closing) = (Vec::with_capacity(resources.len()), Vec::new());
         let mut plan = Self { graph, passes, resources, placement, opening, closing };
         barriers::derive(&mut plan);
-        Ok(plan)
+        plan
     }
 
     /// The name of each pass, in order. Fused work is joined with `+`.

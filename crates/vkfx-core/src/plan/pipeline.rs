@@ -10,7 +10,7 @@ use vkfx_ir::abi;
 use super::{Dispatch, Pass, Plan, Specialization, Work};
 use crate::generated::calls;
 use crate::graph::shader::Constants;
-use crate::graph::{Command, Kernel, RasterShader, ShaderRef, Step, Variant};
+use crate::graph::{Command, Image, Kernel, RasterShader, RenderGraph, ShaderRef, Step, Variant};
 
 /// Identifies a pipeline. Passes with equal keys share one pipeline. Uniform data is not part of the key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -60,31 +60,34 @@ impl fmt::Display for PipelineKey {
 impl Plan<'_> {
     /// The pipeline of each pass that has one, in order.
     pub fn pipelines(&self) -> impl Iterator<Item = PipelineKey> + Clone {
-        let format = |target: &crate::graph::Image| self.graph.resources[target.index()].format();
-        let kind = move |pass: &Pass| match &pass.work {
-            Work::Dispatch(dispatch) => Some(PipelineKind::Compute(dispatch.pipeline())),
-            Work::Command(_, Command::Raster(pass)) => {
-                Some(PipelineKind::Raster(pass.shader.clone(), format(&pass.target)))
-            }
-            Work::Command(_, Command::Draw(_, target)) => {
-                Some(PipelineKind::DrawOut(format(target)))
-            }
-            _ => None,
-        };
-        self.passes.iter().filter_map(kind).map(PipelineKey)
+        self.passes.iter().filter_map(|pass| match &pass.work {
+            Work::Dispatch(dispatch) => Some(dispatch.pipeline().into()),
+            Work::Command(_, command) => of_command(self.graph, command),
+            Work::Download(_) => None,
+        })
     }
 
     /// The pipelines that the same graph would need for other parameter values. Some may repeat.
     pub fn standby_pipelines(&self) -> impl Iterator<Item = PipelineKey> {
-        let specialization = Specialization::alone(self.graph);
-        let alone = self
-            .graph
-            .standby
-            .iter()
-            .map(move |shader| ComputeKey::new(shader, [], specialization));
         let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
-        alone.chain(fused).map(PipelineKey::from)
+        of_standby_passes(self.graph).chain(fused).map(PipelineKey::from)
     }
+}
+
+/// The graphics pipeline of a command that draws.
+pub(super) fn of_command(graph: &RenderGraph, command: &Command) -> Option<PipelineKey> {
+    let format = |target: &Image| graph.resources[target.index()].format();
+    Some(PipelineKey(match command {
+        Command::Raster(pass) => PipelineKind::Raster(pass.shader.clone(), format(&pass.target)),
+        Command::Draw(_, target) => PipelineKind::DrawOut(format(target)),
+        _ => return None,
+    }))
+}
+
+/// The pipelines of the shaders that other parameter values would run as passes of their own.
+pub(super) fn of_standby_passes(graph: &RenderGraph) -> impl Iterator<Item = ComputeKey> {
+    let specialization = Specialization::alone(graph);
+    graph.standby.iter().map(move |shader| ComputeKey::new(shader, [], specialization))
 }
 
 impl Dispatch<'_> {
@@ -102,14 +105,15 @@ impl Dispatch<'_> {
 
     /// The pipelines that this dispatch could need for other parameter values: the current shaders, and
     /// each node's variants substituted one at a time, in every alternative specialization.
-    pub fn standby(&self) -> impl Iterator<Item = ComputeKey> {
+    pub fn standby(&self) -> impl Iterator<Item = ComputeKey> + use<> {
         let variants = self.nodes.iter().enumerate().flat_map(move |(index, node)| {
             node.variants.iter().map(move |variant| self.pipeline_with(index, variant))
         });
-        variants.chain([self.pipeline()]).flat_map(|key| {
+        let keys = variants.chain([self.pipeline()]).flat_map(|key| {
             Specialization::alternatives(self)
                 .map(move |specialization| ComputeKey { specialization, ..key.clone() })
-        })
+        });
+        Vec::from_iter(keys).into_iter()
     }
 
     /// The dispatch's pipeline with `variant` in place of the first shader of the node at this index.
@@ -126,7 +130,8 @@ impl Dispatch<'_> {
 }
 
 /// The default kernel, for a dispatch that consists only of steps.
-const PER_PIXEL: Variant = Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNEL_CONSTANTS]);
+pub(super) const PER_PIXEL: Variant =
+    Variant::Kernel(&calls::PER_PIXEL, [0; abi::MAX_KERNEL_CONSTANTS]);
 
 /// A kernel, the steps that are linked into it, and all of its specialization constants.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

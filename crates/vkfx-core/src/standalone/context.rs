@@ -84,9 +84,12 @@ impl Context {
     pub unsafe fn engine(&self, frames_in_flight: usize) -> Result<(Engine, Arc<Device>), Error> {
         // SAFETY: the context enables what the engine needs, and the caller promises the rest.
         unsafe {
-            let own = Device::new(&self.lend(), None)?;
+            let own = Device::new(&self.lend(), &Default::default())?;
             let allocator = own.allocator.clone();
-            Ok((Engine::with_allocator(&self.lend(), frames_in_flight, allocator)?, own))
+            let mut engine = Engine::with_allocator(&self.lend(), frames_in_flight, allocator)?;
+            // What is rendered to a file must not depend on which pipelines happened to be ready.
+            engine.build_in_background = false;
+            Ok((engine, own))
         }
     }
 

@@ -23,7 +23,9 @@ impl Submission {
     pub unsafe fn new(device: &Arc<Device>, queue_family: u32) -> Result<Self, Error> {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(queue_family);
         // SAFETY: the device has a queue of this family.
-        let pool = unsafe { Owned::new(device, |raw| raw.create_command_pool(&info, None)) }?;
+        let pool = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_command_pool(&info, callbacks))
+        }?;
         let info =
             vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
         // SAFETY: the pool was just made.
@@ -31,8 +33,9 @@ impl Submission {
         // SAFETY: the buffer was just made.
         unsafe { device.names.set(commands, || "command buffer") };
         // SAFETY: it has no requirements.
-        let fence =
-            unsafe { Owned::new(device, |raw| raw.create_fence(&Default::default(), None)) }?;
+        let fence = unsafe {
+            Owned::new(device, |raw, callbacks| raw.create_fence(&Default::default(), callbacks))
+        }?;
         Ok(Self { pool, commands, fence, in_flight: false })
     }
 

@@ -1,7 +1,7 @@
 //! Applies a stage, with its keyframes evaluated at the graph's time.
 
 use vkfx_core::effect::Mix;
-use vkfx_core::{Graph, Image, Picture, Settings};
+use vkfx_core::{Graph, Image, Picture, Settings, Source};
 use vkfx_param::{Kind, Param, Value};
 
 use super::{Entry, Motion, Stage};
@@ -21,7 +21,16 @@ impl Stage {
         mask: Option<Image>,
     ) -> Picture {
         let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
-        let result = if self.enabled { self.apply_effect(g, input, mask) } else { input };
+        let result = if self.enabled {
+            self.apply_effect(g, input, mask)
+        } else {
+            g.switched_off(
+                &*self.effect,
+                mask.map(Source::Image).or_else(|| self.mask.clone()),
+                input,
+            );
+            input
+        };
         self.name.iter().for_each(|name| g.name_picture(name, result));
         result
     }

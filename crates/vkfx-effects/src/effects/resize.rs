@@ -26,12 +26,11 @@ impl Effect for Resize {
         // Depth takes the nearest pixel, because the mean of two depths would lie on neither surface. The
         // camera does not depend on the resolution, so it is kept.
         let depth = input.scene.depth.map(|depth| {
-            if depth.size() == size {
-                return depth;
-            }
             let (layer, target) =
                 (Self::nearest().resample(g, depth, size), g.image(size, Layout::DEPTH));
-            g.draw_into(layer, target)
+            // The pass is declared even where it is then culled, so that its pipeline is prepared.
+            let resized = g.draw_into(layer, target);
+            if depth.size() == size { depth } else { resized }
         });
         let layer = self.resample(g, input.color, size);
         Ok(layer.with_size(size).with_scene(Scene { depth, ..input.scene }))

@@ -18,6 +18,15 @@ const HEADER_WORDS: usize = 5;
 /// The header's word that holds the first unused ID.
 const ID_BOUND: usize = 3;
 
+/// Labels a module as SPIR-V 1.4, which Vulkan 1.1 accepts with `VK_KHR_spirv_1_4`. Modules are compiled and
+/// stored as 1.5. All that 1.5 adds depends on capabilities that vkfx does not ask a device for.
+pub fn as_version_1_4(module: &[u32]) -> Vec<u32> {
+    const VERSION: usize = 1;
+    let mut module = module.to_vec();
+    module[VERSION] = module[VERSION].min(0x0001_0400);
+    module
+}
+
 /// The opcode and all the words of each instruction.
 pub fn instructions(module: &[u32]) -> impl Iterator<Item = (Op, &[u32])> + Clone {
     let mut rest = &module[HEADER_WORDS..];

@@ -71,16 +71,18 @@ impl Painter {
         let pool = vk::CommandPoolCreateInfo::default().queue_family_index(host.queue_family);
         Ok(Self {
             // SAFETY: the layout was just created on this device.
-            set_layout: unsafe { Owned::new(device, |_| Ok(set_layout)) }?,
+            set_layout: unsafe { Owned::new(device, |_, _| Ok(set_layout)) }?,
             renderer: Renderer::with_default_allocator(instance, physical, raw, mode, options)
                 .map_err(explain)?,
             targets: FxHashMap::default(),
             // SAFETY: the default, which takes the nearest pixel, needs no feature.
             sampler: unsafe {
-                Owned::new(device, |d| d.create_sampler(&Default::default(), None))
+                Owned::new(device, |d, callbacks| d.create_sampler(&Default::default(), callbacks))
             }?,
             // SAFETY: the device has a queue of this family.
-            upload_pool: unsafe { Owned::new(device, |d| d.create_command_pool(&pool, None)) }?,
+            upload_pool: unsafe {
+                Owned::new(device, |d, callbacks| d.create_command_pool(&pool, callbacks))
+            }?,
             queue: context.queue(),
             device: device.clone(),
         })
@@ -118,7 +120,7 @@ impl Painter {
             (self.device.raw(), Texture::working(&self.device, size, Format::Rgba8)?);
         let pool = vulkan::create_vulkan_descriptor_pool(raw, 1).map_err(explain)?;
         // SAFETY: the pool was just created on this device.
-        let _descriptors = unsafe { Owned::new(&self.device, |_| Ok(pool)) }?;
+        let _descriptors = unsafe { Owned::new(&self.device, |_, _| Ok(pool)) }?;
         let (layout, view, sampler) = (*self.set_layout, texture.view(), *self.sampler);
         let set = vulkan::create_vulkan_descriptor_set(raw, layout, pool, view, sampler)
             .map_err(explain)?;

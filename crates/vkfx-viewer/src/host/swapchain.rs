@@ -140,7 +140,9 @@ impl Swapchain {
             .format(self.format)
             .subresource_range(COLOR_RANGE);
         // SAFETY: the view covers the image in its own format, and is dropped before it.
-        let view = unsafe { Owned::new(&self.device, |raw| raw.create_image_view(&info, None)) }?;
+        let view = unsafe {
+            Owned::new(&self.device, |raw, callbacks| raw.create_image_view(&info, callbacks))
+        }?;
         Ok(SwapchainImage { image, view, drawn: semaphore(&self.device)? })
     }
 
@@ -163,7 +165,9 @@ impl Drop for Swapchain {
 
 pub(super) fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>, Error> {
     // SAFETY: creating a binary semaphore has no preconditions.
-    unsafe { Owned::new(device, |raw| raw.create_semaphore(&Default::default(), None)) }
+    unsafe {
+        Owned::new(device, |raw, callbacks| raw.create_semaphore(&Default::default(), callbacks))
+    }
 }
 
 fn image_size(abilities: &vk::SurfaceCapabilitiesKHR, window: UVec2) -> UVec2 {

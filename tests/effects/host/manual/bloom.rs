@@ -30,7 +30,9 @@ unsafe fn bloom(
     let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE;
     // You have just drawn to it, and a fragment shader will sample it next.
     let states = [ImageState::COLOR_ATTACHMENT, ImageState::DRAWN_FROM];
-    let scene = ImageDesc::new(image, view, format, size, usage, states);
+    let mut scene = ImageDesc::new(image, view, format, size, usage, states);
+    // A renderer's alpha seldom means coverage.
+    scene.alpha = vkfx::Alpha::Ignored;
 
     let mut g = Graph::default();
     // SAFETY: the description is true, and the image outlives the frame.

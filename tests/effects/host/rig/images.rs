@@ -22,6 +22,20 @@ impl Host {
         state: ImageState,
         texels: &[u8],
     ) -> ImageDesc {
+        self.subresources(format, size, usage, state, [1, 1], texels)[0]
+    }
+
+    /// As [`image`](Self::image), with these counts of mip levels and array layers. It describes each layer
+    /// of the first level, then of the next. Each starts with the first of the texels.
+    pub fn subresources(
+        &self,
+        format: vk::Format,
+        size: UVec2,
+        usage: vk::ImageUsageFlags,
+        state: ImageState,
+        [levels, layers]: [u32; 2],
+        texels: &[u8],
+    ) -> Vec<ImageDesc> {
         let all = usage
             | vk::ImageUsageFlags::SAMPLED
             | vk::ImageUsageFlags::TRANSFER_SRC
@@ -30,8 +44,8 @@ impl Host {
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
-            .mip_levels(1)
-            .array_layers(1)
+            .mip_levels(levels)
+            .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(all);
         // SAFETY: the image is new, and the buffer is mapped and as long as the texels.
@@ -40,36 +54,38 @@ impl Host {
             let memory =
                 self.allocate(self.device.get_image_memory_requirements(image), MemoryKind::Device);
             self.device.bind_image_memory(image, memory.memory, memory.offset).unwrap();
-            let info = vk::ImageViewCreateInfo::default()
-                .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
-                .format(format)
-                .subresource_range(range(aspects(format).0));
-            let view = self.device.create_image_view(&info, None).unwrap();
+            let (buffer, mapped) = self.buffer(texels.len());
+            mapped.copy_from(texels.as_ptr(), texels.len());
+            let whole =
+                ImageDesc::new(image, vk::ImageView::null(), format, size, usage, [state; 2]);
+            let parts = Vec::from_iter((0..levels * layers).map(|index| {
+                let (mip_level, array_layer) = (index / layers, index % layers);
+                let mut part =
+                    ImageDesc { mip_level, array_layer, size: size >> mip_level, ..whole };
+                let info = vk::ImageViewCreateInfo::default()
+                    .image(image)
+                    .view_type(vk::ImageViewType::TYPE_2D)
+                    .format(format)
+                    .subresource_range(range(&part, aspects(format).0));
+                part.view = self.device.create_image_view(&info, None).unwrap();
+                self.transfer(
+                    &part,
+                    ImageState::NEW,
+                    ImageState::COPIED_TO,
+                    |commands, layout, region| {
+                        self.device
+                            .cmd_copy_buffer_to_image(commands, buffer, image, layout, region);
+                    },
+                );
+                part
+            }));
+            let views = Vec::from_iter(parts.iter().map(|part| part.view));
             self.cleanups.borrow_mut().push(Box::new(move |device| {
-                device.destroy_image_view(view, None);
+                views.into_iter().for_each(|view| device.destroy_image_view(view, None));
                 device.destroy_image(image, None);
                 drop(memory);
             }));
-
-            let image = ImageDesc::new(image, view, format, size, usage, [state; 2]);
-            let (buffer, mapped) = self.buffer(texels.len());
-            mapped.copy_from(texels.as_ptr(), texels.len());
-            self.transfer(
-                &image,
-                ImageState::NEW,
-                ImageState::COPIED_TO,
-                |commands, layout, region| {
-                    self.device.cmd_copy_buffer_to_image(
-                        commands,
-                        buffer,
-                        image.image,
-                        layout,
-                        region,
-                    );
-                },
-            );
-            image
+            parts
         }
     }
 
@@ -143,7 +159,7 @@ impl Host {
                 .dst_access_mask(to.access)
                 .new_layout(to.layout)
                 .image(image.image)
-                .subresource_range(range(aspects(image.format).1))];
+                .subresource_range(range(image, aspects(image.format).1))];
             let to_host = [vk::MemoryBarrier2::default()
                 .src_stage_mask(vk::PipelineStageFlags2::COPY)
                 .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE)
@@ -157,7 +173,10 @@ impl Host {
         };
         self.submit(&[self.record(|commands| {
             barrier(commands, from, during);
-            copy(commands, during.layout, &[whole(image.size, aspects(image.format).0)]);
+            let mut region = whole(image.size, aspects(image.format).0);
+            region.image_subresource.mip_level = image.mip_level;
+            region.image_subresource.base_array_layer = image.array_layer;
+            copy(commands, during.layout, &[region]);
             barrier(commands, during, image.before);
         })]);
     }
@@ -179,6 +198,13 @@ fn aspects(format: vk::Format) -> (vk::ImageAspectFlags, vk::ImageAspectFlags) {
     }
 }
 
-fn range(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
-    vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1)
+pub fn range(image: &ImageDesc, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+    let (base_mip_level, base_array_layer) = (image.mip_level, image.array_layer);
+    vk::ImageSubresourceRange {
+        aspect_mask,
+        base_mip_level,
+        level_count: 1,
+        base_array_layer,
+        layer_count: 1,
+    }
 }

@@ -84,10 +84,14 @@ impl Instance {
         families.iter().position(wanted).unwrap_or(0) as u32
     }
 
-    pub fn device(&self, family: u32) -> ash::Device {
-        let queues = [vk::DeviceQueueCreateInfo::default()
-            .queue_family_index(family)
-            .queue_priorities(&[1.0])];
+    /// It has a queue with graphics and, if the hardware does, one without.
+    pub fn device(&self) -> ash::Device {
+        let mut families =
+            vec![self.family(vk::QueueFlags::empty()), self.family(vk::QueueFlags::GRAPHICS)];
+        families.dedup();
+        let queues = Vec::from_iter(families.into_iter().map(|family| {
+            vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])
+        }));
         let features =
             vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(true);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default()

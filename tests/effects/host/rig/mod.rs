@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex};
 use vkfx::ash::{self, vk};
 use vkfx::engine::Report;
 use vkfx::gpu_allocator::vulkan;
-use vkfx::{Allocator, Engine, Error, Features, Graph, HostDevice};
+use vkfx::{Allocator, Engine, Error, Features, Graph, HostDevice, HostServices};
 
 use crate::support::turns::{Turn, alone};
-pub use images::{lend, whole};
+pub use images::{lend, range, whole};
 use instance::Instance;
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,7 @@ impl Host {
         let (instance, family, device) = alone(|| {
             let instance = Instance::new();
             let family = instance.family(without);
-            let device = instance.device(family);
+            let device = instance.device();
             (instance, family, device)
         });
         let turn = Turn::take();
@@ -118,8 +118,19 @@ impl Host {
         // SAFETY: the host waits for every submission, and tests drop engines first.
         let mut engine =
             unsafe { Engine::with_allocator(device, frames, self.allocator.clone().unwrap()) }?;
-        engine.build_ahead = false;
+        (engine.build_ahead, engine.build_in_background) = (false, false);
         Ok(engine)
+    }
+
+    /// One with every setting at its default.
+    pub fn engine_with(&self, frames: usize, services: &HostServices) -> Engine {
+        // SAFETY: as in `engine_on`.
+        unsafe { Engine::with_services(&self.lend_device(), frames, services) }.unwrap()
+    }
+
+    /// A family without graphics if the device has one, and otherwise the host's own.
+    pub fn compute_family(&self) -> u32 {
+        self.instance.family(vk::QueueFlags::GRAPHICS)
     }
 
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {

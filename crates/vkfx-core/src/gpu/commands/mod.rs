@@ -10,13 +10,43 @@ use smallvec::SmallVec;
 pub(crate) use rendering::Attachment;
 
 use super::QueryRange;
-use super::memory::COLOR_RANGE;
-use crate::graph::ImageState;
+use crate::graph::{Handles, ImageState};
+
+/// One mip level of one array layer of an image.
+#[derive(Clone, Copy)]
+pub(crate) struct Subresource {
+    pub image: vk::Image,
+    pub mip_level: u32,
+    pub array_layer: u32,
+}
+
+impl From<vk::Image> for Subresource {
+    fn from(image: vk::Image) -> Self {
+        Self { image, mip_level: 0, array_layer: 0 }
+    }
+}
+
+impl From<Handles> for Subresource {
+    fn from(Handles { image, mip_level, array_layer, .. }: Handles) -> Self {
+        Self { image, mip_level, array_layer }
+    }
+}
+
+impl Subresource {
+    fn color_layers(self) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers {
+            aspect_mask: vk::ImageAspectFlags::COLOR,
+            mip_level: self.mip_level,
+            base_array_layer: self.array_layer,
+            layer_count: 1,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum BarrierTarget {
-    /// An image, its aspects, and the number of mip levels that the barrier covers.
-    Image(vk::Image, vk::ImageAspectFlags, u32),
+    /// The first mip level that the barrier covers, its aspects, and the number of levels.
+    Image(Subresource, vk::ImageAspectFlags, u32),
     Buffer(vk::Buffer),
 }
 
@@ -25,11 +55,17 @@ pub(crate) struct Transition {
     pub target: BarrierTarget,
     pub from: ImageState,
     pub to: ImageState,
+    /// The source and destination queue families of an image's ownership transfer.
+    pub families: [u32; 2],
 }
 
 impl Transition {
+    pub fn new(target: BarrierTarget, from: ImageState, to: ImageState) -> Self {
+        Self { target, from, to, families: [vk::QUEUE_FAMILY_IGNORED; 2] }
+    }
+
     pub fn color(image: vk::Image, from: ImageState, to: ImageState) -> Self {
-        Self { target: BarrierTarget::Image(image, vk::ImageAspectFlags::COLOR, 1), from, to }
+        Self::new(BarrierTarget::Image(image.into(), vk::ImageAspectFlags::COLOR, 1), from, to)
     }
 }
 
@@ -55,9 +91,9 @@ impl<'a> Commands<'a> {
     /// Records all the transitions in one pipeline barrier. Records nothing if there are none.
     pub fn transitions(&self, transitions: impl IntoIterator<Item = Transition>) {
         let (mut images, mut buffers) = (SmallVec::<[_; 16]>::new(), Vec::new());
-        for Transition { target, from, to } in transitions {
+        for Transition { target, from, to, families } in transitions {
             match target {
-                BarrierTarget::Image(image, aspect_mask, level_count) => {
+                BarrierTarget::Image(first, aspect_mask, level_count) => {
                     images.push(vk::ImageMemoryBarrier2 {
                         src_stage_mask: from.stages,
                         src_access_mask: from.access,
@@ -65,14 +101,16 @@ impl<'a> Commands<'a> {
                         dst_stage_mask: to.stages,
                         dst_access_mask: to.access,
                         new_layout: to.layout,
-                        image,
+                        image: first.image,
                         subresource_range: vk::ImageSubresourceRange {
                             aspect_mask,
                             level_count,
-                            ..COLOR_RANGE
+                            base_mip_level: first.mip_level,
+                            base_array_layer: first.array_layer,
+                            layer_count: 1,
                         },
-                        src_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
-                        dst_queue_family_index: vk::QUEUE_FAMILY_IGNORED,
+                        src_queue_family_index: families[0],
+                        dst_queue_family_index: families[1],
                         ..Default::default()
                     })
                 }

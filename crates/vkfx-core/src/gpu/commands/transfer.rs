@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::UVec2;
 
-use super::{BarrierTarget, Commands, Transition};
+use super::{BarrierTarget, Commands, Subresource, Transition};
 use crate::gpu::memory::COLOR_RANGE;
 use crate::gpu::{DeviceBuffer, Texture};
 use crate::graph::ImageState;
@@ -15,7 +15,7 @@ impl Commands<'_> {
     /// remaining level is then downsampled from the level above it.
     pub fn mipmap(
         &self,
-        from: impl ExactSizeIterator<Item = vk::Image>,
+        from: impl ExactSizeIterator<Item = Subresource>,
         to: vk::Image,
         size: UVec2,
     ) {
@@ -37,27 +37,28 @@ impl Commands<'_> {
         };
         let given = from.len() as u32;
         for (index, from) in (0..).zip(from) {
-            let all = (level(0).0, level(index).1);
-            blit(from, ImageState::BLITTED_FROM.layout, all, index, vk::Filter::NEAREST);
+            let all = (from.color_layers(), level(index).1);
+            blit(from.image, ImageState::BLITTED_FROM.layout, all, index, vk::Filter::NEAREST);
         }
         for below in given.max(1)..Texture::all_levels(size) {
-            let target = BarrierTarget::Image(to, vk::ImageAspectFlags::COLOR, below);
-            self.transitions([Transition { target, from: state, to: state }]);
+            let target = BarrierTarget::Image(to.into(), vk::ImageAspectFlags::COLOR, below);
+            self.transitions([Transition::new(target, state, state)]);
             blit(to, state.layout, level(below - 1), below, vk::Filter::LINEAR);
         }
     }
 
     /// Copies `size` texels from (0, 0) in one image to `origin` in another.
-    pub fn copy(&self, from: vk::Image, to: vk::Image, origin: UVec2, size: UVec2) {
-        let vk::BufferImageCopy { image_subresource: layer, image_extent, .. } = whole(size);
+    pub fn copy(&self, from: Subresource, to: Subresource, origin: UVec2, size: UVec2) {
         let region = [vk::ImageCopy::default()
-            .src_subresource(layer)
-            .dst_subresource(layer)
+            .src_subresource(from.color_layers())
+            .dst_subresource(to.color_layers())
             .dst_offset(vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: 0 })
-            .extent(image_extent)];
+            .extent(whole(size).image_extent)];
         let (source, target) = (ImageState::COPIED_FROM.layout, ImageState::COPIED_TO.layout);
         // SAFETY: by the contract of `new`.
-        unsafe { self.device.cmd_copy_image(self.buffer, from, source, to, target, &region) }
+        unsafe {
+            self.device.cmd_copy_image(self.buffer, from.image, source, to.image, target, &region)
+        }
     }
 
     /// Zeroes a new texture, and leaves it in this state.

@@ -1,0 +1,3 @@
+// The one file that holds VMA's implementation.
+#define VMA_IMPLEMENTATION
+#include "renderer.hpp"

@@ -1,0 +1,168 @@
+//! Once a chain is prepared, no frame waits for a pipeline.
+
+use std::sync::{Arc, Mutex};
+
+use vkfx::glam::{UVec2, Vec4, uvec2};
+use vkfx::gpu::{Job, LogLevel};
+use vkfx::param::{Kind, Length, Value};
+use vkfx::{Bitmap, Chain, Engine, Graph, HostServices, Layout, Plan, Stage, effects};
+
+use super::rig::{Host, Memory};
+use crate::support::with_scene;
+
+/// A host's job system, which runs nothing until it is told to.
+#[derive(Clone, Default)]
+struct Backlog(Arc<Mutex<Vec<Job>>>);
+
+impl Backlog {
+    fn services(&self) -> HostServices {
+        let jobs = self.0.clone();
+        let spawn = move |job| jobs.lock().unwrap().push(job);
+        HostServices { jobs: Some(Arc::new(spawn)), ..HostServices::default() }
+    }
+
+    fn run(&self) {
+        let jobs = std::mem::take(&mut *self.0.lock().unwrap());
+        jobs.into_iter().for_each(|job| job());
+    }
+}
+
+fn chain(words: &str) -> Chain {
+    Chain::from_words(words.split(' ')).unwrap()
+}
+
+fn graph(chain: &Chain, size: UVec2) -> Graph {
+    let ramp = |at: UVec2| (at.as_vec2() / size.as_vec2()).extend(0.5).extend(1.0);
+    let mut g = Graph::default();
+    let picture = g.load(&Bitmap::from_fn(size, Layout::HALF, ramp));
+    let picture = with_scene(&mut g, picture);
+    let result = chain.apply(&mut g, picture);
+    g.download(result, Layout::HALF);
+    g
+}
+
+/// Frames are only recorded, which spares a software driver most of its compiling.
+fn record(host: &Host, engine: &mut Engine, graph: &Graph) {
+    host.record_frame(engine, 0, graph).unwrap();
+    engine.discard(0).unwrap();
+}
+
+/// Gives a stage a random switch, opacity and blend mode, and one of its parameters a random value.
+fn vary(stage: &mut Stage, random: &mut fastrand::Rng) {
+    (stage.enabled, stage.opacity) = (random.u8(..4) > 0, [0.0, 0.5, 1.0, 1.0][random.usize(..4)]);
+    stage.blend =
+        random.choice([None, None, Some(vkfx::Blend::Replace), Some(vkfx::Blend::Screen)]).unwrap();
+    let Some(param) = random.choice(stage.info().params).cloned() else { return };
+    let [min, max] = param.range.unwrap_or([-1.0, 2.0]);
+    let number = (min + (max.min(min + 200.0) - min) * random.f64().powi(3)) as f32;
+    let value = match param.kind {
+        Kind::Bool => Value::Bool(random.bool()),
+        Kind::Choice => Value::Choice(random.usize(..param.choices.len())),
+        Kind::Int => Value::Int(number.ceil() as i32),
+        Kind::Float => Value::Float(number),
+        Kind::Length => Value::Length(Length::Pixels(number)),
+        Kind::Vec2 => Value::Vec2(Vec4::splat(number).truncate().truncate()),
+        _ => return,
+    };
+    // A value that rounding has taken out of range is refused, and the old one stays.
+    _ = stage.set_value(&param.name, value);
+}
+
+#[test]
+fn no_value_size_or_set_of_stages_waits_for_any_effect() {
+    let host = Host::new(Memory::GpuAllocator);
+    let (waits, mut random) = (Arc::new(Mutex::new(Vec::new())), fastrand::Rng::with_seed(17));
+    let said = waits.clone();
+    let log = move |level, text: &str| {
+        said.lock().unwrap().extend((level > LogLevel::Info).then(|| text.to_owned()));
+    };
+    let services = HostServices { log: Some(Arc::new(log)), ..Backlog::default().services() };
+    let mut faults = Vec::new();
+    for effect in effects::all() {
+        // An engine for each, so that no effect can lean on pipelines that another has prepared.
+        let mut engine = host.engine_with(1, &services);
+        engine.pipeline_limit = 0;
+        let mut chain = chain("grade fog vignette");
+        chain.stages.insert(1, Stage::new(effect));
+        let size = uvec2(96, 64);
+        // The effect is off, or not, as it happens to be when a game loads.
+        chain.stages[1].enabled = random.bool();
+        engine.pipeline_builder().prepare(&graph(&chain, size)).unwrap();
+        for _ in 0..120 {
+            let before = chain.clone();
+            chain.stages.iter_mut().for_each(|stage| vary(stage, &mut random));
+            let g = graph(&chain, uvec2(random.u32(8..300), random.u32(8..200)));
+            match Plan::new(&g).map(|plan| plan.working_bytes()) {
+                Ok(..50_000_000) => record(&host, &mut engine, &g),
+                _ => chain = before,
+            }
+        }
+        let name = chain.stages[1].info().name;
+        faults.extend(waits.lock().unwrap().drain(..).map(|text| format!("{name}: {text}")));
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_frame_runs_unfused_until_the_hosts_jobs_have_run_and_looks_the_same() {
+    let (host, backlog) = (Host::new(Memory::GpuAllocator), Backlog::default());
+    let mut engine = host.engine_with(1, &backlog.services());
+    engine.timing = vkfx::Timing::Passes;
+    let (mut chain, size) =
+        (chain("blur sigma=2 grade exposure=1 fog vignette tonemap"), uvec2(40, 24));
+    engine.pipeline_builder().prepare(&graph(&chain, size)).unwrap();
+    backlog.run();
+
+    chain.stages[2].enabled = false;
+    let frame = |engine: &mut Engine| {
+        let mut report = host.run(engine, &graph(&chain, size)).unwrap();
+        (report.timings.unwrap().passes.len(), report.downloads.remove(0))
+    };
+    let (unfused_passes, unfused) = frame(&mut engine);
+    assert_eq!((frame(&mut engine).0, engine.usage().pipelines_pending), (unfused_passes, 1));
+    backlog.run();
+    let (fused_passes, fused) = frame(&mut engine);
+    assert_eq!((unfused_passes, fused_passes), (5, 1));
+    assert_eq!((engine.usage().pipelines_pending, engine.usage().pipelines_waited_for), (0, 0));
+    // Each of the four stores rounds to 11 bits, and the results are below 1.
+    for at in (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y))) {
+        assert!(unfused.get(at).abs_diff_eq(fused.get(at), 4.0 / 2048.0), "{at}");
+    }
+}
+
+#[test]
+fn a_job_may_run_after_the_device_is_gone() {
+    let (host, backlog) = (Host::new(Memory::GpuAllocator), Backlog::default());
+    let mut engine = host.engine_with(1, &backlog.services());
+    let mut chain = chain("grade vignette tonemap");
+    engine.pipeline_builder().prepare(&graph(&chain, UVec2::ONE)).unwrap();
+    backlog.run();
+    chain.stages[1].enabled = false;
+    record(&host, &mut engine, &graph(&chain, UVec2::ONE));
+    // Validation would report any object that the job kept alive.
+    drop(engine);
+    drop(host);
+    assert_eq!(backlog.0.lock().unwrap().len(), 1);
+    backlog.run();
+}
+
+#[test]
+fn an_unprepared_chain_waits_and_says_so() {
+    let host = Host::new(Memory::GpuAllocator);
+    let said = Arc::new(Mutex::new(Vec::new()));
+    let sink = said.clone();
+    let log = move |level, text: &str| sink.lock().unwrap().push((level, text.to_owned()));
+    let mut engine =
+        host.engine_with(1, &HostServices { log: Some(Arc::new(log)), ..Default::default() });
+    record(&host, &mut engine, &graph(&chain("vignette"), UVec2::ONE));
+    assert!(engine.usage().pipelines_waited_for > 0);
+    let (level, text) = said.lock().unwrap().remove(0);
+    assert!(level == LogLevel::Warning && text.contains("vignette"), "{text}");
+}
+
+#[test]
+fn a_stage_at_opacity_0_adds_no_pass() {
+    let plan = |words| Plan::new(&graph(&chain(words), uvec2(64, 48))).unwrap().to_string();
+    let faded = "bloom opacity=0 grade auto-exposure adaptation=1 opacity=0 light-rays opacity=0";
+    assert_eq!(plan(faded), plan("grade"));
+}
