@@ -78,12 +78,21 @@ fn no_value_size_or_set_of_stages_waits_for_any_effect() {
     };
     let services = HostServices { log: Some(Arc::new(log)), ..Backlog::default().services() };
     let mut faults = Vec::new();
-    for effect in effects::all() {
+    let files = [
+        "effects/passes.glsl",
+        "effects/pixel.glsl",
+        "dialects/streaks.fs",
+        "dialects/frost.gdshader",
+    ];
+    let load =
+        |file| Stage::load(format!("{}/examples/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let loaded = files.into_iter().filter(|_| cfg!(feature = "shader")).map(load);
+    for stage in effects::all().into_iter().map(Stage::new).chain(loaded) {
         // An engine for each, so that no effect can lean on pipelines that another has prepared.
         let mut engine = host.engine_with(1, &services);
         engine.pipeline_limit = 0;
         let mut chain = chain("grade fog vignette");
-        chain.stages.insert(1, Stage::new(effect));
+        chain.stages.insert(1, stage);
         let size = uvec2(96, 64);
         // The effect is off, or not, as it happens to be when a game loads.
         chain.stages[1].enabled = random.bool();

@@ -48,9 +48,12 @@ pub(crate) fn pipelines(graph: &RenderGraph) -> Vec<PipelineKey> {
         }
     }
     keys.extend(pipeline::of_standby_passes(graph).map(PipelineKey::from));
-    // If every effect is left out, an export in place goes through a plain copy.
-    let copy = Specialization { has_input: true, ..Specialization::alone(graph) };
-    keys.push(ComputeKey::new(&pipeline::PER_PIXEL, [], copy).into());
+    // Plain copies come and go with the frame: for an export in place when every effect is left out, and
+    // for colour or depth in a region that has moved off its image's corner.
+    keys.extend([true, false].map(|half_output| {
+        let copy = Specialization { has_input: true, half_output, ..Specialization::alone(graph) };
+        PipelineKey::from(ComputeKey::new(&pipeline::PER_PIXEL, [], copy))
+    }));
     keys
 }
 
