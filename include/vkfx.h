@@ -150,6 +150,19 @@ typedef enum {
     VKFX_PRECISION_FULL,
 } VkfxPrecision;
 
+// The unit of a length.
+typedef enum {
+    // Pixels.
+    VKFX_UNIT_PIXELS,
+    // Percent of the picture's height.
+    VKFX_UNIT_PERCENT,
+} VkfxUnit;
+
+// Files, pictures and compiled effects in memory, each under a path. A chain keeps what the set
+// held when the chain was given it, so the set may be changed or destroyed at any time. Any
+// number of threads may read one, while none changes it.
+typedef struct VkfxAssets VkfxAssets;
+
 // Effects to apply one after another, with their parameters and settings. Each is a stage,
 // counted from 0. A chain belongs to no engine. Any number of threads may read one, while none
 // changes it.
@@ -158,6 +171,14 @@ typedef struct VkfxChain VkfxChain;
 // Records chains on a device that the host owns. It never submits and never waits. Any thread
 // may call it; calls take turns, except that vkfx_engine_prepare runs beside the others.
 typedef struct VkfxEngine VkfxEngine;
+
+// Why a call failed. A call that succeeds leaves it as it is.
+typedef struct {
+    // What the call returned.
+    VkfxResult code;
+    // The cause, for a person to read.
+    char message[VKFX_MESSAGE_SIZE];
+} VkfxError;
 
 // The declaration of a parameter.
 typedef struct {
@@ -212,14 +233,6 @@ typedef struct {
     // How many.
     size_t preset_count;
 } VkfxCatalog;
-
-// Why a call failed. A call that succeeds leaves it as it is.
-typedef struct {
-    // What the call returned.
-    VkfxResult code;
-    // The cause, for a person to read.
-    char message[VKFX_MESSAGE_SIZE];
-} VkfxError;
 
 // One effect of a chain.
 typedef struct {
@@ -374,6 +387,18 @@ typedef struct {
     size_t picture_count;
 } VkfxView;
 
+// The exposure that an `auto-exposure` stage arrived at.
+typedef struct {
+    // How many frames the engine began before this one.
+    uint64_t frame;
+    // The `id` of the view.
+    uint32_t view;
+    // The factor by which the stage multiplies light, before its opacity and mask.
+    float gain;
+    // The gain in stops.
+    float stops;
+} VkfxExposure;
+
 // A figure from the driver's shader compiler, such as a count of registers or of spills.
 typedef struct {
     // In the driver's own words, which differ between vendors.
@@ -427,6 +452,14 @@ typedef struct {
     // Whether the times lie too far apart for their median to be trusted.
     bool noisy;
 } VkfxSummary;
+
+// A chain to blend towards, and how far.
+typedef struct {
+    // The look at a weight of 1.
+    const VkfxChain *chain;
+    // From 0, which changes nothing, to 1, which replaces everything before this volume.
+    float weight;
+} VkfxVolume;
 
 // The GPU time of one pass.
 typedef struct {
@@ -485,6 +518,61 @@ extern "C" {
 // The library's version. VKFX_VERSION is the header's.
 const char *vkfx_version(void);
 
+// Makes an empty set of assets. With `read_files`, a path that has not been added is read from
+// the file system; without, no file is ever read. `*assets` is NULL on failure.
+VkfxResult vkfx_assets_create(bool read_files, VkfxAssets **assets, VkfxError *error);
+
+// Frees a set of assets. `assets` may be NULL.
+void vkfx_assets_destroy(VkfxAssets *assets);
+
+// Adds a copy of the `size` bytes of a preset, a `.cube` file, a shader or an include. Here and
+// below, an asset replaces any that has the same path.
+VkfxResult vkfx_assets_add_bytes(VkfxAssets *assets,
+                                 const char *path,
+                                 const void *bytes,
+                                 size_t size,
+                                 VkfxError *error);
+
+// Adds a copy of the `size` bytes that `vkfx compile` wrote. A preset's `effect`, or
+// vkfx_chain_append, can then name it by `path`, which may be a bare name. No compiler is needed.
+//
+// Trust the bytes as you trust your own code, because the driver runs their SPIR-V unchecked.
+// Damage and a wrong version are refused, and forgery is not noticed.
+VkfxResult vkfx_assets_add_compiled(VkfxAssets *assets,
+                                    const char *path,
+                                    const void *bytes,
+                                    size_t size,
+                                    VkfxError *error);
+
+// Adds a copy of a picture. `pixels` has `size` bytes: rows from the top down, with no padding,
+// and with straight alpha. Its colour space is that of a VkfxImage with VKFX_COLOR_SPACE_AUTO.
+VkfxResult vkfx_assets_add_picture(VkfxAssets *assets,
+                                   const char *path,
+                                   VkFormat format,
+                                   VkExtent2D extent,
+                                   const void *pixels,
+                                   size_t size,
+                                   VkfxError *error);
+
+// As vkfx_chain_open_preset, but the preset and all that it names come from `assets`. So do the
+// effects and files that are given to the chain later.
+VkfxResult vkfx_chain_open_preset_from(const VkfxAssets *assets,
+                                       const char *preset,
+                                       VkfxChain **chain,
+                                       VkfxError *error);
+
+// As vkfx_chain_parse_preset, but all that the preset names comes from `assets`. So do the
+// effects and files that are given to the chain later.
+VkfxResult vkfx_chain_parse_preset_from(const VkfxAssets *assets,
+                                        const char *toml,
+                                        const char *path,
+                                        VkfxChain **chain,
+                                        VkfxError *error);
+
+// Makes vkfx_chain_append and vkfx_chain_set take effects and files from `assets`. What the chain
+// has already loaded stays as it is.
+VkfxResult vkfx_chain_set_assets(VkfxChain *chain, const VkfxAssets *assets, VkfxError *error);
+
 // Lists the built-in effects and presets. It needs no device. `*catalog` is NULL on failure.
 VkfxResult vkfx_catalog_create(VkfxCatalog **catalog, VkfxError *error);
 
@@ -512,7 +600,8 @@ VkfxResult vkfx_chain_clone(const VkfxChain *original, VkfxChain **chain, VkfxEr
 void vkfx_chain_destroy(VkfxChain *chain);
 
 // Appends an effect, with its defaults: a shader file if `effect` has a folder or an extension, and
-// otherwise a built-in one. Its position goes to `stage`, which may be NULL.
+// otherwise a built-in one, or a compiled one among the chain's assets. Its position goes to
+// `stage`, which may be NULL.
 VkfxResult vkfx_chain_append(VkfxChain *chain, const char *effect, size_t *stage, VkfxError *error);
 
 // Appends the effect in a file that `vkfx compile` wrote, from that file's `size` bytes. They are
@@ -538,7 +627,8 @@ VkfxResult vkfx_chain_set_enabled(VkfxChain *chain, size_t stage, bool enabled, 
 // Counts the stages.
 VkfxResult vkfx_chain_count(const VkfxChain *chain, size_t *count, VkfxError *error);
 
-// Finds the first stage with the effect of this name.
+// Finds the first stage with the effect of this name, or else the stage whose `name` parameter
+// it is. `@name` looks only at the stages' names.
 VkfxResult vkfx_chain_find(const VkfxChain *chain,
                            const char *effect,
                            size_t *stage,
@@ -594,6 +684,21 @@ VkfxResult vkfx_frame_end(VkfxEngine *engine, VkfxError *error);
 // Forgets the latest frame, open or closed, which will not be submitted.
 VkfxResult vkfx_frame_discard(VkfxEngine *engine, VkfxError *error);
 
+// Chooses whether the chain's effects report what they measure, such as the exposure. Off at
+// first. Set it before preparing the chain.
+VkfxResult vkfx_chain_set_measurements(VkfxChain *chain, bool enabled, VkfxError *error);
+
+// Gets the exposures in the frame that vkfx_engine_collect last took, in the order recorded: one
+// for each `auto-exposure` stage of each view whose chain has measurements on. It never waits.
+//
+// Their number goes to `count`, which may be NULL. To learn only that, pass NULL `exposures` and
+// a `capacity` of 0.
+VkfxResult vkfx_engine_exposures(VkfxEngine *engine,
+                                 VkfxExposure *exposures,
+                                 size_t capacity,
+                                 size_t *count,
+                                 VkfxError *error);
+
 // Describes what recording this chain for this view would move and hold. As for
 // vkfx_engine_prepare, the images need not exist. Statistics compile the shaders again, so it is
 // no work for every frame. The arrays last until the next call of this function on the engine.
@@ -609,6 +714,30 @@ VkfxResult vkfx_summarize(const double *times_us,
                           VkfxSummary *summary,
                           VkfxError *error);
 
+// Blends `base` towards each volume in turn, as post-processing volumes do. The blend replaces
+// the stages of `result`, which also takes the settings of `base`. No file is read.
+//
+// Call it every frame with the same `result`, which carries exposure, other history and the
+// phases of animations from one blend to the next. `result` must not be one of the other chains.
+// `time` is the view's. `height` is the picture's, which relates pixels and percent.
+//
+// Stages with the same effect are matched by `name`, and otherwise by their order. Their numbers,
+// lengths, vectors and colours are interpolated, and other values switch halfway. A stage that
+// one side lacks, or has switched off, fades by its opacity.
+VkfxResult vkfx_chain_blend(VkfxChain *result,
+                            const VkfxChain *base,
+                            const VkfxVolume *volumes,
+                            size_t volume_count,
+                            double time,
+                            uint32_t height,
+                            VkfxError *error);
+
+// Makes `chain` carry on from `earlier`, such as the same preset before it was reloaded. Its
+// stages take over the adapted exposure, the persistent buffers and any other history. Stages
+// with the same effect are matched by `name`, and otherwise by their order. Destroy `earlier`
+// only after this call.
+VkfxResult vkfx_chain_keep_history(VkfxChain *chain, const VkfxChain *earlier, VkfxError *error);
+
 // Sets a parameter from text, as on the command line: `0.5`, `2%`, `#ff8000`, `0.6,0.3`, or
 // keyframes such as `0s:0/2s:8:ease`. A file is read at once. On failure it keeps its value.
 VkfxResult vkfx_chain_set(VkfxChain *chain,
@@ -617,7 +746,8 @@ VkfxResult vkfx_chain_set(VkfxChain *chain,
                           const char *value,
                           VkfxError *error);
 
-// Sets a parameter from as many floats as its VkfxType has. A colour takes three or four.
+// Sets a parameter from as many floats as its VkfxType has. A colour takes three or four, in
+// sRGB, and a length is in pixels. A value that is a rounding error out of range is clamped.
 VkfxResult vkfx_chain_set_floats(VkfxChain *chain,
                                  size_t stage,
                                  const char *name,
@@ -641,7 +771,8 @@ VkfxResult vkfx_chain_get(const VkfxChain *chain,
                           VkfxError *error);
 
 // Gets a parameter as floats: none if it is unset, four for a colour, and those of the first
-// keyframe if it moves. A file, and a length in percent, can only be had as text.
+// keyframe if it moves. A file can only be had as text, and a length in percent as text or
+// from vkfx_chain_get_length.
 //
 // Their number goes to `count`, which may be NULL. To learn only that, pass NULL `values` and a
 // `capacity` of 0.
@@ -665,6 +796,7 @@ VkfxResult vkfx_engine_set_pipeline_limit(VkfxEngine *engine, size_t limit, Vkfx
 //
 // Call it between frames, once that frame has finished on the device, and before the slot's next
 // begins. It never waits. The array lasts until the next call of this function on the engine.
+// The frame's exposures are taken too, for vkfx_engine_exposures.
 VkfxResult vkfx_engine_collect(VkfxEngine *engine,
                                uint32_t slot,
                                const VkfxTimings **timings,
@@ -683,6 +815,37 @@ VkfxResult vkfx_chain_get_settings(const VkfxChain *chain,
 VkfxResult vkfx_chain_set_settings(VkfxChain *chain,
                                    const VkfxSettings *settings,
                                    VkfxError *error);
+
+// Sets a colour from four floats: red, green and blue in linear light, and straight alpha.
+VkfxResult vkfx_chain_set_linear_color(VkfxChain *chain,
+                                       size_t stage,
+                                       const char *name,
+                                       const float *rgba,
+                                       VkfxError *error);
+
+// Gets a colour as four floats: red, green and blue in linear light, and straight alpha. It
+// fails if the parameter is unset.
+VkfxResult vkfx_chain_get_linear_color(const VkfxChain *chain,
+                                       size_t stage,
+                                       const char *name,
+                                       float *rgba,
+                                       VkfxError *error);
+
+// Sets a length.
+VkfxResult vkfx_chain_set_length(VkfxChain *chain,
+                                 size_t stage,
+                                 const char *name,
+                                 float value,
+                                 VkfxUnit unit,
+                                 VkfxError *error);
+
+// Gets a length, in the unit that it was given in. It fails if the parameter is unset.
+VkfxResult vkfx_chain_get_length(const VkfxChain *chain,
+                                 size_t stage,
+                                 const char *name,
+                                 float *value,
+                                 VkfxUnit *unit,
+                                 VkfxError *error);
 
 // Gives the size of the chain's result, which `target` must have. It differs from that of `color`
 // after `resize`. The images need not exist yet, and no device is needed.

@@ -3,6 +3,7 @@
 #[cfg(all(feature = "shader", feature = "presets"))]
 mod assets;
 mod auto_exposure;
+mod blending;
 mod bloom;
 mod blur;
 mod branches;
@@ -21,18 +22,23 @@ mod fog_and_outline;
 mod formats;
 mod fusion;
 mod glow;
+mod history;
 mod host;
 mod layers;
 mod lens;
 mod light_rays;
 mod limits;
 mod lut;
+mod lut_shapers;
 mod motion;
+mod parameters;
 mod planning;
 mod profile;
 mod radial_bars;
 mod random;
 mod ray_march;
+#[cfg(feature = "presets")]
+mod registered;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod releases;
 mod resize;

@@ -24,6 +24,8 @@ pub use cube::{CubeError, CubeLut, LutTable};
 pub use curves::{Curve, Curves, CurvesError};
 pub use diagnostic::{Diagnostic, Diagnostics, OpenError};
 pub use format::{Format, Layout, SampleType};
-pub use loader::{AssetError, AssetLoader, Assets, FileSystem, MemoryAssets, Reading};
+pub use loader::{
+    AssetError, AssetLoader, Assets, CompiledEffect, FileSystem, MemoryAssets, Reading,
+};
 pub use names::{UnknownName, find_name, find_word};
 pub use text::decode_text;

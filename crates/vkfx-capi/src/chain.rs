@@ -1,10 +1,12 @@
 //! Makes chains, and arranges their stages.
 
 use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, replace, take};
+use std::ptr;
 
-use vkfx::assets::find_word;
-use vkfx::{EffectFile, Format, Preset, Settings, Stage};
+use vkfx::assets::Assets;
+use vkfx::chain::Blender;
+use vkfx::{Chain, EffectFile, Format, Preset, Settings, Stage, default_assets};
 
 use crate::arena::Arena;
 use crate::arguments::{array, create, required, text};
@@ -15,13 +17,18 @@ use crate::error::{Result, VkfxError, VkfxResult, destroy, guard};
 /// counted from 0. A chain belongs to no engine. Any number of threads may read one, while none
 /// changes it.
 pub struct VkfxChain {
-    links: Vec<Link>,
+    pub(crate) chain: Chain,
+    /// One for each stage.
+    declarations: Vec<Declaration>,
     pub(crate) settings: Settings,
+    /// The loader of the stages that are appended.
+    assets: Assets,
+    /// What vkfx_chain_blend carries from frame to frame.
+    pub(crate) blender: Blender,
 }
 
-/// A stage, with its declaration as C reads it.
-struct Link {
-    stage: Stage,
+/// A stage's declaration, as C reads it.
+struct Declaration {
     info: VkfxEffectInfo,
     _arena: Arena,
 }
@@ -35,42 +42,68 @@ pub struct VkfxStage {
     pub enabled: bool,
 }
 
-impl From<Stage> for Link {
-    fn from(stage: Stage) -> Self {
+impl From<&Stage> for Declaration {
+    fn from(stage: &Stage) -> Self {
         let mut arena = Arena::default();
-        Self { info: describe(&mut arena, &stage), stage, _arena: arena }
+        Self { info: describe(&mut arena, stage), _arena: arena }
     }
 }
 
 impl From<Preset> for VkfxChain {
-    fn from(preset: Preset) -> Self {
-        let links = preset.chain.stages.into_iter().map(Link::from).collect();
-        Self { links, settings: preset.look.settings(Format::RgbaF16) }
+    fn from(Preset { chain, look, .. }: Preset) -> Self {
+        Self {
+            declarations: chain.stages.iter().map(Declaration::from).collect(),
+            chain,
+            settings: look.settings(Format::RgbaF16),
+            assets: default_assets().clone(),
+            blender: Blender::default(),
+        }
     }
 }
 
 impl VkfxChain {
     pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> + Clone {
-        self.links.iter().map(|link| &link.stage)
+        self.chain.stages.iter()
     }
 
     pub(crate) fn stage(&self, index: usize) -> Result<&Stage> {
-        self.check(index).map(|()| &self.links[index].stage)
+        self.check(index).map(|()| &self.chain.stages[index])
     }
 
     pub(crate) fn stage_mut(&mut self, index: usize) -> Result<&mut Stage> {
-        self.check(index).map(|()| &mut self.links[index].stage)
+        self.check(index).map(|()| &mut self.chain.stages[index])
     }
 
-    fn push(&mut self, stage: Stage, position: Option<&mut MaybeUninit<usize>>) {
+    /// Replaces every stage. This runs every frame, so a declaration is kept if its effect is unchanged.
+    pub(crate) fn replace_stages(&mut self, chain: Chain) {
+        let old = replace(&mut self.chain, chain).stages;
+        let mut old = old.iter().zip(take(&mut self.declarations));
+        let declare = |stage: &Stage| {
+            let (new, old) =
+                (stage.info(), old.next().map(|(old, declared)| (old.info(), declared)));
+            let same = old
+                .filter(|(old, _)| ptr::eq(old.name, new.name) && ptr::eq(old.params, new.params));
+            same.map_or_else(|| stage.into(), |(_, declared)| declared)
+        };
+        self.declarations = self.chain.stages.iter().map(declare).collect();
+    }
+
+    pub(crate) fn set_assets(&mut self, assets: Assets) {
+        self.chain.stages.iter_mut().for_each(|stage| stage.assets = assets.clone());
+        self.assets = assets;
+    }
+
+    fn push(&mut self, mut stage: Stage, position: Option<&mut MaybeUninit<usize>>) {
         if let Some(position) = position {
-            position.write(self.links.len());
+            position.write(self.declarations.len());
         }
-        self.links.push(stage.into());
+        stage.assets = self.assets.clone();
+        self.declarations.push((&stage).into());
+        self.chain.stages.push(stage);
     }
 
     fn check(&self, index: usize) -> Result {
-        let count = self.links.len();
+        let count = self.chain.stages.len();
         if index >= count {
             return Err(VkfxResult::ErrorInvalid
                 .because(format_args!("stage {index} does not exist: the chain has {count}")));
@@ -127,8 +160,13 @@ pub extern "C" fn vkfx_chain_clone(
 ) -> VkfxResult {
     let clone = || {
         let original = required("original", original)?;
-        let links = original.stages().cloned().map(Link::from).collect();
-        Ok(VkfxChain { links, settings: original.settings })
+        Ok(VkfxChain {
+            chain: original.chain.clone(),
+            declarations: original.stages().map(Declaration::from).collect(),
+            settings: original.settings,
+            assets: original.assets.clone(),
+            blender: original.blender.clone(),
+        })
     };
     guard(error, || create("chain", chain, clone))
 }
@@ -140,7 +178,8 @@ pub extern "C" fn vkfx_chain_destroy(chain: Option<Box<VkfxChain>>) {
 }
 
 /// Appends an effect, with its defaults: a shader file if `effect` has a folder or an extension, and
-/// otherwise a built-in one. Its position goes to `stage`, which may be NULL.
+/// otherwise a built-in one, or a compiled one among the chain's assets. Its position goes to
+/// `stage`, which may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_chain_append(
     chain: Option<&mut VkfxChain>,
@@ -151,7 +190,7 @@ pub unsafe extern "C" fn vkfx_chain_append(
     guard(error, || {
         let chain = required("chain", chain)?;
         // SAFETY: C passes a string.
-        chain.push(Stage::open(unsafe { text("effect", effect) }?)?, stage);
+        chain.push(Stage::open_from(&chain.assets, unsafe { text("effect", effect) }?)?, stage);
         Ok(())
     })
 }
@@ -189,7 +228,8 @@ pub extern "C" fn vkfx_chain_remove(
     guard(error, || {
         let chain = required("chain", chain)?;
         chain.check(stage)?;
-        chain.links.remove(stage);
+        chain.chain.stages.remove(stage);
+        chain.declarations.remove(stage);
         Ok(())
     })
 }
@@ -205,8 +245,9 @@ pub extern "C" fn vkfx_chain_move(
     guard(error, || {
         let chain = required("chain", chain)?;
         chain.check(stage.max(to))?;
-        let link = chain.links.remove(stage);
-        chain.links.insert(to, link);
+        let moved = (chain.chain.stages.remove(stage), chain.declarations.remove(stage));
+        chain.chain.stages.insert(to, moved.0);
+        chain.declarations.insert(to, moved.1);
         Ok(())
     })
 }
@@ -233,12 +274,13 @@ pub extern "C" fn vkfx_chain_count(
     error: Option<&mut MaybeUninit<VkfxError>>,
 ) -> VkfxResult {
     guard(error, || {
-        required("count", count)?.write(required("chain", chain)?.links.len());
+        required("count", count)?.write(required("chain", chain)?.chain.stages.len());
         Ok(())
     })
 }
 
-/// Finds the first stage with the effect of this name.
+/// Finds the first stage with the effect of this name, or else the stage whose `name` parameter
+/// it is. `@name` looks only at the stages' names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_chain_find(
     chain: Option<&VkfxChain>,
@@ -247,9 +289,9 @@ pub unsafe extern "C" fn vkfx_chain_find(
     error: Option<&mut MaybeUninit<VkfxError>>,
 ) -> VkfxResult {
     guard(error, || {
-        let names = required("chain", chain)?.stages().map(|stage| stage.info().name);
+        let chain = &required("chain", chain)?.chain;
         // SAFETY: C passes a string.
-        let found = find_word("stage", unsafe { text("effect", effect) }?, names);
+        let found = chain.find(unsafe { text("effect", effect) }?);
         let found = found.map_err(|error| VkfxResult::ErrorUnknownName.because(error))?;
         required("stage", stage)?.write(found);
         Ok(())
@@ -267,7 +309,7 @@ pub extern "C" fn vkfx_chain_describe(
     guard(error, || {
         let chain = required("chain", chain)?;
         let enabled = chain.stage(stage)?.enabled;
-        let effect = chain.links[stage].info;
+        let effect = chain.declarations[stage].info;
         required("description", description)?.write(VkfxStage { effect, enabled });
         Ok(())
     })

@@ -42,6 +42,8 @@ pub(crate) struct State {
     latest: Option<usize>,
     /// What was last collected.
     pub timings: Arena,
+    /// The exposures among what was last collected.
+    pub exposures: Vec<crate::exposure::VkfxExposure>,
     /// The last footprint.
     pub footprint: Arena,
 }
@@ -55,6 +57,7 @@ impl VkfxEngine {
             frame: None,
             latest: None,
             timings: Arena::default(),
+            exposures: Vec::new(),
             footprint: Arena::default(),
         };
         Self { state: Mutex::new(state), builder }

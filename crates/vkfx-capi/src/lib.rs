@@ -8,16 +8,20 @@
 
 mod arena;
 mod arguments;
+pub mod assets;
 pub mod catalog;
 pub mod chain;
 pub mod device;
 pub mod engine;
 pub mod error;
+pub mod exposure;
 pub mod footprint;
 pub mod image;
+pub mod looks;
 pub mod params;
 pub mod reports;
 pub mod settings;
+pub mod units;
 pub mod view;
 
 use std::ffi::c_char;

@@ -29,7 +29,8 @@ pub unsafe extern "C" fn vkfx_chain_set(
     })
 }
 
-/// Sets a parameter from as many floats as its VkfxType has. A colour takes three or four.
+/// Sets a parameter from as many floats as its VkfxType has. A colour takes three or four, in
+/// sRGB, and a length is in pixels. A value that is a rounding error out of range is clamped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_chain_set_floats(
     chain: Option<&mut VkfxChain>,
@@ -92,7 +93,8 @@ pub unsafe extern "C" fn vkfx_chain_get(
 }
 
 /// Gets a parameter as floats: none if it is unset, four for a colour, and those of the first
-/// keyframe if it moves. A file, and a length in percent, can only be had as text.
+/// keyframe if it moves. A file can only be had as text, and a length in percent as text or
+/// from vkfx_chain_get_length.
 ///
 /// Their number goes to `count`, which may be NULL. To learn only that, pass NULL `values` and a
 /// `capacity` of 0.

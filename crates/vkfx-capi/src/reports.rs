@@ -10,6 +10,7 @@ use crate::arena::Arena;
 use crate::arguments::{choice, required};
 use crate::engine::VkfxEngine;
 use crate::error::{VkfxError, VkfxResult, guard};
+use crate::exposure::VkfxExposure;
 
 /// What an engine times.
 #[repr(C)]
@@ -95,6 +96,7 @@ pub unsafe extern "C" fn vkfx_engine_set_pipeline_limit(
 ///
 /// Call it between frames, once that frame has finished on the device, and before the slot's next
 /// begins. It never waits. The array lasts until the next call of this function on the engine.
+/// The frame's exposures are taken too, for vkfx_engine_exposures.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vkfx_engine_collect(
     engine: Option<&VkfxEngine>,
@@ -108,6 +110,7 @@ pub unsafe extern "C" fn vkfx_engine_collect(
         let (timings, count) = (required("timings", timings)?, required("count", count)?);
         // SAFETY: the host has waited for the slot.
         let reports = unsafe { state.between_frames()?.collect(slot as usize) }?;
+        state.exposures = reports.iter().flat_map(VkfxExposure::all_in).collect();
         state.timings = Arena::default();
         let (first, found) = describe(&mut state.timings, reports);
         timings.write(first);

@@ -16,7 +16,7 @@ use crate::{Color, Kind, Length, UnknownName, Value};
 const MAX_LIST: usize = 1 << 20;
 /// The largest red, green or blue value of a colour. Decoded to linear light, it is close to the largest
 /// half float.
-const MAX_COLOR: f32 = 100.0;
+pub(crate) const MAX_COLOR: f32 = 100.0;
 
 /// Why a parameter cannot take a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -107,7 +107,7 @@ impl Param {
         };
         let expected = self.kind.spelling();
         let value = value.ok_or_else(|| ValueError::Spelling { text: word.into(), expected })?;
-        self.check(&value).map(|()| value)
+        self.accept(value)
     }
 
     /// Parses and checks the default. An optional parameter's default is [`Value::Unset`].
@@ -120,6 +120,12 @@ impl Param {
     fn one_for_all(&self, word: &str) -> Option<[f32; 3]> {
         self.default.as_ref()?.parse::<f32>().ok()?;
         word.parse().ok().map(|number| [number; 3])
+    }
+
+    /// The range of a length that is given in percent.
+    pub(crate) fn percent_range(&self) -> [f64; 2] {
+        let max = f64::from(Length::MAX_PERCENT);
+        [if self.range.is_none_or(|[min, _]| min < 0.0) { -max } else { 0.0 }, max]
     }
 
     /// Checks a value's type and range.
@@ -140,8 +146,7 @@ impl Param {
             (Kind::Rate(_), Value::Rate(rate)) => within(&[*rate], range, ""),
             (Kind::Length, Value::Length(Length::Pixels(px))) => within(&[*px], range, "px"),
             (Kind::Length, Value::Length(Length::Percent(percent))) => {
-                let max = f64::from(Length::MAX_PERCENT);
-                within(&[*percent], [if range[0] < 0.0 { -max } else { 0.0 }, max], "%")
+                within(&[*percent], self.percent_range(), "%")
             }
             (Kind::Vec2, Value::Vec2(vector)) => within(&vector.to_array(), range, ""),
             (Kind::Vec3, Value::Vec3(vector)) => within(&vector.to_array(), range, ""),

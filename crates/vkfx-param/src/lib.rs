@@ -6,6 +6,7 @@
 mod declaration;
 mod kind;
 mod length;
+mod rounding;
 mod text;
 mod value;
 

@@ -31,6 +31,14 @@ impl Color {
         Some(Self(Vec4::from(rgba.to_be_bytes().map(|code| f32::from(code) / 255.0))))
     }
 
+    /// The colour that has this linear light and straight alpha. It is the inverse of
+    /// [`linear`](Self::linear).
+    pub fn from_linear(light: Vec4) -> Self {
+        // The curve's rounding would otherwise put white one step below 1.
+        let encode = |light| if light == 1.0 { light } else { encode_srgb(light) };
+        Self(light.truncate().map(encode).extend(light.w))
+    }
+
     /// The colour in linear light, with its alpha still straight.
     pub fn linear(self) -> Vec4 {
         self.0.truncate().map(decode_srgb).extend(self.0.w)

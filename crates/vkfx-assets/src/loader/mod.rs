@@ -1,5 +1,6 @@
 //! How the engine gets the files that effects and presets name.
 
+mod compiled;
 mod file_system;
 mod memory;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use compiled::CompiledEffect;
 pub use file_system::FileSystem;
 pub use memory::MemoryAssets;
 
@@ -37,6 +39,12 @@ pub trait AssetLoader: Send + Sync {
     /// Decodes a lookup table. By default, it parses the file as a `.cube`.
     fn lut(&self, path: &Path) -> Result<CubeLut, AssetError> {
         parse_cube(self, path)
+    }
+
+    /// The compiled effect that the host has registered under this path, if any. It is asked for before
+    /// the path is read as a shader's source.
+    fn compiled_effect(&self, _path: &Path) -> Option<CompiledEffect> {
+        None
     }
 
     /// Whether the path is a regular file, and not a folder, a pipe or a device. If nothing is

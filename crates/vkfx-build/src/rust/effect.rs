@@ -8,6 +8,10 @@ use vkfx_param::{Kind, Param, Value};
 use crate::header::Declaration;
 use crate::shader::ShaderFile;
 
+/// The methods of `Params` for an effect whose `cache` is a history.
+const HISTORY_ACCESS: &str = "fn history(&self) -> Option<&vkfx::History> { Some(&self.cache) }\n\
+    fn set_history(&mut self, history: vkfx::History) { self.cache = history; }\n";
+
 #[derive(Default)]
 struct Parts {
     enums: String,
@@ -37,6 +41,8 @@ pub fn effect(shader: &ShaderFile, has_history: bool, standby: &str) -> String {
     }
     let Parts { enums, members, defaults, params, getters, setters, pictures } = parts;
     let [pictures, pictures_mut] = pictures;
+    let holds_history = has_history || shader.header.cache.as_deref() == Some("vkfx::History");
+    let history = if holds_history { HISTORY_ACCESS } else { "" };
     let (label, blend) = (shader.label(), &shader.header.blend);
     format!(
         "{enums}#[doc = {about:?}]\n#[derive(Clone, Debug)]\npub struct {name} {{\n{members}}}\n\
@@ -56,7 +62,7 @@ pub fn effect(shader: &ShaderFile, has_history: bool, standby: &str) -> String {
          fn picture(&self, index: usize) -> Option<&vkfx::Source> {{\n\
          match index {{\n{pictures}_ => None }} }}\n\
          fn picture_mut(&mut self, index: usize) -> Option<&mut Option<vkfx::Source>> {{\n\
-         match index {{\n{pictures_mut}_ => None }} }}\n}}\n"
+         match index {{\n{pictures_mut}_ => None }} }}\n{history}}}\n"
     )
 }
 

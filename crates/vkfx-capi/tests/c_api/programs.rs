@@ -75,6 +75,15 @@ fn chains_are_built_changed_and_listed() {
 }
 
 #[test]
+fn looks_are_registered_blended_reloaded_and_measured() {
+    let prefix = Prefix::new();
+    fs::copy(format!("{ROOT}/tests/effects/effect_files/stored.vkfx"), prefix.path("stored.vkfx"))
+        .unwrap();
+    fs::write(prefix.path("disk.toml"), "version = 2\n[[stage]]\neffect = 'mine'").unwrap();
+    run(&mut prefix.build("crates/vkfx-capi/tests/c_api/looks.c", SHARED));
+}
+
+#[test]
 #[cfg(feature = "shader")]
 fn effects_come_from_source_files_and_from_compiled_ones() {
     let prefix = Prefix::new();

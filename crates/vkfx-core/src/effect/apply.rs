@@ -6,15 +6,15 @@ use std::path::PathBuf;
 
 use dyn_clone::DynClone;
 use glam::Vec3;
-use vkfx_assets::Assets;
+use vkfx_assets::{Assets, MemoryAssets};
 use vkfx_ir::Blend;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
 use super::arguments::Rare;
 use super::call::Standby;
-use super::{EffectError, Graph, Layer, Picture, Precision, Source};
+use super::{EffectError, Graph, Layer, Picture, Precision, Source, Transition};
 use crate::generated::calls;
-use crate::graph::{GraphError, Image, NeedsInput};
+use crate::graph::{GraphError, History, Image, NeedsInput};
 
 /// How much of an effect shows, and where.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,14 @@ pub trait Params {
     fn picture_mut(&mut self, _index: usize) -> Option<&mut Option<Source>> {
         None
     }
+
+    /// What the effect remembers from frame to frame, if anything.
+    fn history(&self) -> Option<&History> {
+        None
+    }
+
+    /// Replaces the effect's [`history`](Self::history), so that it carries on from another's.
+    fn set_history(&mut self, _history: History) {}
 }
 
 /// Turns parameters into the passes of a graph. An effect must be [`Clone`], so that chains can be cloned.
@@ -113,6 +121,17 @@ pub trait Effect: Params + DynClone + Send + Sync {
     /// If a file parameter refers to further files, the paths of that file and then of the others.
     fn files(&self) -> &[PathBuf] {
         &[]
+    }
+
+    /// How the parameter of this name gets from one value to another when two chains are blended.
+    fn transition(&self, _param: &str) -> Transition {
+        Transition::Interpolate
+    }
+
+    /// Whether the effect can be applied at partial opacity. One that cannot is switched on or off halfway
+    /// through a blend of two chains.
+    fn can_fade(&self) -> bool {
+        true
     }
 }
 
@@ -144,11 +163,14 @@ impl Graph {
         if self.graph.has_failed() {
             return input;
         }
+        let clamped = check(effect, &mix).is_err().then(|| clamp_rounding(effect, &mut mix));
+        let effect = clamped.as_deref().unwrap_or(effect);
+        let checked = if clamped.is_some() { check(effect, &mix) } else { Ok(()) };
         let info = effect.info();
         let blend = mix.blend.unwrap_or(info.blend);
         let outer_name = replace(&mut self.graph.scope.effect, info.name.into());
         let outer_height = replace(&mut self.picture_height, input.size().y);
-        let mut layer = check(effect, &mix).and_then(|()| effect.layer(self, input, blend));
+        let mut layer = checked.and_then(|()| effect.layer(self, input, blend));
         (self.graph.scope.effect, self.picture_height) = (outer_name, outer_height);
         if let Ok(layer) = &mut layer {
             let full_precision = self.settings.precision == Precision::Full;
@@ -216,6 +238,25 @@ fn check(effect: &dyn Effect, mix: &Mix) -> Result<(), EffectError> {
         check(param, effect.get(index))?;
     }
     check(&Mix::OPACITY, Value::Float(mix.opacity))
+}
+
+/// Returns a copy of the effect in which values that are a rounding error out of range are clamped, and
+/// clamps the opacity likewise.
+#[cold]
+fn clamp_rounding<'e>(effect: &(dyn Effect + 'e), mix: &mut Mix) -> Box<dyn Effect + 'e> {
+    if let Value::Float(opacity) = Mix::OPACITY.clamp_rounding(Value::Float(mix.opacity)) {
+        mix.opacity = opacity;
+    }
+    let (mut clamped, no_files) =
+        (dyn_clone::clone_box(effect), Assets::new(MemoryAssets::default()));
+    for (index, param) in effect.info().params.iter().enumerate() {
+        let value = effect.get(index);
+        if param.check(&value).is_err() {
+            // If the effect refuses the value, the old one stays, and the next check reports it.
+            let _ = clamped.set(index, param.clamp_rounding(value), &no_files);
+        }
+    }
+    clamped
 }
 
 /// Expresses a blend mode and an opacity as weights for `blended` in `blend.glsl`, so that one pipeline can

@@ -11,12 +11,14 @@ mod background;
 pub(crate) mod call;
 mod convert;
 mod layer;
+mod measure;
 mod picture;
 mod pointer;
 pub(crate) mod program;
 mod resources;
 mod settings;
 mod source;
+mod transition;
 
 use std::ops::Deref;
 
@@ -31,6 +33,7 @@ pub use pointer::Pointer;
 pub use program::LoadedEffect;
 pub use settings::{Precision, Settings};
 pub use source::Source;
+pub use transition::Transition;
 
 pub use crate::error::EffectError;
 use crate::graph::{GraphError, Image, PlanOptions, RenderGraph};

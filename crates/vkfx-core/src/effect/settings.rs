@@ -47,6 +47,9 @@ pub struct Settings {
     pub dither: bool,
     /// Whether neighbouring effects may share a dispatch.
     pub fusion: bool,
+    /// Whether effects report what they measure, such as the exposure, in
+    /// [`Report::measurements`](crate::engine::Report::measurements).
+    pub measurements: bool,
 }
 
 impl Default for Settings {
@@ -63,6 +66,7 @@ impl Default for Settings {
             white_nits: 203.0,
             dither: true,
             fusion: true,
+            measurements: false,
         }
     }
 }

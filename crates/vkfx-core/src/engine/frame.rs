@@ -236,6 +236,7 @@ impl<'e> Frame<'e> {
             queries,
             pass_names: plan.pass_names().take(timed_passes).collect(),
             downloads,
+            measured: plan.graph.measured.clone(),
         })
     }
 }

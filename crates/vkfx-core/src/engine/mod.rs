@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub use builder::PipelineBuilder;
 pub use frame::Frame;
-pub use report::{PassTiming, Report, Timing, Timings};
+pub use report::{Measurement, PassTiming, Report, Timing, Timings};
 
 use crate::Error;
 use crate::gpu::{Allocator, Device, HostDevice, Pipelines};

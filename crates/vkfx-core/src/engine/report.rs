@@ -1,10 +1,12 @@
 //! What comes back from a graph once it has run.
 
+use glam::{UVec2, Vec4};
 use vkfx_assets::Bitmap;
 
 use super::download::Download;
 use crate::Error;
 use crate::gpu::{Device, QueryRange};
+use crate::graph::MeasuredTexel;
 
 /// What an [`Engine`](crate::engine::Engine) times. Uploads and downloads are never counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +29,20 @@ pub struct Report {
     pub timings: Option<Timings>,
     /// Its readback images, in the order in which they were declared.
     pub downloads: Vec<Bitmap>,
+    /// What its effects measured, in the order in which they were applied. It is empty unless the graph had
+    /// [`Settings::measurements`](crate::Settings::measurements).
+    pub measurements: Vec<Measurement>,
+}
+
+/// Numbers that an effect computed on the device.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measurement {
+    /// What was measured, as the effect [named](crate::Graph::measurement) it.
+    pub name: &'static str,
+    /// The graph's [view](crate::Settings::view).
+    pub view: u32,
+    /// The numbers. The effect defines their meaning.
+    pub value: Vec4,
 }
 
 /// The GPU time of one graph.
@@ -55,6 +71,7 @@ pub(super) struct PendingReport {
     pub queries: Option<QueryRange>,
     pub pass_names: Vec<String>,
     pub downloads: Vec<Download>,
+    pub measured: Vec<MeasuredTexel>,
 }
 
 impl PendingReport {
@@ -73,7 +90,16 @@ impl PendingReport {
                 })
                 .collect(),
         });
-        let downloads = self.downloads.iter().map(Download::read).collect::<Result<_, _>>()?;
-        Ok(Report { frame: self.frame, timings, downloads })
+        let (mut downloads, mut measurements) = (Vec::new(), Vec::new());
+        for (index, download) in self.downloads.iter().enumerate() {
+            let bitmap = download.read()?;
+            match self.measured.iter().find(|texel| texel.download == index) {
+                Some(&MeasuredTexel { name, view, .. }) => {
+                    measurements.push(Measurement { name, view, value: bitmap.get(UVec2::ZERO) });
+                }
+                None => downloads.push(bitmap),
+            }
+        }
+        Ok(Report { frame: self.frame, timings, downloads, measurements })
     }
 }

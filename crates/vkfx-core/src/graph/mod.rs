@@ -33,7 +33,7 @@ pub(crate) use host_pass::Handles;
 pub use host_pass::{HostPass, PassContext};
 pub(crate) use node::{Command, ImageRole, KernelCall, Label, NeedsInput, Node, StepCall};
 pub(crate) use raster::{RasterPass, RasterShader, Sampling};
-pub(crate) use resource::{Backing, Shape, VirtualResource};
+pub(crate) use resource::{Backing, MeasuredTexel, Shape, VirtualResource};
 pub(crate) use shader::{Kernel, ParameterData, ShaderArguments, Step, Variant};
 pub(crate) use shader_ref::{ShaderOwner, ShaderRef};
 pub use state::{BufferState, ImageState};
@@ -66,6 +66,7 @@ pub struct RenderGraph {
     #[expect(clippy::vec_box, reason = "nodes arrive boxed, and are large")]
     pub(crate) nodes: Vec<Box<Node>>,
     pub(crate) data: ParameterData,
+    pub(crate) measured: Vec<MeasuredTexel>,
     /// Shaders that this frame does not run, but that other parameter values would run as separate passes.
     /// Their pipelines are built ahead, so that animating a parameter does not stall.
     pub(crate) standby: Vec<Variant>,
@@ -101,6 +102,7 @@ impl RenderGraph {
                 vectors: Vec::with_capacity(256),
                 lists: Vec::with_capacity(128),
             },
+            measured: Vec::new(),
             standby: Vec::with_capacity(16),
             owners: Vec::new(),
             largest_region: None,

@@ -55,6 +55,15 @@ impl Backing {
     }
 }
 
+/// A readback image that is reported as a measurement, and not among the host's downloads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MeasuredTexel {
+    pub name: &'static str,
+    pub view: u32,
+    /// Its position among the graph's readback images.
+    pub download: usize,
+}
+
 /// An image or a buffer as the graph declares it, with the accumulated requirements of its uses so far.
 #[derive(Clone, Debug)]
 pub(crate) struct VirtualResource {

@@ -74,14 +74,14 @@ impl Chain {
         self.stages.iter().filter_map(|stage| stage.name.as_deref())
     }
 
-    fn unused_name(&self, other: &Self, like: &str) -> String {
+    pub(super) fn unused_name(&self, other: &Self, like: &str) -> String {
         /// Leaves room for the number within the longest name.
         const STEM: usize = 48;
         let is_free = |new: &String| self.names().chain(other.names()).all(|name| name != new);
         (2..).map(|number| format!("{like:.STEM$}-{number}")).find(is_free).expect("numbers go on")
     }
 
-    fn rename(&mut self, old: &str, new: &str) {
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
         let replace = |name: &mut String| {
             if name == old {
                 new.clone_into(name);

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Vec4;
-use vkfx_param::{Color, Kind, Length, Param, Value};
+use vkfx_param::{Kind, Param, Value};
 
+use super::interpolate::between;
 use super::{Easing, MotionError};
 
 /// A parameter's value at one time.
@@ -31,21 +31,22 @@ pub struct Keyframes {
 impl Keyframes {
     pub(super) const MAX_TIME: f64 = 1e12;
 
-    pub(super) fn new(param: &Param, keys: Vec<Keyframe>) -> Result<Self, MotionError> {
+    pub(super) fn new(param: &Param, mut keys: Vec<Keyframe>) -> Result<Self, MotionError> {
         if !param.kind.is_gradual() {
             return Err(MotionError::Kind(param.kind.name()));
         }
-        // Give the parameter a default, so that `check` refuses an unset value.
+        // Give the parameter a default, so that it refuses an unset value.
         let required = Param { default: Some("".into()), ..param.clone() };
         let mut previous = f64::NEG_INFINITY;
-        for &Keyframe { time, ref value, .. } in &keys {
+        for &mut Keyframe { time, ref mut value, .. } in &mut keys {
             if !(-Self::MAX_TIME..=Self::MAX_TIME).contains(&time) {
                 return Err(MotionError::Time(time));
             }
             if time <= previous {
                 return Err(MotionError::Order(previous, time));
             }
-            required.check(value).map_err(|error| MotionError::Value(time, error))?;
+            *value =
+                required.accept(value.clone()).map_err(|error| MotionError::Value(time, error))?;
             previous = time;
         }
         (!keys.is_empty())
@@ -87,46 +88,10 @@ impl Keyframes {
         match (&self.keys[next.saturating_sub(1)], self.keys.get(next)) {
             (from, Some(to)) if next > 0 => {
                 let progress = to.easing.progress((time - from.time) / (to.time - from.time));
-                self.between(&from.value, &to.value, progress, height)
+                between([&from.value, &to.value], progress, height, self.range)
+                    .expect("`new` checked the types")
             }
             (held, _) => held.value.clone(),
-        }
-    }
-
-    fn between(&self, from: &Value, to: &Value, progress: f64, height: u32) -> Value {
-        let number = |a: f32, b: f32| lerp(a.into(), b.into(), progress) as f32;
-        match (from, to) {
-            (&Value::Int(a), &Value::Int(b)) => {
-                Value::Int(lerp(a.into(), b.into(), progress).round() as i32)
-            }
-            (&Value::Float(a), &Value::Float(b)) => Value::Float(number(a, b)),
-            (&Value::Rate(a), &Value::Rate(b)) => Value::Rate(lerp(a, b, progress)),
-            (&Value::Length(Length::Percent(a)), &Value::Length(Length::Percent(b))) => {
-                Value::Length(Length::Percent(number(a, b)))
-            }
-            (Value::Length(a), Value::Length(b)) => {
-                // A percentage may come to more pixels than the parameter takes.
-                let [min, max] = self.range.unwrap_or([f64::MIN, f64::MAX]);
-                let pixels = number(a.pixels(height), b.pixels(height));
-                Value::Length(Length::Pixels(pixels.clamp(min as f32, max as f32)))
-            }
-            (Value::Vec2(a), Value::Vec2(b)) => {
-                Value::Vec2(lerp_each(a.to_array(), b.to_array(), progress).into())
-            }
-            (Value::Vec3(a), Value::Vec3(b)) => {
-                Value::Vec3(lerp_each(a.to_array(), b.to_array(), progress).into())
-            }
-            (Value::Vec4(a), Value::Vec4(b)) => {
-                Value::Vec4(lerp_each(a.to_array(), b.to_array(), progress).into())
-            }
-            (Value::Color(Color(a)), Value::Color(Color(b))) => {
-                // Weighted by alpha, so that a transparent end lends no colour to the fade.
-                let alpha = number(a.w, b.w);
-                let share = if alpha > 0.0 { progress * f64::from(b.w / alpha) } else { progress };
-                let mixed = Vec4::from(lerp_each(a.to_array(), b.to_array(), share));
-                Value::Color(Color(mixed.with_w(alpha)))
-            }
-            _ => unreachable!("`new` checked the types"),
         }
     }
 
@@ -156,15 +121,6 @@ impl Keyframes {
 
 fn rate(value: &Value) -> f64 {
     if let Value::Rate(rate) = value { *rate } else { 0.0 }
-}
-
-/// Interpolates linearly, and clamps so that rounding never takes the result beyond either end.
-fn lerp(from: f64, to: f64, progress: f64) -> f64 {
-    (from + (to - from) * progress).max(from.min(to)).min(from.max(to))
-}
-
-fn lerp_each<const N: usize>(from: [f32; N], to: [f32; N], progress: f64) -> [f32; N] {
-    std::array::from_fn(|i| lerp(from[i].into(), to[i].into(), progress) as f32)
 }
 
 impl fmt::Display for Keyframes {

@@ -1,20 +1,26 @@
 //! Effects chosen by name at run time, with parameters given as text.
 
 mod apply;
+mod blend;
 mod branches;
 mod common;
 mod easing;
 mod entry;
+mod find;
+mod interpolate;
 mod keyframes;
+mod matching;
 mod motion;
 mod reload;
 mod stage;
+mod typed;
 
 use vkfx_assets::Assets;
 use vkfx_param::{UnknownName, ValueError};
 
 use crate::default_assets;
 
+pub use blend::{Blender, Volume};
 pub use branches::BranchError;
 pub use easing::Easing;
 pub use entry::Entry;
@@ -45,6 +51,14 @@ pub enum ChainError {
     NoValue(String),
     #[error("`{0}` is a value with no parameter; write `NAME={0}`")]
     NoName(String),
+    #[error(transparent)]
+    UnknownStage(UnknownName),
+    #[error("{effect}: parameter `{name}` is a {kind}, not a {wanted}")]
+    Kind { effect: String, name: String, kind: &'static str, wanted: &'static str },
+    #[error("the weight of volume {volume}: {error}")]
+    Weight { volume: usize, error: ValueError },
+    #[error("blending needs the picture's height, and it is 0")]
+    NoHeight,
 }
 
 /// Effects to apply one after another.

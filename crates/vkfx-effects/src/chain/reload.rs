@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use vkfx_assets::OpenError;
 use vkfx_param::{Value, ValueError};
 
+use super::matching::partners;
 use super::{Chain, ChainError, Entry, Stage};
 
 impl Stage {
@@ -43,6 +44,13 @@ impl Stage {
         }
         *self = fresh;
         Ok(())
+    }
+
+    /// Takes over the history of a stage that has the same effect.
+    pub(super) fn keep_history(&mut self, earlier: &Self) {
+        if let Some(history) = earlier.effect.history() {
+            self.effect.set_history(history.clone());
+        }
     }
 
     /// Copies the setting of parameter `index` of `tuned` into this stage, but only if this stage's setting
@@ -88,7 +96,8 @@ impl Chain {
     /// applied to `self`. Where both the file and the user changed a value, the file wins.
     ///
     /// Stages are matched by effect, and by their order among the stages with that effect. The result has
-    /// the file's order, followed by the stages that only `tuned` has.
+    /// the file's order, followed by the stages that only `tuned` has. It
+    /// [keeps the history](Self::keep_history) of `tuned`.
     pub fn keep_tuning(&mut self, before: &Self, tuned: &Self) {
         let matches: Vec<_> = (0..self.stages.len())
             .map(|i| (self.counterpart(i, before), self.counterpart(i, tuned)))
@@ -109,14 +118,25 @@ impl Chain {
             Some(stage)
         };
         self.stages = self.stages.drain(..).zip(matches).filter_map(merge).chain(added).collect();
+        self.keep_history(tuned);
+    }
+
+    /// Makes this chain carry on from an `earlier` one, such as the same preset before it was reloaded: its
+    /// stages take over the adapted exposure, the persistent buffers and any other history.
+    ///
+    /// Stages with the same effect are matched by `name`, and otherwise by their order. A stage that has no
+    /// match keeps its own history.
+    pub fn keep_history(&mut self, earlier: &Self) {
+        let partners = partners(&self.stages, &earlier.stages, Stage::has_effect_of);
+        for (stage, partner) in self.stages.iter_mut().zip(partners) {
+            partner.into_iter().for_each(|index| stage.keep_history(&earlier.stages[index]));
+        }
     }
 
     /// Returns the stage of `other` that corresponds to stage `index` of this chain.
     fn counterpart<'o>(&self, index: usize, other: &'o Self) -> Option<&'o Stage> {
         let stage = &self.stages[index];
-        let is_alike = |to: &&Stage| {
-            to.info().name == stage.info().name && to.files().first() == stage.files().first()
-        };
+        let is_alike = |to: &&Stage| to.has_effect_of(stage);
         other
             .stages
             .iter()

@@ -34,7 +34,7 @@ pub struct Stage {
     /// Loads the files that the stage's parameters name. It starts as [`default_assets`].
     pub assets: Assets,
     /// The animated parameters, keyed by their index in [`params`](Self::params).
-    motions: BTreeMap<usize, Motion>,
+    pub(super) motions: BTreeMap<usize, Motion>,
     /// As in [`EffectFile::files`].
     files: Option<Arc<[PathBuf]>>,
 }
@@ -80,16 +80,21 @@ impl Stage {
     }
 
     /// Like [`open`](Self::open), with a host's loader for the shader and for the files that parameters
-    /// name.
+    /// name. A bare name that no built-in effect has may also be a compiled effect in the loader.
     pub fn open_from(assets: &Assets, name_or_file: &str) -> Result<Self, ChainError> {
         Self::open_in(assets, Path::new(""), name_or_file)
     }
 
     pub(crate) fn open_in(assets: &Assets, folder: &Path, word: &str) -> Result<Self, ChainError> {
         if Self::names_a_file(word) {
-            Self::load_from(assets, &folder.join(word))
-        } else {
-            Ok(Self { assets: assets.clone(), ..Self::named(word)? })
+            return Self::load_from(assets, &folder.join(word));
+        }
+        match Self::named(word) {
+            Ok(stage) => Ok(Self { assets: assets.clone(), ..stage }),
+            Err(_) if assets.compiled_effect(word.as_ref()).is_some() => {
+                Self::load_from(assets, word.as_ref())
+            }
+            Err(unknown) => Err(unknown),
         }
     }
 
@@ -162,11 +167,11 @@ impl Stage {
         }
     }
 
-    /// Sets a parameter to a value, which must have its type and be in its range. This removes any
-    /// animation.
+    /// Sets a parameter to a value, which must have its type and be in its range, up to a
+    /// [rounding error](Param::clamp_rounding). This removes any animation.
     pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), ChainError> {
         let (index, param) = self.find(name)?;
-        self.fix(index, param.check(&value).map(|()| value))
+        self.fix(index, param.accept(value))
     }
 
     /// Makes a number, length, vector or colour move through keyframes, in order of time.
@@ -225,7 +230,7 @@ impl Stage {
         index.checked_sub(self.info().params.len()).map(|index| Common::ALL[index])
     }
 
-    fn value(&self, index: usize) -> Value {
+    pub(super) fn value(&self, index: usize) -> Value {
         self.common(index).map_or_else(|| self.effect.get(index), |common| common.get(self))
     }
 
@@ -255,7 +260,7 @@ impl Stage {
     }
 
     /// The names of the effect and of parameter `index`, for an error message.
-    fn names(&self, index: usize) -> (String, String) {
+    pub(super) fn names(&self, index: usize) -> (String, String) {
         (self.info().name.into(), self.params().nth(index).map_or("", |param| &param.name).into())
     }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use vkfx_assets::{Assets, OpenError};
 use vkfx_core::Effect;
 use vkfx_core::effect::LoadedEffect;
-use vkfx_ir::{CompiledError, Program};
+use vkfx_ir::{CompiledError, Diagnostic, Program};
 
 use crate::default_assets;
 
@@ -28,8 +28,18 @@ impl EffectFile {
         Self::open_from(default_assets(), path)
     }
 
-    /// Like [`open`](Self::open), with a host's loader for the shader and for the files that it names.
+    /// Like [`open`](Self::open), with a host's loader for the shader and for the files that it names. If the
+    /// loader has a [compiled effect](vkfx_assets::AssetLoader::compiled_effect) under the path, that is
+    /// loaded instead, which needs no compiler.
     pub fn open_from(assets: &Assets, path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        if let Some(compiled) = assets.compiled_effect(path.as_ref()) {
+            let files = vec![path.as_ref().to_owned()];
+            // SAFETY: only unsafe code can make a `CompiledEffect`, by making the same promise.
+            return match unsafe { Self::from_compiled(compiled.bytes()) } {
+                Ok(file) => Ok(Self { files, ..file }),
+                Err(error) => Err(OpenError::new(Diagnostic::new(&files[0], error), &files)),
+            };
+        }
         cfg_select! {
             feature = "shader" => with_sources(assets, |sources| {
                 let effect = recognise::effect(path.as_ref(), sources)?;
@@ -49,8 +59,8 @@ impl EffectFile {
     }
 
     /// Loads the effect that `vkfx compile` stored in these bytes. It needs no compiler, and fuses like any
-    /// other effect. Effect names and presets never reach this function, so untrusted input cannot make a
-    /// program load compiled SPIR-V.
+    /// other effect. Effect names and presets reach only the compiled effects that a host has
+    /// [registered](vkfx_assets::CompiledEffect), so untrusted input cannot supply SPIR-V of its own.
     ///
     /// # Safety
     /// The bytes are from a source that is trusted as the program's own code is, because the driver
@@ -77,6 +87,6 @@ pub(crate) fn with_sources<T>(
 
 #[cfg(not(feature = "shader"))]
 pub(crate) fn no_compiler(_: &Assets, path: &Path) -> OpenError {
-    let error = vkfx_ir::Diagnostic::new(path, "compiling a shader needs the `shader` feature");
+    let error = Diagnostic::new(path, "compiling a shader needs the `shader` feature");
     OpenError::new(error, &[path.into()])
 }

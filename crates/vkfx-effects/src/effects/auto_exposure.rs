@@ -2,6 +2,7 @@
 //! gain.
 
 use glam::{UVec2, uvec2, vec2};
+use vkfx_core::engine::Report;
 use vkfx_core::{Blend, Effect, EffectError, Format, Graph, Layer, Layout, Picture};
 
 use super::AutoExposure;
@@ -10,6 +11,31 @@ use crate::generated::calls;
 const HISTOGRAM: UVec2 = uvec2(calls::ExposureHistogram::BINS, calls::ExposureHistogram::ROWS);
 /// The smallest fraction of the picture that `ignore_dark` and `ignore_bright` may leave for the mean.
 const MIN_COUNTED: f32 = 0.001;
+/// The name under which the gain is reported.
+const MEASUREMENT: &str = "exposure";
+
+/// The exposure that an [`AutoExposure`] arrived at in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exposure {
+    /// The graph's [view](vkfx_core::Settings::view).
+    pub view: u32,
+    /// The factor by which the effect multiplies light, before its opacity and mask.
+    pub gain: f32,
+}
+
+impl Exposure {
+    /// The exposure of each `auto-exposure` that a graph applied, in order. The graph must have had
+    /// [`Settings::measurements`](vkfx_core::Settings::measurements).
+    pub fn all_in(report: &Report) -> impl Iterator<Item = Self> {
+        let ours = report.measurements.iter().filter(|measured| measured.name == MEASUREMENT);
+        ours.map(|measured| Self { view: measured.view, gain: measured.value.x })
+    }
+
+    /// The gain in stops.
+    pub fn stops(self) -> f32 {
+        self.gain.log2()
+    }
+}
 
 impl Effect for AutoExposure {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
@@ -46,6 +72,9 @@ impl Effect for AutoExposure {
             metered: g.only_fetched(metered),
         };
         g.compute("meter", meter, UVec2::ONE);
+        if let Some(report) = g.measurement(MEASUREMENT) {
+            g.compute("report", calls::ExposureReport { metered, report }, UVec2::ONE);
+        }
         Ok(g.step_layer("", calls::AutoExposureShader { params: self, metered }))
     }
 }

@@ -2,11 +2,15 @@
 
 use glam::Vec3;
 use vkfx_assets::LutTable;
+use vkfx_core::effect::Transition;
 use vkfx_core::shader::Rare;
 use vkfx_core::{Blend, Effect, EffectError, Graph, Layer, Picture, Precision};
 
 use super::{Lut, LutValues};
 use crate::generated::calls;
+
+/// The brightness that a PQ value of 1 stands for.
+const PQ_PEAK_NITS: f32 = 10_000.0;
 
 impl Effect for Lut {
     fn layer(&self, g: &mut Graph, _: Picture, _: Blend) -> Result<Layer, EffectError> {
@@ -16,7 +20,13 @@ impl Effect for Lut {
         let domain = |table: Option<&LutTable>| table.map_or([Vec3::ZERO; 2], LutTable::to_unit);
         let lut = calls::LutShader {
             params: self,
-            on_light: Rare(self.values == LutValues::Linear),
+            on_light: Rare(self.values != LutValues::Srgb),
+            // A shaper clips, so it must not run without a table.
+            shaped: Rare(
+                self.file.is_some() && matches!(self.values, LutValues::Log | LutValues::Pq),
+            ),
+            is_pq: self.values == LutValues::Pq,
+            white: g.settings().white_nits / PQ_PEAK_NITS,
             has_curves: Rare(curves.is_some()),
             curve_size: size(curves),
             curve_domain: domain(curves),
@@ -29,5 +39,9 @@ impl Effect for Lut {
             cube: cube.map(|table| g.bitmap(if is_half { table.half() } else { &table.full })),
         };
         Ok(g.step_layer("", lut))
+    }
+
+    fn transition(&self, _: &str) -> Transition {
+        Transition::CrossFade
     }
 }

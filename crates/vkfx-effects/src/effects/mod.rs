@@ -32,6 +32,7 @@ mod tonemap;
 mod vignette;
 
 pub use crate::generated::effects::*;
+pub use auto_exposure::Exposure;
 pub use contour_trails::TrailCache;
 pub use ray_march::RayMarchScene;
 pub use scanner_pulse::Scanner;

@@ -1,6 +1,7 @@
 //! Resamples the picture to a new size, with one pass for each axis.
 
 use glam::{DVec2, IVec2, UVec2};
+use vkfx_core::effect::Transition;
 use vkfx_core::shader::groups;
 use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Layout, Picture, Scene};
 
@@ -13,6 +14,14 @@ const WINDOW: u32 = 6;
 const MAX_PIXELS: u32 = 1 << 28;
 
 impl Effect for Resize {
+    fn transition(&self, _: &str) -> Transition {
+        Transition::Switch
+    }
+
+    fn can_fade(&self) -> bool {
+        false
+    }
+
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let size = self.size_for(input.size());
         if Graph::check_size(size).is_err() || size.element_product() > MAX_PIXELS {

@@ -7,14 +7,14 @@ mod write;
 
 use std::path::Path;
 
-use vkfx_assets::find_word;
+use vkfx_assets::{Assets, find_word};
 
 pub use error::{PresetError, PresetProblem};
 pub use write::quote;
 
 use vkfx_core::{Format, Precision, Settings, Space};
 
-use crate::Chain;
+use crate::{Chain, default_assets};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -112,15 +112,26 @@ impl Preset {
 
     /// The built-in preset of this name.
     pub fn named(name: &str) -> Result<Self, PresetError> {
+        Self::named_from(default_assets(), name)
+    }
+
+    fn named_from(assets: &Assets, name: &str) -> Result<Self, PresetError> {
         let index = find_word("preset", name, Self::names()).map_err(PresetError::UnknownName)?;
-        Self::parse(BUILT_IN[index].1, name)
+        Self::parse_from(assets, BUILT_IN[index].1, name)
     }
 
     /// A built-in preset if the word has no folder and no extension, and otherwise a file.
     pub fn open(name_or_file: impl AsRef<Path>) -> Result<Self, PresetError> {
+        Self::open_from(default_assets(), name_or_file)
+    }
+
+    /// Like [`open`](Self::open), with a host's loader for the preset and for the files that it names.
+    pub fn open_from(assets: &Assets, name_or_file: impl AsRef<Path>) -> Result<Self, PresetError> {
         let path = name_or_file.as_ref();
         let is_name = |word: &&str| !word.contains(|c| c == '.' || std::path::is_separator(c));
-        path.to_str().filter(is_name).map_or_else(|| Self::load(path), Self::named)
+        path.to_str()
+            .filter(is_name)
+            .map_or_else(|| Self::load_from(assets, path), |name| Self::named_from(assets, name))
     }
 
     /// [Appends](Chain::append) another preset's chain, and takes from it the settings that are unset here.

@@ -80,6 +80,14 @@ impl Params for LoadedEffect {
         Ok(())
     }
 
+    fn history(&self) -> Option<&History> {
+        Some(&self.history)
+    }
+
+    fn set_history(&mut self, history: History) {
+        self.history = history;
+    }
+
     fn picture(&self, index: usize) -> Option<&Source> {
         self.pictures.get(index)?.as_ref()
     }

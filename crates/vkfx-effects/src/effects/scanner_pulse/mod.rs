@@ -8,6 +8,7 @@ use vkfx_param::Cycle;
 
 pub use scanner::Scanner;
 
+use vkfx_core::effect::Transition;
 use vkfx_core::shader::Rare;
 use vkfx_core::{Blend, Effect, EffectError, Graph, Layer, Picture, Settings};
 
@@ -56,6 +57,12 @@ impl Effect for ScannerPulse {
             depth,
         };
         Ok(g.step_layer("", pulse).sparing_background())
+    }
+
+    fn transition(&self, param: &str) -> Transition {
+        // Both scale the time, so the shell would race through the scene while they changed.
+        let scales_time = matches!(param, "speed" | "max_distance");
+        if scales_time { Transition::Switch } else { Transition::Interpolate }
     }
 }
 

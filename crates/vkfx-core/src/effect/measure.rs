@@ -1,0 +1,22 @@
+//! Numbers that effects compute on the device and report to the host.
+
+use glam::UVec2;
+use vkfx_assets::Layout;
+
+use super::Graph;
+use crate::graph::{Backing, Image, MeasuredTexel};
+
+impl Graph {
+    /// One texel of four floats for an effect to write, which comes back under this name in
+    /// [`Report::measurements`](crate::engine::Report::measurements). It is `None` unless the host has asked
+    /// for [`Settings::measurements`](crate::Settings::measurements).
+    pub fn measurement(&mut self, name: &'static str) -> Option<Image> {
+        if !self.settings.measurements {
+            return None;
+        }
+        let backings = self.graph.resources.iter().map(|resource| &resource.backing);
+        let download = backings.filter(|backing| matches!(backing, Backing::Readback(_))).count();
+        self.graph.measured.push(MeasuredTexel { name, view: self.settings.view, download });
+        Some(self.readback_image(UVec2::ONE, Layout::FLOAT))
+    }
+}
