@@ -149,7 +149,7 @@ fn two_tables_cross_fade_in_one_pass() {
     let assets = Assets::new(tables);
     let [a, b] = ["file=a", "file=b"].map(|file| {
         let mut chain = Chain::default();
-        for word in ["lut", file, "values=linear"] {
+        for word in ["lut", file, "values=linear", "input=@input", "name=x", "grade", "input=@x"] {
             chain.push_word_from(&assets, word).unwrap();
         }
         chain
@@ -163,7 +163,7 @@ fn two_tables_cross_fade_in_one_pass() {
     let result = mixed.apply(&mut g, picture);
     g.download(result, white.layout());
     assert_eq!(Plan::new(&g).unwrap().pass_names().filter(|name| name.contains("lut")).count(), 1);
-    assert_eq!(applied(&blend_at(0.0, &a, &[(&a, 0.25)])), [("lut", 1.0)]);
+    assert_eq!(applied(&blend_at(0.0, &a, &[(&a, 0.25)])), [("lut", 1.0), ("grade", 1.0)]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Merged {
     /// Blends towards another chain.
     pub fn add(&mut self, other: &Chain, weight: f64) {
         let mut other = self.moment.snapshot(other);
-        let mut partners = partners(&other.stages, &self.chain.stages, Stage::blends_with);
+        let mut partners = partners(&other.stages, &self.chain.stages, Stage::has_params_of);
         uncross(&mut partners);
         self.separate_names(&mut other, &partners);
 
@@ -40,7 +40,11 @@ impl Merged {
             used = next_pair;
             match partners[index].and_then(|_| ours.next()) {
                 Some(stage) => {
-                    self.mix(stage, &theirs, weight);
+                    if stage.0.blends_with(&theirs) {
+                        self.mix(stage, &theirs, weight);
+                    } else {
+                        self.cross_fade(stage, theirs, weight);
+                    }
                     used += 1;
                 }
                 None => {
@@ -84,6 +88,19 @@ impl Merged {
             stage.input = None;
         }
         self.push(stage, presence);
+    }
+
+    /// Adds both stages of a pair. Together they take the place of one: the first reads the `input`, and
+    /// the second has the `name`.
+    fn cross_fade(&mut self, (mut ours, presence): (Stage, f64), mut theirs: Stage, weight: f64) {
+        let their_input = theirs.input.take();
+        if weight >= 0.5 {
+            ours.input = their_input;
+        }
+        theirs.name = ours.name.take().or(theirs.name);
+        let their_presence = weight * presence_of(&theirs);
+        self.push(ours, presence * (1.0 - weight));
+        self.push(theirs, their_presence);
     }
 
     fn mix(&mut self, (mut stage, presence): (Stage, f64), theirs: &Stage, weight: f64) {

@@ -60,13 +60,13 @@ impl Moment {
 }
 
 impl Stage {
-    /// Whether one application of the effect can stand for both stages.
+    /// Whether one application of the effect can stand for both stages, which have the same parameters.
     pub(super) fn blends_with(&self, other: &Self) -> bool {
         let cross_fades = |(index, param): (usize, &Param)| {
             self.effect.transition(&param.name) == Transition::CrossFade
                 && self.effect.get(index) != other.effect.get(index)
         };
-        self.has_params_of(other) && !self.info().params.iter().enumerate().any(cross_fades)
+        !self.info().params.iter().enumerate().any(cross_fades)
     }
 
     /// Moves every parameter a share of the way to its value in a stage that this one blends with.
