@@ -4,7 +4,7 @@ use glam::UVec2;
 use vkfx_assets::Layout;
 
 use super::Graph;
-use crate::graph::{Backing, Image, MeasuredTexel};
+use crate::graph::{Image, MeasuredTexel};
 
 impl Graph {
     /// One texel of four floats for an effect to write, which comes back under this name in
@@ -14,9 +14,9 @@ impl Graph {
         if !self.settings.measurements {
             return None;
         }
-        let backings = self.graph.resources.iter().map(|resource| &resource.backing);
-        let download = backings.filter(|backing| matches!(backing, Backing::Readback(_))).count();
-        self.graph.measured.push(MeasuredTexel { name, view: self.settings.view, download });
-        Some(self.readback_image(UVec2::ONE, Layout::FLOAT))
+        let image = self.readback_image(UVec2::ONE, Layout::FLOAT);
+        self.graph.resources[image.index()].measured =
+            Some(MeasuredTexel { name, view: self.settings.view });
+        Some(image)
     }
 }

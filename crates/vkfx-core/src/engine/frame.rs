@@ -236,7 +236,10 @@ impl<'e> Frame<'e> {
             queries,
             pass_names: plan.pass_names().take(timed_passes).collect(),
             downloads,
-            measured: plan.graph.measured.clone(),
+            measured: (plan.graph.resources.iter())
+                .filter(|resource| matches!(resource.backing, Backing::Readback(_)))
+                .map(|resource| resource.measured)
+                .collect(),
         })
     }
 }

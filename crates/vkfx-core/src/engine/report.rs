@@ -71,7 +71,8 @@ pub(super) struct PendingReport {
     pub queries: Option<QueryRange>,
     pub pass_names: Vec<String>,
     pub downloads: Vec<Download>,
-    pub measured: Vec<MeasuredTexel>,
+    /// For each download, its label if it is a measurement.
+    pub measured: Vec<Option<MeasuredTexel>>,
 }
 
 impl PendingReport {
@@ -91,10 +92,10 @@ impl PendingReport {
                 .collect(),
         });
         let (mut downloads, mut measurements) = (Vec::new(), Vec::new());
-        for (index, download) in self.downloads.iter().enumerate() {
+        for (download, measured) in self.downloads.iter().zip(&self.measured) {
             let bitmap = download.read()?;
-            match self.measured.iter().find(|texel| texel.download == index) {
-                Some(&MeasuredTexel { name, view, .. }) => {
+            match *measured {
+                Some(MeasuredTexel { name, view }) => {
                     measurements.push(Measurement { name, view, value: bitmap.get(UVec2::ZERO) });
                 }
                 None => downloads.push(bitmap),

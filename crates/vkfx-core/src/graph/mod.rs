@@ -66,7 +66,6 @@ pub struct RenderGraph {
     #[expect(clippy::vec_box, reason = "nodes arrive boxed, and are large")]
     pub(crate) nodes: Vec<Box<Node>>,
     pub(crate) data: ParameterData,
-    pub(crate) measured: Vec<MeasuredTexel>,
     /// Shaders that this frame does not run, but that other parameter values would run as separate passes.
     /// Their pipelines are built ahead, so that animating a parameter does not stall.
     pub(crate) standby: Vec<Variant>,
@@ -102,7 +101,6 @@ impl RenderGraph {
                 vectors: Vec::with_capacity(256),
                 lists: Vec::with_capacity(128),
             },
-            measured: Vec::new(),
             standby: Vec::with_capacity(16),
             owners: Vec::new(),
             largest_region: None,

@@ -55,13 +55,11 @@ impl Backing {
     }
 }
 
-/// A readback image that is reported as a measurement, and not among the host's downloads.
+/// Labels a readback image that is reported as a measurement, and not among the host's downloads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MeasuredTexel {
     pub name: &'static str,
     pub view: u32,
-    /// Its position among the graph's readback images.
-    pub download: usize,
 }
 
 /// An image or a buffer as the graph declares it, with the accumulated requirements of its uses so far.
@@ -86,6 +84,8 @@ pub(crate) struct VirtualResource {
     /// If this image is the result of an import: the original image, before conversion to the working
     /// space.
     pub decoded_from: Option<Image>,
+    /// If this readback image is a measurement: how to report it.
+    pub measured: Option<MeasuredTexel>,
     /// Whether any node so far writes the resource.
     pub written: bool,
     /// Whether any node so far reads the resource.
@@ -106,6 +106,7 @@ impl VirtualResource {
             is_table: false,
             upside_down: false,
             decoded_from: None,
+            measured: None,
             written,
             read,
         }
