@@ -51,6 +51,16 @@ fn exposures_are_reported_on_request_and_apart_from_downloads() {
 }
 
 #[test]
+fn a_stage_that_does_not_show_reports_nothing() {
+    let hidden =
+        chain("auto-exposure opacity=0 auto-exposure enabled=false auto-exposure target=0.09");
+    let report =
+        run(&mut gpu(), &hidden, Settings { measurements: true, ..full_precision_at(0.0) }, 0.045);
+    assert_eq!((report.measurements.len(), report.downloads.len()), (1, 2));
+    assert!((Exposure::all_in(&report).next().unwrap().stops() - 1.0).abs() < 1e-3);
+}
+
+#[test]
 fn a_reloaded_chain_keeps_its_exposure() {
     let (mut gpu, first) = (gpu(), chain(ADAPTING));
     assert!((stops(&mut gpu, &first, 0.0, 0.045) - 2.0).abs() < 1e-3);

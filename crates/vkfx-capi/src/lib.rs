@@ -20,7 +20,9 @@ pub mod image;
 pub mod looks;
 pub mod params;
 pub mod reports;
+pub mod services;
 pub mod settings;
+pub mod states;
 pub mod units;
 pub mod view;
 

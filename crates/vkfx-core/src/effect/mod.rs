@@ -18,6 +18,7 @@ pub(crate) mod program;
 mod resources;
 mod settings;
 mod source;
+mod switched_off;
 mod transition;
 
 use std::ops::Deref;
@@ -53,6 +54,7 @@ pub struct Graph {
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
     picture_height: u32,
     untouched_background: Option<background::UntouchedBackground>,
+    switched_off: Vec<switched_off::SwitchedOff>,
 }
 
 impl Default for Graph {
@@ -102,6 +104,7 @@ impl Graph {
             follows_pointer: false,
             picture_height: 0,
             untouched_background: None,
+            switched_off: Vec::new(),
         }
     }
 

@@ -24,7 +24,7 @@ use ash::vk;
 use glam::{UVec2, Vec2};
 use vkfx_assets::{Bitmap, Layout};
 
-use handle::GraphId;
+pub(crate) use handle::GraphId;
 pub use handle::{Buffer, Image};
 pub use history::History;
 pub(crate) use history::HistoryId;
@@ -58,7 +58,7 @@ pub(crate) struct PlanOptions {
 /// Adding to a graph never fails. The graph remembers the first mistake, and planning reports that.
 #[derive(Debug)]
 pub struct RenderGraph {
-    id: GraphId,
+    pub(crate) id: GraphId,
     pub(crate) options: PlanOptions,
     /// Every image and buffer. An [`Image`] or [`Buffer`] handle is an index into this list.
     pub(crate) resources: Vec<VirtualResource>,
@@ -110,6 +110,11 @@ impl RenderGraph {
             overwrites: 0,
             error: None,
         }
+    }
+
+    /// A graph with no work, in which this graph's handles are valid. It is never planned.
+    pub(crate) fn without_nodes(&self) -> Self {
+        Self { id: self.id, resources: self.resources.clone(), ..Self::new(self.options) }
     }
 
     /// Checks that each side is between 1 and [`MAX_SIDE`](Self::MAX_SIDE).
