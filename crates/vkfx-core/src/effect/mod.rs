@@ -11,6 +11,7 @@ mod background;
 pub(crate) mod call;
 mod convert;
 mod layer;
+mod measure;
 mod picture;
 mod pointer;
 pub(crate) mod program;
@@ -18,6 +19,7 @@ mod resources;
 mod settings;
 mod source;
 mod switched_off;
+mod transition;
 
 use std::ops::Deref;
 
@@ -32,6 +34,7 @@ pub use pointer::Pointer;
 pub use program::LoadedEffect;
 pub use settings::{Precision, Settings};
 pub use source::Source;
+pub use transition::Transition;
 
 pub use crate::error::EffectError;
 use crate::graph::{GraphError, Image, PlanOptions, RenderGraph};
