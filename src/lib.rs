@@ -29,9 +29,10 @@ pub use vkfx_core::{
     Allocation, Allocator, Alpha, Bitmap, Blend, Buffer, BufferState, Camera, ClipY, ClipZ,
     ColorSpace, CubeLut, Curve, Curves, Effect, EffectError, Engine, Error, Features, Format,
     Frame, Graph, History, HostBuffer, HostDevice, HostImage, HostPass, Image, ImageDesc,
-    ImageState, Layer, Layout, MemoryKind, MemoryRequest, Options, Params, PassContext, Picture,
-    PipelineBuilder, Plan, Precision, Region, Scene, Settings, Source, Space, Standalone, Timing,
-    Timings, devices,
+    ImageState, Layer, Layout, MemoryKind, MemoryRequest, MotionVectors, NormalEncoding,
+    NormalSpace, Normals, Options, Params, PassContext, Picture, PipelineBuilder, Plan, Precision,
+    Region, Scene, SceneData, Settings, Source, Space, Standalone, Timing, Timings, UpAxis,
+    devices,
 };
 pub use vkfx_core::{ash, assets, effect, engine, gpu, graph, ir, param, plan, shader, standalone};
 pub use vkfx_effects::{Chain, EffectFile, Stage, chain, default_assets, effects};

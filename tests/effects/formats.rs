@@ -20,7 +20,8 @@ fn flat(layout: Layout, value: Vec4) -> Bitmap {
 fn the_device_and_the_cpu_agree_on_each_formats_channels() {
     use Format::*;
     let formats = [R8, R16, RF16, RF32, Rg8, Rg16, RgF16, RgF32, Rgba8, Rgba16, Rgb10A2, Rg11B10F];
-    for format in formats {
+    let signed = [R8Snorm, Rg8Snorm, Rgba8Snorm, R16Snorm, Rg16Snorm, Rgba16Snorm];
+    for format in formats.into_iter().chain(signed) {
         let layout = Layout::new(format, ColorSpace::Linear, Alpha::Premultiplied);
         let stored = flat(layout, vec4(0.2, 0.4, 0.8, 1.0));
         let as_floats = converted(&stored, Layout::FLOAT);

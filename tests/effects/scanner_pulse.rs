@@ -175,10 +175,6 @@ fn says_what_is_wrong() {
     };
     assert!(error(hard(), None, true).starts_with("scanner-pulse: it needs depth"));
     assert!(error(hard(), Some(SIZE), false).starts_with("scanner-pulse: it needs a camera"));
-    assert_eq!(
-        error(hard(), Some(uvec2(4, 3)), true),
-        "the depth is 4x3, but the picture is 128x81"
-    );
     for count in [3, 260] {
         let listed = ScannerPulse { pulses: Some(vec![1.0; count].into()), ..hard() };
         assert!(error(listed, Some(SIZE), true).ends_with(&format!("not {count} numbers")));

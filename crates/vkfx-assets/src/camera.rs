@@ -95,6 +95,25 @@ impl Camera {
         (rays * (away / (rays * dvec3(0.5, 0.5, 1.0)).length())).as_mat3()
     }
 
+    /// The matrix from this camera's screen coordinates to the homogeneous screen coordinates at which
+    /// `other` sees the same point. The result's w is positive if the point is in front of `other`.
+    pub fn reprojection_to(&self, other: &Self) -> Mat4 {
+        // The two poses are combined first, in f64, so that cameras far from the origin lose nothing.
+        let view_to_view = other.view_to_world.as_dmat4().inverse() * self.view_to_world.as_dmat4();
+        let view_to_screen = other.screen_to_view.as_dmat4().inverse();
+        (view_to_screen * view_to_view * self.screen_to_view.as_dmat4()).as_mat4()
+    }
+
+    /// The same camera in a world whose coordinates are those of this one's, multiplied by `rotation`.
+    pub fn in_rotated_world(&self, rotation: Mat3) -> Self {
+        let rotation = Mat4::from_mat3(rotation);
+        Self {
+            world_to_screen: self.world_to_screen * rotation.transpose(),
+            view_to_world: rotation * self.view_to_world,
+            ..*self
+        }
+    }
+
     /// The depth of the background: 1, or 0 where depth is reversed.
     pub fn far_depth(&self) -> f32 {
         if self.reversed { 0.0 } else { 1.0 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use heck::ToShoutySnakeCase;
 use vkfx_ir::abi::{self, binding, constant};
 
+use crate::header::IntegerSampler;
 use crate::shader::{ShaderFile, is_identifier};
 use crate::tile::TileSide;
 
@@ -56,9 +57,14 @@ impl<'a> Entry<'a> {
     pub fn before_kernel(&self, neighbours: &[ShaderFile]) -> String {
         let header = &self.shader.header;
         let mut text = self.common(self.can_emit(), neighbours);
+        let sampler = match header.sampler {
+            None => "sampler2D",
+            Some(IntegerSampler::Signed) => "isampler2D",
+            Some(IntegerSampler::Unsigned) => "usampler2D",
+        };
         for (at, name) in (binding::KERNEL_IMAGES..).zip(&self.samplers) {
             let hint = taken(self.line(), name);
-            text += &format!("layout(binding = {at}) uniform sampler2D {name}; {hint}\n");
+            text += &format!("layout(binding = {at}) uniform {sampler} {name}; {hint}\n");
         }
         for (at, name) in (binding::KERNEL_OUTPUTS..).zip(&header.outputs) {
             text += &format!("layout(binding = {at}) uniform restrict writeonly image2D {name};\n");

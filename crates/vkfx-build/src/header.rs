@@ -47,6 +47,7 @@ pub struct Header {
     pub taps: u32,
     pub tile: Option<[TileSide; 2]>,
     pub images: Vec<String>,
+    pub sampler: Option<IntegerSampler>,
     pub outputs: Vec<String>,
     pub constants: Vec<String>,
     pub variants: IndexMap<String, AxisDeclaration>,
@@ -58,6 +59,15 @@ pub struct Header {
     /// The header's lines, each with its line number in the file.
     #[serde(skip)]
     lines: Vec<(usize, String)>,
+}
+
+/// The type of a kernel's `images`, if they hold integers.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum IntegerSampler {
+    #[serde(rename = "isampler2D")]
+    Signed,
+    #[serde(rename = "usampler2D")]
+    Unsigned,
 }
 
 fn blend<'de, D: Deserializer<'de>>(from: D) -> Result<Blend, D::Error> {

@@ -105,6 +105,9 @@ impl ShaderFile {
                 "`[passes]` is for an effect, with `about` and without `custom`",
             ));
         }
+        if header.about.is_some() && header.sampler.is_some() {
+            return Err(header.error("sampler", "an effect's images hold floats; remove `sampler`"));
+        }
         let lists_pipelines =
             !(header.pipelines.passes.is_empty() && header.pipelines.layer.is_empty());
         if lists_pipelines && !header.custom {

@@ -17,7 +17,8 @@ pub mod footprint;
 pub mod image;
 pub mod params;
 pub mod reports;
-pub mod settings;
+pub mod scene_data;
+mod settings;
 pub mod view;
 
 use std::ffi::c_char;

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use vkfx::{Graph, Precision, Settings, Space};
+use vkfx::{Graph, Precision, Settings, Space, UpAxis};
 
 use crate::arguments::{choice, required};
 use crate::chain::VkfxChain;
@@ -26,6 +26,23 @@ pub enum VkfxPrecision {
     Full,
 }
 
+/// The axis of the world that points up.
+#[repr(C)]
+pub enum VkfxUpAxis {
+    /// +y.
+    Y,
+    /// +z.
+    Z,
+    /// +x.
+    X,
+    /// -y.
+    MinusY,
+    /// -z.
+    MinusZ,
+    /// -x.
+    MinusX,
+}
+
 /// What holds for a whole chain. Get it, change it and set it.
 #[repr(C)]
 pub struct VkfxSettings {
@@ -41,6 +58,8 @@ pub struct VkfxSettings {
     pub white_nits: f32,
     /// The seconds after which the picture repeats, or 0 for never.
     pub loop_period: f64,
+    /// For fog, the sky and other effects that know the vertical. +y.
+    pub up: MaybeUninit<VkfxUpAxis>,
 }
 
 /// Gets a chain's settings.
@@ -65,6 +84,14 @@ pub extern "C" fn vkfx_chain_get_settings(
             fusion: own.fusion,
             white_nits: own.white_nits,
             loop_period: own.loop_period.unwrap_or(0.0),
+            up: MaybeUninit::new(match own.up {
+                UpAxis::Y => VkfxUpAxis::Y,
+                UpAxis::Z => VkfxUpAxis::Z,
+                UpAxis::X => VkfxUpAxis::X,
+                UpAxis::MinusY => VkfxUpAxis::MinusY,
+                UpAxis::MinusZ => VkfxUpAxis::MinusZ,
+                UpAxis::MinusX => VkfxUpAxis::MinusX,
+            }),
         });
         Ok(())
     })
@@ -77,16 +104,26 @@ pub unsafe extern "C" fn vkfx_chain_set_settings(
     settings: Option<&VkfxSettings>,
     error: Option<&mut MaybeUninit<VkfxError>>,
 ) -> VkfxResult {
-    use {VkfxPrecision as P, VkfxSpace as S};
+    use {VkfxPrecision as P, VkfxSpace as S, VkfxUpAxis as U};
     guard(error, || {
         let (chain, given) = (required("chain", chain)?, required("settings", settings)?);
         let spaces = [(S::Linear, Space::Linear), (S::Gamma, Space::Gamma)];
         let precisions = [(P::Half, Precision::Half), (P::Full, Precision::Full)];
+        let axes = [
+            (U::Y, UpAxis::Y),
+            (U::Z, UpAxis::Z),
+            (U::X, UpAxis::X),
+            (U::MinusY, UpAxis::MinusY),
+            (U::MinusZ, UpAxis::MinusZ),
+            (U::MinusX, UpAxis::MinusX),
+        ];
         let settings = Settings {
             // SAFETY: C has filled it in.
             space: unsafe { choice("space", &given.space, &spaces) }?,
             // SAFETY: likewise.
             precision: unsafe { choice("precision", &given.precision, &precisions) }?,
+            // SAFETY: likewise.
+            up: unsafe { choice("up", &given.up, &axes) }?,
             dither: given.dither,
             fusion: given.fusion,
             white_nits: given.white_nits,

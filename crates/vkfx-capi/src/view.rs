@@ -13,6 +13,7 @@ use crate::arguments::{array, choice, required, text};
 use crate::chain::VkfxChain;
 use crate::error::{Result, VkfxError, VkfxResult, guard};
 use crate::image::{Purpose, VkfxImage};
+use crate::scene_data::VkfxSceneData;
 
 /// Where clip-space y points in the picture.
 #[repr(C)]
@@ -60,7 +61,8 @@ pub struct VkfxMask<'a> {
 pub struct VkfxPicture<'a> {
     /// Without the `@`.
     pub name: *const c_char,
-    /// Of any size. It is decoded as it is described.
+    /// Of any size. As a picture it is decoded as it is described. As a mask or a map, its stored
+    /// values are read.
     pub image: Option<&'a VkfxImage>,
 }
 
@@ -74,7 +76,7 @@ pub struct VkfxView<'a> {
     pub color: Option<&'a VkfxImage>,
     /// Where the result goes, at the size that the chain leaves. If NULL, it goes back into `color`.
     pub target: Option<&'a VkfxImage>,
-    /// The depth buffer, at the picture's size, or NULL.
+    /// The depth buffer, of any size, or NULL.
     pub depth: Option<&'a VkfxImage>,
     /// The camera, or NULL.
     pub camera: Option<&'a VkfxCamera>,
@@ -95,6 +97,10 @@ pub struct VkfxView<'a> {
     pub pictures: *const VkfxPicture<'a>,
     /// How many.
     pub picture_count: usize,
+    /// Motion vectors, normals, jitter and the previous camera, or NULL.
+    pub scene_data: Option<&'a VkfxSceneData<'a>>,
+    /// Starts this view's histories afresh, as after a camera cut.
+    pub reset_history: bool,
 }
 
 /// Gives the size of the chain's result, which `target` must have. It differs from that of `color`
@@ -132,11 +138,18 @@ impl VkfxView<'_> {
     /// # Safety
     /// As for [`graph`](Self::graph).
     unsafe fn apply(&self, chain: &VkfxChain, purpose: Purpose) -> Result<(Graph, Picture, Image)> {
-        let Self { time, id: view, frame, frame_seconds, .. } = *self;
+        let Self { time, id: view, frame, frame_seconds, reset_history, .. } = *self;
         let frame = (frame != 0).then_some(frame);
         let frame_seconds =
             if frame_seconds == 0.0 { chain.settings.frame_seconds } else { frame_seconds };
-        let mut g = Graph::new(Settings { time, frame, frame_seconds, view, ..chain.settings });
+        let mut g = Graph::new(Settings {
+            time,
+            frame,
+            frame_seconds,
+            view,
+            reset_history,
+            ..chain.settings
+        });
         g.check()?;
         let mut loans = Loans { graph: &mut g, purpose, lent: Vec::new() };
         // SAFETY: as the caller promises.
@@ -152,6 +165,8 @@ impl VkfxView<'_> {
         };
         // SAFETY: as the caller promises.
         unsafe { loans.lend_pictures(array("pictures", self.pictures, self.picture_count)?) }?;
+        // SAFETY: as the caller promises.
+        let data = self.scene_data.map(|data| unsafe { data.lend(&mut loans) }).transpose()?;
         let neither = || VkfxResult::ErrorNull.because("`color` and `target` are both NULL");
         let target = target.or(color).ok_or_else(neither)?;
 
@@ -160,6 +175,9 @@ impl VkfxView<'_> {
             None => g.canvas(target.size()),
         };
         picture.scene = Scene { depth, camera, sun: self.sun()? };
+        if let Some(data) = data {
+            g.set_scene_data(&picture, data);
+        }
         let result =
             Chain::apply_stages(&mut g, picture, chain.stages().zip(masks.iter().copied()));
         Ok((g, result, target))
@@ -177,7 +195,7 @@ impl VkfxView<'_> {
 impl VkfxCamera {
     /// # Safety
     /// C has filled it in.
-    unsafe fn describe(&self) -> Result<Camera> {
+    pub(crate) unsafe fn describe(&self) -> Result<Camera> {
         use {VkfxClipY as Y, VkfxClipZ as Z};
         let ys = [(Y::Down, ClipY::Down), (Y::Up, ClipY::Up)];
         let zs = [(Z::ZeroToOne, ClipZ::ZeroToOne), (Z::MinusOneToOne, ClipZ::MinusOneToOne)];
@@ -191,7 +209,7 @@ impl VkfxCamera {
 }
 
 /// Lends each image to a graph once, however many roles it has.
-struct Loans<'g> {
+pub(crate) struct Loans<'g> {
     graph: &'g mut Graph,
     purpose: Purpose,
     lent: Vec<(ImageDesc, Image)>,
@@ -200,7 +218,7 @@ struct Loans<'g> {
 impl Loans<'_> {
     /// # Safety
     /// As for [`VkfxView::graph`].
-    unsafe fn lend(&mut self, name: &str, image: &VkfxImage) -> Result<Image> {
+    pub(crate) unsafe fn lend(&mut self, name: &str, image: &VkfxImage) -> Result<Image> {
         // SAFETY: as the caller promises.
         unsafe { image.describe(self.purpose).and_then(|desc| self.lend_described(desc)) }
             .map_err(|failure| failure.about(name))

@@ -41,7 +41,10 @@ pub mod shader {
     pub use crate::graph::shader::{Constants, Kernel, Step, Variant, Vouched, groups};
 }
 
-pub use effect::{Effect, Graph, Layer, Params, Picture, Precision, Scene, Settings, Source};
+pub use effect::{
+    Effect, Graph, Layer, MotionVectors, NormalEncoding, NormalSpace, Normals, Params, Picture,
+    Precision, Scene, SceneData, Settings, Source, UpAxis,
+};
 pub use engine::{Engine, Frame, PipelineBuilder, Timing, Timings};
 pub use error::{EffectError, Error};
 pub use gpu::{Allocation, Allocator, Features, HostDevice, MemoryKind, MemoryRequest};

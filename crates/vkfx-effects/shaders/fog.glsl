@@ -7,8 +7,8 @@ images = ["depth"]
 density = { type = "float", default = 0.015, range = [0, 1000], about = "How much light the fog takes in one world unit. After a distance d, exp(-density × d) is left." }
 color = { type = "color", default = "#8590a8", about = "The colour of the fog. Its alpha is the most that the fog hides." }
 start = { type = "float", default = 0, range = [0, 1e9], about = "The distance from the camera at which the fog starts." }
-falloff = { type = "float", default = 0.15, range = [0, 1000], about = "Thins the fog by exp(-falloff) for each unit up the world's y, so that the sky stays clear. At 0 it is the same everywhere." }
-height = { type = "float", default = 0, range = [-1e9, 1e9], about = "The world's y at which the fog has its `density`." }
+falloff = { type = "float", default = 0.15, range = [0, 1000], about = "Thins the fog by exp(-falloff) for each unit along the world's up axis, so that the sky stays clear. At 0 it is the same everywhere." }
+height = { type = "float", default = 0, range = [-1e9, 1e9], about = "The height at which the fog has its `density`." }
 background = { type = "float", default = 1, range = [0, 1], about = "How much of the fog shows over the background, which counts as infinitely far." }
 
 [data]

@@ -11,7 +11,7 @@ radius = { type = "float", range = [0, 1e9], about = "How far the front has come
 width = { type = "float", default = 2, range = [0, 1e9], about = "The thickness of the shell." }
 fade = { type = "float", range = [0, 1e9], about = "The distance behind the front at which the tint reaches 0. By default the width." }
 color = { type = "color", default = [0, 0.9, 1.05], about = "The tint. Values above 1 glow more under bloom." }
-shape = { type = "choice", choices = ["sphere", "cylinder"], default = "sphere", about = "A cylinder stands along the world's y." }
+shape = { type = "choice", choices = ["sphere", "cylinder"], default = "sphere", about = "A cylinder stands along the world's up axis." }
 speed = { type = "float", default = 2, range = [0, 1e9], about = "World units a second by which the radius grows." }
 max_distance = { type = "float", default = 20, range = [0, 1e9], about = "The radius past which a growing pulse ends." }
 repeat = { type = "bool", default = false, about = "Starts a growing pulse again when it ends." }

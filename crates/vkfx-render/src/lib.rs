@@ -44,6 +44,7 @@ pub use job::{Job, Outcome};
 pub use options::{FileOptions, Limits};
 
 use glam::UVec2;
+use vkfx_core::graph::GraphError;
 use vkfx_core::{Bitmap, Camera, Format, Graph, Picture, Precision, Scene, Settings};
 use vkfx_effects::Preset;
 use vkfx_effects::chain::Motion;
@@ -84,6 +85,10 @@ impl Render {
     /// Attaches this render's depth and camera to `picture`, and applies the chain to it.
     pub fn apply(&self, g: &mut Graph, picture: Picture) -> Picture {
         let depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
+        // A graph would stretch it, but a depth file of another size is most likely the wrong file.
+        if let Some(size) = depth.map(|depth| depth.size()).filter(|&size| size != picture.size()) {
+            g.fail(GraphError::SizeMismatch { what: "depth", size, picture: picture.size() });
+        }
         let scene = Scene { depth, camera: self.camera, ..picture.scene };
         self.preset.chain.apply(g, Picture { scene, ..picture })
     }

@@ -9,6 +9,7 @@ mod names;
 mod passes;
 mod pipelines;
 mod rig;
+mod scene_data;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod shaders;
 mod timings;

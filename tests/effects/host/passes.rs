@@ -140,7 +140,8 @@ fn each_view_has_its_own_history_and_a_discarded_frame_is_no_part_of_it() {
         (0, SIZE, None),
         (0, SIZE, Some(3.0)),
         (1, SIZE, Some(2.0)),
-        (1, SIZE + 1, Some(1.0)),
+        (1, SIZE + 1, None),
+        (1, SIZE + 1, Some(3.0)),
     ];
     for (view, size, expected) in frames {
         let g = count(&views[view], size);

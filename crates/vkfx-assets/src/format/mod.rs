@@ -49,6 +49,18 @@ pub enum Format {
     Bgr10A2,
     /// One `u32` with unsigned floats of 11, 11 and 10 bits, from the lowest bit up.
     Rg11B10F,
+    /// One `i8`, in which -127 to 127 stands for -1 to 1.
+    R8Snorm,
+    /// Two such `i8`, as in octahedral normals.
+    Rg8Snorm,
+    /// Four such `i8`.
+    Rgba8Snorm,
+    /// One `i16`, in which -32,767 to 32,767 stands for -1 to 1.
+    R16Snorm,
+    /// Two such `i16`, as in motion vectors.
+    Rg16Snorm,
+    /// Four such `i16`.
+    Rgba16Snorm,
 }
 
 /// How one channel of a pixel is stored.
@@ -67,14 +79,23 @@ pub enum SampleType {
     Float16,
     /// A full float.
     Float32,
+    /// An integer of 8 bits that stands for -1 to 1.
+    Snorm8,
+    /// An integer of 16 bits that stands for -1 to 1.
+    Snorm16,
 }
 
 impl Format {
     /// How many channels a pixel has.
     pub const fn channels(self) -> usize {
         match self {
-            Self::R8 | Self::R16 | Self::RF16 | Self::RF32 => 1,
-            Self::Rg8 | Self::Rg16 | Self::RgF16 | Self::RgF32 => 2,
+            Self::R8 | Self::R16 | Self::RF16 | Self::RF32 | Self::R8Snorm | Self::R16Snorm => 1,
+            Self::Rg8
+            | Self::Rg16
+            | Self::RgF16
+            | Self::RgF32
+            | Self::Rg8Snorm
+            | Self::Rg16Snorm => 2,
             Self::Rg11B10F => 3,
             _ => 4,
         }
@@ -90,14 +111,16 @@ impl Format {
             Self::Rg11B10F => SampleType::SmallFloat,
             Self::RF16 | Self::RgF16 | Self::RgbaF16 => SampleType::Float16,
             Self::RF32 | Self::RgF32 | Self::RgbaF32 => SampleType::Float32,
+            Self::R8Snorm | Self::Rg8Snorm | Self::Rgba8Snorm => SampleType::Snorm8,
+            Self::R16Snorm | Self::Rg16Snorm | Self::Rgba16Snorm => SampleType::Snorm16,
         }
     }
 
     /// The size of one pixel.
     pub const fn bytes_per_pixel(self) -> usize {
         match self.sample_type() {
-            SampleType::Unorm8 => self.channels(),
-            SampleType::Unorm16 | SampleType::Float16 => 2 * self.channels(),
+            SampleType::Unorm8 | SampleType::Snorm8 => self.channels(),
+            SampleType::Unorm16 | SampleType::Snorm16 | SampleType::Float16 => 2 * self.channels(),
             SampleType::Float32 => 4 * self.channels(),
             SampleType::Unorm10 | SampleType::SmallFloat => 4,
         }

@@ -25,6 +25,8 @@ impl Format {
         let sample = |channel: usize| match self.sample_type() {
             SampleType::Unorm8 => f32::from(bytes[channel]) / 255.0,
             SampleType::Unorm16 => f32::from(short(channel)) / 65535.0,
+            SampleType::Snorm8 => (f32::from(bytes[channel] as i8) / 127.0).max(-1.0),
+            SampleType::Snorm16 => (f32::from(short(channel) as i16) / 32767.0).max(-1.0),
             SampleType::Float16 => f16::from_bits(short(channel)).to_f32(),
             SampleType::Float32 => pod_read_unaligned(&bytes[4 * channel..][..4]),
             SampleType::Unorm10 => {
@@ -50,6 +52,8 @@ impl Format {
         match self.sample_type() {
             SampleType::Unorm8 => store(&values.map(|value| unorm(value, 8) as u8)),
             SampleType::Unorm16 => store(bytemuck::bytes_of(&values.map(|v| unorm(v, 16) as u16))),
+            SampleType::Snorm8 => store(&values.map(|value| snorm(value, 8) as u8)),
+            SampleType::Snorm16 => store(bytemuck::bytes_of(&values.map(|v| snorm(v, 16) as i16))),
             SampleType::Float16 => store(bytemuck::bytes_of(&values.map(f16::from_f32))),
             SampleType::Float32 => store(bytemuck::bytes_of(&values)),
             SampleType::Unorm10 => store(&pack(values, &TEN_BIT_FIELDS, unorm)),
@@ -68,6 +72,10 @@ fn ones(width: u32) -> u32 {
 
 fn unorm(value: f32, width: u32) -> u32 {
     ((value * ones(width) as f32).round() as u32).min(ones(width))
+}
+
+fn snorm(value: f32, width: u32) -> i32 {
+    (value.clamp(-1.0, 1.0) * ones(width - 1) as f32).round() as i32
 }
 
 fn small_float(value: f32, width: u32) -> u32 {
@@ -95,6 +103,8 @@ mod tests {
         let cases = [
             (Format::R8, vec4(0.2, 0.0, 0.0, 1.0), vec![51]),
             (Format::Rg8, vec4(0.2, 1.0, 0.0, 1.0), vec![51, 255]),
+            (Format::Rg8Snorm, vec4(-1.0, 1.0, 0.0, 1.0), vec![0x81, 0x7f]),
+            (Format::R16Snorm, vec4(-1.0, 0.0, 0.0, 1.0), 0x8001_u16.to_ne_bytes().to_vec()),
             (Format::Bgra8, vec4(0.2, 0.4, 1.0, 0.0), vec![255, 102, 51, 0]),
             (Format::RF16, vec4(-2.0, 0.0, 0.0, 1.0), 0xc000_u16.to_ne_bytes().to_vec()),
             (

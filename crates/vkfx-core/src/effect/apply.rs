@@ -131,8 +131,7 @@ impl Graph {
         mut mix: Mix,
         mut input: Picture,
     ) -> Picture {
-        self.require_size("depth", input.scene.depth, input.size());
-        input.scene.depth = input.scene.depth.map(|depth| self.at_corner(depth));
+        input.scene.depth = input.scene.depth.map(|depth| self.fit_depth(depth, input.size()));
         mix.mask = mix.mask.map(|mask| self.as_map(mask));
         self.graph.note(self.graph.resource(input.color).map(drop));
         // An effect that is applied from inside another effect counts as part of the outer one.
@@ -185,7 +184,7 @@ impl Graph {
         let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend_weights(blend, mix.opacity);
         let altered = Rare(blend != own || mix.opacity != 1.0);
-        let Layer { mut node, scene, spares_background, .. } = match (mix.mask, own) {
+        let Layer { mut node, scene, scene_data, spares_background, .. } = match (mix.mask, own) {
             (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
             (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
             (None, Blend::Add) => self.refine(layer, calls::BlendAdd { weights, altered }),
@@ -201,7 +200,12 @@ impl Graph {
         if spares_background && blend != Blend::Replace {
             self.spare_background(input, color);
         }
-        Ok(Picture { color, scene: scene.map_or(input.scene, |scene| *scene) })
+        let result = Picture { color, scene: scene.map_or(input.scene, |scene| *scene) };
+        match scene_data {
+            Some(data) => self.set_scene_data(&result, *data),
+            None => self.scene_data.pass_on(input.color, color),
+        }
+        Ok(result)
     }
 }
 

@@ -12,7 +12,7 @@ use super::call::Call;
 use super::{Graph, Picture, Precision, Settings};
 use crate::generated::calls;
 use crate::graph::format::aspects;
-use crate::graph::{Command, GraphError, Image, Node, Step, StepCall};
+use crate::graph::{Backing, Command, GraphError, Image, Node, Step, StepCall};
 
 /// The brightness, in nits, that a value of 1 stands for in scRGB and in PQ.
 const SCRGB_NITS: f32 = 80.0;
@@ -110,14 +110,18 @@ impl Steps<'_> {
         self.add_if(format.has_blue_first(), calls::SwapRedAndBlue {});
         self.add_if(format.sample_type() == SampleType::Unorm10, calls::PackTenBits {});
         self.add_if(format.sample_type() == SampleType::SmallFloat, calls::PackSmallFloats {});
-        if format.is_color() && format.bytes_per_pixel() == 4 { Format::Rgba8 } else { format }
+        let is_word = format.is_color() && format.bytes_per_pixel() == 4;
+        if is_word && format != Format::Rgba8Snorm { Format::Rgba8 } else { format }
     }
 
     /// Prepares for a draw into the target. Drawing to an `_SRGB` format applies the curve, so the encoding
     /// is undone first. Returns a storage format that is precise enough for the intermediate image.
     fn prepare_for_draw(&mut self, format: Format) -> Format {
         self.add_if(format.is_srgb(), calls::DecodeSrgb {});
-        let is_deep = matches!(format.sample_type(), SampleType::Unorm16 | SampleType::Float32);
+        let is_deep = matches!(
+            format.sample_type(),
+            SampleType::Unorm16 | SampleType::Snorm16 | SampleType::Float32
+        );
         if is_deep || !format.is_color() { Format::RgbaF32 } else { Format::RgbaF16 }
     }
 
@@ -166,6 +170,7 @@ impl Graph {
         steps.decode(layout);
         if steps.calls.is_empty() && steps.g.graph.resources[image.index()].offset() == UVec2::ZERO
         {
+            self.graph.resources[image.index()].decoded_from.get_or_insert(image);
             return image.into();
         }
         let color = steps.g.color_image(image.size);
@@ -178,7 +183,6 @@ impl Graph {
     /// target may be the image that the picture came from. A host's image is written as a storage image if
     /// its usage allows that, otherwise by a copy, and failing that by a draw.
     pub fn export(&mut self, picture: Picture, target: Image) {
-        self.require_size("depth", picture.scene.depth, picture.size());
         self.require_size("target", Some(target), picture.size());
         let Some(layout) = self.layout_of(target) else { return };
         let source = if picture.color == target { self.copy_of(target) } else { picture.color };
@@ -226,7 +230,11 @@ impl Graph {
     /// channel is expanded to grey, and the sampler's decoding of an `_SRGB` format is undone.
     pub(super) fn as_map(&mut self, image: Image) -> Image {
         let Some(layout) = self.layout_of(image) else { return image };
+        // A host may keep anything in an alpha channel that it declares ignored.
+        let is_lent = matches!(self.graph.resources[image.index()].backing, Backing::HostImage(_));
+        let has_junk = is_lent && layout.alpha == Alpha::Ignored && layout.format.channels() == 4;
         let mut steps = self.steps();
+        steps.add_if(has_junk, calls::MakeOpaque {});
         steps.add_if(layout.format.channels() == 1, calls::RedToGrey {});
         steps.add_if(layout.format.is_srgb(), calls::EncodeSrgb {});
         if steps.calls.is_empty() {

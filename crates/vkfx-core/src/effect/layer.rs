@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::call::{Call, Extent};
-use super::{Graph, Scene};
+use super::{Graph, Scene, SceneData};
 use crate::graph::{Image, Kernel, Node, Step, Variant};
 
 /// A kernel or steps that compute a colour for every pixel, but have no output image yet.
@@ -12,13 +12,14 @@ use crate::graph::{Image, Kernel, Node, Step, Variant};
 pub struct Layer {
     pub(super) node: Box<Node>,
     pub(super) scene: Option<Box<Scene>>,
+    pub(super) scene_data: Option<Box<SceneData>>,
     pub(super) spares_background: bool,
     pub(super) size: Option<UVec2>,
 }
 
 impl Layer {
     pub(super) fn new(node: Box<Node>) -> Self {
-        Self { node, scene: None, spares_background: false, size: None }
+        Self { node, scene: None, scene_data: None, spares_background: false, size: None }
     }
 
     /// Promises that the layer is transparent wherever its input's depth is background.
@@ -32,8 +33,13 @@ impl Layer {
         Self { scene: Some(Box::new(scene)), ..self }
     }
 
+    /// Replaces the motion, normals and jitter that follow the picture from here on.
+    pub fn with_scene_data(self, data: SceneData) -> Self {
+        Self { scene_data: Some(Box::new(data)), ..self }
+    }
+
     /// Gives the result a different size from the input. Such a layer replaces the picture, so its steps
-    /// must ignore the incoming colour, and it needs a [scene](Self::with_scene) of the new size.
+    /// must ignore the incoming colour.
     pub fn with_size(self, size: UVec2) -> Self {
         Self { size: Some(size), ..self }
     }

@@ -14,14 +14,15 @@ mod layer;
 mod picture;
 mod pointer;
 pub(crate) mod program;
+mod rescale;
 mod resources;
+mod scene;
 mod settings;
 mod source;
 
 use std::ops::Deref;
 
 use glam::UVec2;
-use smol_str::SmolStr;
 use vkfx_assets::Space;
 
 pub use apply::{Effect, EffectInfo, Mix, Params};
@@ -29,7 +30,8 @@ pub use layer::Layer;
 pub use picture::{Picture, Scene};
 pub use pointer::Pointer;
 pub use program::LoadedEffect;
-pub use settings::{Precision, Settings};
+pub use scene::{MotionVectors, NormalEncoding, NormalSpace, Normals, SceneData};
+pub use settings::{Precision, Settings, UpAxis};
 pub use source::Source;
 
 pub use crate::error::EffectError;
@@ -44,7 +46,8 @@ pub struct Graph {
     graph: RenderGraph,
     settings: Settings,
     /// The pictures that have names, oldest first.
-    names: Vec<(SmolStr, Picture)>,
+    names: Vec<source::NamedPicture>,
+    scene_data: scene::Attachments,
     pointer: Pointer,
     follows_pointer: bool,
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
@@ -95,6 +98,7 @@ impl Graph {
             graph,
             settings,
             names: Vec::new(),
+            scene_data: scene::Attachments::default(),
             pointer: Pointer::default(),
             follows_pointer: false,
             picture_height: 0,

@@ -15,10 +15,11 @@ pub struct Picture {
     pub scene: Scene,
 }
 
-/// What a picture may carry beside its colour.
+/// What a picture may carry beside its colour. Motion, normals and jitter are in its
+/// [`SceneData`](super::SceneData).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scene {
-    /// Depth-buffer values, at the size of the colour.
+    /// Depth-buffer values, of any size. An effect is given them at the size of the colour.
     pub depth: Option<Image>,
     /// The camera that saw the picture.
     pub camera: Option<Camera>,

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::UVec2;
 use vkfx_assets::{Bitmap, Layout};
 
-use super::Graph;
+use super::{Graph, Settings};
 use crate::graph::{Backing, Buffer, History, HostBuffer, HostImage, HostPass, Image, PassContext};
 
 impl Graph {
@@ -74,10 +74,11 @@ impl Graph {
     }
 
     /// Returns two images: the one that the last graph with this history wrote, and the one for this graph
-    /// to write. The first is all zeros at the start, and again whenever the size or the format changes. A
-    /// host should keep a separate `History` for each view.
+    /// to write. The first is all zeros at the start, after a [reset](crate::Settings::reset_history), and
+    /// when the format changes. When the size changes, it is stretched to the new size, if shaders can
+    /// write its format. A host should keep a separate `History` for each view.
     pub fn history(&mut self, history: &History, size: UVec2, format: vk::Format) -> [Image; 2] {
-        self.graph.history(history, size, format)
+        self.graph.history(history, size, format, self.settings.reset_history)
     }
 
     /// As [`history`](Self::history), for an effect, whose clones may be applied anywhere. Each
@@ -91,7 +92,8 @@ impl Graph {
         size: UVec2,
         format: vk::Format,
     ) -> [Image; 2] {
-        self.graph.effect_history(history, size, format, (self.settings.view, self.settings.time))
+        let Settings { view, time, reset_history, .. } = self.settings;
+        self.graph.effect_history(history, size, format, (view, time, reset_history))
     }
 
     /// Adds a compute, raster or transfer pass of the host's own. It is culled if it writes only

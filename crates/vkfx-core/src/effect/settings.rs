@@ -1,5 +1,6 @@
 //! Settings that apply to a whole graph.
 
+use glam::{Mat3, Vec3};
 use vkfx_assets::{Layout, Space};
 use vkfx_param::Cycle;
 
@@ -19,6 +20,39 @@ impl Precision {
     /// The layout of working images.
     pub fn layout(self) -> Layout {
         if self == Self::Half { Layout::HALF } else { Layout::FLOAT }
+    }
+}
+
+/// The axis of the world that points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum UpAxis {
+    #[default]
+    Y,
+    Z,
+    X,
+    MinusY,
+    MinusZ,
+    MinusX,
+}
+
+impl UpAxis {
+    /// The unit vector that points up.
+    pub fn vector(self) -> Vec3 {
+        self.to_y_up().row(1)
+    }
+
+    /// The rotation from the world to one in which +y is up. It turns about x, unless x is vertical.
+    pub fn to_y_up(self) -> Mat3 {
+        let (x, y) = match self {
+            Self::Y => (Vec3::X, Vec3::Y),
+            Self::Z => (Vec3::X, Vec3::Z),
+            Self::X => (Vec3::NEG_Y, Vec3::X),
+            Self::MinusY => (Vec3::X, Vec3::NEG_Y),
+            Self::MinusZ => (Vec3::X, Vec3::NEG_Z),
+            Self::MinusX => (Vec3::Y, Vec3::NEG_X),
+        };
+        Mat3::from_cols(x, y, x.cross(y)).transpose()
     }
 }
 
@@ -47,6 +81,10 @@ pub struct Settings {
     pub dither: bool,
     /// Whether neighbouring effects may share a dispatch.
     pub fusion: bool,
+    /// The world's up axis, for fog, the sky and other effects that know the vertical.
+    pub up: UpAxis,
+    /// Starts every history that the graph uses afresh, as after a camera cut. Other views keep theirs.
+    pub reset_history: bool,
 }
 
 impl Default for Settings {
@@ -63,6 +101,8 @@ impl Default for Settings {
             white_nits: 203.0,
             dither: true,
             fusion: true,
+            up: UpAxis::Y,
+            reset_history: false,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use glam::UVec2;
+use smol_str::SmolStr;
 use vkfx_assets::{Assets, Bitmap, find_name};
 use vkfx_param::{Reading, Value, ValueError};
 
@@ -18,7 +19,8 @@ pub enum Source {
     Bitmap(Bitmap),
     /// An image of the graph that the effect is applied in, such as a host's.
     Image(Image),
-    /// A picture of that graph. Its stored values are those that a PNG of it would hold.
+    /// A picture of that graph. If it comes straight from an image or a bitmap, its stored values are that
+    /// one's. After an effect, they are those that a PNG of it would hold.
     Picture(Box<Picture>),
     /// The picture that has been [given this name](Graph::name_picture), written `@name` in text.
     Named(String),
@@ -71,15 +73,32 @@ impl From<Picture> for Source {
     }
 }
 
+/// A picture that [`Source::Named`] can refer to.
+#[derive(Debug)]
+pub(super) struct NamedPicture {
+    name: SmolStr,
+    picture: Picture,
+    /// The image that holds its stored values, if they are not those of a PNG of it.
+    stored: Option<Image>,
+}
+
 impl Graph {
-    /// Names a picture for [`Source::Named`]. This shadows any earlier picture with the same name.
+    /// Names a picture for [`Source::Named`]. This shadows any earlier picture with the same name. As a
+    /// mask or a map, it gives the same values as it does in [`Source::Picture`].
     pub fn name_picture(&mut self, name: &str, picture: Picture) {
-        self.names.push((name.into(), picture));
+        let stored = self.imported_from(picture);
+        self.names.push(NamedPicture { name: name.into(), picture, stored });
+    }
+
+    /// Names a chain's input or a stage's result. As a mask or a map, it always gives the values that a PNG
+    /// of it would hold, so that a look depends neither on the input's format nor on which stages are on.
+    pub fn name_result(&mut self, name: &str, picture: Picture) {
+        self.names.push(NamedPicture { name: name.into(), picture, stored: None });
     }
 
     /// The names that pictures have, oldest first.
     pub fn picture_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.names.iter().map(|(name, _)| name.as_str())
+        self.names.iter().map(|named| named.name.as_str())
     }
 
     /// Runs `declare`, and then forgets the names that it gave to pictures.
@@ -96,32 +115,43 @@ impl Graph {
             Source::File(_, bitmap) | Source::Bitmap(bitmap) => self.load(bitmap),
             Source::Image(image) => self.import(*image),
             Source::Picture(picture) => **picture,
-            Source::Named(name) => self.named(name),
+            Source::Named(name) => self.named(name).0,
         }
     }
 
     /// A source as stored values, for a mask or a map.
     pub fn stored_values_of(&mut self, source: &Source) -> Image {
-        match source {
+        let (picture, stored) = match source {
             Source::File(_, bitmap) | Source::Bitmap(bitmap) => {
                 let image = self.bitmap(bitmap);
-                self.as_map(image)
+                return self.as_map(image);
             }
-            Source::Image(image) => self.as_map(*image),
-            Source::Picture(_) | Source::Named(_) => {
-                let picture = self.color_of(source);
-                self.as_in_png(picture.color)
-            }
+            Source::Image(image) => return self.as_map(*image),
+            Source::Picture(picture) => (**picture, self.imported_from(**picture)),
+            Source::Named(name) => self.named(name),
+        };
+        match stored {
+            Some(image) => self.as_map(image),
+            None => self.as_in_png(picture.color),
         }
     }
 
-    fn named(&mut self, name: &str) -> Picture {
-        let newest_first = self.names.iter().rev().map(|(name, _)| name.as_str());
+    /// The image that a picture was imported from, if no effect has been applied since.
+    fn imported_from(&self, picture: Picture) -> Option<Image> {
+        self.graph.resource(picture.color).ok()?.decoded_from
+    }
+
+    /// The picture with this name, and its [`stored`](NamedPicture::stored) image.
+    fn named(&mut self, name: &str) -> (Picture, Option<Image>) {
+        let newest_first = self.names.iter().rev().map(|named| named.name.as_str());
         match find_name("picture", name, newest_first) {
-            Ok(age) => self.names[self.names.len() - 1 - age].1,
+            Ok(age) => {
+                let named = &self.names[self.names.len() - 1 - age];
+                (named.picture, named.stored)
+            }
             Err(error) => {
                 self.graph.fail(GraphError::Name { place: String::new(), error: error.into() });
-                self.canvas(UVec2::ONE)
+                (self.canvas(UVec2::ONE), None)
             }
         }
     }

@@ -87,6 +87,9 @@ impl<'e> Frame<'e> {
         let (pipelines, family) = self.engine.pipelines.pipelines(plan, self.build_ahead)?;
         let resources = self.place(plan)?;
         let bound = self.bind(&resources, &pipelines)?;
+        let rescaling = self.engine.histories.rescaling(plan.graph);
+        let rescaling = rescaling.as_ref().map(Plan::new).transpose()?;
+        let rescaling = rescaling.as_ref().map(|plan| self.prepare_rescaling(plan)).transpose()?;
         let report = self.prepare_report(plan, bound.len())?;
 
         let Engine { device, bitmaps, histories, slots, .. } = &mut *self.engine;
@@ -96,12 +99,30 @@ impl<'e> Frame<'e> {
         let commands = unsafe { Commands::new(&device.raw, commands) };
         let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
-        histories.record(&commands, plan.graph, &mut slot.history_changes);
+        histories.record(&commands, slot);
+        if let Some((resources, bound)) = &rescaling {
+            let (pass_names, downloads) = Default::default();
+            let untimed =
+                PendingReport { frame: self.number, queries: None, pass_names, downloads };
+            record::passes(&commands, device, resources, bound, &untimed);
+        }
         record::passes(&commands, device, &resources, &bound, &report);
         slot.families.push(family);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())
+    }
+
+    /// Makes all that is needed to record the plan that carries histories over to new sizes.
+    fn prepare_rescaling<'p, 'g>(
+        &mut self,
+        plan: &'p Plan<'g>,
+    ) -> Result<(PlanResources<'p, 'g>, Vec<PassBinding>), Error> {
+        let (pipelines, family) = self.engine.pipelines.pipelines(plan, false)?;
+        let resources = self.place(plan)?;
+        let bound = self.bind(&resources, &pipelines)?;
+        self.engine.slots[self.slot].families.push(family);
+        Ok((resources, bound))
     }
 
     /// Finds or creates the Vulkan object for each physical resource. The slot keeps the engine's objects

@@ -114,7 +114,7 @@ impl Pool {
 /// The size to allocate so that an image still fits when the graph's region grows to its maximum. The
 /// result is capped, because some images do not scale with the region, and a tiny region would otherwise
 /// inflate them enormously.
-fn room(device: &Device, graph: &RenderGraph, size: UVec2) -> UVec2 {
+pub(super) fn room(device: &Device, graph: &RenderGraph, size: UVec2) -> UVec2 {
     let region = graph.largest_region.unwrap_or_default().saturating_add(UVec2::splat(SLACK));
     let limit = UVec2::splat(device.limits.max_image_dimension2_d);
     let largest = region.max(UVec2::splat(RenderGraph::SAFE_SIDE)).min(limit).max(size);

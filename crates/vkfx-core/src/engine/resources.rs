@@ -79,8 +79,10 @@ impl PlanResources<'_, '_> {
 
     pub fn sampled(&self, image: Option<Image>) -> Sampled {
         let resource = image.map(|image| &self.plan.graph.resources[image.index()]);
-        let filtered =
-            resource.is_none_or(|r| !r.is_depth() && !self.unfiltered.contains(&r.format()));
+        // A sampled image without a layout holds integers, which no device filters.
+        let filtered = resource.is_none_or(|r| {
+            r.layout.is_some() && !r.is_depth() && !self.unfiltered.contains(&r.format())
+        });
         Sampled { view: self.image(image).view, filtered }
     }
 

@@ -36,6 +36,8 @@ pub enum GraphError {
     HostImage(&'static str),
     #[error("a host's buffer is null, or was lent already")]
     HostBuffer,
+    #[error("the scene's `{field}` {why}")]
+    SceneData { field: &'static str, why: String },
     #[error("a history is named twice in one graph")]
     HistoryTwice,
     #[error("the format {0:?} is not supported there")]
@@ -73,6 +75,12 @@ pub enum EffectError {
     NeedsDepth,
     #[error("it needs a camera, and the picture has none")]
     NeedsCamera,
+    #[error("it needs motion vectors or the previous camera, and the picture has neither")]
+    NeedsMotion,
+    #[error("it needs the previous camera, and the picture has none")]
+    NeedsPreviousCamera,
+    #[error("it needs normals, and the picture has none")]
+    NeedsNormals,
     /// The parameters make no sense together, for this reason.
     #[error("{0}")]
     Invalid(String),

@@ -12,7 +12,10 @@ use crate::Error;
 
 const NVIDIA: u32 = 0x10de;
 /// The colour formats in use for which Vulkan does not guarantee linear filtering.
-const OPTIONALLY_FILTERED: [vk::Format; 5] = [
+const OPTIONALLY_FILTERED: [vk::Format; 8] = [
+    vk::Format::R16_SNORM,
+    vk::Format::R16G16_SNORM,
+    vk::Format::R16G16B16A16_SNORM,
     vk::Format::R16_UNORM,
     vk::Format::R16G16_UNORM,
     vk::Format::R32G32_SFLOAT,
@@ -230,7 +233,7 @@ impl Device {
         if size.max_element() > limit { Err(Error::TooLarge { size, limit }) } else { Ok(()) }
     }
 
-    pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
+    pub(crate) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: the handles outlive `self`.
         unsafe { self.instance.get_physical_device_format_properties(self.physical, format) }
             .optimal_tiling_features

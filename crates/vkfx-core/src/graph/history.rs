@@ -5,8 +5,9 @@ use std::sync::{Arc, Weak};
 use ash::vk;
 use glam::UVec2;
 
-use super::format::aspects;
+use super::format::{aspects, shader_format};
 use super::{Backing, GraphError, Image, ImageState, RenderGraph};
+use crate::generated::calls;
 
 /// Names an image that lasts from one frame to the next. The engine frees the image when the last
 /// clone is gone.
@@ -21,6 +22,8 @@ pub struct History {
     /// The graph's time, for an effect's history. The engine compares it with the previous frame's time to
     /// detect a frame that is drawn again, or a jump backwards.
     pub(crate) time: Option<f64>,
+    /// Whether the graph asks for the history to start afresh.
+    pub(crate) reset: bool,
 }
 
 /// Identifies one pair of history images: the address of `History::name`, and the branch.
@@ -49,6 +52,7 @@ impl RenderGraph {
         history: &History,
         size: UVec2,
         format: vk::Format,
+        reset: bool,
     ) -> [Image; 2] {
         if aspects(format) != vk::ImageAspectFlags::COLOR {
             self.fail(GraphError::Format(format));
@@ -56,7 +60,11 @@ impl RenderGraph {
         if self.histories().any(|other| other.identity() == history.identity()) {
             self.fail(GraphError::HistoryTwice);
         }
-        [0, 1].map(|age| self.raw_image(size, format, Backing::History(history.clone(), age)))
+        if shader_format(format).is_some() {
+            self.standby_resampler(&calls::RESCALE_HISTORY, format);
+        }
+        let backing = |age| Backing::History(History { reset, ..history.clone() }, age);
+        [0, 1].map(|age| self.raw_image(size, format, backing(age)))
     }
 
     /// Declares an effect's history. Each `view`, and each use within this graph, gets its own pair of
@@ -66,11 +74,11 @@ impl RenderGraph {
         history: &History,
         size: UVec2,
         format: vk::Format,
-        (view, time): (u32, f64),
+        (view, time, reset): (u32, f64, bool),
     ) -> [Image; 2] {
         let uses = self.histories().filter(|other| Arc::ptr_eq(&other.name, &history.name));
         let (branch, time) = ([view, 1 + uses.count() as u32], Some(time));
-        self.history(&History { branch, time, ..history.clone() }, size, format)
+        self.history(&History { branch, time, ..history.clone() }, size, format, reset)
     }
 
     /// Whether the graph uses a history, so that its result may depend on earlier frames.

@@ -22,6 +22,7 @@ mod uses;
 
 use ash::vk;
 use glam::{UVec2, Vec2};
+use smallvec::SmallVec;
 use vkfx_assets::{Bitmap, Layout};
 
 use handle::GraphId;
@@ -69,6 +70,9 @@ pub struct RenderGraph {
     /// Shaders that this frame does not run, but that other parameter values would run as separate passes.
     /// Their pipelines are built ahead, so that animating a parameter does not stall.
     pub(crate) standby: Vec<Variant>,
+    /// Kernels that run only in frames where sizes differ, each with whether it writes half floats. They are
+    /// built ahead too.
+    pub(crate) standby_resamplers: SmallVec<[(&'static Kernel, bool); 3]>,
     /// Keeps the pipelines of the graph's run-time-loaded shaders from being freed.
     pub(crate) owners: Vec<ShaderOwner>,
     /// The largest `max_size` among the regions of the host's images, if any has a region.
@@ -102,6 +106,7 @@ impl RenderGraph {
                 lists: Vec::with_capacity(128),
             },
             standby: Vec::with_capacity(16),
+            standby_resamplers: SmallVec::new(),
             owners: Vec::new(),
             largest_region: None,
             headroom: Vec2::ONE,
@@ -178,6 +183,16 @@ impl RenderGraph {
     pub(crate) fn resource(&self, image: Image) -> Result<&VirtualResource, GraphError> {
         let is_ours = image.graph == self.id;
         is_ours.then(|| &self.resources[image.index()]).ok_or(GraphError::ForeignImage)
+    }
+
+    /// Names a kernel that would write an image of this format if sizes differed.
+    pub(crate) fn standby_resampler(&mut self, kernel: &'static Kernel, format: vk::Format) {
+        let half_output = format == Layout::HALF.format.into();
+        let is_same =
+            |&(known, half): &(&Kernel, bool)| std::ptr::eq(known, kernel) && half == half_output;
+        if !self.standby_resamplers.iter().any(is_same) {
+            self.standby_resamplers.push((kernel, half_output));
+        }
     }
 
     pub(crate) fn label(&self, part: &str) -> Label {

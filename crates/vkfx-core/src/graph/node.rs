@@ -123,6 +123,9 @@ pub(crate) struct Node {
     /// Whether the node may write a resource that earlier nodes use. No earlier node can be moved past it.
     pub overwrites: bool,
     pub kernel: Option<KernelCall>,
+    /// Whether the kernel was chosen for the format of the image that it samples, and is told where that
+    /// image's region starts. Only then may the image hold integers, or have an offset.
+    pub reads_raw: bool,
     pub steps: SmallVec<[StepCall; 2]>,
     /// The picture that the steps start from. Without one, they start from transparent black.
     pub input: Option<Image>,

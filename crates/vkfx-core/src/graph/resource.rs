@@ -75,7 +75,7 @@ pub(crate) struct VirtualResource {
     /// Whether the steps that write the image flip it vertically, for shaders with a bottom-left origin.
     pub upside_down: bool,
     /// If this image is the result of an import: the original image, before conversion to the working
-    /// space.
+    /// space. That is the image itself if it needed no conversion.
     pub decoded_from: Option<Image>,
     /// Whether any node so far writes the resource.
     pub written: bool,

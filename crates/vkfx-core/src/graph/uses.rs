@@ -21,6 +21,9 @@ impl RenderGraph {
     fn check_shader_uses(&self, node: &Node) -> Result<(), GraphError> {
         for &(image, role) in &node.images {
             let resource = self.resource(image)?;
+            if node.reads_raw && role == ImageRole::Sampled {
+                continue;
+            }
             if resource.layout.is_none() {
                 return Err(GraphError::Format(resource.format()));
             }

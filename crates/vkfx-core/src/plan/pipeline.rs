@@ -83,7 +83,11 @@ impl Plan<'_> {
             .iter()
             .map(move |shader| ComputeKey::new(shader, [], specialization));
         let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
-        alone.chain(fused).map(PipelineKey::from)
+        let resamplers = self.graph.standby_resamplers.iter().map(move |&(kernel, half_output)| {
+            let kernel = Variant::Kernel(kernel, Constants::default());
+            ComputeKey::new(&kernel, [], Specialization { half_output, ..specialization })
+        });
+        alone.chain(resamplers).chain(fused).map(PipelineKey::from)
     }
 }
 

@@ -22,7 +22,7 @@ impl Stage {
     ) -> Picture {
         let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
         let result = if self.enabled { self.apply_effect(g, input, mask) } else { input };
-        self.name.iter().for_each(|name| g.name_picture(name, result));
+        self.name.iter().for_each(|name| g.name_result(name, result));
         result
     }
 

@@ -44,7 +44,7 @@ impl Chain {
             return input;
         }
         g.with_local_names(|g| {
-            g.name_picture(Self::INPUT, input);
+            g.name_result(Self::INPUT, input);
             stages.fold(input, |picture, (stage, mask)| stage.apply_masked(g, picture, mask))
         })
     }

@@ -11,6 +11,7 @@ use crate::generated::calls;
 impl Effect for Fog {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (depth, camera) = (input.require_depth()?, input.require_camera()?);
+        let camera = camera.in_rotated_world(g.settings().up.to_y_up());
         let nearness = Nearness::new(&camera, input.size());
         let (mut to_ray, mut nearest) = (nearness.unproject, 1.0);
         let mut eye_height = DVec3::Z * f64::from(camera.view_to_world().w_axis.y - self.height);

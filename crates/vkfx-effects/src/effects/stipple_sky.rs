@@ -15,7 +15,7 @@ impl Effect for StippleSky {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (size, Scene { depth, camera, .. }) = (input.size().as_vec2(), input.scene);
         let rays = match camera.filter(|_| self.use_camera) {
-            Some(camera) => camera_rays(&camera, size),
+            Some(camera) => camera_rays(&camera.in_rotated_world(g.settings().up.to_y_up()), size),
             None => self.flat_rays(size),
         };
         let band_height = self.band_height.pixels(input.size().y).max(MIN_BAND_HEIGHT);

@@ -60,10 +60,11 @@ impl Commands<'_> {
         unsafe { self.device.cmd_copy_image(self.buffer, from, source, to, target, &region) }
     }
 
-    /// Zeroes a new texture, and leaves it in this state.
-    pub fn clear(&self, texture: &Texture, after: ImageState) {
+    /// Zeroes a texture, whose old contents are discarded. `state` is how it was used before, if at all, and
+    /// how it is left.
+    pub fn clear(&self, texture: &Texture, state: ImageState) {
         let (image, cleared) = (*texture.image, ImageState::CLEARED);
-        self.transitions([Transition::color(image, ImageState::NEW, cleared)]);
+        self.transitions([Transition::color(image, state.discarded(), cleared)]);
         // SAFETY: by the contract of `new`.
         unsafe {
             self.device.cmd_clear_color_image(
@@ -74,7 +75,7 @@ impl Commands<'_> {
                 &[COLOR_RANGE],
             )
         }
-        self.transitions([Transition::color(image, cleared, after)]);
+        self.transitions([Transition::color(image, cleared, state)]);
     }
 
     /// Fills a new texture, and leaves it ready to be sampled.

@@ -12,6 +12,7 @@ pub use scene::RayMarchScene;
 use vkfx_core::shader::{Call, Kernel};
 use vkfx_core::{
     Blend, Camera, ClipY, ClipZ, Effect, EffectError, Graph, Layer, Layout, Picture, Scene,
+    SceneData,
 };
 use vkfx_param::Cycle;
 
@@ -32,7 +33,10 @@ impl Effect for RayMarch {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let size = input.size();
         let phase = g.settings().phase(self.speed, Cycle::Turns);
-        let camera = input.scene.camera.unwrap_or_else(|| self.own_camera(size, phase));
+        // The scene is modelled with y up, so it is traced in a world that is turned to match.
+        let to_y_up = g.settings().up.to_y_up();
+        let given = input.scene.camera.map(|camera| camera.in_rotated_world(to_y_up));
+        let camera = given.unwrap_or_else(|| self.own_camera(size, phase));
         let (sun, steps) = (self.sun(), self.steps);
         let world_to_screen = camera.world_to_screen();
 
@@ -49,8 +53,15 @@ impl Effect for RayMarch {
         }
         g.expect_taps(1);
 
+        let to_world = to_y_up.transpose();
+        let (camera, sun) = (camera.in_rotated_world(to_world), to_world * sun);
         let scene = Scene { depth: Some(depth), camera: Some(camera), sun: Some(sun) };
-        Ok(g.step_layer("show", calls::RayMarchShader { params: self, traced }).with_scene(scene))
+        let layer = g.step_layer("show", calls::RayMarchShader { params: self, traced });
+        // The input's buffers describe other surfaces, but a camera that was given still has its past.
+        let previous_camera = given.and(g.scene_data(&input).previous_camera);
+        Ok(layer
+            .with_scene(scene)
+            .with_scene_data(SceneData { previous_camera, ..Default::default() }))
     }
 
     fn files(&self) -> &[PathBuf] {

@@ -28,7 +28,7 @@ impl Effect for ScannerPulse {
 
         let axes = match self.shape {
             ScannerPulseShape::Sphere => DVec3::ONE,
-            ScannerPulseShape::Cylinder => dvec3(1.0, 0.0, 1.0),
+            ScannerPulseShape::Cylinder => 1.0 - g.settings().up.vector().abs().as_dvec3(),
         };
         let about_camera = |[x, y, z, radius]: [f64; 4]| {
             ((dvec3(x, y, z) - to_world.w_axis.truncate()) * axes)

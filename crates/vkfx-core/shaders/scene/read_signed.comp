@@ -1,0 +1,18 @@
+/* vkfx
+images = ["source"]
+sampler = "isampler2D"
+outputs = ["target"]
+tile = [16, 8]
+
+[data]
+source_region = "ivec4"  # the origin, then the size
+scale = "vec3"
+bias = "vec3"
+limits = "vec2"
+is_normal = "bool"
+is_octahedral = "bool"
+turn = "vec3[3]"         # for normals, column after column
+*/
+// Converts scene data in a SINT format.
+
+#include "read_data.glsl"
