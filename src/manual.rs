@@ -5,3 +5,6 @@ mod readme {}
 
 #[doc = include_str!("../docs/presets.md")]
 mod presets {}
+
+#[doc = include_str!("../docs/scene-data.md")]
+mod scene_data {}

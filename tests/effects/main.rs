@@ -38,6 +38,7 @@ mod releases;
 mod resize;
 mod retro;
 mod scanner_pulse;
+mod scene_data;
 mod stipple_sky;
 mod support;
 mod tonemap;

@@ -99,6 +99,11 @@ fn another_engines_shader_keeps_a_history_for_each_view() {
     run(&mut prefix.build("crates/vkfx-capi/tests/c_api/shaders.c", SHARED));
 }
 
+#[test]
+fn masks_and_scene_data_arrive_as_they_are() {
+    run(&mut Prefix::new().build("crates/vkfx-capi/tests/c_api/scene_data.c", SHARED));
+}
+
 /// The files are those that `frames.c` reads and writes.
 #[test]
 fn frames_refuse_misuse_and_draw_the_standalone_picture() {

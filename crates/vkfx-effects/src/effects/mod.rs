@@ -8,6 +8,7 @@ mod bloom;
 mod blur;
 mod composite;
 mod contour_trails;
+mod debug_view;
 mod depth_of_field;
 mod drop_shadow;
 mod fog;
