@@ -74,7 +74,7 @@ impl From<Picture> for Source {
 }
 
 /// A picture that [`Source::Named`] can refer to.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct NamedPicture {
     name: SmolStr,
     picture: Picture,

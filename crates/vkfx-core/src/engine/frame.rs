@@ -101,10 +101,7 @@ impl<'e> Frame<'e> {
         bitmaps.record_uploads(&commands, slot);
         histories.record(&commands, slot);
         if let Some((resources, bound)) = &rescaling {
-            let (pass_names, downloads) = Default::default();
-            let untimed =
-                PendingReport { frame: self.number, queries: None, pass_names, downloads };
-            record::passes(&commands, device, resources, bound, &untimed);
+            record::passes(&commands, device, resources, bound, &PendingReport::default());
         }
         record::passes(&commands, device, &resources, &bound, &report);
         slot.families.push(family);

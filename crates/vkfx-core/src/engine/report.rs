@@ -49,6 +49,7 @@ pub struct PassTiming {
     pub time_us: f64,
 }
 
+#[derive(Default)]
 pub(super) struct PendingReport {
     pub frame: u64,
     /// A timestamp at the start, then one after each timed pass or one at the end.

@@ -16,7 +16,7 @@ use crate::graph::Image;
 
 /// Which pictures of a graph have which scene data. It is kept here, and not in [`Picture`], so that
 /// pictures stay cheap to copy.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Attachments {
     attachments: Vec<Attachment>,
     /// The colour image of each picture that has scene data, with an index into `attachments`. A later entry
@@ -24,7 +24,7 @@ pub(super) struct Attachments {
     pictures: Vec<(Image, usize)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Attachment {
     data: SceneData,
     /// The size of the picture that the data was given with, in whose pixels the jitter is measured.

@@ -20,7 +20,7 @@ const MAX_MOTION: f32 = 65_504.0;
 const MAX_COMPONENT: f32 = 1e12;
 
 /// All that a converted buffer depends on, beside the scene data.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
     Motion(UVec2),
     CameraMotion(UVec2, Image, Camera),

@@ -36,9 +36,9 @@ impl Graph {
             // The pass that reads it reports what is wrong with it.
             _ => return depth,
         };
+        // Under dynamic resolution, a frame that does not run the pass may be followed by one that does.
+        self.graph.standby_resampler(&calls::READ_FLOATS, Layout::DEPTH.format.into());
         if depth.size() == size && offset == UVec2::ZERO {
-            // Under dynamic resolution the sizes may differ in the next frame.
-            self.graph.standby_resampler(&calls::READ_FLOATS, Layout::DEPTH.format.into());
             return depth;
         }
         let fitted = self.image(size, Layout::DEPTH);
