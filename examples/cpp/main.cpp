@@ -40,8 +40,8 @@ static VkfxEngine *create_engine(const Renderer &renderer, VkfxFeatures features
     device.enabled = features;
 
     device.allocator = {renderer.allocator, allocate, release};
-    device.jobs.spawn = [](void *, VkfxJob *job) { std::thread(vkfx_job_run, job).detach(); };
-    device.log.write = [](void *, VkfxLogLevel, const char *message) { std::printf("vkfx: %s\n", message); };
+    device.jobs.spawn = [] (void *, VkfxJob *job) { std::thread(vkfx_job_run, job).detach(); };
+    device.log.write = [] (void *, VkfxLogLevel, const char *message) { std::printf("vkfx: %s\n", message); };
 
     VkfxEngine *engine;
     check(vkfx_engine_create(&device, FRAMES_IN_FLIGHT, &engine, &error));

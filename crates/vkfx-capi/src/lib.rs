@@ -20,6 +20,7 @@ pub mod image;
 pub mod looks;
 pub mod params;
 pub mod reports;
+pub mod scene_data;
 pub mod services;
 pub mod settings;
 pub mod states;

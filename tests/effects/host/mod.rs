@@ -12,6 +12,7 @@ mod passes;
 mod pipelines;
 mod queues;
 mod rig;
+mod scene_data;
 #[cfg(all(feature = "shader", feature = "media"))]
 mod shaders;
 mod subresources;

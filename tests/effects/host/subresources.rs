@@ -28,8 +28,7 @@ fn each_way_of_writing_changes_only_the_layer_and_level_that_was_lent() {
             let mut g = Graph::new(Settings { dither: false, ..Settings::default() });
             let target = lend(&mut g, parts[written]);
             let picture = g.import(target);
-            let red =
-                g.apply(Fill { color: Color::rgb(1.0, 0.0, 0.0), ..Fill::default() }, picture);
+            let red = g.apply(Fill { color: Color::rgb(1.0, 0.0, 0.0) }, picture);
             g.export(red, target);
             host.run(&mut engine, &g).unwrap();
             for (index, part) in parts.iter().enumerate() {

@@ -103,6 +103,10 @@ static void test_bad_views(const VkfxView *good) {
     REFUSED(ERROR_INVALID, "negative", color.region.offset.x = -1);
     REFUSED(ERROR_INVALID, "region", (color.region = (VkRect2D){{1, 0}, {WIDTH, HEIGHT}}));
     REFUSED(ERROR_INVALID, "48x0", color.extent.height = 0);
+    REFUSED(ERROR_INVALID, "`reserved` in VkfxView", view.reserved[0] = 1);
+    REFUSED(ERROR_INVALID, "`reserved` in VkfxImage", color.reserved[7] = 1);
+    REFUSED(ERROR_INVALID, "`color` cannot be used: `release_to` is 99",
+            (color.release = true, color.release_to = 99));
     REFUSED(ERROR_INVALID, "SAMPLED", color.usage &= ~VK_IMAGE_USAGE_SAMPLED_BIT);
     REFUSED(ERROR_INVALID, "STORAGE", color.usage = VK_IMAGE_USAGE_SAMPLED_BIT);
     REFUSED(ERROR_INVALID, "sample", color.samples = VK_SAMPLE_COUNT_4_BIT);

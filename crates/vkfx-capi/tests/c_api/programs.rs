@@ -70,6 +70,12 @@ fn the_manuals_samples_run() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
+fn the_binary_interface_is_kept() {
+    run(&mut Prefix::new().build("crates/vkfx-capi/tests/c_api/abi.c", SHARED));
+}
+
+#[test]
 fn chains_are_built_changed_and_listed() {
     run(&mut Prefix::new().build("crates/vkfx-capi/tests/c_api/chains.c", SHARED));
 }
@@ -106,6 +112,11 @@ fn another_engines_shader_keeps_a_history_for_each_view() {
     let prefix = Prefix::new();
     fs::write(prefix.path("counter.fs"), counter).unwrap();
     run(&mut prefix.build("crates/vkfx-capi/tests/c_api/shaders.c", SHARED));
+}
+
+#[test]
+fn masks_and_scene_data_arrive_as_they_are() {
+    run(&mut Prefix::new().build("crates/vkfx-capi/tests/c_api/scene_data.c", SHARED));
 }
 
 /// The files are those that `frames.c` reads and writes.

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::call::{Call, Extent};
-use super::{Graph, Scene};
+use super::{Graph, Scene, SceneData};
 use crate::graph::{GraphError, GraphId, Image, Kernel, Node, Step, Variant};
 
 /// A kernel or steps that compute a colour for every pixel, but have no output image yet.
@@ -14,6 +14,7 @@ pub struct Layer {
     graph: GraphId,
     pub(super) node: Box<Node>,
     pub(super) scene: Option<Box<Scene>>,
+    pub(super) scene_data: Option<Box<SceneData>>,
     pub(super) spares_background: bool,
     pub(super) size: Option<UVec2>,
 }
@@ -30,8 +31,13 @@ impl Layer {
         Self { scene: Some(Box::new(scene)), ..self }
     }
 
+    /// Replaces the motion, normals and jitter that follow the picture from here on.
+    pub fn with_scene_data(self, data: SceneData) -> Self {
+        Self { scene_data: Some(Box::new(data)), ..self }
+    }
+
     /// Gives the result a different size from the input. Such a layer replaces the picture, so its steps
-    /// must ignore the incoming colour, and it needs a [scene](Self::with_scene) of the new size.
+    /// must ignore the incoming colour.
     pub fn with_size(self, size: UVec2) -> Self {
         Self { size: Some(size), ..self }
     }
@@ -50,7 +56,14 @@ impl Layer {
 
 impl Graph {
     pub(super) fn layer_of(&self, node: Box<Node>) -> Layer {
-        Layer { graph: self.graph.id, node, scene: None, spares_background: false, size: None }
+        Layer {
+            graph: self.graph.id,
+            node,
+            scene: None,
+            scene_data: None,
+            spares_background: false,
+            size: None,
+        }
     }
 
     fn require_own(&mut self, layer: &Layer) {

@@ -15,7 +15,9 @@ mod measure;
 mod picture;
 mod pointer;
 pub(crate) mod program;
+mod rescale;
 mod resources;
+mod scene;
 mod settings;
 mod source;
 mod switched_off;
@@ -24,7 +26,6 @@ mod transition;
 use std::ops::Deref;
 
 use glam::UVec2;
-use smol_str::SmolStr;
 use vkfx_assets::Space;
 
 pub use apply::{Effect, EffectInfo, Mix, Params};
@@ -32,7 +33,8 @@ pub use layer::Layer;
 pub use picture::{Picture, Scene};
 pub use pointer::Pointer;
 pub use program::LoadedEffect;
-pub use settings::{Precision, Settings};
+pub use scene::{MotionVectors, NormalEncoding, NormalSpace, Normals, SceneData};
+pub use settings::{Precision, Settings, UpAxis};
 pub use source::Source;
 pub use transition::Transition;
 
@@ -48,7 +50,8 @@ pub struct Graph {
     graph: RenderGraph,
     settings: Settings,
     /// The pictures that have names, oldest first.
-    names: Vec<(SmolStr, Picture)>,
+    names: Vec<source::NamedPicture>,
+    scene_data: scene::Attachments,
     pointer: Pointer,
     follows_pointer: bool,
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
@@ -100,6 +103,7 @@ impl Graph {
             graph,
             settings,
             names: Vec::new(),
+            scene_data: scene::Attachments::default(),
             pointer: Pointer::default(),
             follows_pointer: false,
             picture_height: 0,

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use smol_str::SmolStr;
-
+use super::source::NamedPicture;
 use super::{Effect, Graph, Mix, Picture, Source};
 use crate::graph::{Backing, RenderGraph};
 
@@ -12,7 +11,7 @@ pub(super) struct SwitchedOff {
     effect: Box<dyn Effect>,
     mask: Option<Source>,
     input: Picture,
-    names: Vec<(SmolStr, Picture)>,
+    names: Vec<NamedPicture>,
 }
 
 impl fmt::Debug for SwitchedOff {
@@ -39,7 +38,12 @@ impl Graph {
     pub(crate) fn with_each_switched_on(&self) -> impl Iterator<Item = Graph> {
         let trials = self.switched_off.iter().map(|SwitchedOff { effect, mask, input, names }| {
             let graph = self.graph.without_nodes();
-            let mut g = Graph { graph, names: names.clone(), ..Graph::new(self.settings) };
+            let mut g = Graph {
+                graph,
+                names: names.clone(),
+                scene_data: self.scene_data.unconverted(),
+                ..Graph::new(self.settings)
+            };
             let mask = mask.as_ref().map(|mask| g.stored_values_of(mask));
             g.apply_mixed(&**effect, Mix { mask, ..Mix::default() }, *input);
             g

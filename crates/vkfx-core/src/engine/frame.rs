@@ -91,6 +91,9 @@ impl<'e> Frame<'e> {
         let plan = fallback.as_ref().unwrap_or(plan);
         let resources = self.place(plan)?;
         let bound = self.bind(&resources, &pipelines)?;
+        let rescaling = self.engine.histories.rescaling(plan.graph);
+        let rescaling = rescaling.as_ref().map(Plan::new).transpose()?;
+        let rescaling = rescaling.as_ref().map(|plan| self.prepare_rescaling(plan)).transpose()?;
         let report = self.prepare_report(plan, bound.len())?;
 
         let Engine { device, bitmaps, histories, slots, .. } = &mut *self.engine;
@@ -100,12 +103,28 @@ impl<'e> Frame<'e> {
         let commands = unsafe { Commands::new(&device.raw, commands) };
         let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
-        histories.record(&commands, plan.graph, &mut slot.history_changes);
+        histories.record(&commands, slot);
+        if let Some((resources, bound)) = &rescaling {
+            record::passes(&commands, device, resources, bound, &PendingReport::default());
+        }
         record::passes(&commands, device, &resources, &bound, &report);
         slot.families.push(family);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())
+    }
+
+    /// Makes all that is needed to record the plan that carries histories over to new sizes.
+    fn prepare_rescaling<'p, 'g>(
+        &mut self,
+        plan: &'p Plan<'g>,
+    ) -> Result<(PlanResources<'p, 'g>, Vec<PassBinding>), Error> {
+        // Its passes are single kernels, so a fallback plan could be no different.
+        let Acquired { pipelines, family, .. } = self.engine.acquire(plan, false)?;
+        let resources = self.place(plan)?;
+        let bound = self.bind(&resources, &pipelines)?;
+        self.engine.slots[self.slot].families.push(family);
+        Ok((resources, bound))
     }
 
     /// Finds or creates the Vulkan object for each physical resource. The slot keeps the engine's objects

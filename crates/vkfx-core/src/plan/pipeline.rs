@@ -84,10 +84,18 @@ pub(super) fn of_command(graph: &RenderGraph, command: &Command) -> Option<Pipel
     }))
 }
 
-/// The pipelines of the shaders that other parameter values would run as passes of their own.
+/// The pipelines of the shaders that other parameter values or sizes would run as passes of their own.
 pub(super) fn of_standby_passes(graph: &RenderGraph) -> impl Iterator<Item = ComputeKey> {
     let specialization = Specialization::alone(graph);
-    graph.standby.iter().map(move |shader| ComputeKey::new(shader, [], specialization))
+    let resamplers = graph.standby_resamplers.iter().map(move |&(kernel, half_output)| {
+        let kernel = Variant::Kernel(kernel, Constants::default());
+        ComputeKey::new(&kernel, [], Specialization { half_output, ..specialization })
+    });
+    graph
+        .standby
+        .iter()
+        .map(move |shader| ComputeKey::new(shader, [], specialization))
+        .chain(resamplers)
 }
 
 impl Dispatch<'_> {

@@ -31,7 +31,7 @@ impl Stage {
             );
             input
         };
-        self.name.iter().for_each(|name| g.name_picture(name, result));
+        self.name.iter().for_each(|name| g.name_result(name, result));
         result
     }
 
