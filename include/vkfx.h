@@ -135,6 +135,26 @@ typedef enum {
     VKFX_CLIP_Z_MINUS_ONE_TO_ONE,
 } VkfxClipZ;
 
+// The space of a normal.
+typedef enum {
+    // The world's.
+    VKFX_NORMAL_SPACE_WORLD,
+    // The space that the camera's projection starts from.
+    VKFX_NORMAL_SPACE_VIEW,
+} VkfxNormalSpace;
+
+// How a normal is stored. In an integer format, the largest value stands for 1.
+typedef enum {
+    // x, y and z, from -1 to 1.
+    VKFX_NORMAL_ENCODING_SIGNED,
+    // x, y and z, times 0.5 plus 0.5.
+    VKFX_NORMAL_ENCODING_PACKED,
+    // Two channels from -1 to 1 that map an octahedron, with +z in the middle.
+    VKFX_NORMAL_ENCODING_OCTAHEDRAL,
+    // The same, times 0.5 plus 0.5.
+    VKFX_NORMAL_ENCODING_PACKED_OCTAHEDRAL,
+} VkfxNormalEncoding;
+
 // What an engine times.
 typedef enum {
     // Nothing. This is the default.
@@ -160,6 +180,22 @@ typedef enum {
     // 32 bits.
     VKFX_PRECISION_FULL,
 } VkfxPrecision;
+
+// The axis of the world that points up.
+typedef enum {
+    // +y.
+    VKFX_UP_AXIS_Y,
+    // +z.
+    VKFX_UP_AXIS_Z,
+    // +x.
+    VKFX_UP_AXIS_X,
+    // -y.
+    VKFX_UP_AXIS_MINUS_Y,
+    // -z.
+    VKFX_UP_AXIS_MINUS_Z,
+    // -x.
+    VKFX_UP_AXIS_MINUS_X,
+} VkfxUpAxis;
 
 // The unit of a length.
 typedef enum {
@@ -446,9 +482,42 @@ typedef struct {
 typedef struct {
     // Without the `@`.
     const char *name;
-    // Of any size. It is decoded as it is described.
+    // Of any size. As a picture it is decoded as it is described. As a mask or a map, its stored
+    // values are read.
     const VkfxImage *image;
 } VkfxPicture;
+
+// What a renderer knows of a picture beside its depth and camera. Any field may be left 0. Each
+// image may have any size, and is stretched over the picture.
+typedef struct {
+    // Motion vectors, or NULL. (stored + `motion_offset`) * `motion_scale` must be the way from a
+    // pixel to where its surface was in the previous frame, with x right and y down, and with the
+    // picture's width and height as the units.
+    const VkfxImage *motion;
+    // {1, 1} for texture coordinates. All 0 stands for pixels of `motion`.
+    float motion_scale[2];
+    // -0.5 for vectors that are packed into 0 to 1.
+    float motion_offset[2];
+    // Whether the vectors were computed with the jittered projections of both frames.
+    bool motion_includes_jitter;
+    // The surfaces' normals, or NULL.
+    const VkfxImage *normals;
+    // The space that they are in.
+    VkfxNormalSpace normal_space;
+    // How they are stored.
+    VkfxNormalEncoding normal_encoding;
+    // How little each pixel's history can be trusted, from 0 to 1 in the first channel, or NULL.
+    const VkfxImage *reactive;
+    // Pixel (i, j) was sampled at (i + 0.5 + x, j + 0.5 + y), with x right and y down. The
+    // cameras' projections hold no jitter.
+    float jitter[2];
+    // The jitter of the previous frame, in pixels of this one.
+    float previous_jitter[2];
+    // The camera of the previous frame, or NULL.
+    const VkfxCamera *previous_camera;
+    // For later versions. It must be 0.
+    uint64_t reserved[16];
+} VkfxSceneData;
 
 // What a chain is applied to, and when. All but `color` or `target` may be left 0.
 // An image that appears twice must be described the same both times.
@@ -459,7 +528,7 @@ typedef struct {
     const VkfxImage *color;
     // Where the result goes, at the size that the chain leaves. If NULL, it goes back into `color`.
     const VkfxImage *target;
-    // The depth buffer, at the picture's size, or NULL.
+    // The depth buffer, of any size, or NULL.
     const VkfxImage *depth;
     // The camera, or NULL.
     const VkfxCamera *camera;
@@ -480,6 +549,12 @@ typedef struct {
     const VkfxPicture *pictures;
     // How many.
     size_t picture_count;
+    // Motion vectors, normals, jitter and the previous camera, or NULL.
+    const VkfxSceneData *scene_data;
+    // Starts this view's histories afresh, as after a camera cut.
+    bool reset_history;
+    // For later versions. It must be 0.
+    uint64_t reserved[16];
 } VkfxView;
 
 // The exposure that an `auto-exposure` stage arrived at.
@@ -613,6 +688,10 @@ typedef struct {
     float white_nits;
     // The seconds after which the picture repeats, or 0 for never.
     double loop_period;
+    // For fog, the sky and other effects that know the vertical. +y.
+    VkfxUpAxis up;
+    // For later versions. It must be 0.
+    uint64_t reserved[8];
 } VkfxSettings;
 
 #ifdef __cplusplus
