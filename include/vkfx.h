@@ -89,7 +89,7 @@ typedef enum {
 typedef enum {
     // A pipeline has been built.
     VKFX_LOG_LEVEL_INFO,
-    // A frame had to wait for pipelines.
+    // A frame had to wait for pipelines, or a stage could not be prepared.
     VKFX_LOG_LEVEL_WARNING,
     // A job has failed. Frames go on, with slower passes.
     VKFX_LOG_LEVEL_ERROR,
@@ -924,7 +924,8 @@ VkfxResult vkfx_summarize(const double *times_us,
                           VkfxError *error);
 
 // Blends `base` towards each volume in turn, as post-processing volumes do. The blend replaces
-// the stages of `result`, which also takes the settings of `base`. No file is read.
+// the stages of `result`, which also takes the settings of `base`. If `result` has
+// measurements on, they stay on. No file is read.
 //
 // Call it every frame with the same `result`, which carries exposure, other history and the
 // phases of animations from one blend to the next. `result` must not be one of the other chains.

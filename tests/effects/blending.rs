@@ -141,11 +141,11 @@ fn a_phase_is_the_integral_of_the_blended_rate() {
 }
 
 #[test]
-fn two_tables_cross_fade_in_one_pass() {
+fn two_tables_cross_fade_from_the_same_input() {
     let scale = |by| CubeLut::from_fn(2, |rgb| rgb * by).unwrap();
     let tables = MemoryAssets::default()
-        .with_lut("a", scale(vec3(0.5, 1.0, 1.0)))
-        .with_lut("b", scale(vec3(1.0, 1.0, 0.0)));
+        .with_lut("a", scale(vec3(0.5, 0.25, 1.0)))
+        .with_lut("b", scale(vec3(1.0, 0.25, 0.0)));
     let assets = Assets::new(tables);
     let [a, b] = ["file=a", "file=b"].map(|file| {
         let mut chain = Chain::default();
@@ -156,13 +156,13 @@ fn two_tables_cross_fade_in_one_pass() {
     });
     let (mixed, white) = (blend_at(0.0, &a, &[(&b, 0.25)]), flat(UVec2::ONE, Vec3::ONE));
     let drawn = render(&white, |g, picture| mixed.apply(g, picture));
-    assert!(drawn.get(UVec2::ZERO).abs_diff_eq(Vec4::new(0.625, 1.0, 0.75, 1.0), 1e-3));
+    assert!(drawn.get(UVec2::ZERO).abs_diff_eq(Vec4::new(0.625, 0.25, 0.75, 1.0), 1e-3));
 
     let mut g = Graph::default();
     let picture = g.load(&white);
-    let result = mixed.apply(&mut g, picture);
+    let result = blend_at(0.0, &a, &[(&b, 1.0)]).apply(&mut g, picture);
     g.download(result, white.layout());
-    assert_eq!(Plan::new(&g).unwrap().pass_names().filter(|name| name.contains("lut")).count(), 1);
+    assert_eq!(Plan::new(&g).unwrap().pass_names().filter(|name| name != "download").count(), 1);
     assert_eq!(applied(&blend_at(0.0, &a, &[(&a, 0.25)])), [("lut", 1.0), ("grade", 1.0)]);
 }
 

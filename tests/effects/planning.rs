@@ -104,7 +104,9 @@ fn changing_a_number_needs_no_new_pipeline() {
             let stalls = sweep(param).find(|value| {
                 let mut changed = stage.clone();
                 changed.set_value(&param.name, value.clone()).unwrap();
+                // At opacity 0 the stage drops out, as if switched off, which `host::hitches` covers.
                 pipelines(&changed)
+                    .filter(|_| changed.opacity > 0.0)
                     .is_some_and(|(used, _)| used.iter().any(|key| !built.contains(key)))
             });
             faults.extend(

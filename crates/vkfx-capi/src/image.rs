@@ -108,6 +108,10 @@ impl VkfxImage {
     pub(crate) unsafe fn describe(&self, purpose: Purpose) -> Result<ImageDesc> {
         use {VkfxAlpha as A, VkfxColorSpace as C};
         unused("VkfxImage", &self.reserved)?;
+        if (self.acquire_from != 0 && !self.acquire) || (self.release_to != 0 && !self.release) {
+            let why = "`acquire_from` needs `acquire`, and `release_to` needs `release`";
+            return Err(VkfxResult::ErrorInvalid.because(why));
+        }
         let (image, view) = self.handles(purpose)?;
         let states = [self.before, self.after].map(ImageState::from);
         let plain = ImageDesc::new(image, view, self.format, size(self.extent), self.usage, states);

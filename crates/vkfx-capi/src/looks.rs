@@ -3,8 +3,8 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use vkfx::Settings;
 use vkfx::chain::Volume;
+use vkfx::{Graph, Settings};
 
 use crate::arguments::{array, required};
 use crate::chain::VkfxChain;
@@ -20,7 +20,8 @@ pub struct VkfxVolume {
 }
 
 /// Blends `base` towards each volume in turn, as post-processing volumes do. The blend replaces
-/// the stages of `result`, which also takes the settings of `base`. No file is read.
+/// the stages of `result`, which also takes the settings of `base`. If `result` has
+/// measurements on, they stay on. No file is read.
 ///
 /// Call it every frame with the same `result`, which carries exposure, other history and the
 /// phases of animations from one blend to the next. `result` must not be one of the other chains.
@@ -52,9 +53,11 @@ pub unsafe extern "C" fn vkfx_chain_blend(
         // SAFETY: C passes a chain, and it is none of those that are read.
         let result = required("result", unsafe { result.as_mut() })?;
         let settings = Settings { time, ..base.settings };
+        Graph::new(settings).check()?;
         let blended = result.blender.blend(&base.chain, &volumes, &settings, height)?.clone();
         result.replace_stages(blended);
-        result.settings = base.settings;
+        let measurements = base.settings.measurements || result.settings.measurements;
+        result.settings = Settings { measurements, ..base.settings };
         Ok(())
     })
 }
@@ -73,7 +76,9 @@ pub unsafe extern "C" fn vkfx_chain_keep_history(
         // SAFETY: C passes a chain.
         let earlier = unsafe { source("earlier", earlier, chain) }?;
         // SAFETY: C passes a chain, and it is not the one that is read.
-        required("chain", unsafe { chain.as_mut() })?.chain.keep_history(&earlier.chain);
+        let chain = required("chain", unsafe { chain.as_mut() })?;
+        chain.chain.keep_history(&earlier.chain);
+        chain.blender.keep_history(&earlier.chain);
         Ok(())
     })
 }

@@ -78,7 +78,7 @@ pub struct VkfxJobs {
 pub enum VkfxLogLevel {
     /// A pipeline has been built.
     Info,
-    /// A frame had to wait for pipelines.
+    /// A frame had to wait for pipelines, or a stage could not be prepared.
     Warning,
     /// A job has failed. Frames go on, with slower passes.
     Error,

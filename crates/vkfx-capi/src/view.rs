@@ -231,6 +231,19 @@ impl Loans<'_> {
         .map_err(|failure| failure.about(name))
     }
 
+    /// Lends one of several images with the same role. Its usage is checked here, where the caller can still
+    /// say which of them is at fault.
+    ///
+    /// # Safety
+    /// As for [`VkfxView::graph`].
+    unsafe fn lend_sampled(&mut self, role: &'static str, image: &VkfxImage) -> Result<Image> {
+        if !image.usage.contains(vk::ImageUsageFlags::SAMPLED) {
+            return Err(VkfxResult::ErrorInvalid.because("its image needs SAMPLED usage"));
+        }
+        // SAFETY: as the caller promises.
+        unsafe { self.lend(role, image) }
+    }
+
     /// # Safety
     /// As for [`VkfxView::graph`].
     unsafe fn lend_described(&mut self, desc: ImageDesc) -> Result<Image> {
@@ -257,8 +270,14 @@ impl Loans<'_> {
         for &VkfxPicture { name, image } in pictures {
             let image = required("pictures[].image", image)?;
             // SAFETY: as the caller promises.
-            let (name, image) =
-                unsafe { (text("pictures[].name", name)?, self.lend("pictures", image)?) };
+            let name = unsafe { text("pictures[].name", name) }?;
+            if self.graph.picture_names().any(|known| known == name) {
+                return Err(VkfxResult::ErrorInvalid
+                    .because(format_args!("`pictures` has the name `{name}` twice")));
+            }
+            // SAFETY: as the caller promises.
+            let image = unsafe { self.lend_sampled("pictures", image) }
+                .map_err(|failure| failure.about(format_args!("@{name}")))?;
             let picture = self.graph.import(image);
             self.graph.name_picture(name, picture);
         }
@@ -278,7 +297,8 @@ impl Loans<'_> {
         for &VkfxMask { stage, image } in masks {
             chain.stage(stage).map_err(|failure| failure.about("masks"))?;
             // SAFETY: as the caller promises.
-            let image = unsafe { self.lend("masks", required("masks[].image", image)?) }?;
+            let image = unsafe { self.lend_sampled("masks", required("masks[].image", image)?) }
+                .map_err(|failure| failure.about(format_args!("stage {stage}")))?;
             if by_stage[stage].replace(image).is_some() {
                 return Err(VkfxResult::ErrorInvalid
                     .because(format_args!("`masks` names stage {stage} twice")));

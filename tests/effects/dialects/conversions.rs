@@ -18,7 +18,7 @@ void main() {
 /// Makes the picture pass through the working space.
 fn nothing() -> Stage {
     let mut fill = Stage::named("fill").unwrap();
-    fill.opacity = 0.0;
+    fill.set("color", "#00000000").unwrap();
     fill
 }
 

@@ -140,6 +140,69 @@ fn a_frame_runs_unfused_until_the_hosts_jobs_have_run_and_looks_the_same() {
 }
 
 #[test]
+fn a_blend_prepared_at_one_weight_waits_at_no_other() {
+    use vkfx::chain::{Blender, Volume};
+
+    let host = Host::new(Memory::GpuAllocator);
+    let mut engine = host.engine_with(1, &Backlog::default().services());
+    let base = chain("blur sigma=1 auto-exposure adaptation=1 fog tonemap");
+    let other = chain("blur sigma=30 bloom tonemap operator=none vignette");
+    let mut blender = Blender::default();
+    for (frame, weight) in [0.0, 0.1, 0.5, 0.9, 1.0].into_iter().enumerate() {
+        let volumes = [Volume { chain: &other, weight }];
+        let look = blender.blend(&base, &volumes, &Default::default(), 48).unwrap();
+        let g = graph(look, uvec2(64, 48));
+        if frame == 0 {
+            engine.pipeline_builder().prepare(&g).unwrap();
+        }
+        record(&host, &mut engine, &g);
+    }
+    assert_eq!(engine.usage().pipelines_waited_for, 0);
+}
+
+#[test]
+fn a_stage_is_prepared_with_the_depth_of_another_that_is_switched_off() {
+    let host = Host::new(Memory::GpuAllocator);
+    let mut engine = host.engine_with(1, &Backlog::default().services());
+    let [off, on] = [false, true].map(|on| {
+        let mut g = Graph::default();
+        let canvas = g.canvas(uvec2(16, 16));
+        let result =
+            chain(&format!("ray-march enabled={on} fog enabled={on}")).apply(&mut g, canvas);
+        g.download(result, Layout::HALF);
+        g
+    });
+    engine.pipeline_builder().prepare(&off).unwrap();
+    record(&host, &mut engine, &on);
+    assert_eq!(engine.usage().pipelines_waited_for, 0);
+}
+
+#[test]
+fn a_cut_resets_the_history_of_a_stage_that_does_not_show_in_that_frame() {
+    let host = Host::new(Memory::GpuAllocator);
+    let mut engine = host.engine(1);
+    for hidden in [(false, 1.0), (true, 0.0)] {
+        let mut chain = chain("auto-exposure adaptation=1000");
+        let frames = [(0.01, (true, 1.0), false), (4.0, hidden, true), (4.0, (true, 1.0), false)];
+        let mut shown = 0.0;
+        for (frame, (light, state, reset_history)) in (0..).zip(frames) {
+            (chain.stages[0].enabled, chain.stages[0].opacity) = state;
+            let mut g = Graph::new(vkfx::Settings {
+                time: frame.into(),
+                reset_history,
+                ..Default::default()
+            });
+            let grey = |_| Vec4::new(light, light, light, 1.0);
+            let picture = g.load(&Bitmap::from_fn(uvec2(8, 8), Layout::HALF, grey));
+            let result = chain.apply(&mut g, picture);
+            g.download(result, Layout::HALF);
+            shown = host.run(&mut engine, &g).unwrap().downloads[0].get(UVec2::ZERO).x;
+        }
+        assert!((shown - 0.18).abs() < 0.002, "{shown} after {hidden:?}");
+    }
+}
+
+#[test]
 fn a_job_may_run_after_the_device_is_gone() {
     let (host, backlog) = (Host::new(Memory::GpuAllocator), Backlog::default());
     let mut engine = host.engine_with(1, &backlog.services());

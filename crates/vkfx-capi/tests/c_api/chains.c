@@ -136,7 +136,8 @@ static void test_presets_and_settings(void) {
     CHECK(settings.space == VKFX_SPACE_GAMMA && settings.precision == VKFX_PRECISION_HALF);
     CHECK(settings.dither && settings.white_nits == 203 && settings.loop_period == 0);
 
-    VkfxSettings changed = {VKFX_SPACE_LINEAR, VKFX_PRECISION_FULL, false, true, 100, 4};
+    VkfxSettings changed = {.precision = VKFX_PRECISION_FULL, .fusion = true, .white_nits = 100,
+                            .loop_period = 4};
     OK(vkfx_chain_set_settings, chain, &changed);
     changed.loop_period = -1;
     FAILS(ERROR_INVALID, "a loop must last", vkfx_chain_set_settings, chain, &changed);

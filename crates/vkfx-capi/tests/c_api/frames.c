@@ -107,6 +107,8 @@ static void test_bad_views(const VkfxView *good) {
     REFUSED(ERROR_INVALID, "`reserved` in VkfxImage", color.reserved[7] = 1);
     REFUSED(ERROR_INVALID, "`color` cannot be used: `release_to` is 99",
             (color.release = true, color.release_to = 99));
+    REFUSED(ERROR_INVALID, "needs `acquire`", color.acquire_from = 1);
+    REFUSED(ERROR_INVALID, "its own view", (view.target = good->color, color.array_layer = 1));
     REFUSED(ERROR_INVALID, "SAMPLED", color.usage &= ~VK_IMAGE_USAGE_SAMPLED_BIT);
     REFUSED(ERROR_INVALID, "STORAGE", color.usage = VK_IMAGE_USAGE_SAMPLED_BIT);
     REFUSED(ERROR_INVALID, "sample", color.samples = VK_SAMPLE_COUNT_4_BIT);

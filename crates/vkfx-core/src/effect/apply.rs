@@ -21,7 +21,7 @@ use crate::graph::{GraphError, History, Image, NeedsInput};
 pub struct Mix {
     /// The blend mode. `None` uses the effect's default.
     pub blend: Option<Blend>,
-    /// The opacity, from 0 to 1. At 0 the effect adds no pass.
+    /// The opacity, from 0 to 1. At 0 the effect adds no pass, unless a later one uses the depth that it makes.
     pub opacity: f32,
     /// A mask, which is stretched over the picture. Its stored luminance times its alpha scales the
     /// opacity.
@@ -185,6 +185,7 @@ impl Graph {
             (result.color, self.untouched_background) = (input.color, background);
             if !has_scene {
                 self.graph.abandon_results(first_resource);
+                self.reset_unused_history(effect);
             }
         }
         self.graph.taps = 0;

@@ -17,7 +17,7 @@ impl Graph {
         let mut g = Self::new(Settings { space, ..Settings::default() });
         for pair in pairs {
             let [source, target] = pair.map(|image| g.host_image(image));
-            let (source_size, source) = (source.size().as_vec2(), g.only_fetched(source));
+            let (source_size, source) = (source.size().as_vec2(), g.fetched_by_engine(source));
             let call = calls::RescaleHistory { source_size, source, target };
             g.compute("rescale history", call, target.size());
         }

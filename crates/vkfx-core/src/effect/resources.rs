@@ -5,7 +5,9 @@ use glam::UVec2;
 use vkfx_assets::{Bitmap, Layout};
 
 use super::{Graph, Settings};
-use crate::graph::{Backing, Buffer, History, HostBuffer, HostImage, HostPass, Image, PassContext};
+use crate::graph::{
+    Backing, Buffer, History, HostBuffer, HostImage, HostPass, Image, PassContext, VirtualResource,
+};
 
 impl Graph {
     /// A working image for a kernel to write. It lives until its last reader.
@@ -39,9 +41,19 @@ impl Graph {
     /// Promises that shaders only `fetch` from an image, and never filter it. Returns the same handle.
     /// A host's image is checked regardless, since other effects may use it too.
     pub fn only_fetched(&mut self, image: Image) -> Image {
+        let is_lent =
+            |resource: &VirtualResource| matches!(resource.backing, Backing::HostImage(_));
+        if self.graph.resource(image).is_ok_and(is_lent) {
+            image
+        } else {
+            self.fetched_by_engine(image)
+        }
+    }
+
+    /// As [`only_fetched`](Self::only_fetched), for the engine's own conversions of a host's image.
+    pub(super) fn fetched_by_engine(&mut self, image: Image) -> Image {
         if self.graph.note(self.graph.resource(image).map(drop)).is_some() {
-            let resource = &mut self.graph.resources[image.index()];
-            resource.is_table = !matches!(resource.backing, Backing::HostImage(_));
+            self.graph.resources[image.index()].is_table = true;
         }
         image
     }

@@ -1,11 +1,10 @@
 //! Building pipelines ahead, on any thread.
 
-use std::iter;
 use std::sync::Arc;
 
 use crate::Error;
 use crate::effect::Graph;
-use crate::gpu::{BuildQueue, Pipelines};
+use crate::gpu::{BuildQueue, LogLevel, Pipelines};
 use crate::graph::Command;
 use crate::plan::{Footprint, PipelineKind, Plan, Work, fallback};
 
@@ -20,10 +19,13 @@ impl PipelineBuilder {
     pub fn prepare(&self, graph: &Graph) -> Result<(), Error> {
         let plan = Plan::new(graph)?;
         self.check_draws(&plan)?;
-        // The trial graphs own shaders, which must live until their pipelines are in the cache.
-        let trials = Vec::from_iter(graph.with_each_switched_on());
-        let graphs = iter::once(graph).chain(&trials);
-        let mut fallbacks = Vec::from_iter(graphs.flat_map(|graph| fallback::pipelines(graph)));
+        // The trial graph owns shaders, which must live until their pipelines are in the cache.
+        let (trial, errors) = graph.with_all_switched_on();
+        for error in errors {
+            let message = format_args!("a stage that is switched off is not prepared: {error}");
+            self.0.workers.log(LogLevel::Warning, message);
+        }
+        let mut fallbacks = [fallback::pipelines(graph), fallback::pipelines(&trial)].concat();
         let can_draw = self.0.layout.pipeline.device().cannot_draw.is_none();
         fallbacks.retain(|key| can_draw || matches!(key.0, PipelineKind::Compute(_)));
         BuildQueue::build_now(&self.0, plan.pipelines().chain(plan.standby_pipelines()))?;

@@ -103,7 +103,7 @@ impl<'e> Frame<'e> {
         let commands = unsafe { Commands::new(&device.raw, commands) };
         let _label = device.names.label(&commands, || "vkfx".into());
         bitmaps.record_uploads(&commands, slot);
-        histories.record(&commands, slot);
+        histories.record(&commands, plan.graph, slot);
         if let Some((resources, bound)) = &rescaling {
             record::passes(&commands, device, resources, bound, &PendingReport::default());
         }

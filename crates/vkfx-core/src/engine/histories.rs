@@ -185,7 +185,11 @@ impl Histories {
 
     /// Records a clear for each of the graph's new histories, and swaps the images of those that the graph
     /// writes. The slot gets their previous states.
-    pub fn record(&mut self, commands: &Commands, slot: &mut Slot) {
+    pub fn record(&mut self, commands: &Commands, graph: &RenderGraph, slot: &mut Slot) {
+        for (history, view) in &graph.unused_resets {
+            let dropped = self.pairs.extract_if(|identity, _| identity.belongs_to(history, *view));
+            slot.history_changes.extend(dropped.map(|(identity, pair)| Undo(identity, Some(pair))));
+        }
         for Pending { identity, mut pair, clear, rescale_from, written, time } in
             self.pending.drain(..)
         {

@@ -29,7 +29,7 @@ impl<F: Fn(Job) + Send + Sync> Jobs for F {
 pub enum LogLevel {
     /// A pipeline has been built.
     Info,
-    /// A frame had to wait for pipelines.
+    /// A frame had to wait for pipelines, or a stage could not be prepared.
     Warning,
     /// A job has failed. Frames go on, with slower passes.
     Error,

@@ -30,6 +30,13 @@ pub struct History {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct HistoryId(usize, [u32; 2]);
 
+impl HistoryId {
+    /// Whether this is one of the pairs that `history` has in this view.
+    pub(crate) fn belongs_to(self, history: &History, view: u32) -> bool {
+        (self.0, self.1[0]) == (history.identity().0, view)
+    }
+}
+
 impl History {
     /// The state in which a history's images are left between graphs.
     pub(crate) const AT_REST: ImageState =

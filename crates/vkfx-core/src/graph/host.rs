@@ -233,10 +233,20 @@ impl RenderGraph {
     }
 
     fn check_host_image(&self, image: &ImageDesc) -> Result<(), GraphError> {
-        let is_same = |backing: &Backing| matches!(backing, Backing::HostImage(other) if other.is_same_subresource(image));
-        image
-            .check()
-            .and(image.first_fault([(self.has(is_same), "it was lent already; use that handle")]))
+        let any = |is_it: &dyn Fn(&ImageDesc) -> bool| {
+            self.has(|backing| matches!(backing, Backing::HostImage(other) if is_it(other)))
+        };
+        image.check()?;
+        image.first_fault([
+            (
+                any(&|other| other.is_same_subresource(image)),
+                "it was lent already; use that handle",
+            ),
+            (
+                any(&|other| (other.image, other.view) == (image.image, image.view)),
+                "its view was lent already, for another layer or level; give each its own view",
+            ),
+        ])
     }
 
     fn has(&self, wanted: impl Fn(&Backing) -> bool) -> bool {

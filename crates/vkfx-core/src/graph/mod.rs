@@ -73,6 +73,8 @@ pub struct RenderGraph {
     /// Kernels that run only in frames where sizes differ, each with whether it writes half floats. They are
     /// built ahead too.
     pub(crate) standby_resamplers: SmallVec<[(&'static Kernel, bool); 3]>,
+    /// Histories that no pass uses, but that must start afresh, each in one view.
+    pub(crate) unused_resets: Vec<(History, u32)>,
     /// Keeps the pipelines of the graph's run-time-loaded shaders from being freed.
     pub(crate) owners: Vec<ShaderOwner>,
     /// The largest `max_size` among the regions of the host's images, if any has a region.
@@ -107,6 +109,7 @@ impl RenderGraph {
             },
             standby: Vec::with_capacity(16),
             standby_resamplers: SmallVec::new(),
+            unused_resets: Vec::new(),
             owners: Vec::new(),
             largest_region: None,
             headroom: Vec2::ONE,
@@ -211,6 +214,10 @@ impl RenderGraph {
 
     pub(crate) fn fail(&mut self, error: GraphError) {
         self.error.get_or_insert(error);
+    }
+
+    pub(crate) fn take_error(&mut self) -> Option<GraphError> {
+        self.error.take()
     }
 
     pub(crate) fn has_failed(&self) -> bool {

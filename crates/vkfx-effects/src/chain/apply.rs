@@ -9,19 +9,20 @@ use super::{Entry, Motion, Stage};
 impl Stage {
     /// Applies the effect as it is at the graph's time, if it is enabled.
     pub fn apply(&self, g: &mut Graph, input: Picture) -> Picture {
-        self.apply_masked(g, input, None)
+        self.apply_masked(g, [input; 2], None)[1]
     }
 
-    /// Applies the stage to `last`, the previous stage's result. A `mask` given here replaces the stage's
-    /// own.
+    /// Takes the previous stage's input and result, and returns this stage's. A `mask` given here replaces
+    /// the stage's own.
     pub(super) fn apply_masked(
         &self,
         g: &mut Graph,
-        last: Picture,
+        [last_input, last]: [Picture; 2],
         mask: Option<Image>,
-    ) -> Picture {
-        let input = self.input.as_ref().map_or(last, |source| g.color_of(source));
-        let result = if self.enabled {
+    ) -> [Picture; 2] {
+        let input = if self.alongside { last_input } else { last };
+        let input = self.input.as_ref().map_or(input, |source| g.color_of(source));
+        let mut result = if self.enabled {
             self.apply_effect(g, input, mask)
         } else {
             g.switched_off(
@@ -31,8 +32,11 @@ impl Stage {
             );
             input
         };
+        if self.alongside {
+            result = g.add_changes(input, [last, result]);
+        }
         self.name.iter().for_each(|name| g.name_result(name, result));
-        result
+        [input, result]
     }
 
     fn apply_effect(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {

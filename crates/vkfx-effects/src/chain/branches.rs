@@ -45,7 +45,7 @@ impl Chain {
         }
         g.with_local_names(|g| {
             g.name_result(Self::INPUT, input);
-            stages.fold(input, |picture, (stage, mask)| stage.apply_masked(g, picture, mask))
+            stages.fold([input; 2], |last, (stage, mask)| stage.apply_masked(g, last, mask))[1]
         })
     }
 

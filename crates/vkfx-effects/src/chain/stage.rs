@@ -33,6 +33,9 @@ pub struct Stage {
     pub name: Option<String>,
     /// Loads the files that the stage's parameters name. It starts as [`default_assets`].
     pub assets: Assets,
+    /// Whether the stage is the later half of a cross-fade. It then reads the input of the stage before, and
+    /// the changes that the two make are added up.
+    pub(super) alongside: bool,
     /// The animated parameters, keyed by their index in [`params`](Self::params).
     pub(super) motions: BTreeMap<usize, Motion>,
     /// As in [`EffectFile::files`].
@@ -56,6 +59,7 @@ impl Stage {
             mask: None,
             input: None,
             name: None,
+            alongside: false,
             assets: default_assets().clone(),
             motions,
             files: None,

@@ -111,7 +111,7 @@ impl Graph {
 
     fn motion_image(&mut self, size: UVec2) -> Image {
         let image = self.image(size, MOTION);
-        self.only_fetched(image)
+        self.fetched_by_engine(image)
     }
 
     /// Returns the image that an earlier effect got for the same request, or else the one that `make` writes.

@@ -69,7 +69,7 @@ impl Graph {
                     is_normal,
                     is_octahedral,
                     turn: [turn.x_axis, turn.y_axis, turn.z_axis],
-                    source: self.only_fetched(source),
+                    source: self.fetched_by_engine(source),
                     target,
                 };
                 self.kernel_call(call, Extent::Pixels(target.size()), false)

@@ -97,6 +97,7 @@ impl Merged {
         if weight >= 0.5 {
             ours.input = their_input;
         }
+        theirs.alongside = true;
         theirs.name = ours.name.take().or(theirs.name);
         let their_presence = weight * presence_of(&theirs);
         self.push(ours, presence * (1.0 - weight));

@@ -53,7 +53,7 @@ impl Blender {
     /// Stages with the same effect are matched by `name`, and otherwise by their order. Their numbers,
     /// lengths, vectors and colours are interpolated, and other values switch halfway. A stage that one side
     /// lacks, or has switched off, fades by its opacity. The result has the same stages at every weight, so
-    /// preparing one blend prepares their pipelines.
+    /// preparing one blend prepares their pipelines. If only one side has a mask or a picture, prepare both.
     pub fn blend(
         &mut self,
         base: &Chain,
@@ -85,6 +85,14 @@ impl Blender {
         }
         *self = Self { chain, time };
         Ok(&self.chain)
+    }
+
+    /// Makes later blends carry on from the history of another chain. See [`Chain::keep_history`].
+    pub fn keep_history(&mut self, earlier: &Chain) {
+        if self.chain.stages.is_empty() {
+            self.chain = earlier.clone();
+        }
+        self.chain.keep_history(earlier);
     }
 
     /// The latest blend. It is empty at first.
