@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use vkfx_ir::spirv::ShaderCode;
 use vkfx_ir::{Diagnostics, Shader};
 
 use crate::compile::Compiler;
@@ -87,7 +88,7 @@ impl<'a> Build<'a> {
         let program = effect::compile(compiler, shader, self.shaders)?;
         match &program.passes[0].shader {
             Shader::Step { module, .. } if rust::is_single_step(&program) => {
-                code.add_step(shader, &self.write_module(&shader.symbol(), &module.spirv)?);
+                code.add_step(shader, &self.write_deflated(&shader.symbol(), &module.spirv)?);
             }
             _ => {
                 let stored = self.write(shader.symbol() + ".vkfx", &program.to_bytes())?;
@@ -106,7 +107,7 @@ impl<'a> Build<'a> {
     ) -> Result<(), Diagnostics> {
         let entry = Entry::own(shader);
         let Checked { words, workgroup } = Checked::compile(compiler, &entry, self.shaders)?;
-        let spirv = self.write_module(&shader.symbol(), &words)?;
+        let spirv = self.write_deflated(&shader.symbol(), &words)?;
         let Some(workgroup) = workgroup else {
             code.add_step(shader, &spirv);
             return Ok(());
@@ -120,6 +121,10 @@ impl<'a> Build<'a> {
     fn write_module(&self, name: &str, words: &[u32]) -> Result<PathBuf, Diagnostics> {
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         self.write(format!("{name}.spv"), &bytes)
+    }
+
+    fn write_deflated(&self, name: &str, words: &[u32]) -> Result<PathBuf, Diagnostics> {
+        self.write(format!("{name}.spv.deflate"), &ShaderCode::deflate(words))
     }
 
     fn write(&self, name: String, bytes: &[u8]) -> Result<PathBuf, Diagnostics> {

@@ -37,7 +37,7 @@ pub fn kernel(
 fn call(shader: &ShaderFile, kind: &str, spirv: &Path, own: &str) -> String {
     let description = format!(
         "vkfx::shader::{kind} {{ name: std::borrow::Cow::Borrowed({:?}), \
-         spirv: std::borrow::Cow::Borrowed(include_bytes!({spirv:?})), vectors: {}, {own}, {VOUCHED} }}",
+         spirv: vkfx::ir::spirv::ShaderCode::Deflated(include_bytes!({spirv:?})), vectors: {}, {own}, {VOUCHED} }}",
         shader.label(),
         shader.vectors(),
     );

@@ -1,6 +1,7 @@
 //! Calls a shader: binds its arguments, and works out how many workgroups it needs.
 
 use glam::UVec2;
+use vkfx_ir::spirv::ShaderCode;
 
 use super::Graph;
 use super::arguments::Arguments;
@@ -64,7 +65,7 @@ impl RebuiltKernel {
         let (spirv, owner) = (vkfx_ir::spirv::clamp_indices(spirv), ShaderOwner::default());
         let rebuilt = owner.own(Kernel {
             name: original.name.clone(),
-            spirv: bytemuck::cast_slice(&spirv).to_vec().into(),
+            spirv: ShaderCode::Words(spirv),
             tiles: original.tiles.clone(),
             // SAFETY: as the caller promises, and clamping keeps a module valid.
             vouched: unsafe { Vouched::for_description() },

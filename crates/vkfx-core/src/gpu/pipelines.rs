@@ -130,9 +130,9 @@ fn linked(key: &ComputeKey) -> Vec<u32> {
     let steps = key.steps.iter().map(|step| {
         let (first_vector, first_image) = (vector, image);
         (vector, image) = (vector + step.vectors, image + step.images);
-        PlacedStep { module: bytemuck::pod_collect_to_vec(&step.spirv), first_vector, first_image }
+        PlacedStep { module: step.spirv.words(), first_vector, first_image }
     });
-    link(&bytemuck::pod_collect_to_vec(&key.kernel.spirv), steps)
+    link(&key.kernel.spirv.words(), steps)
 }
 
 fn check_group(kernel: &Kernel, limits: &vk::PhysicalDeviceLimits) -> Result<(), Error> {
@@ -182,5 +182,5 @@ fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
 fn copies_steps(key: &ComputeKey, device: &Device) -> bool {
     const LONG_MODULE_BYTES: usize = 14 << 10;
     let mut loaded = key.steps.iter().filter(|step| step.owner().is_some());
-    !device.is_software && loaded.all(|step| step.spirv.len() < LONG_MODULE_BYTES)
+    !device.is_software && loaded.all(|step| size_of_val(&*step.spirv.words()) < LONG_MODULE_BYTES)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::UVec2;
 use smallvec::SmallVec;
+use vkfx_ir::spirv::ShaderCode;
 use vkfx_ir::{Workgroup, abi};
 
 use super::Image;
@@ -29,7 +30,7 @@ pub struct Kernel {
     /// The shader's file name, without its extension.
     pub name: Cow<'static, str>,
     /// The SPIR-V module.
-    pub spirv: Cow<'static, [u8]>,
+    pub spirv: ShaderCode,
     /// The size of its parameters, in 16-byte vectors.
     pub vectors: usize,
     /// Whether per-pixel steps can be linked onto its end.
@@ -57,7 +58,7 @@ pub struct Step {
     /// The shader's file name, without its extension.
     pub name: Cow<'static, str>,
     /// The SPIR-V module.
-    pub spirv: Cow<'static, [u8]>,
+    pub spirv: ShaderCode,
     /// The size of its parameters, in 16-byte vectors.
     pub vectors: usize,
     /// How many images it samples.

@@ -4,6 +4,7 @@
 //! validates every module that it produces.
 
 mod bounds;
+mod code;
 mod grammar;
 mod link;
 
@@ -11,6 +12,7 @@ pub use ::spirv::{
     BuiltIn, Capability, Decoration, ExecutionMode, ImageOperands, Op, StorageClass,
 };
 pub use bounds::clamp_indices;
+pub use code::ShaderCode;
 pub use link::{PlacedStep, link, unlinkable_opcode};
 
 /// The words ahead of a module's first instruction.

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use vkfx_assets::{Bitmap, Layout};
+use vkfx_ir::spirv::ShaderCode;
 use vkfx_ir::{Fallback, FrameValue, ImageSource, Module, Pass, Program, Shader, Target};
 
 pub use loaded::LoadedEffect;
@@ -225,13 +226,12 @@ impl<E: Params> Run<'_, E> {
 unsafe fn take_shader(effect: &str, pass: &mut Pass, owner: &ShaderOwner) -> PassShader {
     let slash = if pass.name.is_empty() { "" } else { "/" };
     let name = format!("{effect}{slash}{}", pass.name).into();
-    let bytes =
-        |module: &mut Module| bytemuck::cast_slice(&take(&mut module.spirv)).to_vec().into();
+    let code = |module: &mut Module| ShaderCode::Words(take(&mut module.spirv));
     // SAFETY: the compiler describes its SPIR-V truly.
     let vouched = unsafe { Vouched::for_description() };
     match pass.shader {
         Shader::Step { ref mut module, ignores_color } => {
-            let (spirv, vectors, images) = (bytes(module), module.vectors, module.images.len());
+            let (spirv, vectors, images) = (code(module), module.vectors, module.images.len());
             PassShader::Step(owner.own(Step {
                 name,
                 spirv,
@@ -242,7 +242,7 @@ unsafe fn take_shader(effect: &str, pass: &mut Pass, owner: &ShaderOwner) -> Pas
             }))
         }
         Shader::Compute { ref mut module, workgroup, tile } => {
-            let (spirv, vectors) = (bytes(module), module.vectors);
+            let (spirv, vectors) = (code(module), module.vectors);
             let tiles = vec![(Default::default(), tile)].into();
             let kernel = Kernel { name, spirv, vectors, fused: true, workgroup, tiles, vouched };
             PassShader::Kernel(owner.own(kernel))

@@ -64,7 +64,7 @@ struct Sample<const FUSED: bool> {
 const fn kernel(fused: bool) -> Kernel {
     Kernel {
         name: Borrowed("sample"),
-        spirv: Borrowed(&[]),
+        spirv: vkfx_ir::spirv::ShaderCode::Deflated(&[]),
         vectors: 0,
         fused,
         workgroup: Workgroup { size: [8, 8, 1], shared_bytes: 0 },
