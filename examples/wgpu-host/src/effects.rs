@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use vkfx::ash::vk;
 use vkfx::effects::{Bloom, Tonemap};
 use vkfx::glam::uvec2;
-use vkfx::{Engine, Features, Graph, HostDevice, HostImage, ImageDesc, ImageState};
+use vkfx::{Alpha, Engine, Features, Graph, HostDevice, HostImage, ImageDesc, ImageState};
 use wgpu::hal::api::Vulkan;
 use wgpu::{TextureFormat, TextureUsages, TextureUses, TextureView};
 
@@ -126,6 +126,8 @@ unsafe fn lend(
     unsafe {
         let image = texture.as_hal::<Vulkan>().context(NOT_VULKAN)?.raw_handle();
         let view = view.as_hal::<Vulkan>().context(NOT_VULKAN)?.raw_handle();
-        Ok(HostImage::new(ImageDesc::new(image, view, format, size, usage, [state; 2])))
+        let described = ImageDesc::new(image, view, format, size, usage, [state; 2]);
+        // A renderer's alpha seldom means coverage.
+        Ok(HostImage::new(ImageDesc { alpha: Alpha::Ignored, ..described }))
     }
 }

@@ -109,6 +109,21 @@ static void test_exposure(void) {
     NEAR(exposure.stops, -1 - 0.367879);
     NEAR(exposure.gain, rgba[0]);
     FAILS(ERROR_TOO_SMALL, "`exposures`", vkfx_engine_exposures, engine, &exposure, 0, NULL);
+
+    // A blend carries on from the history that it is given, and keeps its own measurements on.
+    VkfxChain *base = parse(ADAPTING "target = 0.5"), *look;
+    OK(vkfx_chain_create, &look);
+    OK(vkfx_chain_set_measurements, look, true);
+    FAILS(ERROR_INVALID, "time", vkfx_chain_blend, look, base, NULL, 0, NAN, 1);
+    OK(vkfx_chain_blend, look, base, NULL, 0, 1, 1);
+    OK(vkfx_chain_keep_history, look, second);
+    OK(vkfx_chain_blend, look, base, NULL, 0, 2, 1);
+    draw(look, 2);
+    OK(vkfx_engine_exposures, engine, &exposure, 1, &count);
+    CHECK(count == 1);
+    NEAR(exposure.stops, -1 - 0.135335);
+    vkfx_chain_destroy(look);
+    vkfx_chain_destroy(base);
     vkfx_chain_destroy(second);
 }
 
