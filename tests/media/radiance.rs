@@ -46,8 +46,8 @@ fn decode_rgbe(path: &Path) -> Vec<Vec3> {
 fn the_public_files_load_and_ask_for_the_precision_that_their_range_needs() {
     for path in public_files("hdr", "hdr") {
         let picture = media::read(&path).unwrap();
-        // Half floats reach from 2⁻²⁴ to 65,504. One of the files has darker pixels than that.
-        let fits = |value: f32| value == 0.0 || (0.5f32.powi(24)..=65_504.0).contains(&value);
+        // Half floats keep RGBE's 8 bits from 2⁻¹⁷ to 65,504. One of the files has darker pixels.
+        let fits = |value: f32| value == 0.0 || (0.5f32.powi(17)..=65_504.0).contains(&value);
         let all_fit = decode_rgbe(&path).iter().flat_map(|rgb| rgb.to_array()).all(fits);
         assert_eq!(picture.needs_full_precision(), !all_fit, "{path:?}");
         assert!(picture.bitmap.values().map(|v| v.truncate()).eq(decode_rgbe(&path)), "{path:?}");

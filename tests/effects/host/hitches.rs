@@ -161,20 +161,28 @@ fn a_blend_prepared_at_one_weight_waits_at_no_other() {
 }
 
 #[test]
-fn a_stage_is_prepared_with_the_depth_of_another_that_is_switched_off() {
+fn every_effect_is_prepared_for_the_depth_of_a_stage_that_is_switched_off() {
     let host = Host::new(Memory::GpuAllocator);
     let mut engine = host.engine_with(1, &Backlog::default().services());
-    let [off, on] = [false, true].map(|on| {
-        let mut g = Graph::default();
-        let canvas = g.canvas(uvec2(16, 16));
-        let result =
-            chain(&format!("ray-march enabled={on} fog enabled={on}")).apply(&mut g, canvas);
-        g.download(result, Layout::HALF);
-        g
-    });
-    engine.pipeline_builder().prepare(&off).unwrap();
-    record(&host, &mut engine, &on);
-    assert_eq!(engine.usage().pipelines_waited_for, 0);
+    let mut faults = Vec::new();
+    for effect in effects::all() {
+        let name = effect.info().name;
+        let graph = |has_depth, enabled| {
+            let mut g = Graph::default();
+            let canvas = g.canvas(uvec2(16, 16));
+            let words = format!("ray-march enabled={has_depth} {name} enabled={enabled}");
+            let result = chain(&words).apply(&mut g, canvas);
+            g.download(result, Layout::HALF);
+            g
+        };
+        // An effect that needs depth can only start switched off.
+        let works_alone = graph(false, true).check().is_ok();
+        engine.pipeline_builder().prepare(&graph(false, works_alone)).unwrap();
+        let before = engine.usage().pipelines_waited_for;
+        record(&host, &mut engine, &graph(true, true));
+        faults.extend((engine.usage().pipelines_waited_for > before).then(|| name.to_owned()));
+    }
+    assert!(faults.is_empty(), "{faults:?}");
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::support::{Prefix, ROOT, run, shell};
 fn vma_folder() -> PathBuf {
     let metadata = run(Command::new(env!("CARGO"))
         .args(["metadata", "--format-version=1", "--all-features", "--locked"])
+        .args(["--filter-platform", "host-tuple"])
         .current_dir(ROOT));
     let manifest =
         metadata.split('"').find(|text| text.contains("/vk-mem-") && text.ends_with("Cargo.toml"));
