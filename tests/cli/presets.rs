@@ -147,6 +147,7 @@ fn errors_name_the_file_the_line_and_the_cause() {
             "a.toml:5: unknown parameter `colour`; did you mean `color`?",
         ),
         (RED.replace("\"#ff0000\"", "#ff0000"), "a.toml:5: this is not valid TOML"),
+        (format!("{RED}opacity =\u{a0}1"), "the line has a no-break space"),
         (format!("{RED}opacity = 2"), "a.toml:6: fill: parameter `opacity`: 2 is out of range"),
         (format!("{RED}mask = 'no.png'"), "a.toml:6: fill: parameter `mask`: cannot read no.png"),
         (

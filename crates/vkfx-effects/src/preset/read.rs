@@ -63,9 +63,20 @@ struct Field<'a> {
 }
 
 fn preset(assets: &Assets, text: &str, folder: &Path) -> Result<Preset, Fault> {
-    let root = DeTable::parse(text).map_err(|error| Fault {
-        offset: error.span().map_or(0, |span| span.start),
-        problem: PresetProblem::Syntax(error.message().into()).into(),
+    let root = DeTable::parse(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        // Text that is pasted from a web page has these, and they look like any other space.
+        let line =
+            text.lines().nth(text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
+        let hint = if line.is_some_and(|line| line.contains('\u{a0}')) {
+            "; the line has a no-break space"
+        } else {
+            ""
+        };
+        Fault {
+            offset,
+            problem: PresetProblem::Syntax(format!("{}{hint}", error.message())).into(),
+        }
     })?;
     let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
     let root = Field { key: "", value: &root };
