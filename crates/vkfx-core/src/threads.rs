@@ -1,7 +1,6 @@
 //! Sharing work between cores, without a pool.
 
 use std::num::NonZero;
-use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{iter, thread};
 
@@ -16,20 +15,13 @@ pub fn cores() -> usize {
 }
 
 /// Works on every item, on up to as many threads as there are items and cores.
-pub fn try_for_each<T, E: Send>(
-    items: impl ExactSizeIterator<Item = T> + Send,
-    work: impl Fn(T) -> Result<(), E> + Sync,
-) -> Result<(), E> {
+pub fn for_each<T>(items: impl ExactSizeIterator<Item = T> + Send, work: impl Fn(T) + Sync) {
     let threads = items.len().min(cores());
     let queue = Mutex::new(items);
-    let drain = || iter::from_fn(|| lock(&queue).next()).try_for_each(&work);
+    let drain = || iter::from_fn(|| lock(&queue).next()).for_each(&work);
     thread::scope(|scope| {
         // If a thread cannot be spawned, the remaining threads drain the queue without it.
-        let others: Vec<_> =
-            (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, drain)).collect();
-        drain()?;
-        others
-            .into_iter()
-            .try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
-    })
+        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, drain)));
+        drain();
+    });
 }

@@ -1,8 +1,6 @@
 //! Copies pictures to and from mapped memory.
 
-use std::convert::Infallible;
-
-use crate::threads::{cores, try_for_each};
+use crate::threads::{cores, for_each};
 
 /// The fewest bytes worth a thread: copying less takes less time than starting one.
 const MIN_PART: usize = 1 << 20;
@@ -17,8 +15,7 @@ pub(super) fn copy(from: &[u8], to: &mut [u8]) {
         return to.copy_from_slice(from);
     }
     let part = from.len().div_ceil(threads.min(cores()));
-    let Ok(()) = try_for_each(from.chunks(part).zip(to.chunks_mut(part)), |(from, to)| {
+    for_each(from.chunks(part).zip(to.chunks_mut(part)), |(from, to)| {
         to.copy_from_slice(from);
-        Ok::<_, Infallible>(())
     });
 }

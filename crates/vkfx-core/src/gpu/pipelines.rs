@@ -6,7 +6,7 @@ use std::time::Instant;
 use ash::vk;
 use vkfx_ir::Workgroup;
 use vkfx_ir::abi::{self, constant};
-use vkfx_ir::spirv::{PlacedStep, link};
+use vkfx_ir::spirv::{PlacedStep, ShaderCode, link};
 
 use super::pipeline_cache::{PassPipelines, PipelineCache, PipelineFamily};
 use super::{DescriptorLayout, Device, LogLevel, Owned, RasterLayout, Workers, draw, statistics};
@@ -181,6 +181,6 @@ fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
 /// long shader loaded at run time, whose author is waiting for it to compile.
 fn copies_steps(key: &ComputeKey, device: &Device) -> bool {
     const LONG_MODULE_BYTES: usize = 14 << 10;
-    let mut loaded = key.steps.iter().filter(|step| step.owner().is_some());
-    !device.is_software && loaded.all(|step| size_of_val(&*step.spirv.words()) < LONG_MODULE_BYTES)
+    let is_long = |code: &ShaderCode| matches!(code, ShaderCode::Words(loaded) if size_of_val(&**loaded) >= LONG_MODULE_BYTES);
+    !device.is_software && !key.steps.iter().any(|step| is_long(&step.spirv))
 }

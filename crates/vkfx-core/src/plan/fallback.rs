@@ -41,8 +41,8 @@ pub(crate) fn pipelines(graph: &RenderGraph) -> Vec<PipelineKey> {
         match node.command.as_deref() {
             Some(command) => keys.extend(pipeline::of_command(graph, command)),
             None => {
-                let general =
-                    alone(graph, node).standby().filter(|key| !key.specialization.fast_path);
+                let dispatch = alone(graph, node);
+                let general = dispatch.standby().filter(|key| !key.specialization.fast_path);
                 keys.extend(general.map(PipelineKey::from));
             }
         }

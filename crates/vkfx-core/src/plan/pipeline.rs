@@ -113,15 +113,14 @@ impl Dispatch<'_> {
 
     /// The pipelines that this dispatch could need for other parameter values: the current shaders, and
     /// each node's variants substituted one at a time, in every alternative specialization.
-    pub fn standby(&self) -> impl Iterator<Item = ComputeKey> + use<> {
+    pub fn standby(&self) -> impl Iterator<Item = ComputeKey> {
         let variants = self.nodes.iter().enumerate().flat_map(move |(index, node)| {
             node.variants.iter().map(move |variant| self.pipeline_with(index, variant))
         });
-        let keys = variants.chain([self.pipeline()]).flat_map(|key| {
+        variants.chain([self.pipeline()]).flat_map(|key| {
             Specialization::alternatives(self)
                 .map(move |specialization| ComputeKey { specialization, ..key.clone() })
-        });
-        Vec::from_iter(keys).into_iter()
+        })
     }
 
     /// The dispatch's pipeline with `variant` in place of the first shader of the node at this index.
