@@ -20,8 +20,9 @@ pub const STEP_SLOTS: usize = 24;
 pub const MAX_STEP_IMAGES: usize = MAX_FUSED_IMAGES - 1;
 /// The most images that all the steps of one pass can sample together.
 pub const MAX_FUSED_IMAGES: usize = 8;
-/// The most images that a kernel can sample.
-pub const MAX_KERNEL_IMAGES: usize = 4;
+/// The most images that a kernel can sample. With the steps' and the input, that is within the 16 that
+/// Vulkan guarantees.
+pub const MAX_KERNEL_IMAGES: usize = 6;
 /// The most images that a kernel can write, not counting a fused pass's own output.
 pub const MAX_KERNEL_OUTPUTS: usize = 3;
 /// The most specialization constants that a kernel can declare.

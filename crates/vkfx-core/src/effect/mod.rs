@@ -33,7 +33,7 @@ pub use layer::Layer;
 pub use picture::{Picture, Scene};
 pub use pointer::Pointer;
 pub use program::LoadedEffect;
-pub use scene::{MotionVectors, NormalEncoding, NormalSpace, Normals, SceneData};
+pub use scene::{MotionVectors, NormalEncoding, NormalSpace, Normals, ScaledMotion, SceneData};
 pub use settings::{Precision, Settings, UpAxis};
 pub use source::Source;
 pub use transition::Transition;

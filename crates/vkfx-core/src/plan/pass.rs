@@ -129,8 +129,13 @@ impl<'g> Dispatch<'g> {
         found
     }
 
+    /// The images that the kernel stores by itself, beside any [`output`](Self::output).
+    pub fn kernel_outputs(&self) -> impl Iterator<Item = Image> {
+        self.kernel().into_iter().flat_map(|call| call.arguments.outputs.iter().copied())
+    }
+
     pub fn writes(&self) -> impl Iterator<Item = Image> {
-        self.last().writes()
+        self.output().into_iter().chain(self.kernel_outputs())
     }
 
     /// The size of the first image that it writes.

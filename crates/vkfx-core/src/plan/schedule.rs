@@ -78,11 +78,13 @@ fn fuse<'g>(
 ) -> Dispatch<'g> {
     let private = |input: &Image| readers[input.index()] == 1 && is_working(graph, input.index());
     let producer = node.input.filter(private).filter(|_| node.kernel.is_none()).and_then(|input| {
-        work[movable..].iter().rposition(|work| {
-            matches!(work, Work::Dispatch(producer) if producer.output() == Some(input) && can_join(graph, producer, node))
+        (movable..work.len()).rev().find(|&index| {
+            matches!(&work[index], Work::Dispatch(producer) if producer.output() == Some(input)
+                && can_join(graph, producer, node)
+                && can_move(producer, &work[index + 1..], node))
         })
     });
-    let mut nodes = match producer.map(|index| work.remove(movable + index)) {
+    let mut nodes = match producer.map(|index| work.remove(index)) {
         Some(Work::Dispatch(producer)) => producer.nodes,
         _ => smallvec![],
     };
@@ -95,12 +97,22 @@ fn can_join<'g>(graph: &RenderGraph, producer: &Dispatch<'g>, node: &'g Node) ->
     // An idle node has no shader of its own and would cost a copy, so it fuses even with fusion turned off.
     let allowed =
         graph.options.fusion || node.is_idle() || producer.nodes.iter().all(|n| n.is_idle());
-    // A second output may be read by a pass before this node, which would keep the producer from moving.
-    let can_move = producer.writes().count() == 1;
     // One dispatch must not read an image that it also overwrites, as an in-place export would.
     let reads_own_output =
         node.overwrites && node.output.is_some_and(|output| producer.uses(output));
-    allowed && can_move && !reads_own_output && producer.has_room_for(node)
+    allowed && !reads_own_output && producer.has_room_for(node)
+}
+
+/// Whether `producer` can run at `node`'s position. It cannot if the node, or any work between the two,
+/// needs one of its kernel's own outputs.
+fn can_move(producer: &Dispatch, between: &[Work], node: &Node) -> bool {
+    producer.kernel_outputs().all(|output| {
+        let mut needed = false;
+        let mut note = |index, _| needed |= index == output.index();
+        between.iter().for_each(|work| work.for_each_use(&mut note));
+        node.for_each_use(note);
+        !needed
+    })
 }
 
 /// A download for each readback image, or an error for one that nothing has written.

@@ -10,6 +10,7 @@ mod resample;
 use glam::UVec2;
 
 pub use data::{MotionVectors, NormalEncoding, NormalSpace, Normals, SceneData};
+pub use request::ScaledMotion;
 
 use super::{Graph, Picture};
 use crate::graph::Image;

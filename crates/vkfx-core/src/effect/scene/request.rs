@@ -19,6 +19,18 @@ const MAX_MOTION: f32 = 65_504.0;
 /// Keeps the squared length of a stored normal finite.
 const MAX_COMPONENT: f32 = 1e12;
 
+/// Motion vectors that a shader must scale. Texel × `scale` + `bias` is what [`Graph::motion`] would hold,
+/// except that the texel may be NaN or infinite.
+#[derive(Clone, Copy, Debug)]
+pub struct ScaledMotion {
+    /// The vectors, to `fetch`, in its first two channels. It has the picture's size.
+    pub image: Image,
+    /// Multiplies a texel.
+    pub scale: Vec2,
+    /// Is added after that.
+    pub bias: Vec2,
+}
+
 /// All that a converted buffer depends on, beside the scene data.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
@@ -33,25 +45,47 @@ impl Graph {
     /// surface was in the previous frame, without jitter. If the picture has no vectors, this is the
     /// [camera's motion](Self::camera_motion).
     pub fn motion(&mut self, picture: &Picture) -> Result<Image, EffectError> {
-        let SceneData { motion, jitter, previous_jitter, previous_camera, .. } =
-            self.scene_data(picture);
-        let Some(vectors) = motion else {
-            previous_camera.ok_or(EffectError::NeedsMotion)?;
+        let Some(stored) = self.stored_motion(picture) else {
+            self.scene_data(picture).previous_camera.ok_or(EffectError::NeedsMotion)?;
             return self.camera_motion(picture);
         };
         let size = picture.size();
         Ok(self.converted(picture, Request::Motion(size), |g| {
-            let scale = vectors.scale * size.as_vec2();
-            let shake = if vectors.includes_jitter { jitter - previous_jitter } else { Vec2::ZERO };
             let conversion = Conversion {
-                scale: scale.extend(0.0),
-                bias: (vectors.offset * scale - shake).extend(0.0),
+                scale: stored.scale.extend(0.0),
+                bias: stored.bias.extend(0.0),
                 limits: vec2(-MAX_MOTION, MAX_MOTION),
                 ..Conversion::default()
             };
             let target = g.motion_image(size);
-            g.resample("motion", vectors.image, target, conversion)
+            g.resample("motion", stored.image, target, conversion)
         }))
+    }
+
+    /// As [`motion`](Self::motion), for a shader that scales the vectors itself. That saves a pass where the
+    /// host's image has the picture's size, starts at its corner, and does not hold integers.
+    pub fn scaled_motion(&mut self, picture: &Picture) -> Result<ScaledMotion, EffectError> {
+        // The pass is declared even where it is then culled, so that its pipeline is prepared.
+        let converted = self.motion(picture)?;
+        let can_fetch = |stored: &ScaledMotion| {
+            let resource = &self.graph.resources[stored.image.index()];
+            resource.layout.is_some()
+                && resource.offset() == UVec2::ZERO
+                && stored.image.size() == picture.size()
+        };
+        let as_it_is = ScaledMotion { image: converted, scale: Vec2::ONE, bias: Vec2::ZERO };
+        let motion = self.stored_motion(picture).filter(can_fetch).unwrap_or(as_it_is);
+        self.fetched_by_engine(motion.image);
+        Ok(motion)
+    }
+
+    /// The host's own vectors, if it gave any.
+    fn stored_motion(&self, picture: &Picture) -> Option<ScaledMotion> {
+        let SceneData { motion, jitter, previous_jitter, .. } = self.scene_data(picture);
+        let vectors = motion?;
+        let scale = vectors.scale * picture.size().as_vec2();
+        let shake = if vectors.includes_jitter { jitter - previous_jitter } else { Vec2::ZERO };
+        Some(ScaledMotion { image: vectors.image, scale, bias: vectors.offset * scale - shake })
     }
 
     /// As [`motion`](Self::motion), if nothing but the camera had moved. It follows from depth and the two
