@@ -6,6 +6,7 @@ pub mod faulty;
 pub mod model;
 pub mod plain_march;
 pub mod public;
+pub mod traced;
 pub mod validation;
 
 /// Each effect as one would write it at first, to measure the real one against.
