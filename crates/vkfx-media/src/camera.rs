@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 use serde_json::{Map, Value};
 use vkfx_assets::{Camera, ClipY, ClipZ, find_name};
 
@@ -11,25 +11,49 @@ use super::{Error, Problem, read_text};
 
 const MAX_MIB: u64 = 1;
 
-const KEYS: [&str; 4] = ["projection", "camera_to_world", "clip_y", "clip_z"];
+/// The most that a graph accepts, in pixels. Here the error can name the file.
+const MAX_JITTER: f32 = 64.0;
+
+const KEYS: [&str; 6] = ["projection", "camera_to_world", "clip_y", "clip_z", "jitter", "cut"];
 const CLIP_Y: [(&str, ClipY); 2] = [("up", ClipY::Up), ("down", ClipY::Down)];
 const CLIP_Z: [(&str, ClipZ); 2] = [("0..1", ClipZ::ZeroToOne), ("-1..1", ClipZ::MinusOneToOne)];
 
-/// Reads a camera from a JSON object with these keys. A wrong guess at a convention would give a
-/// wrong picture and no error, so none has a default.
+/// What a camera's JSON file says. It is an object with these keys. A wrong guess at a convention would give
+/// a wrong picture and no error, so none has a default.
 ///
 /// | Key | Value |
 /// |---|---|
 /// | `projection`, `camera_to_world` | 16 numbers each, column after column |
 /// | `clip_y` | `"up"` or `"down"` |
 /// | `clip_z` | `"0..1"` or `"-1..1"` |
-pub fn read_camera(path: impl AsRef<Path>) -> Result<Camera, Error> {
-    let path = path.as_ref();
-    let text = read_text(path, MAX_MIB)?;
-    reading(path, || parse(&text).map_err(Problem::Camera))
+/// | `jitter`, which is optional | `[x, y]` |
+/// | `cut`, which is optional | `true` or `false` |
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraFile {
+    /// The camera, without jitter.
+    pub camera: Camera,
+    /// Pixel (i, j) was sampled at (i + ½ + x, j + ½ + y), with x right and y down.
+    pub jitter: Vec2,
+    /// Whether the frame starts a new shot, and so has nothing in common with the frame before.
+    pub is_cut: bool,
 }
 
-fn parse(text: &str) -> Result<Camera, String> {
+impl CameraFile {
+    /// Reads and checks a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = read_text(path, MAX_MIB)?;
+        reading(path, || parse(&text).map_err(Problem::Camera))
+    }
+}
+
+/// Reads the camera of a [`CameraFile`].
+pub fn read_camera(path: impl AsRef<Path>) -> Result<Camera, Error> {
+    Ok(CameraFile::read(path)?.camera)
+}
+
+fn parse(text: &str) -> Result<CameraFile, String> {
     let object: Map<String, Value> =
         serde_json::from_str(text).map_err(|error| format!("it is not a JSON object: {error}"))?;
     for key in object.keys() {
@@ -46,7 +70,17 @@ fn parse(text: &str) -> Result<Camera, String> {
                     give matrices column after column"
             .into());
     }
-    Ok(camera)
+    let is_cut = object.get("cut").map_or(Some(false), Value::as_bool);
+    let is_cut = is_cut.ok_or("give `cut` as true or false")?;
+    Ok(CameraFile { camera, jitter: jitter(&object)?, is_cut })
+}
+
+fn jitter(object: &Map<String, Value>) -> Result<Vec2, String> {
+    let Some(value) = object.get("jitter") else { return Ok(Vec2::ZERO) };
+    let jitter = serde_json::from_value(value.clone()).ok().map(Vec2::from_array);
+    jitter.filter(|jitter| jitter.abs().max_element() <= MAX_JITTER).ok_or_else(|| {
+        format!("give `jitter` as [x, y], in pixels from -{MAX_JITTER} to {MAX_JITTER}")
+    })
 }
 
 fn matrix(object: &Map<String, Value>, key: &str) -> Result<Mat4, String> {

@@ -68,6 +68,12 @@ pub enum Problem {
     /// The text does not describe a camera, for this reason.
     #[error("{0}")]
     Camera(String),
+    /// The file does not fit into its numbered sequence, for this reason.
+    #[error("{0}")]
+    Sequence(String),
+    /// The file lacks the layer that is needed. The text lists those that it has.
+    #[error("{0}")]
+    Layer(String),
     /// The picture is empty, or has more than [`MAX_PIXELS`].
     #[error("{}x{} is outside the limit of 1 to {MAX_PIXELS} pixels", .0.x, .0.y)]
     Size(UVec2),

@@ -16,6 +16,7 @@ mod gif;
 mod loader;
 mod output;
 mod pixels;
+mod sequence;
 mod sound;
 mod spectrum;
 mod still;
@@ -25,7 +26,7 @@ mod timeline;
 mod video;
 
 pub use animation::{AnimationFormat, AnimationOptions, AnimationWriter};
-pub use camera::read_camera;
+pub use camera::{CameraFile, read_camera};
 pub use color::OutputColor;
 pub use color::{ColorTag, OutputSpace, Shaper};
 pub use cube::read_cube;
@@ -34,14 +35,15 @@ pub use error::{Error, Problem};
 pub use folder::check_writable;
 pub use folder::{check_replaceable, create_folder_for, list_folder, without_detours};
 pub use loader::Files;
-pub use output::{Output, Sequence};
+pub use output::Output;
 pub use pixels::MAX_PIXELS;
+pub use sequence::{InputSequence, Sequence};
 pub use sound::Sound;
 pub use spectrum::Spectrum;
 pub use still::{Carried, Destination, read_for_gpu, write_with};
 pub use still::{
-    FileFormat, Header, Keep, Metadata, Still, is_picture_name, read, read_depth, read_header,
-    read_stored, write,
+    FileFormat, Header, Keep, Metadata, SceneBuffer, Still, is_picture_name, read, read_buffer,
+    read_depth, read_header, read_stored, write,
 };
 pub use svg::read_svg;
 pub use text::read_text;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use vkfx_assets::{AssetError, AssetLoader, Bitmap, CubeLut, Curves, FileSystem, Reading};
 
-use crate::Error;
+use crate::{Error, InputSequence};
 
-/// Loads assets from the file system, and decodes every format that this crate reads.
+/// Loads assets from the file system, and decodes every format that this crate reads. The name of a
+/// numbered sequence gives its first picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Files;
 
@@ -17,6 +18,7 @@ impl AssetLoader for Files {
     }
 
     fn picture(&self, path: &Path, reading: Reading) -> Result<Bitmap, AssetError> {
+        let path = InputSequence::first_file(path)?;
         Ok(match reading {
             Reading::Color => crate::read(path)?.bitmap,
             Reading::Stored => crate::read_stored(path)?,

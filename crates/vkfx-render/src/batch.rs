@@ -7,8 +7,9 @@ use std::path::{self, Path, PathBuf};
 
 use rayon::prelude::*;
 use vkfx_media as media;
-use vkfx_media::{FileFormat, Output, Spectrum};
+use vkfx_media::{FileFormat, InputSequence, Output, Spectrum};
 
+use super::frames::sequences::Sequences;
 use super::job::{Destination, Job, Task};
 use super::{Input, Notes, Render, RenderError};
 
@@ -108,6 +109,13 @@ impl Render {
 
     /// As [`pictures`](Self::pictures), for inputs that may come from subfolders.
     pub fn batch(mut self, batch: Batch, output: impl AsRef<Path>) -> Result<Job, RenderError> {
+        let mut sequences =
+            batch.pictures.iter().filter_map(|(input, _)| InputSequence::find(input).ok()?);
+        if let Some(sequence) =
+            sequences.next().or(Sequences::new(&self, None)?.all().next().cloned())
+        {
+            return Err(RenderError::SequenceInBatch(sequence.pattern().into()));
+        }
         let outputs =
             batch.pictures.iter().map(|(input, sub)| output_for(input, sub, output.as_ref()));
         let outputs: Vec<_> = outputs.collect::<Result<_, _>>()?;

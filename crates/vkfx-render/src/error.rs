@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use glam::UVec2;
 use vkfx_core::graph::GraphError;
+use vkfx_effects::chain::ChainError;
 use vkfx_media as media;
 use vkfx_media::TimelineError;
 
@@ -19,6 +21,8 @@ pub enum RenderError {
     Graph(#[from] GraphError),
     #[error(transparent)]
     Timeline(#[from] TimelineError),
+    #[error(transparent)]
+    Parameter(#[from] Box<ChainError>),
     #[error("{}: {error}", path.display())]
     Picture { path: PathBuf, error: Box<vkfx_core::Error> },
     #[error(
@@ -34,6 +38,26 @@ pub enum RenderError {
     DestroysInput { path: PathBuf, lost: String },
     #[error("the video ends before frame {0}")]
     VideoEnded(u32),
+    #[error("there is no frame {frame} in {sequence}")]
+    NoSuchNumber { frame: u32, sequence: String },
+    #[error(
+        "{0} and {1} differ in both start and length, so it is unclear which files belong together"
+    )]
+    Misaligned(String, String),
+    #[error(
+        "{} is {}x{}, but the first file of its sequence is {}x{}",
+        path.display(), size.x, size.y, first.x, first.y
+    )]
+    FrameSize { path: PathBuf, size: UVec2, first: UVec2 },
+    #[error("{} has a file for each frame of the video, so the rate must stay; leave out --fps", .0.display())]
+    ChangesRate(PathBuf),
+    #[error(
+        "{} is a sequence, and a batch has no frames; give one input, and an output such as out/%04d.png",
+        .0.display()
+    )]
+    SequenceInBatch(PathBuf),
+    #[error("linear depth needs the camera's projection; give --camera FILE")]
+    DepthNeedsCamera,
     #[error("{} holds no pictures", .0.display())]
     NoPictures(PathBuf),
     #[error("{} is an animation; render it on its own", .0.display())]

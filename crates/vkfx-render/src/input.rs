@@ -1,12 +1,12 @@
-//! The input of a render: a blank canvas, a still picture or a video.
+//! The input of a render: a blank canvas, a still picture, a numbered sequence or a video.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::UVec2;
 use vkfx_core::{Bitmap, Format};
 use vkfx_media as media;
-use vkfx_media::{ColorTag, Header, Metadata, Problem, Still, Video};
+use vkfx_media::{ColorTag, Header, InputSequence, Metadata, Problem, Still, Video};
 
 use super::color::InputColor;
 use super::{Render, RenderError};
@@ -18,6 +18,8 @@ pub enum Input {
     Canvas(UVec2),
     /// The same picture on every frame.
     Picture(media::Still),
+    /// A picture for each frame, and the first of them.
+    Sequence(InputSequence, media::Still),
     /// A video, or an animated GIF, PNG or WebP.
     Video(Video),
 }
@@ -29,6 +31,8 @@ pub(super) struct Start {
     pub size: UVec2,
     pub stored: Format,
     pub metadata: Arc<Metadata>,
+    /// What notes call the input. The frames of a sequence share one name, and so one note.
+    pub name: PathBuf,
 }
 
 impl Render {
@@ -37,9 +41,7 @@ impl Render {
     /// decoded. And colour conversion is left to the GPU where possible, which is faster and more accurate.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Input, RenderError> {
         let path = path.as_ref();
-        let header = picture_header(path)?;
-        header.map(|header| self.check_header(path, header)).transpose()?;
-        Ok(Input::with_header(path, header, media::read_for_gpu)?)
+        Input::open_with(path, media::read_for_gpu, |path, header| self.check_header(path, header))
     }
 }
 
@@ -62,33 +64,41 @@ fn picture_header(path: &Path) -> Result<Option<Header>, media::Error> {
 }
 
 impl Input {
-    /// Reads a picture, or the description of a video or an animation.
+    /// Reads a picture, the first picture of a sequence such as `color_%04d.exr`, or the description
+    /// of a video or an animation.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, media::Error> {
-        let path = path.as_ref();
-        Self::with_header(path, picture_header(path)?, |path| media::read(path))
+        Self::open_with(path.as_ref(), |path| media::read(path), |_, _| Ok(()))
     }
 
-    fn with_header(
+    /// `check` may refuse a picture from its header, before it is decoded.
+    fn open_with<E: From<media::Error>>(
         path: &Path,
-        header: Option<Header>,
         read: fn(&Path) -> Result<Still, media::Error>,
-    ) -> Result<Self, media::Error> {
-        match header {
-            Some(Header { is_animated: false, .. }) => read(path).map(Self::Picture),
-            _ => Video::open(path).map(Self::Video),
+        check: impl Fn(&Path, Header) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        if let Some(files) = InputSequence::find(path)? {
+            let first = files.path(0);
+            check(&first, media::read_header(&first)?)?;
+            return Ok(Self::Sequence(files, read(&first)?));
         }
+        let header = picture_header(path)?;
+        header.map(|header| check(path, header)).transpose()?;
+        Ok(match header {
+            Some(Header { is_animated: false, .. }) => Self::Picture(read(path)?),
+            _ => Self::Video(Video::open(path)?),
+        })
     }
 
     /// The size of every frame.
     pub fn size(&self) -> UVec2 {
         match self {
             Self::Canvas(size) => *size,
-            Self::Picture(picture) => picture.bitmap.size(),
+            Self::Picture(picture) | Self::Sequence(_, picture) => picture.bitmap.size(),
             Self::Video(video) => video.size(),
         }
     }
 
-    /// The picture, or a video's first frame.
+    /// The picture, or the first frame of a sequence or a video.
     pub fn first_picture(self) -> Result<Option<media::Still>, media::Error> {
         let pixels = self.video().map(Video::first_frame).transpose()?.flatten();
         let Start { bitmap, stored, metadata, .. } = self.start(pixels);
@@ -99,10 +109,15 @@ impl Input {
         if let Self::Video(video) = self { Some(video) } else { None }
     }
 
+    pub(super) fn sequence(&self) -> Option<&InputSequence> {
+        if let Self::Sequence(files, _) = self { Some(files) } else { None }
+    }
+
     pub(super) fn path(&self) -> Option<&Path> {
         match self {
             Self::Canvas(_) => None,
             Self::Picture(picture) => Some(picture.metadata.path()),
+            Self::Sequence(files, _) => Some(files.pattern()),
             Self::Video(video) => Some(video.path()),
         }
     }
@@ -112,7 +127,8 @@ impl Input {
             |tag, stored| InputColor { tag, format: None, stored, has_associated_alpha: false };
         match self {
             Self::Canvas(_) => plain(&ColorTag::None, Format::Rgba8),
-            Self::Picture(Still { stored, metadata, .. }) => InputColor {
+            Self::Picture(Still { stored, metadata, .. })
+            | Self::Sequence(_, Still { stored, metadata, .. }) => InputColor {
                 format: metadata.format,
                 has_associated_alpha: metadata.has_associated_alpha,
                 ..plain(&metadata.color, *stored)
@@ -127,9 +143,12 @@ impl Input {
     /// The input of one frame. For a video, the caller passes the decoded frame as `pixels`.
     pub(super) fn start(&self, pixels: Option<Bitmap>) -> Start {
         let (bitmap, metadata) = match self {
-            Self::Picture(picture) => (Some(picture.bitmap.clone()), picture.metadata.clone()),
+            Self::Picture(picture) | Self::Sequence(_, picture) => {
+                (Some(picture.bitmap.clone()), picture.metadata.clone())
+            }
             Self::Canvas(_) | Self::Video(_) => (pixels, Arc::default()),
         };
-        Start { bitmap, size: self.size(), stored: self.color().stored, metadata }
+        let name = self.sequence().map_or(metadata.path(), InputSequence::pattern).into();
+        Start { bitmap, size: self.size(), stored: self.color().stored, metadata, name }
     }
 }

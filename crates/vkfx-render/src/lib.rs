@@ -31,6 +31,7 @@ mod job;
 mod notes;
 mod options;
 mod picture_file;
+mod scene;
 
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
@@ -42,10 +43,10 @@ pub use frames::Animation;
 pub use input::Input;
 pub use job::{Job, Outcome};
 pub use options::{FileOptions, Limits};
+pub use scene::{DepthEncoding, SceneFiles, SceneInputs};
 
 use glam::UVec2;
-use vkfx_core::graph::GraphError;
-use vkfx_core::{Bitmap, Camera, Format, Graph, Picture, Precision, Scene, Settings};
+use vkfx_core::{Bitmap, Camera, Format, Graph, Picture, Precision, Settings, UpAxis};
 use vkfx_effects::Preset;
 use vkfx_effects::chain::Motion;
 use vkfx_media::{FrameRate, Sound};
@@ -68,6 +69,10 @@ pub struct Render {
     pub depth: Option<Bitmap>,
     /// The camera with which the input was rendered, for effects that need one.
     pub camera: Option<Camera>,
+    /// Motion, normals, jitter and the like, which [`load_scene`](Self::load_scene) reads.
+    pub scene: SceneInputs,
+    /// See [`Settings::up`].
+    pub up: UpAxis,
     /// A sound that starts at time 0, and replaces an input video's own. It becomes the sound track of a
     /// video output, and drives parameters that are animated with [`Motion::Spectrum`].
     pub sound: Option<Sound>,
@@ -79,18 +84,24 @@ impl Render {
     /// Creates a render at time 0, with fusion enabled and no depth, camera or sound.
     pub fn new(preset: impl Into<Preset>) -> Self {
         let (preset, files) = (preset.into(), FileOptions::default());
-        Self { preset, time: 0.0, fusion: true, depth: None, camera: None, sound: None, files }
+        let (scene, up) = Default::default();
+        Self {
+            preset,
+            time: 0.0,
+            fusion: true,
+            depth: None,
+            camera: None,
+            scene,
+            up,
+            sound: None,
+            files,
+        }
     }
 
-    /// Attaches this render's depth and camera to `picture`, and applies the chain to it.
+    /// Attaches this render's depth, camera and scene data to `picture`, and applies the chain to it.
     pub fn apply(&self, g: &mut Graph, picture: Picture) -> Picture {
-        let depth = self.depth.as_ref().map(|depth| g.bitmap(depth));
-        // A graph would stretch it, but a depth file of another size is most likely the wrong file.
-        if let Some(size) = depth.map(|depth| depth.size()).filter(|&size| size != picture.size()) {
-            g.fail(GraphError::SizeMismatch { what: "depth", size, picture: picture.size() });
-        }
-        let scene = Scene { depth, camera: self.camera, ..picture.scene };
-        self.preset.chain.apply(g, Picture { scene, ..picture })
+        let picture = self.attach_scene(g, picture);
+        self.preset.chain.apply(g, picture)
     }
 
     fn follows_sound(&self) -> bool {
@@ -101,7 +112,7 @@ impl Render {
     pub fn settings(&self, stored: Format) -> Settings {
         let (frame, frame_seconds) = (Some(0), FrameRate::default().time_of(1) as f32);
         let look = self.preset.look.settings(stored);
-        Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, ..look }
+        Settings { time: self.time, frame, frame_seconds, fusion: self.fusion, up: self.up, ..look }
     }
 
     /// Builds the graph of one frame. Also returns the resulting picture, which is in the output's colour

@@ -69,6 +69,7 @@ impl Render {
     /// Every file that the render reads, other than its input.
     pub(super) fn other_files(&self) -> Vec<PathBuf> {
         let mut files = self.files.also_read.clone();
+        files.extend(self.scene.single_files());
         for stage in &self.preset.chain.stages {
             files.extend_from_slice(stage.files());
             files.extend(stage.entries().filter_map(|entry| match entry.value {

@@ -1,5 +1,6 @@
 //! Writes a render's picture files, and checks that no output overwrites a file that the render reads.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use vkfx_media::{
 use super::color::Encoder;
 use super::{Input, Notes, Render, RenderError, Start};
 use crate::frames::losses::is_same_file;
+use crate::frames::sequences::Sequences;
 
 /// An output file, with the colour space and metadata to write into it.
 pub(super) struct PictureFile {
@@ -22,6 +24,7 @@ pub(super) struct PictureFile {
     /// `None` for a GIF or a video, which cannot hold a picture's metadata.
     format: Option<FileFormat>,
     input: Arc<Metadata>,
+    input_name: PathBuf,
     color: ColorTag,
     keep: Keep,
     narrows_gamut: bool,
@@ -75,17 +78,18 @@ impl PictureFile {
         let omissions = carried.omissions();
         if !omissions.is_empty() {
             self.notes
-                .add(format!("not carried over from {}: {omissions}", self.input.path().display()));
+                .add(format!("not carried over from {}: {omissions}", self.input_name.display()));
         }
     }
 }
 
 impl Render {
     /// Checks, before any work is done, that these frames of `input` may be written to `path`.
-    /// `frames` ends at [`media::MAX_FRAMES`] where only the end of a video limits it.
+    /// `frames` has the numbers of the output's files, and ends at [`media::MAX_FRAMES`] where
+    /// only the end of a video limits it.
     pub(super) fn check_output(
         &self,
-        input: &Input,
+        (input, sequences): (&Input, &Sequences),
         encoder: &Encoder,
         output: &Output,
         path: &Path,
@@ -96,6 +100,7 @@ impl Render {
         start.metadata.note().into_iter().for_each(|note| notes.add(note));
 
         let mut read = self.other_files();
+        read.extend(sequences.files());
         if let Output::Sequence(_, sequence) = output {
             read.extend(input.path().map(PathBuf::from));
             return check_sequence(sequence, frames, &read, notes);
@@ -127,6 +132,7 @@ impl Render {
             path,
             format,
             input,
+            input_name: start.name.clone(),
             color,
             keep: self.files.metadata,
             narrows_gamut,
@@ -144,10 +150,14 @@ fn check_sequence(
     notes: &Notes,
 ) -> Result<(), RenderError> {
     let existing = sequence.existing();
+    // Both lists may have thousands of files, so only those with the same length and date are compared.
+    let stamp = |file: &Path| file.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+    let mut stamped = HashMap::<_, Vec<_>>::new();
+    read.iter().for_each(|file| stamped.entry(stamp(file)).or_default().push(file));
     for path in existing.iter().filter(|number| frames.contains(number)).map(|&n| sequence.path(n))
     {
         let path = media::without_detours(&path);
-        if read.iter().any(|file| is_same_file(file, &path)) {
+        if stamped.get(&stamp(&path)).into_iter().flatten().any(|file| is_same_file(file, &path)) {
             return Err(RenderError::OverwritesInput(path));
         }
         media::check_replaceable(&path)?;

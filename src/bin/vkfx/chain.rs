@@ -1,7 +1,7 @@
 //! `-e` and `--preset`, in the order in which they were given.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,6 +9,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use vkfx::Preset;
 use vkfx::assets::OpenError;
 use vkfx::chain::ChainError;
+use vkfx::media::InputSequence;
 use vkfx::preset::{Look, PresetError};
 use vkfx::window::PresetFiles;
 
@@ -64,10 +65,11 @@ impl ChainArgs {
         Ok(whole)
     }
 
-    /// The parameters' values that name a file, which [`preset`](Self::preset) will read.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    /// The parameters' values that name a file, which [`preset`](Self::preset) will read. Of a sequence
+    /// that is the first file.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let values = self.0.iter().filter_map(|link| match link {
-            Link::Word(word) => Some(Path::new(word.split_once('=')?.1)),
+            Link::Word(word) => InputSequence::first_file(word.split_once('=')?.1.as_ref()).ok(),
             Link::Preset(_) => None,
         });
         values.filter(|path| path.is_file())

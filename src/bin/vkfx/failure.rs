@@ -36,8 +36,27 @@ fn hint(error: &GraphError) -> Option<&'static str> {
         GraphError::Effect { error: EffectError::NeedsCamera, .. } => {
             Some("give `--camera FILE`, or start the chain with `-e ray-march`")
         }
-        GraphError::SizeMismatch { what: "depth", .. } => {
-            Some("give `--depth` a file of the picture's size")
+        GraphError::Effect { error: EffectError::NeedsMotion, .. } => Some(
+            "give `--motion FILE`, or `--depth` and a `--camera` for each frame, as in camera_%04d.json",
+        ),
+        GraphError::Effect { error: EffectError::NeedsPreviousCamera, .. } => {
+            Some("give a `--camera` for each frame, as in camera_%04d.json")
+        }
+        GraphError::Effect { error: EffectError::NeedsNormals, .. } => {
+            Some("give `--normals FILE`")
+        }
+        GraphError::SizeMismatch { what, .. } => match *what {
+            "depth" => Some("give `--depth` a file of the picture's size"),
+            "motion" => Some("give `--motion` a file of the picture's size"),
+            "normal buffer" => Some("give `--normals` a file of the picture's size"),
+            "reactive mask" => Some("give `--reactive` a file of the picture's size"),
+            _ => None,
+        },
+        GraphError::SceneData { field: "normals", .. } => {
+            Some("choose one with `--normal-encoding`")
+        }
+        GraphError::SceneData { field: "motion", .. } => {
+            Some("see `--motion-scale` and `--motion-offset`")
         }
         _ => None,
     }
@@ -45,8 +64,15 @@ fn hint(error: &GraphError) -> Option<&'static str> {
 
 fn file_hint(error: &anyhow::Error) -> Option<&'static str> {
     let Some(RenderError::File(error)) = error.downcast_ref() else { return None };
-    matches!(error.problem(), Problem::WouldLose { only_tags: true, .. })
-        .then_some("`--metadata none` drops that, with all other metadata")
+    match error.problem() {
+        Problem::WouldLose { only_tags: true, .. } => {
+            Some("`--metadata none` drops that, with all other metadata")
+        }
+        Problem::Io(_) if error.path().to_string_lossy().contains("##") => {
+            Some("in the name of a sequence, write %04d for ####")
+        }
+        _ => None,
+    }
 }
 
 fn graph_error(error: &anyhow::Error) -> Option<&GraphError> {
@@ -66,7 +92,10 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
         Some(
             RenderError::Device(_)
             | RenderError::Picture { .. }
+            | RenderError::Parameter(_)
             | RenderError::NoPictures(_)
+            | RenderError::Misaligned(..)
+            | RenderError::FrameSize { .. }
             | RenderError::VideoEnded(_),
         ) => {
             return false;

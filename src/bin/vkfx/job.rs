@@ -1,6 +1,6 @@
 //! The options that describe a chain, shared by every command that runs one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgAction, ValueEnum};
@@ -8,10 +8,11 @@ use vkfx::glam::{UVec2, uvec2};
 use vkfx::preset::Look;
 use vkfx::render::{Input, Render};
 use vkfx::window::PresetFiles;
-use vkfx::{Bitmap, Format, Graph, Layout, Precision, Preset, Settings, Space, media};
+use vkfx::{Bitmap, Format, Graph, Layout, Precision, Preset, Settings, Space};
 
 use crate::chain::ChainArgs;
 use crate::message::{WrongCall, say};
+use crate::scene::SceneArgs;
 
 const DEFAULT_SIZE: UVec2 = uvec2(1920, 1080);
 const NAMED_SIZES: [(&str, UVec2); 5] = [
@@ -27,20 +28,13 @@ const NAMED_SIZES: [(&str, UVec2); 5] = [
 pub struct JobArgs {
     #[command(flatten)]
     chain: ChainArgs,
-    /// What to start from: a picture (PNG, JPEG, WebP, TIFF, OpenEXR, Radiance HDR, BMP and more), a video or an animation,
-    /// or - for standard input. `render` also takes several pictures, or a folder [default: transparent]
+    /// What to start from: a picture (PNG, JPEG, WebP, TIFF, OpenEXR, Radiance HDR, BMP and more), a numbered sequence
+    /// such as color_%04d.exr, a video or an animation, or - for standard input. `render` also takes several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
     /// The size, when there is no input; also 720p, 1080p, 1440p, 4K or 8K [default: the depth's, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "input")]
     size: Option<UVec2>,
-    /// The picture's depth-buffer values, as an OpenEXR file, a 16-bit PNG or a TIFF
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
-    depth: Option<PathBuf>,
-    /// The picture's camera, as JSON: `projection` and `camera_to_world` (16 numbers each, column
-    /// after column), `clip_y` ("up" or "down") and `clip_z` ("0..1" or "-1..1")
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
-    camera: Option<PathBuf>,
     /// The time of the first frame, in seconds
     #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f64,
@@ -56,6 +50,8 @@ pub struct JobArgs {
     /// Give each effect a dispatch of its own, to time or debug them singly
     #[arg(long = "no-fusion", action = ArgAction::SetFalse)]
     fusion: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -93,7 +89,7 @@ impl JobArgs {
     }
 
     /// The files that parameters name on the command line.
-    pub fn parameter_files(&self) -> impl Iterator<Item = &Path> {
+    pub fn parameter_files(&self) -> impl Iterator<Item = PathBuf> {
         self.chain.files()
     }
 
@@ -117,16 +113,10 @@ impl JobArgs {
 
     /// What to draw, for a chain from [`preset`](Self::preset).
     pub fn render(&self, preset: Preset) -> Result<Render> {
-        let depth = self.depth.as_ref().map(media::read_depth).transpose()?;
-        let camera = self.camera.as_ref().map(media::read_camera).transpose()?;
-        let mut render =
-            Render { time: self.time, fusion: self.fusion, depth, camera, ..Render::new(preset) };
-        render.files.also_read.extend(self.depth.iter().chain(&self.camera).cloned());
+        let (time, fusion, up) = (self.time, self.fusion, self.scene.up());
+        let mut render = Render { time, fusion, up, ..Render::new(preset) };
+        render.load_scene(self.scene.scene_files())?;
         Ok(render)
-    }
-
-    pub fn depth(&self) -> Option<&PathBuf> {
-        self.depth.as_ref()
     }
 
     pub fn inputs(&self) -> &[PathBuf] {
@@ -135,25 +125,24 @@ impl JobArgs {
 
     /// Whether any option says how large the picture is.
     pub fn fixes_size(&self) -> bool {
-        !self.input.is_empty() || self.size.is_some() || self.depth.is_some()
+        !self.input.is_empty() || self.size.is_some() || self.scene.depth.is_some()
     }
 
     /// The files that describe the input's scene, with their options.
-    pub fn scene_files(&self) -> [(&'static str, &Option<PathBuf>); 2] {
-        [("--depth", &self.depth), ("--camera", &self.camera)]
+    pub fn scene_files(&self) -> [(&'static str, &Option<PathBuf>); 5] {
+        self.scene.files()
     }
 
     /// Opens the only input.
     pub fn input(&self) -> Result<Input> {
         match self.inputs() {
-            [] => Ok(Input::Canvas(match (self.size, &self.depth) {
-                (Some(size), _) => size,
-                (None, Some(depth)) => media::read_depth(depth)?.size(),
-                (None, None) => DEFAULT_SIZE,
+            [] => Ok(Input::Canvas(match self.size {
+                Some(size) => size,
+                None => self.scene.scene_files().depth_size()?.unwrap_or(DEFAULT_SIZE),
             })),
             [path] => {
                 let input = Input::open(crate::pipe::input(path)?)?;
-                if let Input::Picture(picture) = &input
+                if let Input::Picture(picture) | Input::Sequence(_, picture) = &input
                     && let Some(note) = picture.metadata.note()
                 {
                     say(crate::pipe::plainly(format!("note: {note}")));

@@ -16,6 +16,7 @@ mod new;
 mod pipe;
 mod profile;
 mod render;
+mod scene;
 mod slips;
 mod view;
 

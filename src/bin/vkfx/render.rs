@@ -8,7 +8,9 @@ use std::thread;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use vkfx::media::{self, FrameRange, FrameRate, Header, Keep, Output, OutputColor, Seconds, Sound};
+use vkfx::media::{
+    self, FrameRange, FrameRate, Header, InputSequence, Keep, Output, OutputColor, Seconds, Sound,
+};
 use vkfx::render::{Animation, Batch, Input, Job, Limits, Render, RenderError};
 use vkfx::{Format, Preset, Timing, Timings};
 
@@ -24,6 +26,7 @@ const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e glow -o glowing.jpg
   vkfx render -i scene.exr -e light-rays light=0.6,0.3 -e bloom -e tonemap -o out.png
   vkfx render --preset trails --size 600x600 --duration 4 --loop -o trails.gif
+  vkfx render -i color_%04d.exr --depth depth_%04d.exr --camera camera_%04d.json -e fog -o out/%04d.exr
   vkfx render -i photos -e resize width=800 -o small/
   vkfx render -i - -e grain -o - --output-format jpg < photo.jpg > grainy.jpg";
 
@@ -79,13 +82,13 @@ enum MetadataArg {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Animation")]
 struct AnimationArgs {
-    /// The length, in seconds [default: the input video's, or the sound's]
+    /// The length, in seconds [default: the input's, or the sound's]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     duration: Option<Seconds>,
     /// Frames a second, such as 60 or 30000/1001 [default: each input frame keeps its time, or 30]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fps: Option<FrameRate>,
-    /// Only frames A to B − 1, the same as in a whole run
+    /// Only frames A to B − 1, the same as in a whole run. An input sequence keeps its numbers
     #[arg(long, value_name = "A..B")]
     frames: Option<FrameRange>,
     /// Round every rate to whole cycles in the duration, so that the end leads into the start
@@ -150,13 +153,11 @@ impl Args {
     /// Refuses a mask or another picture from its header, since building the chain decodes it.
     fn check_parameter_pictures(&self) -> Result<()> {
         for path in self.job.parameter_files() {
-            let Ok(Header { size, stored, .. }) = media::read_header(path) else { continue };
+            let Ok(Header { size, stored, .. }) = media::read_header(&path) else { continue };
             let check = |limits: Limits| limits.check(size, stored.bytes_per_pixel());
             if check(Limits::USUAL).is_err() {
-                check(self.device.limits()?).map_err(|error| RenderError::Picture {
-                    path: path.into(),
-                    error: error.into(),
-                })?;
+                check(self.device.limits()?)
+                    .map_err(|error| RenderError::Picture { path, error: error.into() })?;
             }
         }
         Ok(())
@@ -178,9 +179,10 @@ impl Args {
         let AnimationArgs { duration, fps: rate, frames, looping, ref sound } = self.animation;
         let animation = Animation { duration, rate, frames: frames.unwrap_or_default(), looping };
         let opened = sound.as_ref().map(Sound::open).transpose()?;
-        if let Some(depth) = self.job.depth().filter(|depth| depth.is_file()) {
-            let header = Header { stored: Format::RF32, ..media::read_header(depth)? };
-            check_size(&mut Render::new(preset.clone()), depth, header, limits)?;
+        for buffer in self.job.scene.scene_files().first_buffers()?.iter().filter(|it| it.is_file())
+        {
+            let header = Header { stored: Format::RF32, ..media::read_header(buffer)? };
+            check_size(&mut Render::new(preset.clone()), buffer, header, limits)?;
         }
         let mut render = Render { sound: opened, ..self.job.render(preset)? };
         render.files.also_read.extend(sound.clone());
@@ -253,7 +255,7 @@ impl Args {
 
 /// Opens the input, unless its header says that it is too large for the device.
 fn open(render: &mut Render, path: &Path, limits: &dyn Fn() -> Limits) -> Result<Input> {
-    if let Ok(header) = media::read_header(path) {
+    if let Ok(header) = media::read_header(InputSequence::first_file(path)?) {
         check_size(render, path, header, limits)?;
     }
     let input = render.open(path)?;

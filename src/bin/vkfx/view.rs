@@ -36,8 +36,8 @@ pub fn run(Args { paused, sound, job, device }: &Args) -> Result<()> {
     let input = job.fixes_size().then(|| job.input()).transpose()?;
     let window = Window { paused: *paused, options: device.options(), ..Window::new("vkfx") };
     let size = input.as_ref().map_or(window.size, |input| input.size());
-    let files = job.scene_files().into_iter().chain([("--sound", sound)]);
-    let file_options = files.filter_map(|(option, file)| Some((option, file.clone()?))).collect();
+    let mut file_options = job.scene.given();
+    file_options.extend(sound.clone().map(|sound| ("--sound", sound)));
     let input_file = job.inputs().first().cloned();
     let project =
         Project { render, input, input_file, file_options, presets: Some(job.preset_files()) };

@@ -1,5 +1,6 @@
 //! Still pictures.
 
+mod buffer;
 mod content;
 mod exr;
 mod format;
@@ -22,6 +23,7 @@ use image::metadata::Orientation;
 use vkfx_assets::pending::PendingFile;
 use vkfx_assets::{Alpha, Bitmap, Format, Layout};
 
+pub use self::buffer::{SceneBuffer, read_buffer, read_depth};
 use self::content::Content;
 pub use self::format::FileFormat;
 pub use self::header::{Header, read_header};
@@ -194,30 +196,6 @@ pub fn read_for_gpu(path: &Path) -> Result<Still, Error> {
 pub fn read_stored(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
     let path = path.as_ref();
     reading(path, || Ok(Decoded::from_file(path)?.bitmap))
-}
-
-/// Reads depth-buffer values as [`Layout::DEPTH`]: the `Z`, red or only channel of an OpenEXR file,
-/// or the first channel of a 16-bit PNG, or of a TIFF of 16 bits or of floats.
-pub fn read_depth(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
-    let path = path.as_ref();
-    reading(path, || {
-        if let (Content::Format(FileFormat::Exr), source) = open(path)? {
-            return exr::decode_depth(source);
-        }
-        let Decoded { bitmap, stored, .. } = Decoded::from_file(path)?;
-        let depth = match (stored, bitmap.layout().format) {
-            (Format::Rgba16, Format::Rgba16) => {
-                pixels::map(bitmap.bytes(), |[code, ..]: [u16; 4]| f32::from(code) / 65535.0)
-            }
-            (Format::RgbaF32, _) => pixels::map(bitmap.bytes(), |[depth, ..]: [f32; 4]| depth),
-            _ => {
-                return Err(Problem::Unsuitable(
-                    "depth must be an OpenEXR file, a 16-bit PNG or a 16-bit or float TIFF",
-                ));
-            }
-        };
-        Ok(pixels::bitmap(bitmap.size(), Layout::DEPTH, depth))
-    })
 }
 
 /// Writes a bitmap, which has one of the [layouts](FileFormat::layout) of the format that the

@@ -79,11 +79,9 @@ impl Render {
 
         let (name, written) = (file_name(path), schedule.written());
         match output {
-            Output::Picture(_) if !schedule.is_whole && !schedule.is_chosen => notes.add(format!(
-                "{name} holds only the first frame of {}; choose one with --frames, or write an \
-                 animation",
-                file_name(video.path())
-            )),
+            Output::Picture(_) if !schedule.is_whole && !schedule.is_chosen => {
+                notes.add(only_first_frame(path, video.path()));
+            }
             Output::Sequence(..) if !written.is_steady() => {
                 losses.push("uneven frame times (--fps makes them steady)".into());
             }
@@ -99,6 +97,14 @@ impl Render {
         }
         Ok(carry_over)
     }
+}
+
+/// The note for a single picture that is rendered from many frames.
+pub fn only_first_frame(output: &Path, input: &Path) -> String {
+    let (output, input) = (file_name(output), file_name(input));
+    format!(
+        "{output} holds only the first frame of {input}; choose one with --frames, or write an animation"
+    )
 }
 
 fn file_name(path: &Path) -> impl Display {

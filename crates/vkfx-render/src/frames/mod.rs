@@ -1,32 +1,37 @@
 //! Renders one input to a still picture, a numbered sequence or an animation.
 
 pub(crate) mod losses;
+mod read_ahead;
 mod schedule;
+pub(crate) mod sequences;
 
 use std::iter;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use vkfx_core::{Graph, Settings};
 use vkfx_media as media;
 use vkfx_media::{AnimationOptions, FrameRange, FrameRate, Output, Seconds, Spectrum, Video};
 
-use self::schedule::Schedule;
+use self::schedule::{Lengths, Schedule};
+use self::sequences::Sequences;
 use super::job::{Destination, Job, Target, Task};
-use super::{Input, Notes, Render, RenderError};
+use super::{Input, Notes, Render, RenderError, Start};
 
 /// The length and frame rate of an animation, and which of its frames to render. The default renders one
-/// still picture, or the whole of an input video.
+/// still picture, or the whole of an input video or sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Animation {
-    /// The animation's length. Defaults to the length of the input video, or else of the sound. The output is
-    /// shorter if the input video ends sooner.
+    /// The animation's length. Defaults to the length of the input, or else of the sound, or else of the
+    /// longest other sequence. The output is shorter if the input ends sooner.
     pub duration: Option<Seconds>,
     /// The output's frame rate. By default, each frame of an input video keeps its own timestamp; without a
     /// video, the default is 30 frames a second.
     pub rate: Option<FrameRate>,
     /// The frames to write. Each looks the same as it would in a full render, so a chain that reads earlier
-    /// frames is run from frame 0, and the frames before the range are discarded.
+    /// frames is run from frame 0, and the frames before the range are discarded. If the input is a
+    /// sequence, frames have the numbers of its files.
     pub frames: FrameRange,
     /// Makes the last frame lead into the first. See [`Settings::loop_period`].
     pub looping: bool,
@@ -44,6 +49,8 @@ impl Render {
     ) -> Result<Job, RenderError> {
         let path = output.as_ref().to_owned();
         let video = input.video();
+        let sequences = Sequences::new(&self, input.sequence())?;
+        let animation = Animation { frames: sequences.counted(animation.frames)?, ..animation };
         let output = animation.output(&path, video)?;
         let notes = Notes::default();
         Graph::check_size(input.size())?;
@@ -55,7 +62,8 @@ impl Render {
             Some(sound) => (Some(sound), self.time),
             None => (video.and_then(Video::sound), 0.0),
         };
-        let sets_length = animation.duration.is_none() && video.is_none();
+        let sets_length =
+            animation.duration.is_none() && video.is_none() && input.sequence().is_none();
         let wanted = sound.as_ref().filter(|_| self.follows_sound() || sets_length);
         let spectrum = wanted.map(Spectrum::new).transpose()?;
         let sound_length = spectrum.as_ref().filter(|_| sets_length).map(Spectrum::seconds);
@@ -65,7 +73,9 @@ impl Render {
             return Err(RenderError::NeedsSound);
         }
 
-        let schedule = animation.schedule(video, sound_length, &output, &path)?;
+        let lengths = Lengths { sound: sound_length, ..sequences.lengths() };
+        let schedule = animation.schedule(video, lengths, &output, &path);
+        let schedule = schedule.map_err(|error| sequences.with_file_numbers(error))?;
         let Schedule { frames: Range { start: first, end }, loop_period, .. } = schedule;
         let carry_over = video.map(|video| {
             self.carry_over((video, input.color()), &schedule, &output, &path, &notes)
@@ -77,26 +87,37 @@ impl Render {
             carry_over: carry_over.transpose()?,
         };
         let encoder = self.encoder(input.color(), &output, &path)?;
-        self.check_output(&input, &encoder, &output, &path, first..end, &notes)?;
+        let numbers = sequences.number(first)..sequences.number(end);
+        self.check_output((&input, &sequences), &encoder, &output, &path, numbers, &notes)?;
         let tagged = output.tagged_format();
         let whole = self.file(&input.start(None), &encoder, tagged, path.clone(), &notes);
 
         let from = if first > 0 && self.has_history(input.size()) { 0 } else { first };
+        sequences.check(video, &schedule, from, &notes)?;
+        sequences.note_unused_frames(&schedule, &output, &path, &notes);
+        self.scene_note().into_iter().for_each(|note| notes.add(note));
+        let sequences = Arc::new(sequences);
+        let (mut loaded, numbering) = (sequences.clone().read(from..end), sequences.clone());
         let (format, file, frame_notes) = (output.clone(), path.clone(), notes.clone());
         let times = schedule.times.clone();
         let graph =
             move |(number, start): (u32, Result<_, RenderError>)| -> Result<_, RenderError> {
+                let mut start: Start = start?;
+                if let Some(files) = loaded.next() {
+                    files?.put_into(&mut self, &mut start);
+                }
                 if let Some(spectrum) = &mut spectrum {
                     let time = sound_start + times.time_of(number);
                     self.preset.chain.hear(|bands| spectrum.bars(time, bands))?;
                 }
-                let (start, time): (super::Start, _) = (start?, self.time + times.time_of(number));
+                let time = self.time + times.time_of(number);
                 let (frame, frame_seconds) = (Some(number), times.step_to(number) as f32);
                 let settings = Settings {
                     time,
                     frame,
                     frame_seconds,
                     loop_period,
+                    reset_history: self.scene.is_cut(),
                     ..self.settings(start.stored)
                 };
                 let (mut g, result) = self.declare(&start, settings, Some(&encoder));
@@ -109,7 +130,7 @@ impl Render {
                     _ if number < first => Task::LeadIn(g),
                     Output::Picture(_) => Task::Draw(g, Target::File(picture(file.clone()))),
                     Output::Sequence(_, names) => {
-                        Task::Draw(g, Target::File(picture(names.path(number))))
+                        Task::Draw(g, Target::File(picture(names.path(numbering.number(number)))))
                     }
                     Output::Animation(_) => Task::Draw(g, Target::Frame),
                 };
@@ -128,7 +149,7 @@ impl Render {
         let destination = match output {
             Output::Picture(_) => Destination::Pictures,
             Output::Sequence(_, ref sequence) => {
-                media::create_folder_for(&sequence.path(first))?;
+                media::create_folder_for(&sequence.path(sequences.number(first)))?;
                 Destination::Pictures
             }
             Output::Animation(_) => Destination::Animation(whole.animate(size, options)?.into()),
@@ -138,9 +159,10 @@ impl Render {
     }
 }
 
-type Starts = Box<dyn Iterator<Item = Result<super::Start, media::Error>> + Send>;
+type Starts = Box<dyn Iterator<Item = Result<Start, media::Error>> + Send>;
 
-/// The input of each frame from `first` on. The iterator is endless unless the input is a video.
+/// The input of each frame from `first` on. The iterator is endless unless the input is a video. Of a
+/// sequence it repeats the first picture, which [`Sequences::read`] replaces.
 fn starts(input: Input, schedule: &Schedule, first: u32) -> Result<Starts, media::Error> {
     let frames = input.video().map(|video| match schedule.are_own_times {
         true => video.frames_at(schedule.times.clone(), first),

@@ -34,6 +34,17 @@ impl Schedule {
     }
 }
 
+/// What sets an animation's length, beside a duration and an input video.
+#[derive(Clone, Copy)]
+pub struct Lengths {
+    /// The frames of the input, if it is a sequence. The animation has no more than these.
+    pub input: Option<u32>,
+    /// The seconds of the sound, if nothing above sets the length.
+    pub sound: Option<f64>,
+    /// The frames of the longest other sequence, which counts last.
+    pub others: Option<u32>,
+}
+
 impl Animation {
     /// Decides what kind of output `path` names. `.png` and `.webp` can each be a still picture or an
     /// animation, so the input and the requested frames settle those.
@@ -60,12 +71,11 @@ impl Animation {
         })
     }
 
-    /// Works out which frames to render, and their times. `sound_length`, in seconds, is given only when the
-    /// sound determines the animation's length.
+    /// Works out which frames to render, and their times.
     pub(super) fn schedule(
         &self,
         video: Option<&Video>,
-        sound_length: Option<f64>,
+        lengths: Lengths,
         output: &Output,
         path: &Path,
     ) -> Result<Schedule, RenderError> {
@@ -86,10 +96,12 @@ impl Animation {
         let length = match self.duration {
             Some(duration) => Some(times.frames_in(duration)?),
             // The sound's length is only accurate to a microsecond. That error must not add a frame.
-            None => sound_length.map(|seconds| {
+            None => lengths.sound.map(|seconds| {
                 (((seconds - 1e-6) * rate.per_second()).ceil() as u32).clamp(1, MAX_FRAMES)
             }),
         };
+        let length = [length, lengths.input].into_iter().flatten().min();
+        let length = length.or(lengths.others.filter(|_| video.is_none()));
         let video_length = times.count().or(video.and_then(|video| video.estimated_frames(rate)));
         let loop_period = match length.or(video_length) {
             _ if !self.looping => None,

@@ -43,9 +43,9 @@ impl Editor {
         }
         self.source = Source::new(Some(render::Input::open(path)?), Some(path.into()))?;
         self.revision += 1;
-        // The depth and the camera belonged to the previous input.
-        (self.render.depth, self.render.camera) = (None, None);
-        self.file_options.retain(|(option, _)| !["--depth", "--camera"].contains(option));
+        // The scene's buffers and camera belonged to the previous input.
+        (self.render.depth, self.render.camera, self.render.scene) = Default::default();
+        self.file_options.retain(|(option, _)| ["--sound", "--up"].contains(option));
         if self.source.is_video() {
             shell.clock.rewind();
         }

@@ -25,7 +25,9 @@ impl Source {
         let size = input.as_ref().map(Input::size);
         let (bitmap, stored, player) = match input {
             None | Some(Input::Canvas(_)) => (None, Format::Rgba8, None),
-            Some(Input::Picture(picture)) => (Some(picture.bitmap), picture.stored, None),
+            Some(Input::Picture(picture) | Input::Sequence(_, picture)) => {
+                (Some(picture.bitmap), picture.stored, None)
+            }
             Some(Input::Video(video)) => {
                 let stored = video.stored();
                 let (player, first_frame) = Player::new(video)?;

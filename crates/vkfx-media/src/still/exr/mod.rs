@@ -2,6 +2,7 @@
 //! window.
 
 mod attributes;
+mod buffer;
 mod chroma;
 mod chunks;
 mod compose;
@@ -19,6 +20,7 @@ use exr::meta::header::Header;
 use glam::{I64Vec2, UVec2};
 use half::f16;
 
+pub use self::buffer::decode_buffer;
 use self::chunks::{File, damaged};
 use self::unpack::Line;
 pub use self::write::encode;
@@ -77,14 +79,6 @@ pub fn decode(mut source: Source) -> Result<Decoded, Problem> {
     }?;
     let color = primaries.map_or(ColorTag::None, ColorTag::Linear);
     Ok(Decoded::new(bitmap, Metadata { color, ..metadata }))
-}
-
-pub fn decode_depth(source: Source) -> Result<Bitmap, Problem> {
-    let file = File::open(source)?;
-    let named_z = |names: &[String]| Some([Some(channel_in_any_layer(names, "Z")?)]);
-    let (part, sources) = find(&file, named_z)
-        .or_else(|_| find(&file, |names| color_channels(names).map(|[red, ..]| [red])))?;
-    read_part::<f32, 1>(file, part, sources, Layout::DEPTH)
 }
 
 /// The first part of the file among whose channel names `choose` finds what it needs.
