@@ -3,15 +3,14 @@
 use glam::{DVec2, IVec2, UVec2};
 use vkfx_core::effect::Transition;
 use vkfx_core::shader::groups;
-use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Layout, Picture, Scene};
+use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
+use super::shared::resized_scene;
 use super::{Resize, ResizeFit, ResizeMethod};
 use crate::generated::calls;
 
 /// The width of the Lanczos window, in pixels of the smaller picture.
 const WINDOW: u32 = 6;
-/// The largest output, 16,384 by 16,384 pixels, so that a mistyped size does not exhaust memory.
-const MAX_PIXELS: u32 = 1 << 28;
 
 impl Effect for Resize {
     fn transition(&self, _: &str) -> Transition {
@@ -24,25 +23,8 @@ impl Effect for Resize {
 
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let size = self.size_for(input.size());
-        if Graph::check_size(size).is_err() || size.element_product() > MAX_PIXELS {
-            return Err(EffectError::Invalid(format!(
-                "{}x{} is too large: the limit is {} pixels a side, and {MAX_PIXELS} in all",
-                size.x,
-                size.y,
-                Graph::MAX_SIDE,
-            )));
-        }
-        // Depth takes the nearest pixel, because the mean of two depths would lie on neither surface. The
-        // camera does not depend on the resolution, so it is kept.
-        let depth = input.scene.depth.map(|depth| {
-            let (layer, target) =
-                (Self::nearest().resample(g, depth, size), g.image(size, Layout::DEPTH));
-            // The pass is declared even where it is then culled, so that its pipeline is prepared.
-            let resized = g.draw_into(layer, target);
-            if depth.size() == size { depth } else { resized }
-        });
-        let layer = self.resample(g, input.color, size);
-        Ok(layer.with_size(size).with_scene(Scene { depth, ..input.scene }))
+        let scene = resized_scene(g, input.scene, size)?;
+        Ok(self.resample(g, input.color, size).with_size(size).with_scene(scene))
     }
 }
 
@@ -59,7 +41,7 @@ impl Resize {
         (input * scale * f64::from(self.factor)).round().as_uvec2().max(UVec2::ONE)
     }
 
-    fn nearest() -> Self {
+    pub(super) fn nearest() -> Self {
         Self { method: ResizeMethod::Nearest, ..Self::default() }
     }
 

@@ -1,10 +1,11 @@
-//! Code that several effects share: wide Gaussians on reduced grids (`blur/mod.rs` has an overview), and
-//! the conversion of depth.
+//! Code that several effects share: wide Gaussians on reduced grids (`blur/mod.rs` has an overview), the
+//! conversion of depth, and the scene of a resized picture.
 
 mod depth;
 mod gaussian;
 mod grid;
 mod placement;
+mod resized_scene;
 mod rows;
 mod selection;
 mod weights;
@@ -13,5 +14,6 @@ pub(super) use depth::Nearness;
 pub(super) use gaussian::MAX_DIRECT_SIGMA;
 pub(super) use grid::Grid;
 pub(super) use placement::{Placement, SPLINE_REACH};
+pub(super) use resized_scene::resized_scene;
 pub(super) use selection::Selection;
 pub(super) use weights::REACH;
