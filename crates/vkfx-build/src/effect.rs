@@ -18,7 +18,7 @@ const MAX_SCALE: f64 = 4.0;
 /// The longest side that every device allows.
 const MAX_SIDE: u32 = 4096;
 
-const DATA: [(&str, &str, FrameValue); 7] = [
+const DATA: [(&str, &str, FrameValue); 9] = [
     ("time", "float", FrameValue::Time),
     ("frame", "int", FrameValue::Frame),
     ("frame_seconds", "float", FrameValue::FrameSeconds),
@@ -26,6 +26,8 @@ const DATA: [(&str, &str, FrameValue); 7] = [
     ("camera", "Camera", FrameValue::Camera),
     ("sun", "vec3", FrameValue::Sun),
     ("has_depth", "bool", FrameValue::HasDepth),
+    ("has_motion", "bool", FrameValue::HasMotion),
+    ("has_normals", "bool", FrameValue::HasNormals),
 ];
 const FORMATS: [(&str, Format); 3] =
     [("byte", Format::Rgba8), ("half", Format::RgbaF16), ("full", Format::RgbaF32)];
@@ -156,6 +158,14 @@ fn inputs(
             (format!("last_{name}"), ImageSource::PreviousFrame(n)),
         ]);
     }
+    // These come last, so that a file which has a pass or a parameter of such a name still means that.
+    let scene = [
+        ("motion", ImageSource::Motion),
+        ("motion?", ImageSource::OptionalMotion),
+        ("normals", ImageSource::Normals),
+        ("normals?", ImageSource::OptionalNormals),
+    ];
+    known.extend(scene.map(|(name, input)| (name.into(), input)));
     let input = |(position, name): (usize, &&str)| {
         let index = find_name("image", name, known.iter().map(|(name, _)| name.as_str()));
         match known[index.map_err(|error| error.to_string())?].1 {

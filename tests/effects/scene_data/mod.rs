@@ -2,6 +2,7 @@
 
 mod buffers;
 mod debug_view;
+mod effect_files;
 mod history;
 mod routes;
 mod up;

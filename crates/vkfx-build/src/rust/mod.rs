@@ -30,10 +30,12 @@ pub struct Code<'a> {
 /// Whether the effect is one step that binds only what comes with its input. Such an effect calls its
 /// step directly, with no program to interpret.
 pub fn is_single_step(effect: &Program) -> bool {
+    use ImageSource::{Motion, Normals, OptionalDepth, OptionalMotion, OptionalNormals};
+    let interpreted = [OptionalDepth, Motion, OptionalMotion, Normals, OptionalNormals];
     effect.passes.len() == 1
         && effect.taps == 0
         && effect.data.iter().all(|value| *value == FrameValue::Camera)
-        && !effect.reads(ImageSource::OptionalDepth)
+        && !interpreted.into_iter().any(|image| effect.reads(image))
 }
 
 impl<'a> Code<'a> {

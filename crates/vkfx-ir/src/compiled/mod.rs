@@ -7,7 +7,8 @@ use crate::Program;
 /// The first bytes of a compiled effect. The NUL ensures that the file is not mistaken for source text.
 const MAGIC: &[u8; 8] = b"vkfx-fx\0";
 /// The version that is written. The body is in postcard's format, which has no field names, so any
-/// change to a type within [`Program`] needs a new version and a module that reads the old one.
+/// change to a type within [`Program`] needs a new version and a module that reads the old one. The
+/// exception is a variant at the end of an enum, which leaves the numbers of the others as they are.
 const VERSION: u32 = 2;
 
 /// Why bytes are not a compiled effect.

@@ -167,6 +167,15 @@ pub enum ImageSource {
     Target(usize),
     /// What a persistent target held at the end of the last frame.
     PreviousFrame(usize),
+    /// The pixels from each pixel of the input to where its surface was in the previous frame. The effect is
+    /// refused for a picture that has neither vectors nor what the camera's motion follows from.
+    Motion,
+    /// That motion if the picture has any, and otherwise zero.
+    OptionalMotion,
+    /// The input's unit normals, in world space. The effect is refused for a picture that has none.
+    Normals,
+    /// Those normals if the picture has any, and otherwise zero.
+    OptionalNormals,
 }
 
 /// A value that the engine supplies. `docs/writing-effects.md` says what each is.
@@ -182,6 +191,8 @@ pub enum FrameValue {
     HasDepth,
     SourceSize,
     TargetSize(usize),
+    HasMotion,
+    HasNormals,
 }
 
 /// What a picture parameter reads until it is set.

@@ -7,6 +7,7 @@ mod conventions;
 mod frame;
 mod loaded;
 mod raster;
+mod scene;
 mod textures;
 
 use std::mem::take;
@@ -19,6 +20,7 @@ use vkfx_ir::{Fallback, FrameValue, ImageSource, Module, Pass, Program, Shader, 
 
 pub use loaded::LoadedEffect;
 
+use self::scene::SceneImages;
 use super::arguments::Arguments;
 use super::{EffectError, Graph, Layer, Params, Picture};
 use crate::graph::shader::{Vouched, groups};
@@ -52,6 +54,7 @@ struct Run<'a, E> {
     effect: &'a E,
     g: &'a mut Graph,
     input: Picture,
+    buffers: SceneImages,
     targets: Vec<TargetImages>,
     raster: raster::RasterState,
 }
@@ -108,10 +111,18 @@ impl Interpreter {
         if program.data.contains(&FrameValue::Camera) {
             input.require_camera()?;
         }
+        let buffers = SceneImages::new(program, g, &input)?;
         let images = |target| TargetImages::new(g, target, input.size(), effect, history);
         let targets = program.targets.iter().map(images).collect::<Result<_, _>>()?;
-        let mut run =
-            Run { interpreter: self, effect, g, input, targets, raster: Default::default() };
+        let mut run = Run {
+            interpreter: self,
+            effect,
+            g,
+            input,
+            buffers,
+            targets,
+            raster: Default::default(),
+        };
         for index in 0..program.passes.len() {
             if let Some(layer) = run.pass(index)? {
                 return Ok(layer);
@@ -183,7 +194,7 @@ impl<E: Params> Run<'_, E> {
 
     /// What a step or a compute pass binds: the parameters, the frame's values, and its images.
     fn arguments(&mut self, module: &Module) -> ShaderArguments {
-        let Self { interpreter, effect, g, input, targets, .. } = self;
+        let Self { interpreter, effect, g, input, buffers, targets, .. } = self;
         let (data, settings, scene) = (&interpreter.program.data, g.settings, input.scene);
         let pointer = data.contains(&FrameValue::Pointer).then(|| g.follow_pointer().position);
         Arguments::collect(g, |to| {
@@ -197,6 +208,8 @@ impl<E: Params> Run<'_, E> {
                     FrameValue::Camera => to.data(scene.camera.expect("`layer` has required it")),
                     FrameValue::Sun => to.data(scene.sun.unwrap_or_default()),
                     FrameValue::HasDepth => to.data(scene.depth.is_some()),
+                    FrameValue::HasMotion => to.data(buffers.motion.is_some()),
+                    FrameValue::HasNormals => to.data(buffers.normals.is_some()),
                     FrameValue::SourceSize => to.data(input.size().as_vec2()),
                     FrameValue::TargetSize(target) => to.data(targets[target].size.as_vec2()),
                 }
@@ -208,6 +221,8 @@ impl<E: Params> Run<'_, E> {
                 to.image(match *image {
                     ImageSource::Input => Some(input.color),
                     ImageSource::Depth | ImageSource::OptionalDepth => scene.depth,
+                    ImageSource::Motion | ImageSource::OptionalMotion => buffers.motion,
+                    ImageSource::Normals | ImageSource::OptionalNormals => buffers.normals,
                     ImageSource::Picture(index) => pictures[index],
                     ImageSource::Target(target) => targets[target].latest,
                     ImageSource::PreviousFrame(target) => {

@@ -71,6 +71,10 @@ impl<E: Params> Run<'_, E> {
             ImageSource::Depth | ImageSource::OptionalDepth => {
                 self.g.whole(self.input.scene.depth?)
             }
+            ImageSource::Motion | ImageSource::OptionalMotion => self.g.whole(self.buffers.motion?),
+            ImageSource::Normals | ImageSource::OptionalNormals => {
+                self.g.whole(self.buffers.normals?)
+            }
             ImageSource::Picture(index) => self.picture(index, sampler)?,
             ImageSource::Target(index) => {
                 let target = &mut self.targets[index];
