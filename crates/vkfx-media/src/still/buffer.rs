@@ -33,7 +33,7 @@ pub fn read_depth(path: impl AsRef<Path>) -> Result<Bitmap, Error> {
 /// Reads a buffer into the first channels of a bitmap, with no colour conversion.
 ///
 /// `layer` names a layer, a part or a channel of an OpenEXR file. Without it, the buffer is found by the
-/// names that renderers give to it, or else is the file's only layer or its unnamed one.
+/// names that renderers give to it, or else is the file's only layer.
 pub fn read_buffer(path: &Path, buffer: SceneBuffer, layer: Option<&str>) -> Result<Bitmap, Error> {
     reading(path, || {
         if let (Content::Format(FileFormat::Exr), source) = open(path)? {

@@ -5,7 +5,7 @@ use half::f16;
 use vkfx_assets::{Bitmap, Format, Layout};
 
 use super::chunks::File;
-use super::{Sources, are_halves, channel_in_any_layer, color_channels, find, position, read_part};
+use super::{Sources, are_halves, channel_names, position, read_part};
 use crate::still::{SceneBuffer, Source};
 use crate::{Problem, pixels};
 
@@ -22,13 +22,9 @@ pub fn decode_buffer(
     let layers = layers(file.headers(), buffer);
     let layer = match wanted {
         Some(wanted) => layers.iter().find(|layer| layer.has_name(wanted)),
-        None => recognise(&layers, buffer),
+        None => by_usual_name(&layers, buffer).or_else(|| without_name(&file, &layers, buffer)),
     };
-    let (part, sources) = match layer {
-        Some(layer) => (layer.part, layer.sources),
-        None if buffer == SceneBuffer::Depth && wanted.is_none() => any_depth(&file)?,
-        None => return Err(not_found(&layers, buffer, wanted)),
-    };
+    let &Layer { part, sources, .. } = layer.ok_or_else(|| not_found(&layers, buffer, wanted))?;
     let ([x, y, ..], layout) = (sources, |format| Layout { format, ..Layout::DEPTH });
     match buffer.channels() {
         1 => read_part::<f32, 1>(file, part, [x], Layout::DEPTH),
@@ -82,7 +78,7 @@ struct Layer {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// The channels whose names have no dot. They go by the name of their part.
+    /// The channels whose names have no dot. They go by the name of their part, or else as `RGB`.
     Unnamed,
     /// The channels that share the name up to the last dot.
     Named,
@@ -103,7 +99,7 @@ impl Layer {
 fn layers(headers: &[Header], buffer: SceneBuffer) -> Vec<Layer> {
     let mut layers = Vec::new();
     for (part, header) in headers.iter().enumerate() {
-        let names = Vec::from_iter(header.channels.list.iter().map(|it| it.name.to_string()));
+        let names = channel_names(header);
         let mut prefixes = Vec::from_iter(names.iter().map(|name| prefix(name)));
         prefixes.sort();
         prefixes.dedup();
@@ -111,7 +107,7 @@ fn layers(headers: &[Header], buffer: SceneBuffer) -> Vec<Layer> {
             let part_name = header.own_attributes.layer_name.as_ref().map(ToString::to_string);
             let (name, kind) = match prefix.strip_suffix('.') {
                 Some(name) => (name.into(), Kind::Named),
-                None => (part_name.unwrap_or_default(), Kind::Unnamed),
+                None => (part_name.unwrap_or_else(|| "RGB".into()), Kind::Unnamed),
             };
             let sources = components(&names, prefix, buffer);
             layers.extend(sources.map(|sources| Layer { part, name, kind, sources }));
@@ -142,17 +138,15 @@ fn components(names: &[String], layer: &str, buffer: SceneBuffer) -> Option<Sour
     };
     let depth = find(&["Z"]).filter(|_| buffer == SceneBuffer::Depth);
     let vector = COMPONENTS.iter().find_map(|names| find(&names[..buffer.channels()]));
+    let grey = find(&["Y"]).filter(|_| buffer.channels() == 1);
     let members = Vec::from_iter((0..names.len()).filter(|&at| prefix(&names[at]) == layer));
     let only = (members.len() == 1 && buffer.channels() == 1)
         .then(|| [Some(members[0]), None, None, None]);
-    depth.or(vector).or(only)
+    depth.or(vector).or(grey).or(only)
 }
 
-/// The layer that holds the buffer, if the user has named none.
-fn recognise(layers: &[Layer], buffer: SceneBuffer) -> Option<&Layer> {
-    let of_kinds =
-        |kinds: &'static [Kind]| layers.iter().filter(move |layer| kinds.contains(&layer.kind));
-    let named = || of_kinds(&[Kind::Unnamed, Kind::Named, Kind::Channel]);
+fn by_usual_name(layers: &[Layer], buffer: SceneBuffer) -> Option<&Layer> {
+    let named = || layers.iter().filter(|layer| layer.kind != Kind::Component);
     let mut names = buffer.usual_names().iter();
     let exact = names.clone().find_map(|name| named().find(|layer| layer.has_name(name)));
     // Unreal's layers have names such as `FinalImageMovieRenderQueue_WorldDepth`.
@@ -160,22 +154,29 @@ fn recognise(layers: &[Layer], buffer: SceneBuffer) -> Option<&Layer> {
         let last = |layer: &Layer| layer.name[prefix(&layer.name).len()..].to_lowercase();
         named().find(|layer| name.len() > 1 && last(layer).contains(name))
     };
-    let by_name = exact.or_else(|| names.find_map(holding));
-    match Vec::from_iter(of_kinds(&[Kind::Unnamed, Kind::Named]))[..] {
-        _ if by_name.is_some() || buffer == SceneBuffer::Depth => by_name,
-        [only] => Some(only),
-        _ => of_kinds(&[Kind::Unnamed]).find(|layer| layer.name.is_empty()),
-    }
+    exact.or_else(|| names.find_map(holding))
 }
 
-/// Depth in a file with no layer that is named for it: any `Z` channel, or else the picture's red.
-fn any_depth(file: &File) -> Result<(usize, Sources<4>), Problem> {
-    let z = |names: &[String]| Some([Some(channel_in_any_layer(names, "Z")?), None, None, None]);
-    find(file, z).or_else(|_| find(file, color_channels))
+/// The layer of a file that has only one, or for depth a `Z` that is not part of a vector. Any other guess
+/// would read the colour of a render that lacks the pass, and give a wrong picture with no error.
+fn without_name<'a>(file: &File, layers: &'a [Layer], buffer: SceneBuffer) -> Option<&'a Layer> {
+    let is_lone_z = |layer: &&Layer| {
+        let sibling = layer.name.strip_suffix(".Z").map(|name| format!("{name}.X"));
+        sibling.is_some_and(|sibling| layers.iter().all(|other| other.name != sibling))
+    };
+    let z = layers.iter().find(is_lone_z).filter(|_| buffer == SceneBuffer::Depth);
+    let is_only = |layer: &&Layer| {
+        let [header] = file.headers() else { return false };
+        let names = channel_names(header);
+        matches!(layer.kind, Kind::Unnamed | Kind::Named)
+            && names.iter().all(|name| prefix(name) == prefix(&names[0]))
+            && !layer.has_name("Combined")
+    };
+    z.or_else(|| layers.first().filter(is_only))
 }
 
 fn not_found(layers: &[Layer], buffer: SceneBuffer, wanted: Option<&str>) -> Problem {
-    let listed = layers.iter().filter(|it| it.kind != Kind::Component && !it.name.is_empty());
+    let listed = layers.iter().filter(|it| it.kind != Kind::Component);
     let names = Vec::from_iter(listed.map(|layer| format!("`{}`", layer.name))).join(", ");
     let (usual, count) = (buffer.usual_names()[0], buffer.channels());
     let [colors, axes] = [0, 1].map(|kind| COMPONENTS[kind][..count].join(", "));

@@ -19,12 +19,13 @@ use exr::meta::attribute::{IntegerBounds, SampleType};
 use exr::meta::header::Header;
 use glam::{I64Vec2, UVec2};
 use half::f16;
+use rayon::prelude::*;
 
 pub use self::buffer::decode_buffer;
 use self::chunks::{File, damaged};
 use self::unpack::Line;
 pub use self::write::encode;
-use vkfx_assets::{Bitmap, Format, Layout};
+use vkfx_assets::{Alpha, Bitmap, Format, Layout};
 
 use super::{Decoded, Metadata, Source};
 use crate::color::{Chromaticities, ColorTag};
@@ -86,13 +87,14 @@ fn find<const N: usize>(
     file: &File,
     choose: impl Fn(&[String]) -> Option<Sources<N>>,
 ) -> Result<(usize, Sources<N>), Problem> {
-    let names = |header: &Header| -> Vec<String> {
-        header.channels.list.iter().map(|channel| channel.name.to_string()).collect()
-    };
     let mut parts = file.headers().iter().enumerate();
     parts
-        .find_map(|(part, header)| Some((part, choose(&names(header))?)))
+        .find_map(|(part, header)| Some((part, choose(&channel_names(header))?)))
         .ok_or(Problem::Unsuitable("it has no RGB, luminance or single channel"))
+}
+
+fn channel_names(header: &Header) -> Vec<String> {
+    header.channels.list.iter().map(|channel| channel.name.to_string()).collect()
 }
 
 fn channel_named(header: &Header, name: &str) -> Option<usize> {
@@ -112,8 +114,7 @@ fn channel_in_any_layer(names: &[String], channel: &str) -> Option<usize> {
     position(names, channel)
         .or_else(|| ending(format!(".Combined.{channel}")))
         .or_else(|| ending(format!(".{channel}")))
-        // In lower case, `.z` is far more often a vector's third component than a depth.
-        .or_else(|| ending(format!(".{}", channel.to_lowercase())).filter(|_| channel != "Z"))
+        .or_else(|| ending(format!(".{}", channel.to_lowercase())))
 }
 
 fn color_channels(names: &[String]) -> Option<Sources<4>> {
@@ -232,7 +233,12 @@ impl<T: Sample, const N: usize> Canvas<T, N> {
         }
     }
 
-    fn finish(self, layout: Layout) -> Bitmap {
+    fn finish(mut self, layout: Layout) -> Bitmap {
+        if N == 4 && layout.alpha == Alpha::Ignored {
+            // A mask reads a bitmap's stored alpha, whatever its layout says.
+            let (pixels, one) = (self.samples.as_chunks_mut::<N>().0, T::from_f32(1.0));
+            pixels.par_iter_mut().for_each(|pixel| pixel[N - 1] = one);
+        }
         pixels::bitmap(self.size, layout, self.samples)
     }
 }
