@@ -21,6 +21,7 @@ mod profile;
 mod reference;
 mod saved;
 mod scene;
+mod sequences;
 mod support;
 mod tagged;
 #[cfg(target_os = "linux")]

@@ -26,7 +26,7 @@ const EXAMPLES: &str = "Examples:
   vkfx render -i photo.jpg -e glow -o glowing.jpg
   vkfx render -i scene.exr -e light-rays light=0.6,0.3 -e bloom -e tonemap -o out.png
   vkfx render --preset trails --size 600x600 --duration 4 --loop -o trails.gif
-  vkfx render -i color_%04d.exr --depth depth_%04d.exr --camera camera_%04d.json -e fog -o out/%04d.exr
+  vkfx render -i color_%04d.exr --depth depth_%04d.exr -e stipple-sky -o out/%04d.exr
   vkfx render -i photos -e resize width=800 -o small/
   vkfx render -i - -e grain -o - --output-format jpg < photo.jpg > grainy.jpg";
 

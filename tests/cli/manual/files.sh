@@ -7,3 +7,8 @@ ffmpeg -v error -f lavfi -i testsrc=size=32x18:rate=10:duration=0.2 -f lavfi -i 
     clip.mp4 song.mp3 -frames:v 1 photo.jpg -frames:v 1 logo.png -frames:v 1 scene.exr
 cp logo.png ramp.png
 cp photo.jpg photos/
+for number in 1001 1002; do
+    for name in color depth motion render; do cp scene.exr "${name}_$number.exr"; done
+    cp "$ROOT/tests/reference/scanner-pulse-sphere-default-width/camera.json" "camera_$number.json"
+    cp logo.png "matte_$number.png"
+done
