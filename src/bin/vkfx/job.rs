@@ -28,8 +28,9 @@ const NAMED_SIZES: [(&str, UVec2); 5] = [
 pub struct JobArgs {
     #[command(flatten)]
     chain: ChainArgs,
-    /// What to start from: a picture (PNG, JPEG, WebP, TIFF, OpenEXR, Radiance HDR, BMP and more), a numbered sequence
-    /// such as color_%04d.exr, a video or an animation, or - for standard input. `render` also takes several pictures, or a folder [default: transparent]
+    /// What to start from: a picture (PNG, JPEG, WebP, TIFF, OpenEXR, Radiance HDR, BMP and more), a numbered
+    /// sequence such as color_%04d.exr, a video or an animation, or - for standard input. `render` also takes
+    /// several pictures, or a folder [default: transparent]
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     input: Vec<PathBuf>,
     /// The size, when there is no input; also 720p, 1080p, 1440p, 4K or 8K [default: the depth's, or 1920x1080]

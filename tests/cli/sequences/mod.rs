@@ -13,18 +13,16 @@ const SIZE: (usize, usize) = (8, 4);
 const PROJECTION: [f32; 16] =
     [0.25, 0.0, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, -0.1, 0.0, 0.0, 0.0, 0.0, 1.0];
 
+/// The name of a file's part, and the name and value of each of its channels.
+type Part<'a> = (Option<&'a str>, &'a [(&'a str, f32)]);
+
 impl Folder {
     /// Writes an OpenEXR file, each of whose channels has one value.
     fn exr(&self, name: &str, channels: &[(&str, f32)]) {
         self.exr_parts(name, SIZE, &[(None, channels)]);
     }
 
-    fn exr_parts(
-        &self,
-        name: &str,
-        size: (usize, usize),
-        parts: &[(Option<&str>, &[(&str, f32)])],
-    ) {
+    fn exr_parts(&self, name: &str, size: (usize, usize), parts: &[Part]) {
         let channel = |&(name, value): &(&str, f32)| {
             AnyChannel::new(name, FlatSamples::F32(vec![value; size.0 * size.1]))
         };

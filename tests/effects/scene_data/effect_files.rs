@@ -46,7 +46,7 @@ fn assert_draws(chain: &Chain, start: impl FnOnce(&mut Graph) -> Picture, expect
 
 #[test]
 fn an_effect_file_gets_motion_in_pixels_and_normals_in_the_world() {
-    let view = View::new(SIZE, Lens::all().into_iter().next().unwrap());
+    let view = View::new(SIZE, Lens::all().next().unwrap());
     let start = |g: &mut Graph| {
         let picture = moving(g, NormalSpace::View);
         seen(g, picture, &view)
