@@ -25,11 +25,12 @@ use crate::support::{
 const SMALL: UVec2 = uvec2(23, 15);
 const GREY: Vec4 = vec4(0.25, 0.25, 0.25, 1.0);
 
-/// A picture with depth and a camera, and the settings to run an effect on it with.
+/// A picture with depth, cameras and motion, and the settings to run an effect on it with.
 #[derive(Clone)]
 struct Trial {
     input: Bitmap,
     depth: Bitmap,
+    motion: Bitmap,
     lens: Lens,
     sun: Option<Vec3>,
     settings: Settings,
@@ -40,6 +41,7 @@ impl Trial {
         Self {
             input: Bitmap::from_fn(size, layout, pixel),
             depth: View::new(size, Lens::VULKAN).depth(),
+            motion: View::new(size.max(UVec2::ONE), Lens::VULKAN).motion(),
             lens: Lens::VULKAN,
             sun: None,
             settings: Settings { time: 1.5, ..Default::default() },
@@ -57,10 +59,11 @@ impl Trial {
     }
 
     fn apply(&self, g: &mut Graph, effect: &dyn Effect) -> Picture {
-        let camera = View::new(self.input.size().max(UVec2::ONE), self.lens).camera();
-        let scene =
-            Scene { depth: Some(g.bitmap(&self.depth)), camera: Some(camera), sun: self.sun };
+        let view = View::new(self.input.size().max(UVec2::ONE), self.lens);
+        let [depth, motion] = [&self.depth, &self.motion].map(|buffer| Some(g.bitmap(buffer)));
+        let scene = Scene { depth, camera: Some(view.camera()), sun: self.sun };
         let input = Picture { scene, ..g.load(&self.input) };
+        g.set_scene_data(&input, view.scene_data(motion));
         g.name_picture(Chain::INPUT, input);
         g.apply_mixed(effect, Mix::default(), input)
     }
@@ -139,6 +142,23 @@ fn depth_that_is_not_finite_is_read_as_colour_is() {
         for (bad, read_as) in NOT_FINITE {
             let error = difference(&with(bad).run(effect), &with(read_as).run(effect));
             require(error == 0.0, format!("depth {bad}"));
+        }
+    });
+}
+
+#[test]
+fn motion_that_is_not_finite_is_read_as_colour_is() {
+    let usual = Trial::lit(SMALL);
+    let with = |bad: f32| {
+        let is_bad = |at: UVec2| at.element_sum().is_multiple_of(3);
+        let motion = |at| if is_bad(at) { Vec4::splat(bad) } else { usual.motion.get(at) };
+        Trial { motion: Bitmap::from_fn(SMALL, usual.motion.layout(), motion), ..usual.clone() }
+    };
+    for_every_effect(|effect, require| {
+        for (bad, read_as) in NOT_FINITE {
+            let result = with(bad).run(effect);
+            let error = difference(&result, &with(read_as).run(effect));
+            require(error == 0.0 && was_finite(&result), format!("motion {bad}"));
         }
     });
 }

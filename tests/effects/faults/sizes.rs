@@ -61,12 +61,13 @@ fn an_impossible_size_is_named_and_the_next_frame_works() {
 /// input and its result. `None` if it refuses its parameters.
 fn demands(effect: &dyn Effect, size: UVec2) -> Option<[(u32, u64); 2]> {
     let mut g = Graph::default();
-    let (depth, camera) = (g.image(size, Layout::DEPTH), View::new(size, Lens::VULKAN).camera());
+    let (depth, view) = (g.image(size, Layout::DEPTH), View::new(size, Lens::VULKAN));
     // Nothing runs, so any picture can stand for the depth.
     let canvas = g.canvas(size);
     g.export(canvas, depth);
-    let scene = Scene { depth: Some(depth), camera: Some(camera), sun: None };
+    let scene = Scene { depth: Some(depth), camera: Some(view.camera()), sun: None };
     let input = Picture { scene, ..canvas };
+    g.set_scene_data(&input, view.scene_data(None));
     g.name_picture(Chain::INPUT, input);
     let result = g.apply_mixed(effect, Mix::default(), input);
     match g.check() {

@@ -32,9 +32,16 @@ fn picture(bad: f32) -> Bitmap {
     Bitmap::from_fn(SIZE, Layout::HALF, |at| color(at).extend(1.0))
 }
 
-fn apply(g: &mut Graph, effect: &dyn Effect, color: Picture, depth: Image) -> Picture {
-    let camera = Some(View::new(SIZE, Lens::VULKAN).camera());
+fn apply(
+    g: &mut Graph,
+    effect: &dyn Effect,
+    color: Picture,
+    [depth, motion]: [Image; 2],
+) -> Picture {
+    let view = View::new(SIZE, Lens::VULKAN);
+    let camera = Some(view.camera());
     let input = Picture { scene: Scene { depth: Some(depth), camera, sun: None }, ..color };
+    g.set_scene_data(&input, view.scene_data(Some(motion)));
     g.name_picture(Chain::INPUT, input);
     g.apply_mixed(effect, Mix::default(), input)
 }
@@ -45,16 +52,16 @@ impl Rig {
         Self { engine, host }
     }
 
-    /// On a region of larger images, with `outside` round the picture and its depth.
+    /// On a region of larger images, with `outside` round the picture, its depth and its motion.
     fn run(
         &mut self,
         effect: &dyn Effect,
-        parts: [&Bitmap; 2],
+        parts: [&Bitmap; 3],
         region: Region,
         outside: f32,
     ) -> Bitmap {
         let mut g = Graph::default();
-        let [color, depth] = parts.map(|part| {
+        let [color, depth, motion] = parts.map(|part| {
             let all = surrounded(part, region.origin, WHOLE, Vec4::splat(outside));
             let format: Format = all.layout().format.into();
             let image = self.host.image(
@@ -67,7 +74,7 @@ impl Rig {
             lend(&mut g, ImageDesc { region: Some(region), ..image })
         });
         let color = g.import(color);
-        let result = apply(&mut g, effect, color, depth);
+        let result = apply(&mut g, effect, color, [depth, motion]);
         g.download(result, Layout::HALF);
         self.host.run(&mut self.engine, &g).unwrap().downloads.remove(0)
     }
@@ -76,22 +83,23 @@ impl Rig {
 /// Working images are larger than the region too, and hold what larger frames left in them.
 #[test]
 fn a_compute_only_queue_a_region_and_a_bad_pixel_change_nothing() {
-    let depth = View::new(SIZE, Lens::VULKAN).depth();
+    let view = View::new(SIZE, Lens::VULKAN);
+    let (depth, motion) = (view.depth(), view.motion());
     let (black, spoilt) = (picture(0.0), picture(f32::NAN));
     let region = |origin, size| Region { origin, size, max_size: WHOLE };
     let faults = |rig: &mut Rig, effect: &dyn Effect, require: Require| {
         let expected = render(&black, |g, color| {
-            let depth = g.bitmap(&depth);
-            apply(g, effect, color, depth)
+            let buffers = [&depth, &motion].map(|buffer| g.bitmap(buffer));
+            apply(g, effect, color, buffers)
         });
-        rig.run(effect, [&black, &depth], region(UVec2::ZERO, WHOLE), 900.0);
+        rig.run(effect, [&black, &depth, &motion], region(UVec2::ZERO, WHOLE), 900.0);
         let cases = [
             (UVec2::ZERO, &black, 900.0),
             (UVec2::ZERO, &spoilt, f32::NAN),
             (uvec2(7, 3), &black, 900.0),
         ];
         for (origin, color, outside) in cases {
-            let actual = rig.run(effect, [color, &depth], region(origin, SIZE), outside);
+            let actual = rig.run(effect, [color, &depth, &motion], region(origin, SIZE), outside);
             let error = difference(&actual, &expected);
             require(error < 0.002, format!("at {origin} in {outside}: {error}"));
         }

@@ -47,10 +47,12 @@ pub fn render_with(
     }
 }
 
-/// The picture with the depth and camera of a ball on a plain.
+/// The picture with the depth, cameras and motion of a ball on a plain.
 pub fn with_scene(g: &mut Graph, picture: Picture) -> Picture {
     let view = View::new(picture.size(), Lens::VULKAN);
     let (depth, camera) = (Some(g.bitmap(&view.depth())), Some(view.camera()));
+    let motion = g.bitmap(&view.motion());
+    g.set_scene_data(&picture, view.scene_data(Some(motion)));
     Picture { scene: Scene { depth, camera, sun: None }, ..picture }
 }
 

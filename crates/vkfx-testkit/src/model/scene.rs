@@ -2,7 +2,7 @@
 //! never from inverting a projection.
 
 use vkfx::glam::{DMat3, DMat4, DVec2, DVec3, DVec4, UVec2, Vec4, dvec2, dvec3, dvec4};
-use vkfx::{Bitmap, Camera, ClipY, ClipZ, Layout};
+use vkfx::{Bitmap, Camera, ClipY, ClipZ, Format, Image, Layout, MotionVectors, SceneData};
 
 pub const NEAR: f64 = 0.1;
 pub const FAR: f64 = 100.0;
@@ -133,6 +133,35 @@ impl View {
             let depth = self.ahead(at.as_dvec2() + 0.5).map(|ahead| self.lens.depth(ahead));
             Vec4::splat(depth.unwrap_or(self.lens.far_depth()) as f32)
         })
+    }
+
+    /// The view a frame earlier. Since then the picture has moved by about a tenth of its height.
+    pub fn previous(&self) -> Self {
+        let turn = DMat3::from_rotation_y(0.04) * self.turn;
+        Self { eye: self.eye + dvec3(-0.5, 0.1, 0.0), turn, ..*self }
+    }
+
+    /// Half floats, as games store them: the pixels to where [`previous`](Self::previous) saw each surface.
+    pub fn motion(&self) -> Bitmap {
+        let to_screen = self.previous().camera().world_to_screen().as_dmat4();
+        Bitmap::from_fn(self.size, Layout { format: Format::RgF16, ..Layout::DEPTH }, |at| {
+            let position = at.as_dvec2() + 0.5;
+            let (start, step) = self.ray(position);
+            let world = start + step * self.ahead(position).unwrap_or(FAR);
+            let before = to_screen.project_point3(world).truncate() * self.size.as_dvec2();
+            // The ends of a very wide picture were behind the camera.
+            (before - position).clamp_length_max(100.0).as_vec2().extend(0.0).extend(1.0)
+        })
+    }
+
+    /// The previous camera, and the vectors if an image of [`motion`](Self::motion) is given.
+    pub fn scene_data(&self, motion: Option<Image>) -> SceneData {
+        let previous_camera = Some(self.previous().camera());
+        SceneData {
+            motion: motion.map(MotionVectors::pixels),
+            previous_camera,
+            ..Default::default()
+        }
     }
 
     fn ahead(&self, position: DVec2) -> Option<f64> {
