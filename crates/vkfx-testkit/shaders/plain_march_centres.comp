@@ -7,6 +7,8 @@ sun = "vec3"
 phase = "float"
 steps = "int"
 world_to_screen = "mat4"
+jitter = "vec2"
+footprint = "float"  # the width of a ray, in pixels
 */
 // The first pass of ray-march, by plain sphere tracing.
 

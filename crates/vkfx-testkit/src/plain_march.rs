@@ -1,6 +1,7 @@
 //! `ray-march` by plain sphere tracing. The tests check the scene's bounds against it too.
 
 use vkfx::effects::RayMarch;
+use vkfx::glam::Vec2;
 use vkfx::param::Cycle;
 use vkfx::{Graph, Image, Layout};
 
@@ -17,8 +18,17 @@ pub fn plain_march(g: &mut Graph, effect: &RayMarch, traced: Image) {
 
     let centres = if effect.antialias { g.color_image(size) } else { traced };
     let (depth, world_to_screen) = (g.image(size, Layout::DEPTH), camera.world_to_screen());
-    let first =
-        PlainMarchCentres { camera, sun, phase, steps, world_to_screen, traced: centres, depth };
+    let first = PlainMarchCentres {
+        camera,
+        sun,
+        phase,
+        steps,
+        world_to_screen,
+        jitter: Vec2::ZERO,
+        footprint: 1.0,
+        traced: centres,
+        depth,
+    };
     g.compute("centres", first, size);
     if effect.antialias {
         g.compute("edges", PlainMarchEdges { camera, sun, phase, steps, centres, traced }, size);

@@ -1,3 +1,5 @@
+mod motion;
+
 use vkfx::effects::{RayMarch, RayMarchShow};
 use vkfx::glam::{DMat4, DVec2, DVec3, DVec4, UVec2, Vec3, Vec4, dvec2, dvec3, dvec4, uvec2};
 use vkfx::{Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Scene, Settings, Space};

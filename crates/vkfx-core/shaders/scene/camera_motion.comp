@@ -9,6 +9,8 @@ jitter = "vec2"
 */
 // The motion of a scene in which only the camera moves.
 
+#include "include/reproject.glsl"
+
 layout(local_size_x = TILE_WIDTH, local_size_y = TILE_HEIGHT) in;
 
 void main() {
@@ -16,7 +18,5 @@ void main() {
     if (!is_inside(index, output_size())) return;
     vec2 size = vec2(output_size()), uv = (vec2(index) + 0.5 + p.jitter) / size;
     vec4 before = p.reprojection * vec4(uv, fetch_depth(depth, index), 1.0);
-    // A point that was behind the camera gets a vector that leaves every picture.
-    vec2 motion = before.w > 1e-20 ? (before.xy / before.w - uv) * size : vec2(MAX_HALF);
-    imageStore(target, index, vec4(clamp(motion, -MAX_HALF, MAX_HALF), 0.0, 1.0));
+    imageStore(target, index, vec4(motion_towards(before, uv, size), 0.0, 1.0));
 }

@@ -5,14 +5,16 @@ use std::mem::replace;
 use std::path::PathBuf;
 
 use dyn_clone::DynClone;
-use glam::Vec3;
-use vkfx_assets::{Assets, MemoryAssets};
+use glam::{UVec2, Vec3};
+use vkfx_assets::{Assets, Camera, MemoryAssets};
 use vkfx_ir::Blend;
 use vkfx_param::{Kind, Param, Value, ValueError};
 
 use super::arguments::Rare;
 use super::call::Standby;
-use super::{EffectError, Graph, Layer, Picture, Precision, Source, Transition};
+use super::{
+    EffectError, Graph, Layer, Picture, Precision, Sampling, Settings, Source, Transition,
+};
 use crate::generated::calls;
 use crate::graph::{GraphError, History, Image, NeedsInput};
 
@@ -133,6 +135,17 @@ pub trait Effect: Params + DynClone + Send + Sync {
     fn can_fade(&self) -> bool {
         true
     }
+
+    /// For an effect that accumulates frames, how it wants its input to be rendered in this one.
+    fn sampling(&self, _frame: u64) -> Option<Sampling> {
+        None
+    }
+
+    /// For an effect that draws a scene, the camera that it uses for a picture that has none. A chain asks
+    /// for the previous frame's if the parameters have keyframes.
+    fn camera(&self, _settings: &Settings, _size: UVec2) -> Option<Camera> {
+        None
+    }
 }
 
 dyn_clone::clone_trait_object!(Effect);
@@ -182,6 +195,9 @@ impl Graph {
         // An invisible effect keeps its nodes, so that their pipelines are prepared. Nothing reads them, so
         // they are culled, unless a later effect uses a scene that they make.
         if let (Ok(result), 0.0) = (&mut result, mix.opacity) {
+            if has_scene {
+                self.scene_data.fill_in(result.color, input.color);
+            }
             (result.color, self.untouched_background) = (input.color, background);
             if !has_scene {
                 self.graph.abandon_results(first_resource);

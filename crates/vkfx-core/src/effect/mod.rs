@@ -17,6 +17,7 @@ mod pointer;
 pub(crate) mod program;
 mod rescale;
 mod resources;
+mod sampling;
 mod scene;
 mod settings;
 mod source;
@@ -33,6 +34,7 @@ pub use layer::Layer;
 pub use picture::{Picture, Scene};
 pub use pointer::Pointer;
 pub use program::LoadedEffect;
+pub use sampling::Sampling;
 pub use scene::{MotionVectors, NormalEncoding, NormalSpace, Normals, ScaledMotion, SceneData};
 pub use settings::{Precision, Settings, UpAxis};
 pub use source::Source;
@@ -52,6 +54,7 @@ pub struct Graph {
     /// The pictures that have names, oldest first.
     names: Vec<source::NamedPicture>,
     scene_data: scene::Attachments,
+    sampling: Option<Sampling>,
     pointer: Pointer,
     follows_pointer: bool,
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
@@ -104,6 +107,7 @@ impl Graph {
             settings,
             names: Vec::new(),
             scene_data: scene::Attachments::default(),
+            sampling: None,
             pointer: Pointer::default(),
             follows_pointer: false,
             picture_height: 0,

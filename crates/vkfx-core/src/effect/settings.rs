@@ -120,6 +120,12 @@ impl Settings {
         self.frame.unwrap_or((self.time * Self::DEFAULT_FRAME_RATE).round() as u32)
     }
 
+    /// The settings of the frame before this one.
+    pub fn previous_frame(&self) -> Self {
+        let frame = self.frame.map(|frame| frame.saturating_sub(1));
+        Self { time: self.time - f64::from(self.frame_seconds), frame, ..*self }
+    }
+
     /// The current position within its cycle of something that advances at `rate`. The product of rate and
     /// time is wrapped here, in `f64`, so that animation stays smooth after running for days.
     pub fn phase(&self, rate: f64, cycle: Cycle) -> f32 {

@@ -14,7 +14,9 @@ float depth_of(Ray ray, Hit hit) {
 void main() {
     ivec2 index = ivec2(gl_GlobalInvocationID.xy);
     if (!is_inside(index, output_size())) return;
-    Ray ray = camera_ray(vec2(index) + 0.5);
+    Ray ray = camera_ray(vec2(index) + 0.5 + p.jitter);
+    ray.width *= p.footprint;
+    ray.spread *= p.footprint;
     Hit hit;
     vec3 light = radiance(ray, hit);
     imageStore(traced, index, storable(vec4(light, cost)));

@@ -1,5 +1,5 @@
 /* vkfx
-about = "A broken ring over still water at sundown, traced from signed distances. Writes HDR colour, depth, a camera and a sun."
+about = "A broken ring over still water at sundown, traced from signed distances. Writes HDR colour, depth, motion, a camera and a sun."
 custom = true
 ignores_color = true
 images = ["traced"]
@@ -14,7 +14,7 @@ speed = { type = "turns/s", default = 0.025, range = [-100, 100], about = "Loops
 sun_azimuth = { type = "float", default = 0.72, range = [-360, 360], about = "Degrees from -z towards +x." }
 sun_elevation = { type = "float", default = 3.9, range = [0, 90], about = "Degrees above the horizon." }
 steps = { type = "int", default = 256, range = [1, 1024], about = "The most steps that one ray may take." }
-antialias = { type = "bool", default = true, about = "Traces eight more rays in each pixel on an edge." }
+antialias = { type = "bool", default = true, about = "Traces eight more rays in each pixel on an edge, unless `taa` follows." }
 show = { type = "choice", choices = ["scene", "steps"], default = "scene", about = "`steps` draws each pixel's cost, from black through red and yellow to white at `steps`." }
 scene = { type = "file", rust = "crate::effects::RayMarchScene", about = "A GLSL file whose distance function and materials replace the ring. `vkfx new NAME --kind scene` writes one." }
 

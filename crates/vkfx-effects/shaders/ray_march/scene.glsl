@@ -5,6 +5,7 @@
 //
 //   PARTS, part_bounds, part_distance   solids, each in a box and a frame of its own
 //   part_material                       their surfaces
+//   surface_shift                       how they have moved
 //
 // and, from surroundings.glsl:
 //
@@ -25,6 +26,7 @@ const int RING_BLOCKS = 31;  // that still stand
 const float BLOCK_ANGLE = TAU / 36.0;
 const float GAP_BEARING = 0.85;  // radians from the ring's right, upwards
 const float INLAY_RADIUS = 7.4;
+const vec2 CLOAK = vec2(0.45, 1.42);  // the heights of its hem and its shoulders
 const float ARCH_SPAN = 5.0;
 const vec2 MASONRY_BLOCK = vec2(0.9, 0.5);
 
@@ -58,18 +60,26 @@ float causeway(vec3 at) {
     return nearest;
 }
 
+// How far the cloak is blown towards -x at this height.
+float billow(float height, float phase) {
+    float down = CLOAK.y - height;
+    return down * down * (0.13 + 0.03 * sin(TAU * 12.0 * phase + 4.0 * height));
+}
+
+float cloak(vec3 at) {
+    float height = clamp(at.y, CLOAK.x, CLOAK.y), down = CLOAK.y - height;
+    vec3 from_spine = vec3(at.x + billow(height, p.phase), at.y - height, at.z);
+    return 0.85 * (length(from_spine) - 0.15 - 0.13 * down * down);
+}
+
 // Three steps, and someone on top of them to give the scale.
 float altar(vec3 at) {
     float steps = min(drum(at, 2.6, 0.15), min(drum(at, 2.0, 0.3), drum(at, 1.4, 0.45)));
-    float height = clamp(at.y, 0.45, 1.42), down = 1.42 - height;
-    float billow = down * down * (0.13 + 0.03 * sin(TAU * 12.0 * p.phase + 4.0 * height));
-    vec3 from_spine = vec3(at.x + billow, at.y - height, at.z);
-    float cloak = 0.85 * (length(from_spine) - 0.15 - 0.13 * down * down);
     float head = length(vec3(at.x, at.y - clamp(at.y, 1.62, 1.66), at.z)) - 0.095;
     float staff = length(vec3(at.x - 0.2 - 0.08 * at.y, max(at.y - 1.95, 0.0), at.z)) - 0.016;
     float reach = clamp(at.x, 0.0, 0.3);
     float arm = 0.85 * (length(at - vec3(reach, 1.42 - 0.6 * reach, 0.0)) - 0.045);
-    return min(min(steps, staff), min(cloak, min(head, arm)));
+    return min(min(steps, staff), min(cloak(at), min(head, arm)));
 }
 
 // The angular position on the ring, in blocks, anticlockwise from the gap.
@@ -96,19 +106,25 @@ float ring(vec3 at) {
 }
 
 // The blocks that have left the ring, in a frame whose x points out through the gap.
+const vec4 PIECES[] = vec4[](  // place and size
+    vec4(0.35, -2.3, 0.1, 0.56), vec4(0.2, 2.35, -0.1, 0.54), vec4(1.2, 0.85, 0.3, 0.46),
+    vec4(0.7, -0.7, -0.3, 0.38), vec4(2.4, -0.6, 0.2, 0.3), vec4(2.9, 1.2, -0.2, 0.2),
+    vec4(2.0, -1.9, 0.4, 0.15), vec4(3.8, 0.1, 0.0, 0.12), vec4(-0.4, 0.5, 0.2, 0.14));
+
+// How far a shard has drifted along x.
+float shard_drift(int i, float phase) { return 0.12 * sin(TAU * 3.0 * phase + 2.4 * float(i)); }
+
+float shard(int i, vec3 at) {
+    vec3 from = at - PIECES[i].xyz;
+    from.x -= shard_drift(i, p.phase);
+    from.xy *= turn(0.7 * float(i) - 0.45);
+    from.yz *= turn(0.3 + 0.9 * float(i));
+    return box(from, PIECES[i].w * vec3(1.0, 0.9, 1.1), 0.05);
+}
+
 float shards(vec3 at) {
-    const vec4 pieces[] = vec4[](  // place and size
-        vec4(0.35, -2.3, 0.1, 0.56), vec4(0.2, 2.35, -0.1, 0.54), vec4(1.2, 0.85, 0.3, 0.46),
-        vec4(0.7, -0.7, -0.3, 0.38), vec4(2.4, -0.6, 0.2, 0.3), vec4(2.9, 1.2, -0.2, 0.2),
-        vec4(2.0, -1.9, 0.4, 0.15), vec4(3.8, 0.1, 0.0, 0.12), vec4(-0.4, 0.5, 0.2, 0.14));
     float nearest = 1e3;
-    [[unroll]] for (int i = 0; i < pieces.length(); i++) {
-        vec3 from = at - pieces[i].xyz;
-        from.x -= 0.12 * sin(TAU * 3.0 * p.phase + 2.4 * float(i));
-        from.xy *= turn(0.7 * float(i) - 0.45);
-        from.yz *= turn(0.3 + 0.9 * float(i));
-        nearest = min(nearest, box(from, pieces[i].w * vec3(1.0, 0.9, 1.1), 0.05));
-    }
+    [[unroll]] for (int i = 0; i < PIECES.length(); i++) nearest = min(nearest, shard(i, at));
     return nearest;
 }
 
@@ -195,6 +211,22 @@ float part_distance(int part, vec3 at) {
     case STONES: return stones(at);
     default: return aqueduct(at);
     }
+}
+
+// The way from a point on a surface to where it was at another phase. Ripples and clouds count as still.
+vec3 surface_shift(vec3 world, float phase) {
+    // A point that is rebuilt from depth is not exactly on its surface.
+    const float slack = 0.02;
+    Bounds bounds = part_bounds(SHARDS);
+    vec3 at = in_frame(bounds, world);
+    if (at == clamp(at, bounds.low, bounds.high)) {
+        [[unroll]] for (int i = 0; i < PIECES.length(); i++) {
+            if (shard(i, at) < slack) return bounds.axes[0] * (shard_drift(i, phase) - shard_drift(i, p.phase));
+        }
+    }
+    if (world.y < CLOAK.x + slack || cloak(world) > slack) return vec3(0.0);
+    float height = min(world.y, CLOAK.y);
+    return vec3(billow(height, p.phase) - billow(height, phase), 0.0, 0.0);
 }
 
 // Surfaces. `width` is the pixel's footprint on the surface, and finer detail must fade out.

@@ -1,7 +1,7 @@
 //! Applies a stage, with its keyframes evaluated at the graph's time.
 
 use vkfx_core::effect::Mix;
-use vkfx_core::{Graph, Image, Picture, Settings, Source};
+use vkfx_core::{Camera, Graph, Image, Picture, SceneData, Settings, Source};
 use vkfx_param::{Kind, Param, Value};
 
 use super::{Entry, Motion, Stage};
@@ -44,7 +44,27 @@ impl Stage {
             return self.apply_still(g, input, mask);
         }
         let (still, settings) = self.at(g.settings(), input.size().y);
-        g.at_time(settings.time, settings.loop_period, |g| still.apply_still(g, input, mask))
+        let apply = |g: &mut Graph| {
+            g.at_time(settings.time, settings.loop_period, |g| still.apply_still(g, input, mask))
+        };
+        let Some(previous) = self.previous_camera(g.settings(), &input) else { return apply(g) };
+        // The effect sees only this frame's values, so its input brings it the earlier camera.
+        let data = g.scene_data(&input);
+        g.set_scene_data(&input, SceneData { previous_camera: Some(previous), ..data });
+        let result = apply(g);
+        // At opacity 0 the input is the result, and needs the earlier camera to go with the new depth.
+        if result.color != input.color {
+            g.set_scene_data(&input, data);
+        }
+        result
+    }
+
+    /// Where the keyframes put the effect's own camera in the previous frame, if it uses one.
+    fn previous_camera(&self, settings: &Settings, input: &Picture) -> Option<Camera> {
+        let (size, before) = (input.size(), settings.previous_frame());
+        self.effect.camera(settings, size).filter(|_| input.scene.camera.is_none())?;
+        let (earlier, before) = self.at(&before, size.y);
+        earlier.effect.camera(&before, size)
     }
 
     fn apply_still(&self, g: &mut Graph, input: Picture, mask: Option<Image>) -> Picture {
@@ -53,7 +73,7 @@ impl Stage {
     }
 
     /// The stage with its keyframes resolved, and the settings under which to apply it.
-    fn at(&self, settings: &Settings, height: u32) -> (Self, Settings) {
+    pub(super) fn at(&self, settings: &Settings, height: u32) -> (Self, Settings) {
         let mut still = self.clone();
         let time = settings.loop_period.map_or(settings.time, |p| settings.time.rem_euclid(p));
         // A loop period rounds each rate to a whole number of cycles. The mean of a keyframed rate changes

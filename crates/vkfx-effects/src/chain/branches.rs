@@ -5,7 +5,7 @@ use vkfx_core::graph::{GraphError, NameError};
 use vkfx_core::{Graph, Image, Picture, Source};
 use vkfx_param::Kind;
 
-use super::{Chain, Stage};
+use super::{Chain, Stage, sampling};
 
 /// A stage defines a picture name twice, or uses one that is not defined before it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -43,9 +43,13 @@ impl Chain {
             g.fail(GraphError::Name { place: format!("{effect}: parameter `{param}`: "), error });
             return input;
         }
+        let requests =
+            sampling::of_stages(g, stages.clone().map(|(stage, _)| stage), input.size().y);
         g.with_local_names(|g| {
             g.name_result(Self::INPUT, input);
-            stages.fold([input; 2], |last, (stage, mask)| stage.apply_masked(g, last, mask))[1]
+            stages.zip(requests).fold([input; 2], |last, ((stage, mask), sampling)| {
+                g.with_sampling(sampling, |g| stage.apply_masked(g, last, mask))
+            })[1]
         })
     }
 

@@ -12,6 +12,7 @@ mod keyframes;
 mod matching;
 mod motion;
 mod reload;
+mod sampling;
 mod stage;
 mod typed;
 

@@ -48,6 +48,13 @@ impl Attachments {
         self.pictures.extend(index.map(|index| (result, index)));
     }
 
+    /// Gives a picture the scene data of another, unless it has its own.
+    pub(super) fn fill_in(&mut self, from: Image, to: Image) {
+        if self.index_of(to).is_none() {
+            self.pass_on(from, to);
+        }
+    }
+
     fn index_of(&self, color: Image) -> Option<usize> {
         self.pictures.iter().rev().find(|(known, _)| *known == color).map(|&(_, index)| index)
     }
