@@ -1,10 +1,12 @@
 //! What the profiler counts, and how it shares time out.
 
+use std::cell::RefCell;
+
 use vkfx::engine::PassTiming;
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::plan::Footprint;
 use vkfx::profile::{Profile, Profiler};
-use vkfx::{Chain, Graph, Image, Layout, Plan, Settings, Timing, Timings};
+use vkfx::{Chain, Graph, History, Image, Layout, Plan, Settings, Timing, Timings};
 
 use crate::support::gpu;
 
@@ -81,4 +83,23 @@ fn rivals_take_turns_and_keep_their_own_frames() {
         assert!(profile.frames.iter().all(|frame| frame.passes[0].name.starts_with(name)));
     }
     assert!(profiles[1].frames[0].start_ns < profiles[0].frames[19].start_ns);
+}
+
+#[test]
+fn each_run_of_work_with_a_history_is_the_next_frame() {
+    let (history, frames) = (History::default(), RefCell::new(Vec::new()));
+    let work = |g: &mut Graph, source: Image, target| {
+        frames.borrow_mut().push((g.settings().frame_number(), g.settings().time));
+        let [previous, next] = g.effect_history(&history, SIZE, Layout::HALF.format.into());
+        g.export(source.into(), next);
+        g.export(previous.into(), target);
+    };
+    let mut gpu = gpu();
+    let mut profiler = Profiler::on_noise(&mut gpu, SIZE, Layout::HALF).unwrap();
+    (profiler.runs, profiler.settings.time) = (20, 3.0);
+    profiler.total(work).unwrap();
+    let frames = frames.borrow();
+    let timed = &frames[frames.len() - 20..];
+    assert!(timed.is_sorted_by(|a, b| a.0 + 1 == b.0 && a.1 < b.1), "{timed:?}");
+    assert!(timed.iter().all(|(_, time)| (time - 3.0).abs() < 0.5), "{timed:?}");
 }

@@ -18,13 +18,15 @@ mod clock;
 mod costs;
 #[cfg(feature = "study")]
 mod difference;
+mod images;
+mod noise;
 #[cfg(feature = "study")]
 mod output;
-mod pictures;
 mod profiler;
 #[cfg(feature = "study")]
 mod results;
 mod sampling;
+mod scene;
 #[cfg(feature = "study")]
 mod study;
 mod summary;
@@ -37,8 +39,8 @@ mod generated {
 
 pub use clock::ClockCheck;
 pub use costs::{EffectCost, PassCost, Profile};
-pub use pictures::test_scene;
 pub use profiler::{Profiler, Work};
+pub use scene::{TestScene, test_scene};
 pub use summary::Summary;
 #[cfg(feature = "study")]
 pub use {

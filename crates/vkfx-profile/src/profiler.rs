@@ -3,14 +3,11 @@
 use std::time::Instant;
 
 use glam::UVec2;
-use vkfx_core::gpu::Texture;
-use vkfx_core::{
-    Bitmap, Error, Graph, HostImage, Image, ImageDesc, ImageState, Layout, Plan, Settings,
-    Standalone, Timing, Timings,
-};
+use vkfx_core::{Bitmap, Error, Graph, Image, Layout, Plan, Settings, Standalone, Timing, Timings};
 
-use super::pictures::noise;
-use super::sampling::Sampler;
+use super::images::Images;
+use super::noise::noise;
+use super::sampling::{Sampler, Workload};
 use super::{ClockCheck, Profile, Summary};
 use crate::generated::calls;
 use crate::generated::variants::PerThread;
@@ -26,13 +23,11 @@ pub type Work<'a> = &'a dyn Fn(&mut Graph, Image, Image);
 /// Times [`Work`] between two images that stay on the device, so that transfers are not counted.
 ///
 /// The profiler warms the GPU up before each measurement, unless the previous one has only just ended.
+/// If the work has a history, each run is the next frame, so that the history builds up as in a game.
 pub struct Profiler<'a> {
     gpu: &'a mut Standalone,
     sampler: Sampler,
-    inputs: Vec<Bitmap>,
-    /// One target image for each copy of the input.
-    targets: Vec<Texture>,
-    output: Layout,
+    images: Images,
     on_noise: bool,
     /// The settings of the graphs to time.
     pub settings: Settings,
@@ -55,12 +50,11 @@ impl<'a> Profiler<'a> {
         // Copy the bytes, because clones of a `Bitmap` share one image on the device.
         let copy = |_| Bitmap::new(input.size(), input.layout(), input.bytes().to_vec());
         let others = (1..count.min(MAX_COPIES)).flat_map(copy);
+        let inputs = others.chain([input.clone()]).collect();
         let mut profiler = Self {
             gpu,
             sampler: Sampler::default(),
-            inputs: others.chain([input.clone()]).collect(),
-            targets: Vec::new(),
-            output: Layout::HALF,
+            images: Images { inputs, targets: Vec::new(), output: Layout::HALF },
             on_noise: false,
             settings: Settings::default(),
             runs: if software { 5 } else { 100 },
@@ -80,21 +74,22 @@ impl<'a> Profiler<'a> {
 
     /// Gives the target image another size or layout.
     pub fn set_output(&mut self, size: UVec2, layout: Layout) -> Result<(), Error> {
-        if self.targets.first().is_some_and(|old| (old.size(), self.output) == (size, layout)) {
+        let Images { inputs, targets, output } = &mut self.images;
+        if targets.first().is_some_and(|old| (old.size(), *output) == (size, layout)) {
             return Ok(());
         }
         self.gpu.check_size(size)?;
         self.gpu.finish()?;
         // SAFETY: the profiler keeps the textures, and borrows the device for as long as it lives.
         let target = |_| unsafe { self.gpu.texture(size, layout.format) };
-        self.targets = self.inputs.iter().map(target).collect::<Result<_, _>>()?;
-        self.output = layout;
+        *targets = inputs.iter().map(target).collect::<Result<_, _>>()?;
+        *output = layout;
         Ok(())
     }
 
     /// The picture that the work reads.
     pub fn input(&self) -> &Bitmap {
-        &self.inputs[0]
+        &self.images.inputs[0]
     }
 
     /// The device, for other work between measurements.
@@ -122,17 +117,21 @@ impl<'a> Profiler<'a> {
         rivals: &[(Settings, Work)],
         timing: Timing,
     ) -> Result<Vec<Profile>, Error> {
-        let graphs: Vec<_> =
-            rivals.iter().map(|&(settings, work)| self.rotation(settings, work)).collect();
-        let mut sample = |timing| self.sampler.sample(self.gpu, &graphs, timing, self.runs.max(1));
+        // Rivals may hold clones of one effect. A view for each keeps their histories apart.
+        let workload = |(index, &(settings, work)): (u32, _)| {
+            let Settings { view, .. } = settings;
+            self.images.workload(Settings { view: view.wrapping_add(index), ..settings }, work)
+        };
+        let loads: Vec<_> = (0..).zip(rivals).map(workload).collect();
+        let mut sample = |timing| self.sampler.sample(self.gpu, &loads, timing, self.runs.max(1));
         let whole = sample(Timing::Total)?;
         let frames = if timing == Timing::Passes { sample(timing)? } else { whole.clone() };
-        let profile = |((graphs, whole), frames): ((&Vec<Graph>, Vec<Timings>), _)| {
+        let profile = |((load, whole), frames): ((&Workload, Vec<Timings>), _)| {
             let total = Summary::of(whole.iter().map(|frame| frame.total_us));
-            let footprint = Plan::new(&graphs[0])?.footprint();
+            let footprint = Plan::new(&load.rotation[0])?.footprint();
             Ok(Profile { total: total.expect("there is a run"), footprint, frames })
         };
-        graphs.iter().zip(whole).zip(frames).map(profile).collect()
+        loads.iter().zip(whole).zip(frames).map(profile).collect()
     }
 
     /// How the timestamps agree with the wall clock, over a long batch of the work.
@@ -140,8 +139,7 @@ impl<'a> Profiler<'a> {
         &mut self,
         work: impl Fn(&mut Graph, Image, Image),
     ) -> Result<ClockCheck, Error> {
-        let graphs = self.rotation(self.settings, &work);
-        self.sampler.check_clock(self.gpu, graphs)
+        self.sampler.check_clock(self.gpu, self.images.workload(self.settings, &work))
     }
 
     /// Measures the CPU time to declare, plan and record one frame of the work, after warming up. Submission
@@ -157,7 +155,7 @@ impl<'a> Profiler<'a> {
                 std::hint::spin_loop();
             }
             let start = Instant::now();
-            let g = self.graph(0, self.settings, &work);
+            let g = self.images.later(self.sampler.next_frame(), self.settings, &work);
             let plan = Plan::new(&g)?;
             let planning = start.elapsed();
             let recording = self.gpu.submit_plans(&[plan])?;
@@ -173,8 +171,9 @@ impl<'a> Profiler<'a> {
     /// noise of the input's size. Several variants of a copy shader are timed, and the fastest counts.
     pub fn copy_floor(&mut self) -> Result<f64, Error> {
         let size = self.input().size();
-        let pictures = [self.input().layout(), self.output];
-        if !self.on_noise || pictures != [Layout::HALF; 2] || self.targets[0].size() != size {
+        let pictures = [self.input().layout(), self.images.output];
+        if !self.on_noise || pictures != [Layout::HALF; 2] || self.images.targets[0].size() != size
+        {
             let mut profiler = Profiler::on_noise(self.gpu, size, Layout::HALF)?;
             profiler.runs = self.runs;
             return profiler.copy_floor();
@@ -187,24 +186,6 @@ impl<'a> Profiler<'a> {
         let rivals = copies.each_ref().map(|copy| (Settings::default(), copy as Work));
         let profiles = self.alternate(&rivals, Timing::Total)?;
         Ok(profiles.iter().map(|copy| copy.total.median_us).fold(f64::INFINITY, f64::min))
-    }
-
-    /// Builds the work's graph once for each pair of input and target images.
-    fn rotation(&self, settings: Settings, work: Work) -> Vec<Graph> {
-        (0..self.inputs.len()).map(|copy| self.graph(copy, settings, work)).collect()
-    }
-
-    fn graph(&self, copy: usize, settings: Settings, work: Work) -> Graph {
-        let (mut g, output) = (Graph::new(settings), &self.targets[copy]);
-        let (source, target) = (g.bitmap(&self.inputs[copy]), g.image(output.size(), self.output));
-        work(&mut g, source, target);
-        let Layout { color_space, alpha, .. } = self.output;
-        let states = [ImageState::STORED.discarded(), ImageState::STORED];
-        let output = ImageDesc { color_space, alpha, ..output.describe(states) };
-        // SAFETY: the profiler owns the texture, which outlives every submission. Its handles are only added
-        // after `work` has returned, so `work` cannot keep them.
-        g.redirect(target, unsafe { HostImage::new(output) });
-        g
     }
 }
 

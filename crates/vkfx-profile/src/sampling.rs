@@ -1,5 +1,6 @@
 //! Runs graphs back to back on a warm GPU, and gathers their timestamps.
 
+use std::cell::Cell;
 use std::slice;
 use std::time::{Duration, Instant};
 
@@ -24,35 +25,59 @@ const LONG_SOFTWARE_BATCH: Duration = Duration::from_millis(100);
 pub(super) struct Sampler {
     /// When the GPU last finished work, if it was warm then.
     warm_at: Option<Instant>,
+    /// How many frames have been declared afresh. It only grows, since a history starts again if time goes
+    /// back.
+    frames: Cell<u32>,
+}
+
+/// The graphs of one piece of work.
+pub(super) struct Workload<'a> {
+    /// Runs cycle through these, unless they have a history.
+    pub rotation: Vec<Graph>,
+    /// Declares the graph that comes this many frames after those.
+    pub later: Box<dyn Fn(u32) -> Graph + 'a>,
 }
 
 /// The submissions of one workload, which cycle through its graphs.
 struct Lane<'g> {
     /// A plan for each graph, followed by enough repeats that any batch is a contiguous slice.
     plans: Vec<Plan<'g>>,
-    graphs: usize,
+    load: &'g Workload<'g>,
+    sampler: &'g Sampler,
     next: usize,
 }
 
 impl<'g> Lane<'g> {
-    fn new(graphs: &'g [Graph]) -> Result<Self, Error> {
+    fn new(load: &'g Workload, sampler: &'g Sampler) -> Result<Self, Error> {
+        let graphs = &load.rotation;
         let plans = graphs.iter().cycle().take(graphs.len() + FULL_BATCH - 1).map(Plan::new);
-        Ok(Self { plans: plans.collect::<Result<_, _>>()?, graphs: graphs.len(), next: 0 })
+        Ok(Self { plans: plans.collect::<Result<_, _>>()?, load, sampler, next: 0 })
     }
 
     fn submit(&mut self, gpu: &mut Standalone, batch: usize) -> Result<(), Error> {
-        gpu.submit_plans(&self.plans[self.next..][..batch])?;
-        self.next = (self.next + batch) % self.graphs;
+        let Workload { rotation, later } = self.load;
+        if rotation[0].has_history() {
+            let graphs: Vec<_> = (0..batch).map(|_| later(self.sampler.next_frame())).collect();
+            gpu.submit_plans(&graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>()?)?;
+        } else {
+            gpu.submit_plans(&self.plans[self.next..][..batch])?;
+            self.next = (self.next + batch) % rotation.len();
+        }
         Ok(())
     }
 }
 
 impl Sampler {
+    pub fn next_frame(&self) -> u32 {
+        self.frames.update(|frames| frames.wrapping_add(1));
+        self.frames.get()
+    }
+
     /// Times `runs` runs of each competing workload in `rivals`. They take turns, one submission each.
     pub fn sample(
         &mut self,
         gpu: &mut Standalone,
-        rivals: &[Vec<Graph>],
+        rivals: &[Workload],
         timing: Timing,
         runs: usize,
     ) -> Result<Vec<Vec<Timings>>, Error> {
@@ -77,10 +102,10 @@ impl Sampler {
     pub fn check_clock(
         &mut self,
         gpu: &mut Standalone,
-        graphs: Vec<Graph>,
+        load: Workload,
     ) -> Result<ClockCheck, Error> {
         let length = if gpu.device().is_software() { LONG_SOFTWARE_BATCH } else { LONG_BATCH };
-        self.when_warm(gpu, slice::from_ref(&graphs), Timing::Total, |gpu, lanes, batch| {
+        self.when_warm(gpu, slice::from_ref(&load), Timing::Total, |gpu, lanes, batch| {
             gpu.finish()?;
             let start = Instant::now();
             loop {
@@ -98,17 +123,18 @@ impl Sampler {
     fn when_warm<T>(
         &mut self,
         gpu: &mut Standalone,
-        rivals: &[Vec<Graph>],
+        rivals: &[Workload],
         timing: Timing,
         measure: impl FnOnce(&mut Standalone, &mut [Lane], usize) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut lanes: Vec<_> =
-            rivals.iter().map(|graphs| Lane::new(graphs)).collect::<Result<_, _>>()?;
+            rivals.iter().map(|load| Lane::new(load, self)).collect::<Result<_, _>>()?;
         gpu.finish()?;
         let before = gpu.set_timing(timing);
         let result =
             self.warm_up(gpu, &mut lanes).and_then(|batch| measure(gpu, &mut lanes, batch));
         gpu.set_timing(before);
+        drop(lanes);
         self.warm_at = result.is_ok().then(Instant::now);
         result
     }

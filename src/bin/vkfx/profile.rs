@@ -26,9 +26,12 @@ pub struct Args {
     /// The output image, and the input unless `-i` gives one; several are timed in turn
     #[arg(long, value_delimiter = ',', default_value = "rgba16f", value_parser = pixels())]
     format: Vec<Pixels>,
-    /// Give the test scene's depth and camera to a chain that can do without them too
+    /// Give the test scene's depth, cameras and motion to a chain that can do without them too
     #[arg(long, conflicts_with_all = ["depth", "camera"])]
     scene: bool,
+    /// Keep the test scene still. Otherwise it moves by about 20 pixels a frame at 4K
+    #[arg(long, conflicts_with_all = ["depth", "camera"])]
+    still: bool,
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
@@ -162,7 +165,7 @@ impl Args {
         study.input = input.first_picture()?;
         study.formats = distinct(&self.format);
         study.runs = self.runs.map(|runs| runs as usize);
-        study.scene = self.scene;
+        (study.scene, study.still) = (self.scene, self.still);
         let few = !all && sweep.is_empty() && sizes.len() * study.formats.len() == 1;
         study.detail = match few {
             true => Detail::Full,

@@ -74,6 +74,8 @@ pub struct Study {
     /// Whether to give the [`test_scene`](crate::test_scene) to every chain that has neither depth nor
     /// camera. Otherwise, only chains that cannot run without it get it.
     pub scene: bool,
+    /// Whether the test scene stands still. Otherwise it [moves](crate::TestScene::new).
+    pub still: bool,
     cases: Vec<Case>,
     parameters: Vec<String>,
     kind: Kind,
@@ -162,6 +164,7 @@ impl Study {
             runs: None,
             detail: Detail::Total,
             scene: false,
+            still: false,
             cases: cases.into_iter().map(case).collect(),
             parameters: Vec::new(),
             kind,

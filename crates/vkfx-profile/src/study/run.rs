@@ -4,12 +4,11 @@ use std::cell::LazyCell;
 
 use glam::UVec2;
 use vkfx_core::graph::GraphError;
-use vkfx_core::{Bitmap, Camera, Error, Format, Plan, Standalone, Timing};
-use vkfx_render::Render;
+use vkfx_core::{Bitmap, Error, Format, Plan, Standalone, Timing};
 
 use super::trial::Trial;
 use super::{Case, Detail, Kind, Pixels, Study};
-use crate::{Difference, Profiler, Results, Row, Work, test_scene};
+use crate::{Difference, Profiler, Results, Row, TestScene, Work};
 
 impl Study {
     /// Runs the study, and calls `progress` after each row. `sizes` is ignored if the study has an input.
@@ -27,7 +26,7 @@ impl Study {
         let mut results = Results::new(gpu, self.parameters.clone());
         let mut rows = Vec::new();
         for size in sizes {
-            let (scene, mut floor) = (LazyCell::new(|| test_scene(size)), None);
+            let (scene, mut floor) = (LazyCell::new(|| TestScene::new(size, !self.still)), None);
             for &format in &self.formats {
                 let mut profiler = match &self.input {
                     Some(input) => Profiler::new(gpu, &input.bitmap)?,
@@ -59,20 +58,17 @@ impl Study {
         &self,
         input: &Bitmap,
         format: Pixels,
-        scene: &dyn Fn() -> (Bitmap, Camera),
+        scene: &dyn Fn() -> TestScene,
         skipped: &mut Vec<String>,
     ) -> Result<Vec<Trial>, GraphError> {
         let stored = self.input.as_ref().map_or(Format::Rgba8, |input| input.stored);
         let mut trials = Vec::new();
         for (index, Case { render, .. }) in self.cases.iter().enumerate() {
-            let declare = |render| Trial::new(index, render, input, stored, format);
-            let mut trial = declare(render.clone());
+            let declare = |scene| Trial::new(index, render.clone(), scene, input, stored, format);
+            let mut trial = declare(None);
             let has_none = render.depth.is_none() && render.camera.is_none();
             if has_none && (self.scene || trial.needs_scene()) {
-                let (depth, camera) = scene();
-                trial =
-                    declare(Render { depth: Some(depth), camera: Some(camera), ..trial.render });
-                trial.in_test_scene = true;
+                trial = declare(Some(scene()));
             }
             match trial.graph.check() {
                 Ok(()) => trials.push(trial),
@@ -108,13 +104,14 @@ impl Study {
         for (trial, profile) in rivals.iter().zip(profiler.alternate(&turns, timing)?) {
             let Case { label, values, render } = &self.cases[trial.case];
             let fusion = if render.fusion { "" } else { " --no-fusion" };
+            let still = if self.still && trial.scene.is_some() { " --still" } else { "" };
             rows.push(Row {
                 label: label.clone(),
                 values: values.clone(),
-                chain: (render.preset.command_line() + fusion).trim().into(),
+                chain: (render.preset.command_line() + fusion + still).trim().into(),
                 size: profiler.input().size(),
                 format,
-                in_test_scene: trial.in_test_scene,
+                in_test_scene: trial.scene.is_some(),
                 copy_us,
                 profile,
                 recording: None,
@@ -139,6 +136,7 @@ impl Study {
 #[cfg(test)]
 mod tests {
     use vkfx_effects::{Chain, effects};
+    use vkfx_render::Render;
 
     use super::*;
 
@@ -147,12 +145,13 @@ mod tests {
         let size = UVec2::splat(64);
         let study = Study::every_effect(Render::new(Chain::from_words(["fill"]).unwrap()));
         let (input, mut skipped) = (Profiler::noise(size), Vec::new());
-        let trials =
-            study.trials(&input, Pixels::Srgb8, &|| test_scene(size), &mut skipped).unwrap();
+        let trials = study
+            .trials(&input, Pixels::Srgb8, &|| TestScene::new(size, true), &mut skipped)
+            .unwrap();
         assert_eq!(trials.len() + skipped.len(), effects::all().len() + 1, "{skipped:?}");
         let in_scene = |label| {
             let trial = trials.iter().find(|trial| study.cases[trial.case].label == label);
-            trial.map(|trial| trial.in_test_scene)
+            trial.map(|trial| trial.scene.is_some())
         };
         let found = ["scanner-pulse", "light-rays", "chain"].map(in_scene);
         assert_eq!(found, [Some(true), Some(false), Some(false)]);
