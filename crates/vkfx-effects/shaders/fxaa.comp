@@ -99,15 +99,9 @@ vec2 shift_at(int place) {
     return across * max(stair, p.subpixel * lone * lone);
 }
 
-// Each of the first hundred threads takes a pixel of the rim.
-ivec2 rim_pixel(int thread) {
-    int down = min(thread - 2 * STRIDE, 2 * TILE.y - 1);
-    return down < 0 ? ivec2(thread >> 1, (thread & 1) * (TILE.y + 1)) - 1 : ivec2((down & 1) * (TILE.x + 1) - 1, down >> 1);
-}
-
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    ivec2 rim = rim_pixel(thread), first = in_picture(in_tile(0)), last = in_picture(in_tile(PIXELS - 1));
+    ivec2 rim = rim_of_tile(min(thread, PLACES - TILE.x * TILE.y - 1), TILE), first = in_picture(in_tile(0)), last = in_picture(in_tile(PIXELS - 1));
     vec4 rim_color = fetch(source, in_picture(rim));
     mat4 colors = fetch_four(source, ivec2(first.x, last.x).xyxy, ivec2(first.y, last.y).xxyy);
     if (thread < PLACES - TILE.x * TILE.y) tones[place_of(rim)] = tone(finite(rim_color));

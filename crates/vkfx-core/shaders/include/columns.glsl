@@ -13,3 +13,10 @@ ivec2 place_in_columns(uint height) {
 ivec2 index_by_columns() {
     return ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) + place_in_columns(gl_WorkGroupSize.y);
 }
+
+// One pixel of the rim, one pixel wide, round a tile of this size. Each `thread` below 2 * (x + y + 2) gets
+// another.
+ivec2 rim_of_tile(int thread, ivec2 tile) {
+    int down = thread - 2 * (tile.x + 2);
+    return down < 0 ? ivec2(thread >> 1, (thread & 1) * (tile.y + 1)) - 1 : ivec2((down & 1) * (tile.x + 1) - 1, down >> 1);
+}

@@ -1,12 +1,13 @@
 //! Declares a [`Graph`]'s images, buffers and host passes, by forwarding to its render graph.
 
 use ash::vk;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use vkfx_assets::{Bitmap, Layout};
 
 use super::{Graph, Settings};
 use crate::graph::{
-    Backing, Buffer, History, HostBuffer, HostImage, HostPass, Image, PassContext, VirtualResource,
+    Backing, Buffer, History, HostBuffer, HostImage, HostPass, Image, Moment, PassContext,
+    VirtualResource,
 };
 
 impl Graph {
@@ -106,8 +107,25 @@ impl Graph {
         size: UVec2,
         format: vk::Format,
     ) -> [Image; 2] {
+        self.jittered_history(history, size, format, Vec2::ZERO)
+    }
+
+    /// As [`effect_history`](Self::effect_history), except that a graph with another jitter is a new frame
+    /// even at the same time. So frames still add up while a game is paused.
+    pub fn jittered_history(
+        &mut self,
+        history: &History,
+        size: UVec2,
+        format: vk::Format,
+        jitter: Vec2,
+    ) -> [Image; 2] {
         let Settings { view, time, reset_history, .. } = self.settings;
-        self.graph.effect_history(history, size, format, (view, time, reset_history))
+        self.graph.effect_history(
+            history,
+            size,
+            format,
+            (view, Moment { time, jitter }, reset_history),
+        )
     }
 
     /// Adds a compute, raster or transfer pass of the host's own. It is culled if it writes only

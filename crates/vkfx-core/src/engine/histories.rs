@@ -12,7 +12,7 @@ use crate::Error;
 use crate::effect::Graph;
 use crate::gpu::{Commands, Device, Texture};
 use crate::graph::format::shader_format;
-use crate::graph::{Backing, History, HistoryId, HostImage, ImageDesc, RenderGraph};
+use crate::graph::{Backing, History, HistoryId, HostImage, ImageDesc, Moment, RenderGraph};
 
 /// One history's images and progress.
 #[derive(Clone)]
@@ -23,18 +23,18 @@ pub(super) struct Pair {
     size: UVec2,
     /// How many frames have been written.
     frames: u32,
-    /// The graph time of the last frame written. Only an effect's history has one.
-    time: Option<f64>,
+    /// The moment of the last frame written. Only an effect's history has one.
+    moment: Option<Moment>,
     /// Tells when the last clone of the `History` has been dropped.
     history: Weak<()>,
 }
 
 impl Pair {
-    /// The pair as a new graph should see it. If the graph has the same time as the last frame, it redraws
+    /// The pair as a new graph should see it. If the graph has the same moment as the last frame, it redraws
     /// that frame, so the last swap is undone and the graph starts from the same past.
     fn before(&self, history: &History) -> Self {
         let mut pair = self.clone();
-        if pair.time.take_if(|time| Some(*time) == history.time).is_some() {
+        if pair.moment.take_if(|moment| Some(*moment) == history.moment).is_some() {
             pair.textures.reverse();
             pair.frames -= 1;
         }
@@ -72,9 +72,9 @@ struct Pending {
     clear: bool,
     /// The previous frame's image and the size of its picture, if it must be stretched into the pair.
     rescale_from: Option<(Arc<Texture>, UVec2)>,
-    /// Whether the graph writes the history, and at which time.
+    /// Whether the graph writes the history, and at which moment.
     written: bool,
-    time: Option<f64>,
+    moment: Option<Moment>,
 }
 
 /// The images of every live history.
@@ -111,7 +111,8 @@ impl Histories {
         if let Some(pending) = self.find_pending(history) {
             return Ok(pending.pair.textures.clone());
         }
-        let (identity, time) = (history.identity(), history.time);
+        let (identity, moment) = (history.identity(), history.moment);
+        let time = |moment: Option<Moment>| moment.map(|moment| moment.time);
         let Needs { usage, exposed, written } = Needs::of(graph, history);
         let is_dynamic = graph.largest_region.is_some();
         let elastic = is_dynamic && !exposed;
@@ -120,7 +121,7 @@ impl Histories {
         });
         // Other engines' shaders keep state in particular texels, and set it up on their first frame. So they
         // start again at a new size, unless the host has said that the size may change on every frame.
-        let may_stretch = is_dynamic || !(exposed && time.is_some());
+        let may_stretch = is_dynamic || !(exposed && moment.is_some());
         let fits = |Pair { textures: [texture, _], .. }: &&Pair| {
             if elastic { texture.size.cmpge(size).all() } else { texture.size == size }
         };
@@ -128,7 +129,9 @@ impl Histories {
             let can_stretch = may_stretch
                 && is_rescalable(format)
                 && old.textures[0].usage.contains(Usage::STORAGE);
-            !history.reset && old.time <= time && ((old.size == size && fits(old)) || can_stretch)
+            !history.reset
+                && time(old.moment) <= time(moment)
+                && ((old.size == size && fits(old)) || can_stretch)
         });
         let past = past.map(|past| past.before(history));
 
@@ -149,10 +152,10 @@ impl Histories {
                 [create()?, create()?]
             }
         };
-        let (frames, last_time) = past.map_or((0, None), |past| (past.frames, past.time));
+        let (frames, last_moment) = past.map_or((0, None), |past| (past.frames, past.moment));
         let history = history.watch();
-        let pair = Pair { textures: textures.clone(), size, frames, time: last_time, history };
-        self.pending.push(Pending { identity, pair, clear, rescale_from, written, time });
+        let pair = Pair { textures: textures.clone(), size, frames, moment: last_moment, history };
+        self.pending.push(Pending { identity, pair, clear, rescale_from, written, moment });
         Ok(textures)
     }
 
@@ -190,7 +193,7 @@ impl Histories {
             let dropped = self.pairs.extract_if(|identity, _| identity.belongs_to(history, *view));
             slot.history_changes.extend(dropped.map(|(identity, pair)| Undo(identity, Some(pair))));
         }
-        for Pending { identity, mut pair, clear, rescale_from, written, time } in
+        for Pending { identity, mut pair, clear, rescale_from, written, moment } in
             self.pending.drain(..)
         {
             if !(written || clear || rescale_from.is_some()) {
@@ -202,7 +205,7 @@ impl Histories {
             slot.textures.extend(rescale_from.map(|(source, _)| source));
             if written {
                 pair.textures.reverse();
-                (pair.time, pair.frames) = (time, pair.frames.saturating_add(1));
+                (pair.moment, pair.frames) = (moment, pair.frames.saturating_add(1));
             }
             slot.history_changes.push(Undo(identity, self.pairs.insert(identity, pair)));
         }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use ash::vk;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::format::{aspects, shader_format};
 use super::{Backing, GraphError, Image, ImageState, RenderGraph};
@@ -19,11 +19,18 @@ pub struct History {
     /// The view, and the number of the use within that view's graph. One effect's history has separate
     /// images for each combination. A host's history has `[0, 0]`.
     branch: [u32; 2],
-    /// The graph's time, for an effect's history. The engine compares it with the previous frame's time to
-    /// detect a frame that is drawn again, or a jump backwards.
-    pub(crate) time: Option<f64>,
+    /// The graph's moment, for an effect's history.
+    pub(crate) moment: Option<Moment>,
     /// Whether the graph asks for the history to start afresh.
     pub(crate) reset: bool,
+}
+
+/// When a frame was drawn. The engine compares it with the previous frame's to detect a frame that is drawn
+/// again, or a jump backwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub time: f64,
+    pub jitter: Vec2,
 }
 
 /// Identifies one pair of history images: the address of `History::name`, and the branch.
@@ -81,11 +88,11 @@ impl RenderGraph {
         history: &History,
         size: UVec2,
         format: vk::Format,
-        (view, time, reset): (u32, f64, bool),
+        (view, moment, reset): (u32, Moment, bool),
     ) -> [Image; 2] {
         let uses = self.histories().filter(|other| Arc::ptr_eq(&other.name, &history.name));
-        let (branch, time) = ([view, 1 + uses.count() as u32], Some(time));
-        self.history(&History { branch, time, ..history.clone() }, size, format, reset)
+        let (branch, moment) = ([view, 1 + uses.count() as u32], Some(moment));
+        self.history(&History { branch, moment, ..history.clone() }, size, format, reset)
     }
 
     /// Whether the graph uses a history, so that its result may depend on earlier frames.

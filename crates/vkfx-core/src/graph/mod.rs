@@ -28,7 +28,7 @@ use vkfx_assets::{Bitmap, Layout};
 pub(crate) use handle::GraphId;
 pub use handle::{Buffer, Image};
 pub use history::History;
-pub(crate) use history::HistoryId;
+pub(crate) use history::{HistoryId, Moment};
 pub use host::{HostBuffer, HostImage, ImageDesc, Region};
 pub(crate) use host_pass::Handles;
 pub use host_pass::{HostPass, PassContext};

@@ -20,6 +20,7 @@ mod halftone;
 mod lens_flare;
 mod light_rays;
 mod lut;
+mod motion_blur;
 mod outline;
 mod palette;
 mod pixelate;
@@ -29,6 +30,7 @@ mod resize;
 mod scanner_pulse;
 mod shared;
 mod stipple_sky;
+mod taa;
 mod tonemap;
 mod vignette;
 

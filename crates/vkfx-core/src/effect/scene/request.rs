@@ -2,7 +2,7 @@
 //!
 //! Each buffer takes one pass, whatever its size and convention, so those never change a graph's pipelines.
 
-use glam::{Mat3, UVec2, Vec2, Vec3, vec2};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec4, vec2};
 use vkfx_assets::{Camera, Format, Layout};
 
 use super::resample::Conversion;
@@ -29,6 +29,13 @@ pub struct ScaledMotion {
     pub scale: Vec2,
     /// Is added after that.
     pub bias: Vec2,
+}
+
+impl ScaledMotion {
+    /// The scale and then the bias, as `motion_in_pixels` in `include/motion.glsl` takes them.
+    pub fn transform(&self) -> Vec4 {
+        (self.scale, self.bias).into()
+    }
 }
 
 /// All that a converted buffer depends on, beside the scene data.
@@ -67,12 +74,7 @@ impl Graph {
     pub fn scaled_motion(&mut self, picture: &Picture) -> Result<ScaledMotion, EffectError> {
         // The pass is declared even where it is then culled, so that its pipeline is prepared.
         let converted = self.motion(picture)?;
-        let can_fetch = |stored: &ScaledMotion| {
-            let resource = &self.graph.resources[stored.image.index()];
-            resource.layout.is_some()
-                && resource.offset() == UVec2::ZERO
-                && stored.image.size() == picture.size()
-        };
+        let can_fetch = |stored: &ScaledMotion| self.can_fetch(stored.image, picture);
         let as_it_is = ScaledMotion { image: converted, scale: Vec2::ONE, bias: Vec2::ZERO };
         let motion = self.stored_motion(picture).filter(can_fetch).unwrap_or(as_it_is);
         self.fetched_by_engine(motion.image);
@@ -141,6 +143,23 @@ impl Graph {
             let target = g.image(picture.size(), Layout::DEPTH);
             g.resample("reactive", mask, target, conversion)
         }))
+    }
+
+    /// As [`reactive`](Self::reactive), for a shader that makes the value finite and clamps it. That saves a
+    /// pass where [`scaled_motion`](Self::scaled_motion) would.
+    pub fn unclamped_reactive(&mut self, picture: &Picture) -> Option<Image> {
+        let converted = self.reactive(picture)?;
+        let stored =
+            self.scene_data(picture).reactive.filter(|&mask| self.can_fetch(mask, picture));
+        Some(self.fetched_by_engine(stored.unwrap_or(converted)))
+    }
+
+    /// Whether any shader can fetch from one of the host's buffers by the index of the picture's pixel.
+    fn can_fetch(&self, buffer: Image, picture: &Picture) -> bool {
+        let resource = &self.graph.resources[buffer.index()];
+        resource.layout.is_some()
+            && resource.offset() == UVec2::ZERO
+            && buffer.size() == picture.size()
     }
 
     fn motion_image(&mut self, size: UVec2) -> Image {

@@ -10,6 +10,8 @@ pub struct Nearness {
     pub from_depth: Vec2,
     /// Maps (x, y, nearness, 1), with x and y in pixels, to camera-relative world space.
     pub unproject: DMat4,
+    /// Maps the same vector to the camera's screen coordinates.
+    pub to_screen: DMat4,
     /// Maps the same vector to view space.
     to_view: DMat4,
     size: UVec2,
@@ -23,7 +25,7 @@ impl Nearness {
             * DMat4::from_scale(size.as_dvec2().recip().extend(nearer.into()));
         let turn = DMat4::from_mat3(DMat3::from_mat4(camera.view_to_world().as_dmat4()));
         let to_view = camera.screen_to_view().as_dmat4() * to_screen;
-        Self { from_depth: vec2(nearer, far), unproject: turn * to_view, to_view, size }
+        Self { from_depth: vec2(nearer, far), unproject: turn * to_view, to_screen, to_view, size }
     }
 
     /// Returns two plane equations in (column, row, nearness, 1). The first divided by the second is the

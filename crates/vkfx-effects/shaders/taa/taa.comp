@@ -1,0 +1,95 @@
+/* vkfx
+about = "Temporal antialiasing, which can also upscale: it gathers jittered frames into a smooth one. It needs depth, a camera and motion, and belongs before `bloom` and `tonemap`."
+custom = true
+fused = true
+cache = "vkfx::History"
+images = ["source", "depth", "motion", "reactive?", "history", "state"]
+outputs = ["next_history", "next_state"]
+tile = [16, 16]
+
+[params]
+factor = { type = "float", default = 1, range = [1, 3], about = "The output's size over the input's. With `width` or `height`, it only chooses the jitter and the mip bias." }
+width = { type = "int", range = [1, 32768], about = "The output's width in pixels, for an input whose size varies. If left out, it keeps the picture's shape." }
+height = { type = "int", range = [1, 32768], about = "The output's height, likewise." }
+
+[data]
+source_size = "ivec2"
+zoom = "vec2"                # the output's size over the input's
+texels_per_pixel = "vec2"    # the reciprocal of that
+origin = "vec2"              # where the centre of the first output pixel lies among the input's texels
+first_texel = "ivec2"        # the texel that holds that point
+first_offset = "vec2"        # from that texel's centre to that point
+motion_transform = "vec4"
+nearness_from_depth = "vec2"
+silhouette_ratio = "float"   # a neighbour that is this much nearer is another surface
+reprojection = "mat4"        # from (column, row, nearness, 1) to the same in the previous frame
+parallax_nearness = "float"  # the camera's movement shifts anything nearer than this against the background
+has_previous_camera = "bool"
+has_reactive = "bool"
+half_size = "vec2"           # of the output
+last_position = "vec2"       # the last at which the history can be filtered
+
+[variants]
+enlarges = "bool"
+full_precision = "precision"
+
+[pipelines]
+layer = ["taa"]
+*/
+// Each output pixel is a running mean of the frames so far. In one pass it
+//
+// 1. follows the motion of the nearest surface back into the history (taa_surface.glsl, taa_history.glsl),
+// 2. interpolates this frame's samples at its centre (taa_frame.glsl),
+// 3. decides how much of the history still holds (taa_rectify.glsl), and blends the two.
+//
+// The pass is limited by its instructions and by the workgroups that fit on a core. So the tile is small, and
+// only colour and nearness go through shared memory.
+
+layout(local_size_x = TILE_WIDTH, local_size_y = TILE_HEIGHT / 2) in;
+const int PIXELS = 2;
+
+#include "taa_curve.glsl"
+#include "taa_frame.glsl"
+#include "taa_surface.glsl"
+#include "taa_history.glsl"
+#include "taa_rectify.glsl"
+
+// The most frames that the history counts for.
+const float MAX_AGE = 24.0;
+// Resampling blurs the history a little on every frame, so a moving surface keeps fewer frames: about five.
+const float BLUR_PENALTY = 0.6;
+
+vec4 accumulate(ivec2 index, Footprint footprint, Surface surface) {
+    vec2 previous_position = vec2(index) + 0.5 + surface.motion;
+    State state = fetch_state(previous_position);
+    Past past = sample_history(previous_position);
+    Neighbourhood now = neighbourhood(footprint);
+
+    if (is_disoccluded(state, surface)) state.age = state.trust = 0.0;
+    [[dont_flatten]] if (p.has_reactive) {
+        state.age *= 1.0 - clamp(finite(fetch(reactive, in_frame(footprint.texel))).x, 0.0, 1.0);
+    }
+    vec4 kept = rectify(past, now, state);
+    float weight = now.weight * (1.0 + BLUR_PENALTY * past.blur * state.age);
+    vec4 result = mix(kept, now.color, weight / (weight + state.age));
+
+    state.age = min(state.age + 1.0, MAX_AGE);
+    state.nearness = surface.nearness;
+    state.was_moving = is_moving(surface);
+    if (is_inside(index, output_size())) store_history(index, result, state);
+    return result;
+}
+
+void main() {
+    Footprint footprints[PIXELS];
+    vec3 geometry[PIXELS];
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        footprints[i] = footprint_of(in_tile(i));
+        geometry[i] = fetch_geometry(footprints[i].texel);
+    }
+    load_frame();
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        ivec2 index = tile_corner() + in_tile(i);
+        emit(index, expand(accumulate(index, footprints[i], nearest_surface(footprints[i], geometry[i]))));
+    }
+}
