@@ -694,6 +694,14 @@ typedef struct {
     uint64_t reserved[8];
 } VkfxSettings;
 
+// An offset from a pixel's centre, in pixels, with x right and y down.
+typedef struct {
+    // From -0.5 to 0.5.
+    float x;
+    // From -0.5 to 0.5.
+    float y;
+} VkfxJitter;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1057,6 +1065,13 @@ VkfxImageState vkfx_state_presented(void);
 // The same last use, for an image whose contents need not be kept, such as a newly acquired
 // swapchain image.
 VkfxImageState vkfx_state_discarded(VkfxImageState state);
+
+// Where to sample each pixel in this frame, for a `taa` with this `factor`. Draw the scene with it,
+// and give it as `jitter` in `VkfxSceneData`.
+VkfxJitter vkfx_taa_jitter(float factor, uint64_t frame);
+
+// What to add to the level of detail of the scene's textures, for a `taa` with this `factor`.
+float vkfx_taa_mip_bias(float factor);
 
 // Sets a colour from four floats: red, green and blue in linear light, and straight alpha.
 VkfxResult vkfx_chain_set_linear_color(VkfxChain *chain,

@@ -8,3 +8,6 @@ mod presets {}
 
 #[doc = include_str!("../docs/scene-data.md")]
 mod scene_data {}
+
+#[doc = include_str!("../docs/game-frame.md")]
+mod game_frame {}

@@ -11,6 +11,7 @@ mod frame;
 mod glow;
 mod lens;
 mod light_rays;
+mod motion;
 mod pictures;
 mod ray_march;
 mod table;
@@ -24,7 +25,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 19] = [
+const GROUPS: [(&str, Group); 21] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -42,6 +43,8 @@ const GROUPS: [(&str, Group); 19] = [
     ("resize", pictures::resize),
     ("composite", pictures::composite),
     ("variable-blur", pictures::variable_blur),
+    ("taa", motion::taa),
+    ("motion-blur", motion::motion_blur),
     ("effect-files", effect_files::rows),
     ("frame", frame::rows),
 ];

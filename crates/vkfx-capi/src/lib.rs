@@ -24,7 +24,8 @@ pub mod scene_data;
 pub mod services;
 pub mod settings;
 pub mod states;
-pub mod units;
+pub mod taa;
+mod units;
 pub mod view;
 
 use std::ffi::c_char;

@@ -213,6 +213,9 @@ FIELD(VkfxTimings, total_us, 16, 8);
 FIELD(VkfxTimings, passes, 24, 8);
 FIELD(VkfxTimings, pass_count, 32, 8);
 
+SIZE(VkfxJitter, 8);
+FIELD(VkfxJitter, x, 0, 4);
+FIELD(VkfxJitter, y, 4, 4);
 SIZE(VkfxUsage, 120);
 FIELD(VkfxUsage, bytes, 0, 8);
 FIELD(VkfxUsage, objects, 8, 8);
@@ -388,5 +391,7 @@ FUNCTION(VkfxResult, vkfx_chain_set_length, VkfxChain *, size_t, const char *, f
 FUNCTION(VkfxResult, vkfx_chain_get_length, const VkfxChain *, size_t, const char *, float *, VkfxUnit *,
          VkfxError *);
 FUNCTION(VkfxResult, vkfx_chain_result_size, const VkfxChain *, const VkfxView *, VkExtent2D *, VkfxError *);
+FUNCTION(VkfxJitter, vkfx_taa_jitter, float, uint64_t);
+FUNCTION(float, vkfx_taa_mip_bias, float);
 
 int main(void) { return 0; }

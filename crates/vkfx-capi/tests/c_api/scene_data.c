@@ -107,6 +107,23 @@ static void fog_follows_the_up_axis(VkfxView view) {
     vkfx_chain_destroy(chain);
 }
 
+// The picture is half the target's size, and its second sample is Halton's (1/4, 2/3).
+static void taa_upscales_jittered_frames(VkfxView view) {
+    VkfxChain *chain = chain_of("taa");
+    OK(vkfx_chain_set, chain, 0, "factor", "2");
+    VkfxImage source = filled(VK_FORMAT_R32G32B32A32_SFLOAT, (float[]){0, 1, 0, 1}, 16);
+    view.color = &source;
+    VkExtent2D size;
+    FAILS(ERROR_INVALID, "motion", vkfx_chain_result_size, chain, &view, &size);
+
+    VkfxJitter jitter = vkfx_taa_jitter(2, 1);
+    CHECK(jitter.x == -0.25f && jitter.y > 0.166f && jitter.y < 0.167f && vkfx_taa_mip_bias(2) == -2);
+    VkfxSceneData data = {.jitter = {jitter.x, jitter.y}, .previous_camera = view.camera};
+    view.scene_data = &data;
+    CHECK(draws(chain, &view, 0, 1, 0));
+    vkfx_chain_destroy(chain);
+}
+
 int main(void) {
     host = host_create(true);
     VkfxDevice device = {.get_instance_proc_addr = vkGetInstanceProcAddr, .instance = host.instance,
@@ -128,6 +145,7 @@ int main(void) {
     a_mask_is_the_same_by_either_route();
     scene_data_reaches_the_debug_view(view);
     fog_follows_the_up_axis(view);
+    taa_upscales_jittered_frames(view);
 
     vkfx_engine_destroy(engine);
     while (texture_count > 0) texture_destroy(&host, &textures[--texture_count]);

@@ -44,9 +44,9 @@ struct Sum {
 
 void add(inout Sum sum, vec4 color, float weight) { sum = Sum(sum.color + weight * color, sum.weight + weight); }
 
-// The pixel's own surface, and what it uncovers.
-vec4 blur_under(ivec2 index, Surface own) {
-    Line line = line_through(index, own.streak);
+// The pixel's own surface, and what it uncovers. `is_alone` says whether no other surface lay on its line.
+vec4 blur_under(ivec2 index, Surface own, Line line, out bool is_alone) {
+    is_alone = true;
     Sum surface = Sum(finite(fetch(source, index)), 1.0), behind = Sum(vec4(0.0), 1e-20);
     float uncovered = 0.0;
     for (float start = 0.5; start < line.steps; start += 2.0) {
@@ -58,6 +58,7 @@ vec4 blur_under(ivec2 index, Surface own) {
                 add(surface, pair, pair_weight(line, start));
                 continue;
             }
+            is_alone = false;
             [[dont_unroll]] for (int i = 0; i < kept_a_loop(2); i++) {
                 float step = start + 0.5 + float(i), weight = clamp(line.steps + 0.5 - step, 0.0, 1.0);
                 ivec2 texel = texel_at(line, side * step);
@@ -77,10 +78,12 @@ vec4 blur_under(ivec2 index, Surface own) {
 }
 
 // Adds the nearer surfaces that lie on the line of `along`. Those that move more like `across` are left to the
-// search along that.
-void gather_over(inout Sum over, ivec2 index, Surface own, vec2 along, vec2 across) {
+// search along that. `clear` is known to hold none, so its steps are skipped if it runs within a texel of the line.
+void gather_over(inout Sum over, ivec2 index, Surface own, Line clear, vec2 along, vec2 across) {
     Line line = line_through(index, along);
-    for (float start = 0.5; start < line.steps; start += 2.0) {
+    float drift = min(length_squared(line.stride - clear.stride), length_squared(line.stride + clear.stride));
+    float skipped = drift * clear.steps * clear.steps < 1.0 ? 2.0 * ceil(0.5 * clear.steps - 0.25) : 0.0;
+    for (float start = 0.5 + skipped; start < line.steps; start += 2.0) {
         const vec4 SIDES = vec4(-1.0, 1.0, -1.0, 1.0);
         vec4 steps = (start + vec4(0.5, 0.5, 1.5, 1.5)) * SIDES;
         mat4x2 stored;
@@ -104,10 +107,14 @@ void gather_over(inout Sum over, ivec2 index, Surface own, vec2 along, vec2 acro
 // `longest` and `crossing` are the directions from which other surfaces may come. Either may be 0.
 vec4 blur_in_layers(ivec2 index, vec2 longest, vec2 crossing) {
     Surface own = surface_at(index, fetch(motion, index).xy);
+    Line line = line_through(index, own.streak);
+    bool is_alone;
+    vec4 under = blur_under(index, own, line, is_alone);
+    if (!is_alone) line.steps = 0.0;
     Sum over = Sum(vec4(0.0), 0.0);
     [[dont_unroll]] for (int i = 0; i < kept_a_loop(2); i++) {
-        gather_over(over, index, own, i == 0 ? longest : crossing, i == 0 ? crossing : longest);
+        gather_over(over, index, own, line, i == 0 ? longest : crossing, i == 0 ? crossing : longest);
     }
-    add(over, blur_under(index, own), max(1.0 - over.weight, 0.0));
+    add(over, under, max(1.0 - over.weight, 0.0));
     return over.color / over.weight;
 }

@@ -15,7 +15,7 @@ const float INVISIBLE = 0.01;
 const float LEAST_MISS = 0.1;
 // A thin feature explains a miss of up to this many times the history's own contrast. A larger one is a change
 // in the scene or its lighting.
-const float THIN_MISS = 3.0;
+const float THIN_MISS = 4.0;
 
 // The second run of misses earns trust, and a feature that has really gone loses it in about eleven frames.
 const float TRUST_GAIN = 0.35;
@@ -26,7 +26,7 @@ const float TRUST_LOSS = 1.0 / 127.0;
 // A clamp by this share of the samples' range cuts the history's age to one frame.
 const float CLAMP_TOLERANCE = 0.3;
 // So does a sample that differs from the history by this many times the history's contrast.
-const float SURPRISE_TOLERANCE = 6.0;
+const float SURPRISE_TOLERANCE = 8.0;
 
 // Whether the history shows another surface, which has since moved off the pixel. Jitter alone also changes the
 // depth at a silhouette, so something must have moved.
@@ -36,9 +36,9 @@ bool is_disoccluded(State before, Surface surface) {
     return could_leave && was_nearer || before.was_moving && is_still(surface);
 }
 
-// `trust` is positive if it was earned on the side of this frame's miss.
+// `trust` is negative if this frame's miss is on the other side from those that earned it.
 float next_trust(float trust, bool was_missed, bool is_missed, bool is_thin) {
-    if (!is_missed) return trust - clamp(trust, -TRUST_LOSS, TRUST_LOSS);
+    if (!is_missed) return max(trust - TRUST_LOSS, 0.0);
     if (!is_thin) return TRUST_GAIN;
     return was_missed ? max(trust - TRUST_LOSS_WHILE_MISSED, 0.0) : min(trust + TRUST_GAIN, 1.0);
 }
@@ -46,10 +46,11 @@ float next_trust(float trust, bool was_missed, bool is_missed, bool is_thin) {
 // Returns the colour to keep, and updates the trust and the age.
 vec4 rectify(Past past, Neighbourhood now, inout State state) {
     vec4 clamped = clamp(past.color, now.least, now.greatest), cut = past.color - clamped;
-    float excess = tone(abs(cut)), side = tone(cut) > 0.0 ? 1.0 : -1.0;
+    float excess = tone(abs(cut));
     float contrast = tone(now.greatest - now.least), invisible = INVISIBLE * abs(past.tone) + 1e-20;
 
     bool is_missed = excess > LEAST_MISS * contrast + invisible, is_thin = excess < THIN_MISS * past.contrast + invisible;
+    float side = (is_missed ? tone(cut) : state.trust) > 0.0 ? 1.0 : -1.0;
     float trust = next_trust(side * state.trust, state.was_missed, is_missed, is_thin);
     state.trust = side * trust;
     state.was_missed = is_missed;
@@ -58,6 +59,6 @@ vec4 rectify(Past past, Neighbourhood now, inout State state) {
     float surprise = now.weight * tone(abs(now.color - past.color));
     float fit = min(CLAMP_TOLERANCE * (contrast + invisible) / (excess + 1e-20),
                     SURPRISE_TOLERANCE * (past.contrast + invisible) / (surprise + 1e-20));
-    state.age = is_spared || !is_missed && abs(trust) > TRUSTED ? state.age : min(state.age, fit * fit);
+    state.age = is_spared ? state.age : min(state.age, fit * fit);
     return is_spared ? past.color : clamped;
 }

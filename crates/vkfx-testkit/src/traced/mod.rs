@@ -8,6 +8,7 @@ pub mod anchors;
 mod floor;
 mod random;
 pub mod score;
+pub mod sequence;
 mod shape;
 mod view;
 mod world;
