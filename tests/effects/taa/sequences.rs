@@ -120,13 +120,16 @@ fn a_fence_of_wires_thinner_than_a_pixel_stays_whole_and_still() {
     let expected = WIRE * (shown(grey(1.0)) - shown(grey(DARK)));
     for factor in [1, 2] {
         let frames = Sequence::of(&fence, factor).play();
-        for (frame, y, wire) in
-            (56..64).flat_map(|frame| (0..SIZE.y).map(move |y| (frame, y, y % 8)))
-        {
-            let across = (12 * wire..12 * wire + 12).map(|x| frames[frame].get(uvec2(x, y)));
-            let kept: f32 = across.map(|color| shown(color) - shown(grey(DARK))).sum();
-            assert!((0.5..1.6).contains(&(kept / expected)), "{kept} in row {y}, factor {factor}");
-        }
+        let kept = |(frame, y): (&Bitmap, u32)| {
+            let across = (0..12).map(|x| frame.get(uvec2(12 * (y % 8) + x, y)));
+            across.map(|color| shown(color) - shown(grey(DARK))).sum::<f32>() / expected
+        };
+        let rows = frames[56..].iter().flat_map(|frame| (0..SIZE.y).map(move |y| (frame, y)));
+        let shares = Vec::from_iter(rows.map(kept));
+        // About three of a pixel's eight samples hit the wire, so a single row is only roughly right.
+        assert!(shares.iter().all(|share| (0.5..2.0).contains(share)), "{factor}: {shares:?}");
+        let overall = mean(shares.into_iter());
+        assert!((overall - 1.0).abs() < 0.15, "{overall} at factor {factor}");
         assert!(shimmer(&frames) < 0.1 * raw_shimmer(&fence), "{}", shimmer(&frames));
     }
 }

@@ -54,8 +54,8 @@ const int PIXELS = 2;
 #include "taa_history.glsl"
 #include "taa_rectify.glsl"
 
-// The most frames that the history counts for. An upscaled pixel gets a close sample less often.
-float max_age() { return ENLARGES == 1 ? 31.0 : 24.0; }
+// The most frames that the history counts for.
+const float MAX_AGE = 24.0;
 // Resampling blurs the history a little on every frame, so a moving surface keeps fewer frames: about five.
 const float BLUR_PENALTY = 0.6;
 
@@ -73,7 +73,7 @@ vec4 accumulate(ivec2 index, Footprint footprint, Surface surface) {
     float weight = now.weight * (1.0 + BLUR_PENALTY * past.blur * state.age);
     vec4 result = mix(kept, now.color, weight / (weight + state.age));
 
-    state.age = min(state.age + 1.0, max_age());
+    state.age = min(state.age + 1.0, MAX_AGE);
     state.nearness = surface.nearness;
     state.was_moving = is_moving(surface);
     if (is_inside(index, output_size())) store_history(index, result, state);
