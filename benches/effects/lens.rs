@@ -2,8 +2,6 @@
 //!
 //! Where the cost depends on the picture, there is a row for a usual one and a row for the worst.
 
-use std::cell::Cell;
-
 use anyhow::Result;
 use vkfx::effect::Mix;
 use vkfx::effects::{
@@ -15,7 +13,7 @@ use vkfx::{Bitmap, Effect, Graph, Image, Layout};
 use vkfx_testkit::model::{Accuracy, Plane, lens, patterns};
 
 use crate::drawings::World;
-use crate::table::{self, Check, Table, Work};
+use crate::table::{self, Check, Table, Work, on_picture};
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let noise = table.noise.clone();
@@ -75,20 +73,6 @@ fn depth_of_field(table: &mut Table) -> Result<()> {
 
 fn on_noise(effect: &dyn Effect) -> impl Fn(&mut Graph, Image, Image) {
     table::effect(effect, Mix::default())
-}
-
-/// The effect on copies of a picture in turn, in place of the table's noise.
-fn on_picture(effect: &dyn Effect, picture: &Bitmap) -> impl Fn(&mut Graph, Image, Image) {
-    let copies: [Bitmap; 4] = std::array::from_fn(|_| {
-        Bitmap::new(picture.size(), picture.layout(), picture.bytes().to_vec())
-            .expect("the same size")
-    });
-    let turn = Cell::new(0);
-    move |g, _, target| {
-        turn.update(|turn| (turn + 1) % copies.len());
-        let source = g.bitmap(&copies[turn.get()]);
-        on_noise(effect)(g, source, target);
-    }
 }
 
 fn row(

@@ -14,6 +14,7 @@ mod light_rays;
 mod motion;
 mod pictures;
 mod ray_march;
+mod spatial;
 mod table;
 
 use anyhow::Result;
@@ -25,7 +26,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 21] = [
+const GROUPS: [(&str, Group); 23] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -41,6 +42,8 @@ const GROUPS: [(&str, Group); 21] = [
     ("retro", finishing::retro),
     ("stacks", finishing::stacks),
     ("resize", pictures::resize),
+    ("smaa", spatial::smaa),
+    ("upscale", spatial::upscale),
     ("composite", pictures::composite),
     ("variable-blur", pictures::variable_blur),
     ("taa", motion::taa),

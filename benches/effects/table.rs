@@ -1,5 +1,7 @@
 //! Measures rows, and prints them as Markdown.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 use vkfx::effect::Mix;
 use vkfx::glam::UVec2;
@@ -35,6 +37,20 @@ pub fn effect(effect: &dyn Effect, mix: Mix) -> impl Fn(&mut Graph, Image, Image
         let input = g.import(source);
         let result = g.apply_mixed(effect, mix, input);
         g.export(result, target);
+    }
+}
+
+/// The effect on copies of a picture in turn, in place of the table's noise.
+pub fn on_picture(effect: &dyn Effect, picture: &Bitmap) -> impl Fn(&mut Graph, Image, Image) {
+    let copies: [Bitmap; 4] = std::array::from_fn(|_| {
+        Bitmap::new(picture.size(), picture.layout(), picture.bytes().to_vec())
+            .expect("the same size")
+    });
+    let turn = Cell::new(0);
+    move |g, _, target| {
+        turn.update(|turn| (turn + 1) % copies.len());
+        let source = g.bitmap(&copies[turn.get()]);
+        self::effect(effect, Mix::default())(g, source, target);
     }
 }
 

@@ -46,6 +46,7 @@ mod resize;
 mod retro;
 mod scanner_pulse;
 mod scene_data;
+mod spatial;
 mod stipple_sky;
 mod support;
 mod taa;

@@ -18,6 +18,7 @@ subpixel = { type = "float", default = 0.5, range = [0, 1], about = "How much lo
 // taps, so a picture that is all edges, such as noise, takes over three times as long as a copy.
 
 #include "include/neighbours.glsl"
+#include "tone.glsl"
 
 layout(local_size_x = TILE_WIDTH / 2, local_size_y = TILE_HEIGHT / 2) in;
 const uint COLUMN_HEIGHT = 8;
@@ -40,9 +41,6 @@ shared vec2 shifts[PLACES];
 int place_of(ivec2 local) { return (local.y + 1) * STRIDE + local.x + 1; }
 
 ivec2 in_picture(ivec2 local) { return clamp(tile_corner() + local, ivec2(0), output_size() - 1); }
-
-// Luminance, with transparency darker than black so that any shape on a clear canvas has an edge.
-float tone(vec4 color) { return dot(color, vec4(0.2126, 0.7152, 0.0722, 0.25)) - 0.25; }
 
 vec4 tones_at(ivec4 places) { return vec4(tones[places.x], tones[places.y], tones[places.z], tones[places.w]); }
 

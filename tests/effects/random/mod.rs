@@ -81,6 +81,8 @@ fn within_memory(stage: &Stage, param: &Param) -> Param {
     let range = match (stage.info().name, &*param.name) {
         ("resize", "width" | "height") => Some([1.0, 48.0]),
         ("resize", "factor") => Some([0.001, 2.0]),
+        ("upscale", "width" | "height") => Some([1.0, 96.0]),
+        ("upscale", "factor") => Some([1.0, 2.0]),
         _ => param.range,
     };
     Param { range, ..param.clone() }

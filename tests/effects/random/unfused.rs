@@ -8,7 +8,7 @@ use super::{Values, chain, lineups, pick, seeds};
 use crate::support::{render_with, with_scene};
 
 /// A rounding error may tip a pixel of these over a threshold.
-const STEPPED: [&str; 5] = ["fxaa", "glow", "halftone", "outline", "palette"];
+const STEPPED: [&str; 6] = ["fxaa", "glow", "halftone", "outline", "palette", "smaa"];
 /// In each chain, beside one repeat.
 const EFFECTS: usize = 4;
 

@@ -29,9 +29,11 @@ mod ray_march;
 mod resize;
 mod scanner_pulse;
 mod shared;
+mod smaa;
 mod stipple_sky;
 mod taa;
 mod tonemap;
+mod upscale;
 mod vignette;
 
 pub use crate::generated::effects::*;

@@ -4,6 +4,7 @@ pub mod drawings;
 pub mod finishing;
 pub mod gaussian;
 pub mod glow;
+pub mod half_plane;
 pub mod lens;
 pub mod patterns;
 pub mod rays;
