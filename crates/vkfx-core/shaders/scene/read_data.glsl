@@ -13,7 +13,8 @@ void main() {
     if (!is_inside(ivec2(index), output_size())) return;
     // The texel under the pixel's centre. A mean of two depths, normals or vectors would belong to neither
     // surface.
-    uvec2 nearest = (2u * index + 1u) * uvec2(p.source_region.zw) / (2u * uvec2(output_size()));
+    uvec2 pixel = index * uint(p.stride);
+    uvec2 nearest = (2u * pixel + 1u) * uvec2(p.source_region.zw) / (2u * uvec2(p.picture_size));
     vec3 stored = finite(vec4(texelFetch(source, p.source_region.xy + ivec2(nearest), 0))).xyz;
     vec3 value = clamp(stored * p.scale + p.bias, p.limits.x, p.limits.y);
     if (p.is_normal) {

@@ -6,6 +6,8 @@ tile = [16, 8]
 
 [data]
 source_region = "ivec4"  # the origin, then the size
+picture_size = "ivec2"
+stride = "int"           # the picture's pixels from one output texel to the next
 scale = "vec3"
 bias = "vec3"
 limits = "vec2"

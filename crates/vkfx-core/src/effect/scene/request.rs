@@ -2,6 +2,8 @@
 //!
 //! Each buffer takes one pass, whatever its size and convention, so those never change a graph's pipelines.
 
+use std::num::NonZeroU32;
+
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4, vec2};
 use vkfx_assets::{Camera, Format, Layout};
 
@@ -43,7 +45,7 @@ impl ScaledMotion {
 pub(super) enum Request {
     Motion(UVec2),
     CameraMotion(UVec2, Image, Camera),
-    Normals(UVec2, Mat3),
+    Normals(UVec2, u32, Mat3),
     Reactive(UVec2),
 }
 
@@ -112,6 +114,18 @@ impl Graph {
     /// The unit normal of each pixel in `space`, as x, y and z from -1 to 1. A normal of no length stays 0.
     /// Changing the space needs the camera.
     pub fn normals(&mut self, picture: &Picture, space: NormalSpace) -> Result<Image, EffectError> {
+        self.sparse_normals(picture, space, NonZeroU32::MIN)
+    }
+
+    /// As [`normals`](Self::normals), for an effect that works at a lower resolution. Texel (i, j) has the
+    /// normal of pixel (i, j) × `stride`, and the others are not converted.
+    pub fn sparse_normals(
+        &mut self,
+        picture: &Picture,
+        space: NormalSpace,
+        stride: NonZeroU32,
+    ) -> Result<Image, EffectError> {
+        let (size, stride) = (picture.size(), stride.get());
         let Normals { image, space: given, encoding } =
             self.scene_data(picture).normals.ok_or(EffectError::NeedsNormals)?;
         let mut turn = Mat3::IDENTITY;
@@ -120,7 +134,7 @@ impl Graph {
             let to_view = Mat3::from_mat4(picture.require_camera()?.view_to_world()).transpose();
             turn = if space == NormalSpace::View { to_view } else { to_view.inverse() };
         }
-        Ok(self.converted(picture, Request::Normals(picture.size(), turn), |g| {
+        Ok(self.converted(picture, Request::Normals(size, stride, turn), |g| {
             let integers = integer_format(g.graph.resources[image.index()].format());
             let (scale, bias) = if encoding.is_packed() { (2.0, -1.0) } else { (1.0, 0.0) };
             let conversion = Conversion {
@@ -129,8 +143,9 @@ impl Graph {
                 limits: vec2(-MAX_COMPONENT, MAX_COMPONENT),
                 turn: Some(turn),
                 is_octahedral: encoding.is_octahedral(),
+                sparse: Some((size, stride)),
             };
-            let target = g.color_image(picture.size());
+            let target = g.color_image(size.map(|side| side.div_ceil(stride)));
             g.resample("normals", image, target, conversion)
         }))
     }

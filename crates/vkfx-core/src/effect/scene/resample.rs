@@ -19,12 +19,21 @@ pub(super) struct Conversion {
     /// For normals, the matrix to their new space. They then get unit length.
     pub turn: Option<Mat3>,
     pub is_octahedral: bool,
+    /// If the target skips pixels: the picture's size, and the step between those that it keeps.
+    pub sparse: Option<(UVec2, u32)>,
 }
 
 impl Default for Conversion {
     fn default() -> Self {
         let limits = vec2(f32::MIN, f32::MAX);
-        Self { scale: Vec3::ONE, bias: Vec3::ZERO, limits, turn: None, is_octahedral: false }
+        Self {
+            scale: Vec3::ONE,
+            bias: Vec3::ZERO,
+            limits,
+            turn: None,
+            is_octahedral: false,
+            sparse: None,
+        }
     }
 }
 
@@ -52,17 +61,20 @@ impl Graph {
         part: &str,
         source: Image,
         target: Image,
-        Conversion { scale, bias, limits, turn, is_octahedral }: Conversion,
+        Conversion { scale, bias, limits, turn, is_octahedral, sparse }: Conversion,
     ) -> Image {
         let resource = &self.graph.resources[source.index()];
         let (origin, size) = (resource.offset().as_ivec2(), source.size().as_ivec2());
         let signed = integer_format(resource.format()).map(|integers| integers.signed);
         let (is_normal, turn) = (turn.is_some(), turn.unwrap_or_default());
+        let (picture_size, stride) = sparse.unwrap_or((target.size(), 1));
         // The three kernels differ only in the type of their sampler.
         macro_rules! call {
             ($kernel:ident) => {{
                 let call = calls::$kernel {
                     source_region: origin.extend(size.x).extend(size.y),
+                    picture_size: picture_size.as_ivec2(),
+                    stride: stride as i32,
                     scale,
                     bias,
                     limits,
