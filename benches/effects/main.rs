@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` prints the table. The binary holds its shaders, and needs no other file.
 
+mod ambient_occlusion;
 mod blur;
 mod contour_trails;
 mod drawings;
@@ -26,7 +27,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 23] = [
+const GROUPS: [(&str, Group); 24] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -39,6 +40,7 @@ const GROUPS: [(&str, Group); 23] = [
     ("lens", lens::rows),
     ("colour", finishing::colour),
     ("depth", finishing::depth),
+    ("ambient-occlusion", ambient_occlusion::rows),
     ("retro", finishing::retro),
     ("stacks", finishing::stacks),
     ("resize", pictures::resize),

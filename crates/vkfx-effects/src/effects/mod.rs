@@ -3,6 +3,7 @@
 //! An effect has a Rust file here only if it has passes or per-frame arithmetic of its own. Code that
 //! several effects use is in `shared`.
 
+mod ambient_occlusion;
 mod auto_exposure;
 mod bloom;
 mod blur;
