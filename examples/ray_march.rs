@@ -1,15 +1,18 @@
 //! A ray-marched scene, whose depth and sun drive the light rays that follow it.
 //!
+//! While it plays, it traces one ray for every four pixels, and `taa` makes the whole picture from those.
 //! Dragging orbits the camera, and up and down move it in and out.
 
 mod demo;
 
-use vkfx::effects::{Bloom, LightRays, RayMarch, Tonemap};
+use vkfx::effects::{Bloom, LightRays, RayMarch, Taa, Tonemap};
 use vkfx::glam::uvec2;
 use vkfx::window::Key;
+use vkfx::{Graph, SceneData};
 
 fn main() -> anyhow::Result<()> {
     let mut scene = RayMarch::default();
+    let (mut taa, mut previous_camera) = (Taa { factor: 2.0, ..Default::default() }, None);
 
     demo::run("Ray march", uvec2(960, 540), Default::default(), |g, input| {
         let drag = input.drag.unwrap_or_default();
@@ -20,9 +23,23 @@ fn main() -> anyhow::Result<()> {
         input.readout("Orbit (drag)", format!("{:.0}°, {:.0}°", scene.yaw, scene.pitch));
         input.readout("Distance (up, down)", format!("{:.1}", scene.distance));
 
-        let mut picture = g.canvas(input.size);
-        picture = g.apply(scene.clone(), picture);
-        picture = g.apply(LightRays::default(), picture);
+        let trace = |g: &mut Graph, canvas| {
+            let traced = g.apply(scene.clone(), canvas);
+            g.apply(LightRays::default(), traced)
+        };
+        let mut picture = if input.elapsed > 0.0 {
+            let canvas = g.canvas((input.size + 1) / 2);
+            // The effect knows how its camera sways, but not where it was before a drag.
+            g.set_scene_data(&canvas, SceneData { previous_camera, ..Default::default() });
+            [taa.width, taa.height] = input.size.as_ivec2().to_array().map(Some);
+            let jittered = g.feeding(&taa, |g| trace(g, canvas));
+            previous_camera = jittered.scene.camera;
+            g.apply(taa.clone(), jittered)
+        } else {
+            // A still picture has no frames to gather, so it gets all its rays at once.
+            let canvas = g.canvas(input.size);
+            trace(g, canvas)
+        };
         picture = g.apply(Bloom::default(), picture);
         g.apply(Tonemap::default(), picture)
     })

@@ -11,3 +11,6 @@ mod scene_data {}
 
 #[doc = include_str!("../docs/game-frame.md")]
 mod game_frame {}
+
+#[doc = include_str!("../docs/ray-march.md")]
+mod ray_march {}

@@ -102,6 +102,16 @@ fn an_effect_that_needs_depth_gets_the_test_scene() {
 }
 
 #[test]
+fn an_effect_that_needs_motion_gets_it_moving_or_still() {
+    for chain in ["taa", "taa factor=1.5", "motion-blur", "motion-blur --still"] {
+        let words = format!("profile --runs 2 --sizes 22x14,1x1 --json -e {chain}");
+        let rows = &parse(succeed(&mut Folder::new().command(&words)))["rows"];
+        assert_eq!(each(rows, "test_scene"), [true, true], "{chain}");
+        assert_eq!(rows[0]["chain"], format!("-e {chain}"));
+    }
+}
+
+#[test]
 fn a_saved_run_fails_a_slower_one_and_refuses_a_stranger() {
     let folder = Folder::new();
     let command = |more: &str| {

@@ -26,6 +26,7 @@ pub fn plain_march(g: &mut Graph, effect: &RayMarch, traced: Image) {
         world_to_screen,
         jitter: Vec2::ZERO,
         footprint: 1.0,
+        stores_cost: true,
         traced: centres,
         depth,
     };

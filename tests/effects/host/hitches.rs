@@ -186,6 +186,26 @@ fn every_effect_is_prepared_for_the_depth_of_a_stage_that_is_switched_off() {
 }
 
 #[test]
+fn switching_what_follows_ray_march_waits_for_none_of_its_passes() {
+    let host = Host::new(Memory::GpuAllocator);
+    let states = [[true, false], [false, true], [false, false], [true, true]];
+    for first in &states[..3] {
+        let mut engine = host.engine_with(1, &Backlog::default().services());
+        let graph = |[taa, blur]: [bool; 2]| {
+            let mut g = Graph::default();
+            let canvas = g.canvas(uvec2(16, 16));
+            let words = format!("ray-march taa factor=2 enabled={taa} motion-blur enabled={blur}");
+            let result = chain(&words).apply(&mut g, canvas);
+            g.download(result, Layout::HALF);
+            g
+        };
+        engine.pipeline_builder().prepare(&graph(*first)).unwrap();
+        states.into_iter().for_each(|state| record(&host, &mut engine, &graph(state)));
+        assert_eq!(engine.usage().pipelines_waited_for, 0, "from {first:?}");
+    }
+}
+
+#[test]
 fn a_cut_resets_the_history_of_a_stage_that_does_not_show_in_that_frame() {
     let host = Host::new(Memory::GpuAllocator);
     let mut engine = host.engine(1);

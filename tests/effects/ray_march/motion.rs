@@ -3,14 +3,15 @@
 use std::f64::consts::TAU;
 
 use vkfx::effect::Sampling;
-use vkfx::effects::RayMarch;
-use vkfx::glam::{DMat3, DVec2, DVec3, Vec2, Vec4Swizzles, dvec3, vec2};
+use vkfx::effects::{RayMarch, Taa};
+use vkfx::glam::{DMat3, DVec2, DVec3, UVec2, Vec2, Vec4, Vec4Swizzles, dvec3, vec2};
 use vkfx::{
     Bitmap, Camera, Chain, ClipY, ClipZ, Graph, Layout, Picture, Plan, SceneData, Settings,
 };
+use vkfx_testkit::traced::score;
 
 use super::{SIZE, assert_levels, looking_from, pixels, projection, uv};
-use crate::support::gpu;
+use crate::support::{gpu, with_scene};
 
 const SAMPLING: Sampling = Sampling { jitter: vec2(0.4, -0.3), mip_bias: -1.0 };
 const SETTINGS: fn(f64) -> Settings =
@@ -60,15 +61,41 @@ fn jittered_rays_meet_the_geometry_and_lead_to_where_the_last_frames_camera_saw_
         let mut longest = 0.0_f64;
         for at in pixels(SIZE) {
             let world = to_world(&camera, uv(at) + shift, depth.get(at).x.into());
-            if world.y < 0.45 {
+            if (0.01..0.45).contains(&world.y) {
                 let expected = (to_uv(&before, world) - uv(at) - shift) * SIZE.as_dvec2();
                 let actual = motion.get(at).xy().as_dvec2();
                 assert!(actual.distance(expected) < 0.01, "{more}, {at}: {actual} for {expected}");
                 longest = longest.max(expected.length());
             }
         }
-        assert!(longest > 2.0, "{more}: {longest}");
+        assert!(longest > 1.0, "{more}: {longest}");
     }
+}
+
+/// In flat water, the face of the ring would be seen where its mirror image stands.
+#[test]
+fn a_reflection_moves_as_the_mirror_image_would() {
+    let (g, picture) = declare(&chain("ray-march sway=40 pitch=8"), 0.0);
+    let (camera, before) = (picture.scene.camera.unwrap(), g.scene_data(&picture).previous_camera);
+    let [depth, motion] = buffers(g, picture);
+    let (mirrored_centre, facing) = (dvec3(2.6, -5.4, -5.6), DMat3::from_rotation_y(-0.3).z_axis);
+    let mut errors = Vec::new();
+    for at in pixels(SIZE).filter(|&at| depth.get(at).x > 0.0) {
+        let uv = uv(at) + SAMPLING.jitter.as_dvec2() / SIZE.as_dvec2();
+        let [near, water] = [1.0, depth.get(at).x.into()].map(|depth| to_world(&camera, uv, depth));
+        let ahead = |point: DVec3| (point - mirrored_centre).dot(facing) - 0.7;
+        let image = near.lerp(water, ahead(near) / (ahead(near) - ahead(water)));
+        let is_ring = (7.3..8.0).contains(&image.distance(mirrored_centre)) && image.y < -3.0;
+        if water.y.abs() < 1e-3 && is_ring {
+            let [expected, of_water] =
+                [image, water].map(|point| (to_uv(&before.unwrap(), point) - uv) * SIZE.as_dvec2());
+            let error = motion.get(at).xy().as_dvec2().distance(expected);
+            errors.push(error / of_water.distance(expected));
+        }
+    }
+    // Ripples send some rays past the ring.
+    let right = errors.iter().filter(|&&error| error < 0.1).count();
+    assert!(right > 30 && 4 * right > 3 * errors.len(), "{errors:?}");
 }
 
 /// Shard `i` drifts out through the ring's gap by 0.12 sin(3 · phase + 2.4 i), and the ring stands still.
@@ -106,17 +133,70 @@ fn the_shards_carry_their_own_motion() {
     assert!(counts[1..5].iter().all(|&count| count > 20) && counts[0] > 200, "{counts:?}");
 }
 
-/// The jitter of the picture that `ray-march` draws, and the names of the passes.
-fn planned(words: &str) -> (Vec2, String) {
-    let mut g = Graph::new(Settings { frame: Some(5), ..Default::default() });
+/// Whether a chain's plan traces edges, and whether it writes motion.
+fn passes(words: &str) -> [bool; 2] {
+    let mut g = Graph::default();
     let canvas = g.canvas(SIZE);
+    let canvas = with_scene(&mut g, canvas);
     let result = chain(words).apply(&mut g, canvas);
     g.download(result, Layout::HALF);
-    (g.scene_data(&result).jitter, Plan::new(&g).unwrap().to_string())
+    let passes = Plan::new(&g).unwrap().footprint().passes;
+    ["ray-march/edges", "ray-march/motion"].map(|name| passes.iter().any(|pass| pass.name == name))
 }
 
 #[test]
-fn alone_it_traces_edges_and_writes_no_motion() {
-    let (jitter, plan) = planned("ray-march tonemap");
-    assert!(jitter == Vec2::ZERO && plan.contains("edges") && !plan.contains("motion"), "{plan}");
+fn edges_are_left_to_a_taa_that_gets_the_picture_and_motion_is_written_only_if_read() {
+    for (words, expected) in [
+        ("ray-march tonemap", [true, false]),
+        ("ray-march motion-blur", [true, true]),
+        ("ray-march taa", [false, true]),
+        ("ray-march fog bloom enabled=false taa factor=2 tonemap", [false, true]),
+        ("ray-march taa enabled=false", [true, false]),
+        ("taa ray-march", [true, false]),
+        ("ray-march name=traced fill taa input=@traced", [false, true]),
+        ("ray-march name=traced taa input=@input composite picture=@traced", [true, false]),
+    ] {
+        assert_eq!(passes(words), expected, "{words}");
+    }
+    for unseen in ["ray-march taa opacity=0", "ray-march taa opacity=0s:0/1s:1"] {
+        assert!(passes(unseen)[0], "{unseen}");
+    }
+}
+
+#[test]
+fn the_jitter_is_that_of_the_taa_with_a_chain_and_without() {
+    // Twelve is 1100 in base 2 and 110 in base 3. A `taa` that does not enlarge has only eight phases.
+    let halton = vec2(3.0 / 16.0, 4.0 / 27.0) - 0.5;
+    let mut g = Graph::new(Settings { frame: Some(11), ..Default::default() });
+    let (canvas, taa) = (g.canvas(SIZE), Taa { factor: 2.0, ..Default::default() });
+    let fed = g.feeding(&taa, |g| g.apply(RayMarch::default(), canvas));
+    let chained = g.feeding(&taa, |g| chain("ray-march fog").apply(g, canvas));
+    let asked = chain("fog taa factor=2").sampling(g.settings(), SIZE.y).unwrap();
+    for jitter in [g.scene_data(&fed).jitter, g.scene_data(&chained).jitter, asked.jitter] {
+        assert!(jitter.abs_diff_eq(halton, 1e-6), "{jitter}");
+    }
+    let after = g.apply(RayMarch::default(), canvas);
+    assert_eq!(g.scene_data(&after).jitter, Vec2::ZERO);
+}
+
+/// The truth is the same moment at four times the size, averaged as a display shows it.
+#[test]
+fn through_taa_a_quarter_of_the_rays_beat_one_for_every_pixel() {
+    const LAST_FRAME: u32 = 47;
+    let draw = |chain: &Chain, size, frame: u32| {
+        let mut g = Graph::new(Settings { time: f64::from(frame) / 60.0, ..Default::default() });
+        let canvas = g.canvas(size);
+        let result = chain.apply(&mut g, canvas);
+        g.download(result, Layout::HALF);
+        score::reinhard(&gpu().run(&g).unwrap().downloads[0])
+    };
+    let (plain, temporal) = (chain("ray-march antialias=false"), chain("ray-march taa factor=2"));
+    let fine = draw(&plain, 8 * SIZE, LAST_FRAME);
+    let truth = Bitmap::from_fn(2 * SIZE, Layout::FLOAT, |at| {
+        pixels(UVec2::splat(4)).map(|offset| fine.get(4 * at + offset)).sum::<Vec4>() / 16.0
+    });
+    (0..LAST_FRAME).for_each(|frame| drop(draw(&temporal, SIZE, frame)));
+    let [gathered, aliased] = [(&temporal, SIZE), (&plain, 2 * SIZE)]
+        .map(|(chain, size)| score::plain(&draw(chain, size, LAST_FRAME), &truth));
+    assert!(gathered > aliased + 1.0, "{gathered} dB against {aliased}");
 }

@@ -1,4 +1,5 @@
-// Traces one ray per pixel. Stores the radiance in rgb, the step count in alpha, and the depth.
+// Traces one ray per pixel. Stores the depth, and the radiance in rgb. Alpha holds the step count if that is
+// to be shown. Otherwise it says how far behind the water a reflection seems to lie, in distances to the water.
 
 #include "shade.glsl"
 
@@ -18,7 +19,9 @@ void main() {
     ray.width *= p.footprint;
     ray.spread *= p.footprint;
     Hit hit;
-    vec3 light = radiance(ray, hit);
-    imageStore(traced, index, storable(vec4(light, cost)));
+    float beyond;
+    vec3 light = radiance(ray, hit, beyond);
+    float alpha = p.stores_cost ? float(cost) : hit.part == GROUND ? beyond / hit.t : 0.0;
+    imageStore(traced, index, storable(vec4(light, alpha)));
     imageStore(depth, index, vec4(depth_of(ray, hit)));
 }

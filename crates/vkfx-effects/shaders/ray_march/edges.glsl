@@ -59,8 +59,9 @@ void main() {
     for (uint job = thread; job < edge_count * RAYS; job += THREADS) {
         uint owner = edge_threads[job / RAYS];
         Hit hit;
+        float beyond;
         cost = 0;
-        vec3 light = radiance(camera_ray(vec2(pixel_of(owner)) + ray_offset(job % RAYS)), hit);
+        vec3 light = radiance(camera_ray(vec2(pixel_of(owner)) + ray_offset(job % RAYS)), hit, beyond);
         uvec4 terms = uvec4(compressed(light) * FIXED_ONE, cost);
         [[unroll]] for (int i = 0; i < 4; i++) atomicAdd(sums[owner][i], terms[i]);
     }

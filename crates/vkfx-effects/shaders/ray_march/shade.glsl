@@ -93,13 +93,15 @@ vec3 surface_light(Ray ray, Hit hit, out Material material) {
     return diffuse + sheen * skylight(reflect(ray.direction, material.normal)) + material.emission;
 }
 
-// Returns the light that arrives along `ray`, and writes the ray's first hit to `first`.
-vec3 radiance(Ray ray, out Hit first) {
+// Returns the light that arrives along `ray`, and writes the ray's first hit to `first`. `beyond` gets the
+// length of the ray that is reflected there, or 0.
+vec3 radiance(Ray ray, out Hit first, out float beyond) {
     vec3 light = vec3(0.0);
     float share = 1.0;
     [[dont_unroll]] for (int bounce = 0; bounce < 2 && share > 0.0; bounce++) {
         Hit hit = trace(ray);
         if (bounce == 0) first = hit;
+        beyond = bounce == 0 ? 0.0 : hit.t;
         if (hit.part == SKY) {
             light += share * sky(ray);
             break;

@@ -23,7 +23,7 @@ const SCENE: &str = "ray-march";
 
 /// The effects in the order of the gallery, each in a chain that shows it with no input.
 /// Any other comes after these, and is shown on the ray-marched scene.
-const SHOWCASES: [(&str, &str); 14] = [
+const SHOWCASES: [(&str, &str); 15] = [
     ("ray-march", "ray-march tonemap"),
     ("light-rays", "ray-march light-rays tonemap"),
     ("contour-trails", "fill color=#101014 contour-trails"),
@@ -36,6 +36,7 @@ const SHOWCASES: [(&str, &str); 14] = [
     ("tonemap", "ray-march tonemap operator=aces"),
     ("fill", "fill"),
     ("depth-of-field", "ray-march distance=16 depth-of-field radius=3% focus=16 tonemap"),
+    ("motion-blur", "ray-march speed=0.3 sway=40 motion-blur shutter=1 tonemap"),
     ("lens-flare", "ray-march yaw=8 lens-flare intensity=2 tonemap"),
     ("drop-shadow", "radial-bars drop-shadow distance=4% color=#3050c0"),
 ];

@@ -18,7 +18,7 @@ use vkfx_core::{
 };
 use vkfx_param::Cycle;
 
-use super::RayMarch;
+use super::{RayMarch, RayMarchShow};
 use crate::generated::calls;
 
 /// The cost of a ray apart from its marching steps, in texture taps.
@@ -44,7 +44,7 @@ impl Effect for RayMarch {
         let previous_camera = g.scene_data(&input).previous_camera;
         let previous_camera =
             previous_camera.or_else(|| input.scene.camera.is_none().then(own_past));
-        let (mut traced, depth) = (g.color_image(size), g.image(size, Layout::DEPTH));
+        let (centres, depth) = (g.color_image(size), g.image(size, Layout::DEPTH));
         // The scene is modelled with y up, so it is traced in a world that is turned to match.
         let (to_y_up, sun, steps) = (settings.up.to_y_up(), self.sun(), self.steps);
         let scene = Scene {
@@ -56,7 +56,8 @@ impl Effect for RayMarch {
 
         let (jitter, footprint) =
             sampling.map_or((Vec2::ZERO, 1.0), |it| (it.jitter, (it.mip_bias + SOFTENING).exp2()));
-        let world_to_screen = camera.world_to_screen();
+        let (world_to_screen, stores_cost) =
+            (camera.world_to_screen(), self.show == RayMarchShow::Steps);
         let first = calls::MarchCentres {
             camera,
             sun,
@@ -65,15 +66,17 @@ impl Effect for RayMarch {
             world_to_screen,
             jitter,
             footprint,
-            traced,
+            stores_cost,
+            traced: centres,
             depth,
         };
         // Estimates the cost: a step is worth several taps, but few rays use all their steps.
         g.expect_taps(2 * steps as u32 + SHADING_TAPS);
         self.trace(g, "centres", first, size);
+        let mut traced = centres;
         if self.antialias {
             // The pass is declared even where it is then culled, so that its pipeline is prepared.
-            let (centres, smooth) = (traced, g.color_image(size));
+            let smooth = g.color_image(size);
             let second = calls::MarchEdges { camera, sun, phase, steps, centres, traced: smooth };
             self.trace(g, "edges", second, size);
             traced = if sampling.is_some() { centres } else { smooth };
@@ -88,10 +91,12 @@ impl Effect for RayMarch {
                 sun,
                 phase,
                 jitter,
+                follows_reflections: !stores_cost,
                 previous_phase: self.phase(&settings.previous_frame()),
                 reprojection: camera.reprojection_to(&previous),
                 previous_world_to_screen: previous.world_to_screen(),
                 depth,
+                traced: centres,
                 motion,
             };
             g.compute("motion", call, size);
