@@ -20,6 +20,7 @@ fn graph(chain: &Chain, input: Layout, fusion: bool) -> Graph {
     let mut picture = g.load(&bitmap(input));
     let camera = Camera::new(Mat4::IDENTITY, Mat4::IDENTITY, ClipY::Down, ClipZ::ZeroToOne).ok();
     picture.scene = Scene { depth: Some(g.bitmap(&bitmap(Layout::DEPTH))), camera, sun: None };
+    g.set_scene_data(&picture, vkfx::SceneData { previous_camera: camera, ..Default::default() });
     let result = chain.apply(&mut g, picture);
     g.download(result, Layout::SRGB8);
     g
