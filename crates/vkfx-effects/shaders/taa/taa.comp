@@ -24,7 +24,7 @@ nearness_from_depth = "vec2"
 silhouette_ratio = "float"   # a neighbour that is this much nearer is another surface
 reprojection = "mat4"        # from (column, row, nearness, 1) to the same in the previous frame
 parallax_nearness = "float"  # the camera's movement shifts anything nearer than this against the background
-has_previous_camera = "bool"
+still_speed = "float"        # below which a surface counts as still; negative if that cannot be known
 has_reactive = "bool"
 half_size = "vec2"           # of the output
 last_position = "vec2"       # the last at which the history can be filtered
@@ -42,8 +42,8 @@ layer = ["taa"]
 // 2. interpolates this frame's samples at its centre (taa_frame.glsl),
 // 3. decides how much of the history still holds (taa_rectify.glsl), and blends the two.
 //
-// The pass is limited by its instructions and by the workgroups that fit on a core. So the tile is small, and
-// only colour and nearness go through shared memory.
+// The pass moves 48 bytes a pixel, three times as much as a copy, and its arithmetic takes about as long. The two
+// overlap only if many workgroups fit on a core, so the tile is small and shared memory holds little.
 
 layout(local_size_x = TILE_WIDTH, local_size_y = TILE_HEIGHT / 2) in;
 const int PIXELS = 2;
@@ -59,37 +59,42 @@ const float MAX_AGE = 24.0;
 // Resampling blurs the history a little on every frame, so a moving surface keeps fewer frames: about five.
 const float BLUR_PENALTY = 0.6;
 
-vec4 accumulate(ivec2 index, Footprint footprint, Surface surface) {
-    vec2 previous_position = vec2(index) + 0.5 + surface.motion;
-    State state = fetch_state(previous_position);
-    Past past = sample_history(previous_position);
-    Neighbourhood now = neighbourhood(footprint);
+vec4 accumulate(ivec2 index, Neighbourhood now, Surface surface, Lookup lookup) {
+    State state = decode_state(lookup);
+    Past past = sample_history(lookup);
 
     if (is_disoccluded(state, surface)) state.age = state.trust = 0.0;
-    [[dont_flatten]] if (p.has_reactive) {
-        state.age *= 1.0 - clamp(finite(fetch(reactive, in_frame(footprint.texel))).x, 0.0, 1.0);
-    }
+    state.age *= 1.0 - surface.reactivity;
     vec4 kept = rectify(past, now, state);
     float weight = now.weight * (1.0 + BLUR_PENALTY * past.blur * state.age);
     vec4 result = mix(kept, now.color, weight / (weight + state.age));
 
     state.age = min(state.age + 1.0, MAX_AGE);
     state.nearness = surface.nearness;
-    state.was_moving = is_moving(surface);
+    state.was_moving = surface.is_moving;
     if (is_inside(index, output_size())) store_history(index, result, state);
     return result;
 }
 
 void main() {
     Footprint footprints[PIXELS];
-    vec3 geometry[PIXELS];
+    Geometry geometry[PIXELS];
+    Lookup lookups[PIXELS];
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         footprints[i] = footprint_of(in_tile(i));
         geometry[i] = fetch_geometry(footprints[i].texel);
     }
     load_frame();
+    // Few pixels will need other motion than their own, so the history is asked for before the barrier.
+    [[unroll]] for (int i = 0; i < PIXELS; i++) lookups[i] = look_up(tile_corner() + in_tile(i), geometry[i].motion);
+    barrier();
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         ivec2 index = tile_corner() + in_tile(i);
-        emit(index, expand(accumulate(index, footprints[i], nearest_surface(footprints[i], geometry[i]))));
+        [[dont_flatten]] if (needs_other_geometry(footprints[i], geometry[i])) {
+            geometry[i] = nearest_geometry(footprints[i], geometry[i]);
+            lookups[i] = look_up(index, geometry[i].motion);
+        }
+        Surface surface = surface_of(footprints[i].texel, geometry[i]);
+        emit(index, expand(accumulate(index, neighbourhood(footprints[i]), surface, lookups[i])));
     }
 }

@@ -2,10 +2,7 @@
 
 #include "include/columns.glsl"
 
-// A *place* in shared memory is row * STRIDE + column.
-const int STRIDE = TILE_WIDTH + 2;
-const int PLACES = STRIDE * (TILE_HEIGHT + 2);
-const int RIM = PLACES - TILE_WIDTH * TILE_HEIGHT;
+const int RIM = 2 * (TILE_WIDTH + TILE_HEIGHT + 2);
 // Leaves `compress` room to multiply.
 const float MAX_COLOR = 1e30;
 
@@ -17,14 +14,17 @@ const float NARROWING = 5.0;
 const float HEIGHTENING = 0.6;
 const float LEAST_WEIGHT = 0.02;
 
-shared vec4 colors[PLACES];
-shared float nearnesses[PLACES];
+// Colours are kept by rows and nearness by padded columns, so that neighbouring threads use different banks.
+shared vec4 colors[TILE_HEIGHT + 2][TILE_WIDTH + 2];
+shared float nearnesses[TILE_WIDTH + 2][TILE_HEIGHT + 4];
+
+vec4 color_at(ivec2 local) { return colors[local.y + 1][local.x + 1]; }
+
+float nearness_at(ivec2 local) { return nearnesses[local.x + 1][local.y + 1]; }
 
 ivec2 tile_corner() { return ivec2(gl_WorkGroupID.xy) * ivec2(TILE_WIDTH, TILE_HEIGHT); }
 
 ivec2 in_tile(int i) { return place_in_columns(4u) + ivec2(0, i * int(gl_WorkGroupSize.y)); }
-
-int place_of(ivec2 local) { return (local.y + 1) * STRIDE + local.x + 1; }
 
 ivec2 in_frame(ivec2 texel) { return clamp(texel, ivec2(0), p.source_size - 1); }
 
@@ -41,39 +41,40 @@ ivec2 loaded_texel(int i) {
     return i < PIXELS ? in_tile(i) : rim_of_tile(min(int(gl_LocalInvocationIndex), RIM - 1), ivec2(TILE_WIDTH, TILE_HEIGHT));
 }
 
+// The caller adds the barrier.
 void load_frame() {
-    vec4 color[PIXELS + 1], sum = vec4(0.0);
+    vec4 loaded[PIXELS + 1], sum = vec4(0.0);
     float depths[PIXELS + 1];
     [[unroll]] for (int i = 0; i <= PIXELS; i++) {
         ivec2 texel = in_frame(nearest_texel(tile_corner()) + loaded_texel(i));
-        color[i] = fetch(source, texel);
+        loaded[i] = fetch(source, texel);
         depths[i] = fetch(depth, texel).x;
-        sum += abs(color[i]);
+        sum += abs(loaded[i]);
     }
     [[dont_flatten]] if (!surely_within(sum, MAX_COLOR)) {
-        [[unroll]] for (int i = 0; i <= PIXELS; i++) color[i] = clamp(finite(color[i]), -MAX_COLOR, MAX_COLOR);
+        [[unroll]] for (int i = 0; i <= PIXELS; i++) loaded[i] = clamp(finite(loaded[i]), -MAX_COLOR, MAX_COLOR);
     }
     [[unroll]] for (int i = 0; i <= PIXELS; i++) {
         if (i < PIXELS || gl_LocalInvocationIndex < RIM) {
-            colors[place_of(loaded_texel(i))] = compress(color[i]);
-            nearnesses[place_of(loaded_texel(i))] = nearness_of(depths[i]);
+            ivec2 at = loaded_texel(i) + 1;
+            colors[at.y][at.x] = compress(loaded[i]);
+            nearnesses[at.x][at.y] = nearness_of(depths[i]);
         }
     }
-    barrier();
 }
 
 // The sample that is nearest to an output pixel.
 struct Footprint {
     ivec2 texel;
-    int place;
+    ivec2 local;  // the same texel in shared memory
     vec2 offset;  // from the sample to the pixel's centre, in texels
 };
 
 Footprint footprint_of(ivec2 local) {
     ivec2 index = tile_corner() + local, texel = nearest_texel(index);
-    if (ENLARGES == 0) return Footprint(texel, place_of(local), p.first_offset);
+    if (ENLARGES == 0) return Footprint(texel, local, p.first_offset);
     local = clamp(texel - nearest_texel(tile_corner()), ivec2(0), ivec2(TILE_WIDTH, TILE_HEIGHT) - 1);
-    return Footprint(texel, place_of(local), among_texels(index) - vec2(texel) - 0.5);
+    return Footprint(texel, local, among_texels(index) - vec2(texel) - 0.5);
 }
 
 // What this frame says of an output pixel.
@@ -91,11 +92,10 @@ float sample_weight(vec2 offset) {
 
 // Takes six samples: the four around the pixel's centre, and one more on each axis for the filter's lobes.
 Neighbourhood neighbourhood(Footprint footprint) {
-    int place = footprint.place;
-    ivec2 way = mix(ivec2(1, STRIDE), ivec2(-1, -STRIDE), lessThan(footprint.offset, vec2(0.0)));
-    vec4 nearest = colors[place], corner = colors[place + way.x + way.y];
-    vec4 ahead_x = colors[place + way.x], behind_x = colors[place - way.x];
-    vec4 ahead_y = colors[place + way.y], behind_y = colors[place - way.y];
+    ivec2 local = footprint.local, way = mix(ivec2(1), ivec2(-1), lessThan(footprint.offset, vec2(0.0)));
+    vec4 nearest = color_at(local), corner = color_at(local + way);
+    vec4 ahead_x = color_at(local + ivec2(way.x, 0)), behind_x = color_at(local - ivec2(way.x, 0));
+    vec4 ahead_y = color_at(local + ivec2(0, way.y)), behind_y = color_at(local - ivec2(0, way.y));
 
     vec2 share = abs(footprint.offset), behind = -LOBE * share * (1.0 - share);
     float diagonal = share.x * share.y;

@@ -21,9 +21,24 @@ const float CUBIC_LOBE = 0.65;
 
 vec2 in_history(vec2 position) { return min(position, p.last_position); }
 
-State fetch_state(vec2 position) {
-    vec4 stored = fetch(state, ivec2(max(in_history(position), 0.0)));
-    bool was_in_view = all(lessThan(abs(position - p.half_size), p.half_size));
+// Where a pixel's surface was in the previous frame, and the first texels from there. They bring their
+// neighbours into the cache.
+struct Lookup {
+    vec2 position;
+    vec4 color;
+    vec4 state;
+};
+
+Lookup look_up(ivec2 index, vec2 motion) {
+    vec2 position = vec2(index) + 0.5 + (ENLARGES == 1 ? motion * p.zoom : motion);
+    // Unsigned, so that even NaN gives a texel of the image.
+    ivec2 texel = ivec2(min(uvec2(ivec2(position)), uvec2(output_size() - 1)));
+    return Lookup(position, sample_inside(history, in_history(position)), fetch(state, texel));
+}
+
+State decode_state(Lookup lookup) {
+    vec4 stored = lookup.state;
+    bool was_in_view = all(lessThan(abs(lookup.position - p.half_size), p.half_size));
     float nearness = exp2((stored.z - 1.0) * NEARNESS_STOPS);
     return State(was_in_view ? abs(stored.x) * AGE_UNIT : 0.0, stored.y, stored.w > 0.5, nearness, stored.x < 0.0);
 }
@@ -44,9 +59,10 @@ struct Past {
 
 // A bilinear tap errs by the picture's curvature times `blur`. Four more taps measure that curvature, and taking
 // it off gives a cubic filter along each axis.
-Past sample_history(vec2 position) {
+Past sample_history(Lookup lookup) {
     const vec2 X = vec2(1.0, 0.0), Y = vec2(0.0, 1.0);
-    vec4 centre = sample_inside(history, in_history(position));
+    vec2 position = lookup.position;
+    vec4 centre = lookup.color;
     vec4 left = sample_inside(history, in_history(position - X)), right = sample_inside(history, in_history(position + X));
     vec4 above = sample_inside(history, in_history(position - Y)), below = sample_inside(history, in_history(position + Y));
     vec2 share = fract(position - 0.5), blur = share - share * share, lobe = CUBIC_LOBE * blur;

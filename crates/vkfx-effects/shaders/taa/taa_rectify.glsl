@@ -33,7 +33,7 @@ const float SURPRISE_TOLERANCE = 8.0;
 bool is_disoccluded(State before, Surface surface) {
     bool could_leave = before.was_moving || before.nearness > p.parallax_nearness;
     bool was_nearer = before.nearness > DISOCCLUSION_RATIO * max(surface.previous_nearness, LEAST_NEARNESS);
-    return could_leave && was_nearer || before.was_moving && is_still(surface);
+    return could_leave && was_nearer || before.was_moving && surface.is_still;
 }
 
 // `trust` is negative if this frame's miss is on the other side from those that earned it.

@@ -1,43 +1,64 @@
 // Which surface a pixel follows into the history, and how that surface moves.
 
-#include "include/motion.glsl"
 #include "include/neighbours.glsl"
 
-// In texels a frame, apart from the camera's motion. The gap between the two keeps a slow object from
-// seeming to start and stop.
+// In texels a frame, apart from the camera's motion. It is well above `p.still_speed`, so that a slow object does
+// not seem to start and stop.
 const float MOVING_SPEED = 0.3;
-const float STILL_SPEED = 0.1;
 
-struct Surface {
-    vec2 motion;  // in output pixels
-    float nearness;
-    float previous_nearness;  // if only the camera has moved
-    float own_speed_squared;
+// What the renderer says of one texel, beside its colour.
+struct Geometry {
+    vec2 motion;  // in texels
+    float depth;
+    float reactivity;
 };
 
-bool is_moving(Surface surface) { return surface.own_speed_squared > MOVING_SPEED * MOVING_SPEED; }
+// Any of the values may be NaN or infinite.
+Geometry fetch_geometry(ivec2 texel) {
+    texel = in_frame(texel);
+    vec2 stored = fetch(motion, texel).xy;
+    float reactivity = p.has_reactive ? fetch(reactive, texel).x : 0.0;
+    return Geometry(stored * p.motion_transform.xy + p.motion_transform.zw, fetch(depth, texel).x, reactivity);
+}
 
-bool is_still(Surface surface) { return p.has_previous_camera && surface.own_speed_squared < STILL_SPEED * STILL_SPEED; }
+// Left, right, above and below.
+vec4 nearnesses_beside(Footprint footprint) {
+    ivec2 at = footprint.local;
+    return vec4(nearness_at(at - ivec2(1, 0)), nearness_at(at + ivec2(1, 0)), nearness_at(at - ivec2(0, 1)), nearness_at(at + ivec2(0, 1)));
+}
 
-// A texel's motion and depth, as they are stored.
-vec3 fetch_geometry(ivec2 texel) { return vec3(fetch(motion, in_frame(texel)).xy, fetch(depth, in_frame(texel)).x); }
+bool is_beside_silhouette(Footprint footprint, Geometry own) {
+    return greatest_of(nearnesses_beside(footprint)) > p.silhouette_ratio * nearness_of(own.depth);
+}
 
-// The antialiased rim of a silhouette moves with the nearer surface, so a pixel beside one follows that. Few
-// pixels are, so `geometry` is the footprint's own, fetched ahead.
-Surface nearest_surface(Footprint footprint, vec3 geometry) {
-    ivec4 places = footprint.place + ivec4(-1, 1, -STRIDE, STRIDE);
-    vec4 sides = vec4(nearnesses[places.x], nearnesses[places.y], nearnesses[places.z], nearnesses[places.w]);
-    float nearest = greatest_of(sides), nearness = nearness_of(geometry.z);
-    vec2 motion = geometry.xy * p.motion_transform.xy + p.motion_transform.zw;
-    bool is_beside = nearest > p.silhouette_ratio * nearness;
-    [[dont_flatten]] if (is_beside || !surely_within(vec4(motion, geometry.z, 0.0), MAX_HALF)) {
-        ivec2 side = nearest == sides.x ? ivec2(-1, 0) : nearest == sides.y ? ivec2(1, 0) : ivec2(0, nearest == sides.z ? -1 : 1);
-        geometry = fetch_geometry(footprint.texel + (is_beside ? side : ivec2(0)));
-        motion = motion_in_pixels(geometry.xy, p.motion_transform);
-        nearness = nearness_of(finite(vec4(geometry.z)).x);
-    }
-    vec4 before = p.reprojection * vec4(footprint.texel, nearness, 1.0);
+bool needs_other_geometry(Footprint footprint, Geometry own) {
+    return is_beside_silhouette(footprint, own) || !surely_within(vec4(own.motion, own.depth, own.reactivity), MAX_HALF);
+}
+
+// The antialiased rim of a silhouette moves with the nearer surface, so a pixel beside one follows that. The
+// result is finite.
+Geometry nearest_geometry(Footprint footprint, Geometry own) {
+    vec4 sides = nearnesses_beside(footprint);
+    bvec4 is_nearest = equal(sides, vec4(greatest_of(sides)));
+    ivec2 side = is_nearest.x ? ivec2(-1, 0) : is_nearest.y ? ivec2(1, 0) : ivec2(0, is_nearest.z ? -1 : 1);
+    Geometry nearest = fetch_geometry(footprint.texel + (is_beside_silhouette(footprint, own) ? side : ivec2(0)));
+    vec4 values = clamp(finite(vec4(nearest.motion, nearest.depth, own.reactivity)), -MAX_HALF, MAX_HALF);
+    return Geometry(values.xy, values.z, values.w);
+}
+
+struct Surface {
+    float nearness;
+    float previous_nearness;  // if only the camera has moved
+    bool is_moving;
+    bool is_still;
+    float reactivity;
+};
+
+Surface surface_of(ivec2 texel, Geometry geometry) {
+    float nearness = nearness_of(geometry.depth);
+    vec4 before = p.reprojection * vec4(texel, nearness, 1.0);
     before.xyz /= before.w;
-    vec2 own = motion - (before.xy - vec2(footprint.texel));
-    return Surface(ENLARGES == 1 ? motion * p.zoom : motion, nearness, before.z, dot(own, own));
+    vec2 own = abs(geometry.motion - (before.xy - vec2(texel)));
+    float speed = max(own.x, own.y);
+    return Surface(nearness, before.z, speed > MOVING_SPEED, speed < p.still_speed, clamp(geometry.reactivity, 0.0, 1.0));
 }

@@ -12,6 +12,8 @@ use crate::generated::calls;
 const PHASES_PER_PIXEL: f32 = 8.0;
 /// Parallax of fewer texels than this uncovers too little to reject the history for.
 const LEAST_PARALLAX: f32 = 0.5;
+/// A surface is still if it moves by fewer texels than this in a frame, apart from the camera's motion.
+const STILL_SPEED: f32 = 0.1;
 
 impl Effect for Taa {
     fn transition(&self, _: &str) -> Transition {
@@ -62,7 +64,7 @@ impl Effect for Taa {
             silhouette_ratio: if nearness.is_orthographic() { 1.001 } else { 1.02 },
             reprojection,
             parallax_nearness: LEAST_PARALLAX / greatest_parallax(reprojection, from),
-            has_previous_camera: data.previous_camera.is_some(),
+            still_speed: data.previous_camera.map_or(-1.0, |_| STILL_SPEED),
             has_reactive: reactive.is_some(),
             half_size: 0.5 * size.as_vec2(),
             last_position: (size.as_vec2() - 0.5).map(f32::next_down),
