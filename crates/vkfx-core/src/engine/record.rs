@@ -40,6 +40,10 @@ pub(super) fn passes(
         work(commands, resources, pass, *bound);
         if !report.pass_names.is_empty() {
             timestamp(done);
+            // Passes that overlapped could not be timed apart.
+            if timed.get(done as usize).is_some_and(|next| next.batch == pass.batch) {
+                commands.execution_barrier();
+            }
         }
     }
     if report.pass_names.is_empty() {

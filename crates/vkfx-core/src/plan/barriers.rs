@@ -1,12 +1,13 @@
 //! Derives a barrier for every hazard and layout change, and for nothing else.
 //!
 //! The passes are walked in order, tracking the last state of each physical resource. The barriers go to
-//! three places: `Plan::opening` for each resource's first use, `Pass::barriers` for later uses, and
-//! `Plan::closing` for resources that must be left in a particular state.
+//! three places: `Plan::opening` for each resource's first use, `Pass::barriers` of the first pass of a batch for
+//! later uses, and `Plan::closing` for resources that must be left in a particular state.
 
 use ash::vk;
+use smallvec::SmallVec;
 
-use super::{Pass, PhysicalId, PhysicalResource, Plan};
+use super::{PhysicalId, PhysicalResource, Plan};
 use crate::graph::ImageState;
 
 /// An image or buffer memory barrier: `from` is its source scope and old layout, and `to` is its
@@ -68,9 +69,9 @@ pub(super) fn derive(plan: &mut Plan) {
     let mut trackers: Vec<Tracker> = resources.iter().enumerate().map(start).collect();
     // For each physical resource, the virtual resource that currently occupies it.
     let mut contents = vec![None; resources.len()];
-    for pass in passes {
-        let Pass { work, barriers } = pass;
-        work.for_each_use(|resource, state| {
+    for batch in passes.chunk_by_mut(|a, b| a.batch == b.batch) {
+        let mut barriers = SmallVec::new();
+        let mut visit = |resource: usize, state| {
             let id = placement[resource].expect("placed from the same uses");
             let tracker = &mut trackers[id];
             match contents[id].replace(resource) {
@@ -87,7 +88,9 @@ pub(super) fn derive(plan: &mut Plan) {
                     }
                 }
             }
-        });
+        };
+        batch.iter().for_each(|pass| pass.work.for_each_use(&mut visit));
+        batch[0].barriers = barriers;
     }
     for (tracker, resource) in trackers.iter_mut().zip(resources) {
         closing.extend(resource.backing.states().and_then(|[_, after]| tracker.advance(after)));

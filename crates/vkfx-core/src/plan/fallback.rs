@@ -5,7 +5,7 @@
 //! general specialization, needs a pipeline that depends on no other node. Those few are built ahead, and
 //! a fallback plan uses them in place of each dispatch whose own pipeline is missing.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::{
     ComputeKey, Dispatch, Pass, PipelineKey, Plan, Specialization, Work, pipeline, schedule,
@@ -22,10 +22,9 @@ impl<'g> Plan<'g> {
         let mut passes = Vec::with_capacity(graph.nodes.len());
         for pass in schedule::passes(graph)? {
             match pass.dispatch().filter(|dispatch| !is_ready(&dispatch.pipeline().into())) {
-                Some(fused) => passes.extend(fused.nodes.iter().map(|node| Pass {
-                    work: Work::Dispatch(alone(graph, node)),
-                    barriers: SmallVec::new(),
-                })),
+                Some(fused) => passes.extend(
+                    fused.nodes.iter().map(|node| Pass::new(Work::Dispatch(alone(graph, node)))),
+                ),
                 None => passes.push(pass),
             }
         }

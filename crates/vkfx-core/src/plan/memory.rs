@@ -1,4 +1,4 @@
-//! Assigns virtual resources to physical resources. A pooled physical resource is reused once the last pass
+//! Assigns virtual resources to physical resources. A pooled physical resource is reused once the last batch
 //! that needs its contents has run.
 
 use ash::vk::{ImageUsageFlags as Usage, PipelineStageFlags2 as Stages};
@@ -69,7 +69,7 @@ pub(crate) struct PhysicalResource<'g> {
     pub shape: Shape,
     pub class: ResourceClass,
     pub backing: &'g Backing,
-    /// The index of the last pass that uses the virtual resource which currently occupies it.
+    /// The last batch that uses the virtual resource which currently occupies it.
     busy_until: usize,
 }
 
@@ -80,13 +80,14 @@ pub(super) fn place<'g>(
     passes: &[Pass],
 ) -> (Vec<PhysicalResource<'g>>, Vec<Option<PhysicalId>>) {
     let mut last_use = vec![0; graph.resources.len()];
-    for (now, pass) in passes.iter().enumerate() {
-        pass.work.for_each_use(|index, _| last_use[index] = now);
+    for pass in passes {
+        pass.work.for_each_use(|index, _| last_use[index] = pass.batch);
     }
 
     let mut resources = Vec::with_capacity(graph.resources.len());
     let mut placement = vec![None; graph.resources.len()];
-    for (now, pass) in passes.iter().enumerate() {
+    for pass in passes {
+        let now = pass.batch;
         pass.work.for_each_use(|index, _| {
             let (resource, until) = (&graph.resources[index], last_use[index]);
             placement[index].get_or_insert_with(|| claim(&mut resources, resource, now, until));
@@ -101,7 +102,7 @@ pub(super) fn place<'g>(
     (resources, placement)
 }
 
-/// Finds a matching pooled resource that is free at pass `now`, or adds a new physical resource.
+/// Finds a matching pooled resource that is free in the batch `now`, or adds a new physical resource.
 fn claim<'g>(
     resources: &mut Vec<PhysicalResource<'g>>,
     resource: &'g VirtualResource,

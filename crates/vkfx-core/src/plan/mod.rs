@@ -4,6 +4,7 @@ mod barriers;
 pub(crate) mod fallback;
 mod footprint;
 mod memory;
+mod overlap;
 mod pass;
 mod pipeline;
 mod print;
@@ -47,7 +48,8 @@ impl<'g> Plan<'g> {
         Ok(Self::with_passes(graph, schedule::passes(graph)?))
     }
 
-    fn with_passes(graph: &'g RenderGraph, passes: Vec<Pass<'g>>) -> Self {
+    fn with_passes(graph: &'g RenderGraph, mut passes: Vec<Pass<'g>>) -> Self {
+        overlap::batch(graph, &mut passes);
         let (resources, placement) = memory::place(graph, &passes);
         let (opening, closing) = (Vec::with_capacity(resources.len()), Vec::new());
         let mut plan = Self { graph, passes, resources, placement, opening, closing };

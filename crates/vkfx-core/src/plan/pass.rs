@@ -21,6 +21,8 @@ const DEFAULT_TAPS: u64 = 64;
 #[derive(Debug)]
 pub(crate) struct Pass<'g> {
     pub work: Work<'g>,
+    /// Passes with the same number are neighbours, and may overlap.
+    pub batch: usize,
     /// Recorded in one call, just before the work.
     pub barriers: SmallVec<[Barrier; 2]>,
 }
@@ -33,6 +35,11 @@ pub(crate) enum Work<'g> {
 }
 
 impl<'g> Pass<'g> {
+    /// A pass whose batch and barriers are still to be decided.
+    pub fn new(work: Work<'g>) -> Self {
+        Self { work, batch: 0, barriers: SmallVec::new() }
+    }
+
     pub fn dispatch(&self) -> Option<&Dispatch<'g>> {
         match &self.work {
             Work::Dispatch(dispatch) => Some(dispatch),

@@ -76,9 +76,12 @@ impl fmt::Display for Plan<'_> {
         (0..self.resources.len()).try_for_each(|id| writeln!(f, "  {}", self.describe(id)))?;
         writeln!(f, "passes:")?;
         write_barriers(f, &self.opening)?;
-        for pass in &self.passes {
-            write_barriers(f, &pass.barriers)?;
-            self.write_pass(f, pass)?;
+        for batch in self.passes.chunk_by(|a, b| a.batch == b.batch) {
+            write_barriers(f, &batch[0].barriers)?;
+            if batch.len() > 1 {
+                writeln!(f, "    the next {} passes may overlap", batch.len())?;
+            }
+            batch.iter().try_for_each(|pass| self.write_pass(f, pass))?;
         }
         write_barriers(f, &self.closing)
     }

@@ -4,7 +4,7 @@
 //! steps is fused, where possible, into the dispatch that produces its input, so that the image between the
 //! two is never stored. Downloads are added at the end.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::{Dispatch, Pass, Specialization, Work};
 use crate::graph::{Backing, GraphError, Image, Node, RenderGraph, Shape};
@@ -33,7 +33,7 @@ pub(super) fn passes(graph: &RenderGraph) -> Result<Vec<Pass<'_>>, GraphError> {
         if let Work::Dispatch(dispatch) = &mut work {
             dispatch.specialization = Specialization::of(graph, dispatch);
         }
-        Pass { work, barriers: SmallVec::new() }
+        Pass::new(work)
     };
     Ok(work.into_iter().map(pass).collect())
 }

@@ -182,6 +182,9 @@ fn check_order(plan: &Plan) {
 
 fn simulate(plan: &Plan) {
     check_order(plan);
+    for pair in plan.passes.windows(2).filter(|pair| pair[0].batch == pair[1].batch) {
+        assert!(pair[1].barriers.is_empty(), "a barrier inside a batch");
+    }
     let mut images = HashMap::new();
     for (index, info) in plan.graph.resources.iter().enumerate() {
         let Some(id) = plan.placement[index] else { continue };

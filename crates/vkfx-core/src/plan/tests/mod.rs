@@ -7,7 +7,7 @@ use ash::vk::{self, Handle};
 use glam::{UVec2, Vec4, uvec2};
 use vkfx_assets::{Alpha, Bitmap, Layout};
 
-use super::{Barrier, Plan};
+use super::{Barrier, Pass, Plan};
 use crate::effect::{Graph, Mix, Picture, Settings};
 use crate::graph::{GraphError, HostImage, Image, ImageDesc, ImageState};
 use stand_ins::{StandIn, copy};
@@ -96,6 +96,25 @@ fn independent_passes_have_no_barrier_between_them() {
     let plan = Plan::new(&g).unwrap();
     assert!(plan.passes.iter().all(|pass| pass.barriers.is_empty()));
     assert_eq!((plan.passes.len(), plan.opening.len(), plan.closing.len()), (3, 3, 3));
+}
+
+#[test]
+fn small_passes_move_up_to_share_a_batch_and_large_ones_keep_their_place() {
+    let sizes_and_barriers = |fusion| {
+        let mut g = Graph::new(Settings { fusion, ..Settings::default() });
+        let source = g.bitmap(&bitmap(Layout::HALF));
+        // Three branches of two passes each, declared one branch after the other.
+        for size in [SIZE, SIZE, SIZE / 4] {
+            let (between, target) = (g.color_image(size), g.readback_image(size, Layout::HALF));
+            copy(&mut g, source, between);
+            copy(&mut g, between, target);
+        }
+        let plan = Plan::new(&g).unwrap();
+        let describe = |pass: &Pass| Some((pass.dispatch()?.size().x, pass.barriers.len()));
+        Vec::from_iter(plan.passes.iter().filter_map(describe))
+    };
+    assert_eq!(sizes_and_barriers(true), [(16, 0), (64, 0), (16, 2), (64, 0), (64, 1), (64, 1)]);
+    assert_eq!(sizes_and_barriers(false), [(64, 0), (64, 1), (64, 1), (64, 1), (16, 0), (16, 1)]);
 }
 
 /// The validation layer misses this hazard, so it is pinned here.
