@@ -4,7 +4,7 @@ use glam::{Mat4, UVec2, Vec2, Vec4Swizzles, vec2};
 use vkfx_core::effect::{Sampling, Transition};
 use vkfx_core::{Blend, Camera, Effect, EffectError, Format, Graph, Layer, Picture};
 
-use super::shared::{Nearness, resized_scene};
+use super::shared::{Nearness, enlarged_scene};
 use super::{Resize, Taa};
 use crate::generated::calls;
 
@@ -32,13 +32,7 @@ impl Effect for Taa {
         let motion = g.scaled_motion(&input)?;
         let (depth, camera) = (input.require_depth()?, input.require_camera()?);
         let (from, size) = (input.size(), self.size_for(input.size()));
-        if size.cmplt(from).any() {
-            return Err(EffectError::Invalid(format!(
-                "{}x{} is smaller than its input, {}x{}: use `resize` to shrink a picture",
-                size.x, size.y, from.x, from.y
-            )));
-        }
-        let scene = resized_scene(g, input.scene, size)?;
+        let scene = enlarged_scene(g, &input, size)?;
         let (data, reactive) = (g.scene_data(&input), g.unclamped_reactive(&input));
 
         let formats = [g.settings().precision.layout().format, Format::Rgba8Snorm];

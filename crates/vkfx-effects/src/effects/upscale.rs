@@ -6,7 +6,7 @@ use vkfx_core::effect::Transition;
 use vkfx_core::shader::groups;
 use vkfx_core::{Blend, Effect, EffectError, Graph, Layer, Picture};
 
-use super::shared::resized_scene;
+use super::shared::enlarged_scene;
 use super::{Resize, Upscale};
 use crate::generated::calls::UpscaleShader;
 
@@ -28,13 +28,7 @@ impl Effect for Upscale {
 
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let (from, size) = (input.size(), self.size_for(input.size()));
-        if size.cmplt(from).any() {
-            return Err(EffectError::Invalid(format!(
-                "{}x{} is smaller than the picture, which is {}x{}: use `resize` to shrink it",
-                size.x, size.y, from.x, from.y,
-            )));
-        }
-        let scene = resized_scene(g, input.scene, size)?;
+        let scene = enlarged_scene(g, &input, size)?;
         let scale = from.as_vec2() / size.as_vec2();
         let tile = tallest_tile(scale);
         let enlarge = UpscaleShader {

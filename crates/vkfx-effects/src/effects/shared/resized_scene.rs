@@ -1,7 +1,7 @@
 //! What every effect that changes the picture's size does beside resampling its colour.
 
 use glam::UVec2;
-use vkfx_core::{EffectError, Graph, Layout, Scene};
+use vkfx_core::{EffectError, Graph, Layout, Picture, Scene};
 
 use crate::effects::Resize;
 
@@ -29,4 +29,16 @@ pub fn resized_scene(g: &mut Graph, scene: Scene, size: UVec2) -> Result<Scene, 
         if depth.size() == size { depth } else { resized }
     });
     Ok(Scene { depth, ..scene })
+}
+
+/// As [`resized_scene`], for an effect that cannot shrink its input.
+pub fn enlarged_scene(g: &mut Graph, input: &Picture, size: UVec2) -> Result<Scene, EffectError> {
+    let from = input.size();
+    if size.cmplt(from).any() {
+        return Err(EffectError::Invalid(format!(
+            "{}x{} is smaller than the picture, which is {}x{}: use `resize` to shrink it",
+            size.x, size.y, from.x, from.y,
+        )));
+    }
+    resized_scene(g, input.scene, size)
 }
