@@ -103,7 +103,9 @@ fn an_effect_that_needs_depth_gets_the_test_scene() {
 
 #[test]
 fn an_effect_that_needs_motion_gets_it_moving_or_still() {
-    for chain in ["taa", "taa factor=1.5", "motion-blur", "motion-blur --still"] {
+    for chain in
+        ["taa", "taa factor=1.5", "motion-blur", "motion-blur --still", "ambient-occlusion"]
+    {
         let words = format!("profile --runs 2 --sizes 22x14,1x1 --json -e {chain}");
         let rows = &parse(succeed(&mut Folder::new().command(&words)))["rows"];
         assert_eq!(each(rows, "test_scene"), [true, true], "{chain}");

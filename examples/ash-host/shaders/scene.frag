@@ -1,5 +1,5 @@
 #version 450
-// Linear HDR light from the sun, the sky and the gem.
+// Linear HDR light from the sun, the sky and the gem, and motion vectors.
 
 #include "blocks.glsl"
 
@@ -7,8 +7,13 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 on_cube;
 layout(location = 2) flat in vec3 normal;
 layout(location = 3) flat in int index;
+layout(location = 4) in vec3 clip;
+layout(location = 5) in vec3 previous_clip;
 
 layout(location = 0) out vec4 color;
+layout(location = 1) out vec2 motion;
+
+vec3 sun = normalize(vec3(sun_slope, -1));
 
 const vec3 SUNLIGHT = vec3(1.0, 0.42, 0.13), GEM_LIGHT = vec3(0.05, 0.6, 1.0);
 const vec3 HORIZON = vec3(0.42, 0.13, 0.07), ZENITH = vec3(0.012, 0.025, 0.09);
@@ -30,7 +35,7 @@ vec3 sky(vec3 ray) {
 float sunshine(vec3 from) {
     float lit = 1.0;
     for (int other = 0; other < FAR_STONES; other++) {
-        Block b = block(other);
+        Block b = block(other, spin);
         vec3 per_step = 1.0 / (sun * b.axes);
         vec3 middle = (b.centre - from) * b.axes * per_step, reach = b.half_size * abs(per_step);
         vec3 enters = middle - reach, leaves = middle + reach;
@@ -49,7 +54,7 @@ float paving(vec2 at, vec2 pixel) {
 }
 
 vec3 surface(vec3 ray, float pattern) {
-    vec3 to_gem = block(GEM).centre - position;
+    vec3 to_gem = block(GEM, spin).centre - position;
     vec3 sunlight = 4.0 * SUNLIGHT * max(dot(normal, sun), 0.0) * sunshine(position);
     vec3 gem_light = 4.0 * GEM_LIGHT * max(dot(normal, to_gem), 0.0) / pow(length(to_gem), 3.0);
     vec3 skylight = vec3(0.05, 0.06, 0.17) * (1.0 + 0.4 * normal.y + 0.3 * normal.x);
@@ -64,15 +69,23 @@ vec3 gem() {
     return GEM_LIGHT * (0.06 + 0.04 * normal.y + 8.0 * smoothstep(0.88, 0.96, outwards));
 }
 
+// Glowing checks, which show how well the motion vectors fit.
+vec3 moon() {
+    vec3 cell = floor(1.49 * on_cube + 0.5);
+    return SUNLIGHT * mix(0.05, 0.7, mod(cell.x + cell.y + cell.z, 2.0));
+}
+
 void main() {
+    motion = previous_clip.xy / previous_clip.z - clip.xy / clip.z;
     vec2 flagstone = position.xz / 1.5;
-    float ground_pattern = paving(flagstone, max(fwidth(flagstone), 1e-6));
+    float ground_pattern = paving(flagstone, max(fwidth(flagstone) * exp2(mip_bias), 1e-6));
     if (index == SKY) {
         color = vec4(sky(normalize(position)), 1);
         return;
     }
     vec3 ray = normalize(position - eye);
     vec3 light = index == GEM ? gem() : surface(ray, index == GROUND ? ground_pattern : 1.0);
+    if (index >= MOONS && index < PLINTH) light += moon();
     float haze = 1.0 - exp(-pow(distance(position, eye) / 150.0, 2.0));
     color = vec4(mix(light, air(ray), haze), 1);
 }

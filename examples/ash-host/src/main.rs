@@ -1,66 +1,52 @@
 //! vkfx inside a small renderer that owns its device, swapchain and frame loop.
 //!
-//! `cargo run -p ash-host` opens the window, and Escape closes it. A number of seconds as the
-//! argument holds the scene at that time. The vkfx part is `effects.rs`. With `--stereo` it is
-//! `stereo.rs`, and the window closes after the number of frames that follows.
+//! `cargo run -p ash-host` opens the window, and `--help` lists the options and their keys. The vkfx part is
+//! `effects.rs`, or with `--stereo` it is `stereo.rs`. `scene.rs` shows what a renderer gives the effects.
 
+mod clock;
 mod effects;
 mod eyes;
 mod frame;
 mod gpu;
+mod options;
 mod renderer;
 mod scene;
 mod stereo;
 mod swapchain;
 
-use std::env;
-use std::time::Instant;
-
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+use clap::Parser;
 use glam::uvec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
+use options::Options;
 use renderer::Renderer;
-use stereo::Stereo;
 
 fn main() -> Result<()> {
-    const USAGE: &str = "usage: ash-host [SECONDS | --stereo [FRAMES]]";
-    let seconds = |word: &str| word.parse().ok().filter(|time: &f64| time.is_finite());
-    let words = Vec::from_iter(env::args().skip(1));
-    let (held_at, stereo_frames) = match Vec::from_iter(words.iter().map(String::as_str))[..] {
-        [] => (None, None),
-        ["--stereo"] => (None, Some(u64::MAX)),
-        ["--stereo", frames] => (None, Some(frames.parse().context(USAGE)?)),
-        [time] => (Some(seconds(time).context(USAGE)?), None),
-        _ => bail!(USAGE),
-    };
-    let mut app =
-        App { held_at, stereo_frames, start: Instant::now(), renderer: None, outcome: Ok(()) };
+    let mut app = App { options: Options::parse(), renderer: None, outcome: Ok(()) };
     EventLoop::new()?.run_app(&mut app)?;
     app.outcome
 }
 
 struct App {
-    held_at: Option<f64>,
-    /// In stereo, how many frames to draw.
-    stereo_frames: Option<u64>,
-    start: Instant,
+    options: Options,
     renderer: Option<Renderer>,
     outcome: Result<()>,
 }
 
 impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let Options { stereo, quality, .. } = self.options;
+        let title = stereo.map_or(quality.to_string(), |_| "vkfx on ash: stereo".into());
         let window = Window::default_attributes()
-            .with_title("vkfx in an ash renderer")
+            .with_title(title)
             .with_inner_size(LogicalSize::new(960, 540));
-        let stereo = self.stereo_frames.map(|_| Stereo::new()).transpose()?;
-        self.renderer = Some(Renderer::new(events.create_window(window)?, stereo)?);
+        self.renderer = Some(Renderer::new(events.create_window(window)?, &self.options)?);
         Ok(())
     }
 
@@ -86,13 +72,19 @@ impl ApplicationHandler for App {
                 event: KeyEvent { logical_key: Key::Named(NamedKey::Escape), .. },
                 ..
             } => events.exit(),
+            WindowEvent::KeyboardInput {
+                event:
+                    KeyEvent { text: Some(text), state: ElementState::Pressed, repeat: false, .. },
+                ..
+            } => text.chars().for_each(|key| renderer.press(key)),
             WindowEvent::Resized(size) => renderer.resized(uvec2(size.width, size.height)),
-            WindowEvent::RedrawRequested if Some(renderer.presented) == self.stereo_frames => {
+            WindowEvent::RedrawRequested
+                if Some(renderer.presented) == self.options.stereo.flatten() =>
+            {
                 events.exit()
             }
             WindowEvent::RedrawRequested => {
-                let time = self.held_at.unwrap_or_else(|| self.start.elapsed().as_secs_f64());
-                if let Err(error) = renderer.draw(time) {
+                if let Err(error) = renderer.draw() {
                     self.fail(events, error);
                 }
             }

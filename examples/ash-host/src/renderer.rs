@@ -8,9 +8,11 @@ use vkfx::engine::Usage;
 use vkfx::{Engine, HostImage, Timing, Timings};
 use winit::window::Window;
 
-use crate::effects;
+use crate::clock::Clock;
+use crate::effects::{self, Effects};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
+use crate::options::Options;
 use crate::scene::Scene;
 use crate::stereo::Stereo;
 use crate::swapchain::Swapchain;
@@ -21,7 +23,9 @@ pub struct Renderer {
     // Declared before `gpu`, so that the engine is dropped before the device.
     engine: Engine,
     timings: Option<Timings>,
+    clock: Clock,
     scene: Scene,
+    effects: Effects,
     stereo: Option<Stereo>,
     /// How many frames have been presented.
     pub presented: u64,
@@ -32,7 +36,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(window: Window, stereo: Option<Stereo>) -> Result<Self> {
+    pub fn new(window: Window, options: &Options) -> Result<Self> {
         let gpu = Rc::new(Gpu::new(window)?);
         let frames = (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu)).collect::<Result<_>>()?;
         let scene = Scene::new(&gpu)?;
@@ -42,8 +46,10 @@ impl Renderer {
         Ok(Self {
             engine,
             timings: None,
+            clock: Clock::new(options.held_at),
             scene,
-            stereo,
+            effects: Effects::new(options.quality),
+            stereo: options.stereo.map(|_| Stereo::new()).transpose()?,
             presented: 0,
             swapchain: None,
             frames,
@@ -60,8 +66,15 @@ impl Renderer {
         self.gpu.instance.window.request_redraw();
     }
 
+    pub fn press(&mut self, key: char) {
+        if self.stereo.is_none() {
+            self.effects.quality.press(key);
+            self.gpu.instance.window.set_title(&self.effects.quality.to_string());
+        }
+    }
+
     /// Draws a frame and requests the next. A window with no area stops drawing until it is resized.
-    pub fn draw(&mut self, time: f64) -> Result<()> {
+    pub fn draw(&mut self) -> Result<()> {
         self.swapchain.take_if(|swapchain| swapchain.stale);
         if self.swapchain.is_none() {
             // SAFETY: the window has no other swapchain, since any old one has been dropped.
@@ -83,8 +96,12 @@ impl Renderer {
             }
             let Some(target) = swapchain.acquire(frame.acquired)? else { return Ok(()) };
             let graphs = match &self.stereo {
-                Some(stereo) => stereo.graphs(&self.scene, target.image, time)?,
-                None => vec![effects::graph(&self.scene, HostImage::new(target.image), time)?],
+                Some(stereo) => stereo.graphs(&self.scene, target.image, &self.clock)?,
+                None => vec![self.effects.graph(
+                    &self.scene,
+                    HostImage::new(target.image),
+                    &self.clock,
+                )?],
             };
             // A game would do this behind its loading screen.
             if self.presented == 0 {
@@ -98,6 +115,7 @@ impl Renderer {
         }
         self.slot = (self.slot + 1) % FRAMES_IN_FLIGHT;
         self.presented += 1;
+        self.clock.tick();
         self.stereo.iter_mut().for_each(Stereo::advance);
         Ok(())
     }

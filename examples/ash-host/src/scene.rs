@@ -7,21 +7,34 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk;
 use ash_host::view::View;
-use vkfx::{Camera, ClipY, ClipZ, Graph, HostPass, Image, PassContext, Picture};
+use glam::{Mat4, Vec2};
+use vkfx::effect::Sampling;
+use vkfx::{ClipY, Graph, HostPass, Image, MotionVectors, PassContext, Picture, SceneData};
 
 use crate::gpu::Gpu;
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 pub const COLOR: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+const MOTION: vk::Format = vk::Format::R16G16_SFLOAT;
 const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 
-/// `Constants` in `blocks.glsl`: the matrix by columns, the eye and the spin, and the sun.
-type Constants = [[f32; 4]; 6];
+/// `Constants` in `blocks.glsl`.
+type Constants = [[f32; 4]; 8];
 /// The instance count: one more than `SKY` in `blocks.glsl`.
-const BLOCKS: u32 = 68;
+const BLOCKS: u32 = 71;
 const VERTICES_IN_BLOCK: u32 = 36;
+
+/// What to draw in one frame.
+#[derive(Clone, Copy)]
+pub struct Shot {
+    /// The scene's time in the previous frame, and in this one.
+    pub times: [f64; 2],
+    /// How far the eye is to the right of the camera's path.
+    pub eye_offset: f32,
+    pub sampling: Option<Sampling>,
+}
 
 pub struct Scene {
     pipeline: vk::Pipeline,
@@ -50,20 +63,31 @@ impl Scene {
         Ok(scene)
     }
 
-    /// Adds the pass. The graph supplies its depth buffer, its barriers and its timing.
+    /// Adds the pass. The graph supplies its depth and motion buffers, its barriers and its timing.
     ///
     /// # Safety
     /// The scene outlives the frame.
-    pub unsafe fn draw(&self, g: &mut Graph, color: Image, eye_offset: f32) -> Result<Picture> {
-        let time = g.settings().time;
-        let view = View::at(time, color.size()).shifted(eye_offset);
-        let [x, y, z, w] = view.world_to_clip().to_cols_array_2d();
-        let spin = (0.5 * time).rem_euclid(TAU) as f32;
-        let constants: Constants =
-            [x, y, z, w, view.eye.extend(spin).into(), view.sun.extend(0.0).into()];
+    pub unsafe fn draw(&self, g: &mut Graph, color: Image, shot: Shot) -> Result<Picture> {
+        let size = color.size();
+        let [previous, view] = shot.times.map(|time| View::at(time, size).shifted(shot.eye_offset));
+        let Sampling { jitter, mip_bias } =
+            shot.sampling.unwrap_or(Sampling { jitter: Vec2::ZERO, mip_bias: 0.0 });
+        // To sample further right, the picture moves left. Both matrices get this frame's jitter, which
+        // then cancels in the motion vectors.
+        let shake = Mat4::from_translation((-2.0 * jitter / size.as_vec2()).extend(0.0));
+        let rows =
+            |view: &View| [0, 1, 3].map(|row| (shake * view.world_to_clip()).row(row).into());
+        let ([x, y, w], [last_x, last_y, last_w]) = (rows(&view), rows(&previous));
+        let [last_spin, spin] = shot.times.map(|time| (0.5 * time).rem_euclid(TAU) as f32);
+        let sun = view.sun / -view.sun.z;
+        let (eye, rest) = (view.eye.extend(spin).into(), [sun.x, sun.y, last_spin, mip_bias]);
+        let constants: Constants = [x, y, w, last_x, last_y, last_w, eye, rest];
 
-        let depth = g.raw_image(color.size(), DEPTH);
-        let pass = HostPass::new("scene").color(color, Some([0.0; 4])).depth(depth, Some(0.0));
+        let [motion, depth] = [MOTION, DEPTH].map(|format| g.raw_image(size, format));
+        let pass = HostPass::new("scene")
+            .color(color, Some([0.0; 4]))
+            .color(motion, Some([0.0; 4]))
+            .depth(depth, Some(0.0));
         let &Self { pipeline, layout, .. } = self;
         // SAFETY: the pipeline is made for these attachments, and touches nothing else.
         unsafe {
@@ -75,11 +99,18 @@ impl Scene {
             });
         }
 
-        // The scanner needs the depth and the camera, and the rays need the sun too.
-        let to_world = view.world_to_camera.inverse();
-        let camera = Camera::new(view.projection, to_world, ClipY::Down, ClipZ::ZeroToOne)?;
-        let scene = vkfx::Scene { depth: Some(depth), camera: Some(camera), sun: Some(view.sun) };
-        Ok(Picture { color, scene })
+        // The effects get the cameras without jitter, and the jitter by itself.
+        let camera = Some(view.camera()?);
+        let scene = vkfx::Scene { depth: Some(depth), camera, sun: Some(view.sun) };
+        let picture = Picture { color, scene };
+        let data = SceneData {
+            motion: Some(MotionVectors::ndc(motion, ClipY::Down)),
+            previous_camera: Some(previous.camera()?),
+            jitter,
+            ..Default::default()
+        };
+        g.set_scene_data(&picture, data);
+        Ok(picture)
     }
 
     fn create_pipeline(&self) -> Result<vk::Pipeline> {
@@ -106,12 +137,12 @@ impl Scene {
             .depth_write_enable(true)
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let opaque = [vk::PipelineColorBlendAttachmentState::default()
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+            .color_write_mask(vk::ColorComponentFlags::RGBA); 2];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&opaque);
         let set_by_vkfx = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(&[COLOR])
+            .color_attachment_formats(&[COLOR, MOTION])
             .depth_attachment_format(DEPTH);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)

@@ -7,9 +7,10 @@ use glam::{UVec2, uvec2};
 use vkfx::effects::Resize;
 use vkfx::{Chain, Graph, HostImage, ImageDesc, ImageState, Region, Settings};
 
+use crate::clock::Clock;
 use crate::eyes::Eyes;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 
 const CHAIN: &str = "scanner-pulse width=0.8 speed=4 repeat=true light-rays decay=0.945 bloom \
                      auto-exposure adaptation=1 grade saturation=1.3 vignette tonemap";
@@ -47,13 +48,18 @@ impl Stereo {
     ///
     /// # Safety
     /// `screen` is a newly acquired swapchain image. It, `self` and `scene` outlive the frame.
-    pub unsafe fn graphs(&self, scene: &Scene, screen: ImageDesc, time: f64) -> Result<Vec<Graph>> {
+    pub unsafe fn graphs(
+        &self,
+        scene: &Scene,
+        screen: ImageDesc,
+        clock: &Clock,
+    ) -> Result<Vec<Graph>> {
         let eyes = self.eyes.as_ref().context("there is no screen yet")?;
         let half = eyes.size;
         let rendered = (half.as_vec2() * self.scale).as_uvec2().max(UVec2::ONE);
         let graph = |eye: u32| {
             // Each view has its own history, so each eye adapts by itself.
-            let mut g = Graph::new(Settings { time, view: eye, ..Default::default() });
+            let mut g = Graph::new(Settings { view: eye, ..clock.settings });
             let origin = uvec2(eye * (screen.size.x - half.x), 0);
             let region = Some(Region { origin, size: half, max_size: half });
             // The right eye must keep what the left has drawn.
@@ -62,9 +68,10 @@ impl Stereo {
             let [color, target] =
                 [eyes.layer(eye, rendered), ImageDesc { region, before, ..screen }]
                     .map(|image| g.host_image(unsafe { HostImage::new(image) }));
-            let offset = if eye == 0 { -EYE_OFFSET } else { EYE_OFFSET };
+            let eye_offset = if eye == 0 { -EYE_OFFSET } else { EYE_OFFSET };
+            let shot = Shot { times: clock.scene_times(), eye_offset, sampling: None };
             // SAFETY: as the caller promises.
-            let picture = unsafe { scene.draw(&mut g, color, offset) }?;
+            let picture = unsafe { scene.draw(&mut g, color, shot) }?;
             let picture = self.chain.apply(&mut g, picture);
             let [width, height] = half.as_ivec2().to_array().map(Some);
             let picture = g.apply(Resize { width, height, ..Default::default() }, picture);

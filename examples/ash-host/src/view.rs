@@ -2,8 +2,11 @@
 
 use glam::camera::rh::{proj::vulkan, view::look_at_mat4};
 use glam::{Mat4, Quat, UVec2, Vec3, vec3};
+use vkfx::assets::CameraError;
+use vkfx::{Camera, ClipY, ClipZ};
 
 const FIELD_OF_VIEW: f32 = 0.95;
+/// `blocks.glsl` has it too.
 const NEAR: f32 = 0.1;
 
 pub struct View {
@@ -33,6 +36,10 @@ impl View {
     pub fn shifted(self, offset: f32) -> Self {
         let world_to_camera = Mat4::from_translation(-offset * Vec3::X) * self.world_to_camera;
         Self { eye: world_to_camera.inverse().w_axis.truncate(), world_to_camera, ..self }
+    }
+
+    pub fn camera(&self) -> Result<Camera, CameraError> {
+        Camera::new(self.projection, self.world_to_camera.inverse(), ClipY::Down, ClipZ::ZeroToOne)
     }
 
     pub fn world_to_clip(&self) -> Mat4 {

@@ -56,7 +56,9 @@ fn it_draws_the_scene_with_its_effects_through_resizes() {
     let desktop = Desktop::new();
     let mut command = Command::new(env!("CARGO_BIN_EXE_ash-host"));
     let validation = Validation::of(&mut command);
-    command.arg(TIME.to_string()).env("DISPLAY", &desktop.display).stdout(Stdio::piped());
+    // Without jitter, a held scene is the same in every frame.
+    command.args(["--edges", "smaa", &TIME.to_string()]);
+    command.env("DISPLAY", &desktop.display).stdout(Stdio::piped());
     let mut host = Process(command.spawn().unwrap());
     let window = eventually("a window", || desktop.visible_window());
     let id = window.to_string();
@@ -86,8 +88,53 @@ fn it_draws_the_scene_with_its_effects_through_resizes() {
     validation.assert_clean();
 
     let timings = read_to_string(host.0.stdout.take().unwrap()).unwrap();
-    for pass in ["scene", "scanner-pulse", "light-rays", "bloom", "tonemap"] {
+    for pass in
+        "scene ambient-occlusion scanner-pulse light-rays motion-blur bloom tonemap smaa".split(' ')
+    {
         assert!(timings.contains(pass), "{pass} did not run: {timings}");
+    }
+}
+
+#[test]
+fn each_key_changes_the_passes_and_no_frame_waits_for_a_pipeline() {
+    const SWITCHED: [&str; 5] = ["ambient-occlusion", "taa", "motion-blur", "smaa", "upscale"];
+    let desktop = Desktop::new();
+    for (options, keys, expected) in [
+        ("--edges taa", "2 3 5 m o 4", "smaa upscale"),
+        (
+            "--edges upscale --no-motion-blur --no-ambient-occlusion",
+            "1 o m 2",
+            "ambient-occlusion taa motion-blur",
+        ),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ash-host"));
+        let validation = Validation::of(&mut command);
+        command.args(options.split(' ')).env("DISPLAY", &desktop.display).stdout(Stdio::piped());
+        let mut host = Process(command.spawn().unwrap());
+        let window = eventually("a window", || desktop.visible_window());
+        let id = window.to_string();
+        // The scene moves, so each frame differs from the last. Timings lag by the frames in flight.
+        let mut last = Vec::new();
+        let mut wait_for_frames = |count| {
+            for _ in 0..count {
+                let is_new = |pixels: &Vec<_>| *pixels != last && !pixels.contains(&BLANK);
+                last = eventually("a frame", || Some(desktop.capture(window).1).filter(is_new));
+            }
+        };
+        wait_for_frames(1);
+        desktop.xdotool(["windowsize", "--sync", &id, "161", "91"]);
+        for key in keys.split(' ') {
+            desktop.xdotool(["windowfocus", "--sync", &id, "key", key]);
+            wait_for_frames(8);
+        }
+        desktop.xdotool(["key", "Escape"]);
+
+        let said = read_to_string(host.0.stdout.take().unwrap()).unwrap();
+        assert!(host.0.wait().unwrap().success());
+        validation.assert_clean();
+        let ran = Vec::from_iter(SWITCHED.into_iter().filter(|effect| said.contains(effect)));
+        assert_eq!(ran.join(" "), expected, "{said}");
+        assert!(said.contains("frames waited for 0 of"), "{said}");
     }
 }
 
