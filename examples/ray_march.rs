@@ -5,10 +5,10 @@
 
 mod demo;
 
+use vkfx::SceneData;
 use vkfx::effects::{Bloom, LightRays, RayMarch, Taa, Tonemap};
 use vkfx::glam::uvec2;
 use vkfx::window::Key;
-use vkfx::{Graph, SceneData};
 
 fn main() -> anyhow::Result<()> {
     let mut scene = RayMarch::default();
@@ -23,23 +23,20 @@ fn main() -> anyhow::Result<()> {
         input.readout("Orbit (drag)", format!("{:.0}°, {:.0}°", scene.yaw, scene.pitch));
         input.readout("Distance (up, down)", format!("{:.1}", scene.distance));
 
-        let trace = |g: &mut Graph, canvas| {
-            let traced = g.apply(scene.clone(), canvas);
-            g.apply(LightRays::default(), traced)
-        };
         let mut picture = if input.elapsed > 0.0 {
             let canvas = g.canvas((input.size + 1) / 2);
             // The effect knows how its camera sways, but not where it was before a drag.
             g.set_scene_data(&canvas, SceneData { previous_camera, ..Default::default() });
             [taa.width, taa.height] = input.size.as_ivec2().to_array().map(Some);
-            let jittered = g.feeding(&taa, |g| trace(g, canvas));
+            let jittered = g.feeding(&taa, |g| g.apply(scene.clone(), canvas));
             previous_camera = jittered.scene.camera;
             g.apply(taa.clone(), jittered)
         } else {
             // A still picture has no frames to gather, so it gets all its rays at once.
             let canvas = g.canvas(input.size);
-            trace(g, canvas)
+            g.apply(scene.clone(), canvas)
         };
+        picture = g.apply(LightRays::default(), picture);
         picture = g.apply(Bloom::default(), picture);
         g.apply(Tonemap::default(), picture)
     })
