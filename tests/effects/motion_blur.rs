@@ -129,6 +129,19 @@ fn shapes_that_cross_each_blur_their_own_way() {
 }
 
 #[test]
+fn a_pole_that_the_camera_passes_blurs_evenly_from_tile_to_tile() {
+    // Everything moves away from one point, and the pole six times as fast as the background.
+    let (ahead, is_pole) = (vec2(20.0, 80.0), |at: Vec2| (at.x - 120.0).abs() < 3.0);
+    let speed = |at| if is_pole(at) { 0.24 } else { 0.04 };
+    let scene = |at| (grey(f32::from(is_pole(at))), (ahead - at) * speed(at), 1.0 - speed(at));
+    let actual = blurred(1.0, scene);
+    for at in pixels().filter(|at| (16..SIZE.y - 16).contains(&at.y)) {
+        let expected = covered(is_pole, vec2(24.0, 0.0), at);
+        assert!((actual.get(at).x - expected).abs() < 0.06, "{at}: {}", actual.get(at));
+    }
+}
+
+#[test]
 fn a_still_light_in_front_of_a_pan_neither_blurs_nor_smears() {
     let lamp = square(vec2(100.0, 80.0), 3.0);
     let scene = |at| {

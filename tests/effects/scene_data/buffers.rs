@@ -1,5 +1,7 @@
-use vkfx::effects::{Fog, Grade, Resize};
-use vkfx::glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, uvec2, vec2, vec4};
+use vkfx::effects::{Grade, Resize};
+use vkfx::glam::{
+    DVec2, DVec3, UVec2, Vec2, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, uvec2, vec2, vec4,
+};
 use vkfx::{
     Bitmap, ClipY, EffectError, Format, Graph, Image, Layout, MotionVectors, NormalEncoding,
     NormalSpace, Normals, Plan, SceneData,
@@ -7,8 +9,7 @@ use vkfx::{
 use vkfx_testkit::model::scene::{Lens, View};
 
 use super::{SIZE, centre, data, earlier, normal_at, pixels, project, seen, values};
-use crate::drawn::{confetti, draw, full_precision_at};
-use crate::support::difference;
+use crate::support::gpu;
 
 #[test]
 fn motion_arrives_in_pixels_from_every_convention() {
@@ -129,15 +130,32 @@ fn normals_arrive_in_either_space_from_every_encoding() {
 }
 
 #[test]
-fn depth_of_another_size_is_its_nearest_texels() {
-    let (input, camera) = (confetti(SIZE, 1.0), Some(View::new(SIZE, Lens::VULKAN).camera()));
-    let fogged =
-        |depth| draw(&Fog::default(), full_precision_at(0.0), &input, Some(&depth), camera);
+fn depth_of_another_size_keeps_planes_flat_and_silhouettes_sharp() {
+    let plane = |uv: Vec2| 0.3 + 0.1 * uv.x + 0.2 * uv.y;
     for size in [SIZE / 2, SIZE * 3, uvec2(27, 30)] {
-        let depth = View::new(size, Lens::VULKAN).depth();
-        let nearest =
-            Bitmap::from_fn(SIZE, Layout::DEPTH, |at| depth.get((2 * at + 1) * size / (2 * SIZE)));
-        assert_eq!(difference(&fogged(depth), &fogged(nearest)), 0.0, "{size}");
+        // A sloping plane, a nearer one, and the background, side by side.
+        let surface = |texel: UVec2, uv: Vec2| {
+            [plane(uv), 0.5 * plane(uv), 1.0][(3 * texel.x / size.x) as usize]
+        };
+        let centre = |at: UVec2, size: UVec2| (at.as_vec2() + 0.5) / size.as_vec2();
+        let depth =
+            Bitmap::from_fn(size, Layout::DEPTH, |at| Vec4::splat(surface(at, centre(at, size))));
+        let mut g = Graph::default();
+        let source = g.bitmap(&depth);
+        let fitted = g.fit_depth(source, SIZE);
+        g.download(fitted.into(), Layout::FLOAT);
+        let fitted = gpu().run(&g).unwrap().downloads.remove(0);
+        for at in pixels(SIZE) {
+            let texel = (2 * at + 1) * size / (2 * SIZE);
+            let error = (fitted.get(at).x - surface(texel, centre(at, SIZE))).abs();
+            // Beside a silhouette the slope across it may be left out.
+            let is_beside = 3 * texel.x.saturating_sub(1) / size.x
+                != 3 * (texel.x + 1).min(size.x - 1) / size.x;
+            assert!(
+                error < if is_beside { 0.05 / size.x as f32 } else { 1e-6 },
+                "{at} from {size}"
+            );
+        }
     }
 }
 

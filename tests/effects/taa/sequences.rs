@@ -135,14 +135,17 @@ fn a_fence_of_wires_thinner_than_a_pixel_stays_whole_and_still() {
 }
 
 #[test]
-fn a_fence_stays_whole_while_the_view_pans() {
-    let frames = Sequence { pan: vec2(0.0, 1.25), ..Sequence::of(&fence, 1) }.play();
+fn a_fence_stays_whole_while_the_view_pans_along_it_or_across_it() {
     let expected = WIRE / 12.0 * (shown(grey(1.0)) - shown(grey(DARK)));
-    // The top rows have only just come into view.
-    for y in 24..SIZE.y {
-        let row = (0..SIZE.x).map(|x| shown(frames[63].get(uvec2(x, y))) - shown(grey(DARK)));
-        let kept = mean(row);
-        assert!((0.5..1.6).contains(&(kept / expected)), "{kept} in row {y}");
+    for pan in [vec2(0.0, 1.25), vec2(0.3, 0.0), vec2(1.7, 0.0)] {
+        let frames = Sequence { pan, ..Sequence::of(&fence, 1) }.play();
+        // The top and the left have only just come into view.
+        for (frame, y) in (56..64).flat_map(|frame| (32..SIZE.y).map(move |y| (frame, y))) {
+            let row = (48..SIZE.x).map(|x| shown(frames[frame].get(uvec2(x, y))));
+            let share = (mean(row) - shown(grey(DARK))) / expected;
+            // Motion bunches the jitter's samples, so the wire's brightness varies. It must not vanish.
+            assert!((0.3..2.5).contains(&share), "{share} in row {y}, panning by {pan}");
+        }
     }
 }
 
@@ -212,6 +215,35 @@ fn a_reactive_pixel_keeps_no_history() {
     }
     for at in pixels().filter(|at| at.x > 72) {
         assert!(marked[63].get(at).abs_diff_eq(plain[63].get(at), 1e-3), "{at}");
+    }
+}
+
+#[test]
+fn a_reactive_particle_leaves_no_trail_even_over_foliage() {
+    let distance = |at: Vec2, frame: u32| at.distance(vec2(85.0 - 3.0 * (63 - frame) as f32, 24.0));
+    // Only the particle has any red.
+    let paint = |at, frame| {
+        let channel = if distance(at, frame) < 7.0 { Vec4::X } else { Vec4::Y };
+        (channel * if blocks(at, 1.0 / 3.0) > 0.6 { 0.7 } else { 0.03 }).with_w(1.0)
+    };
+    for factor in [1, 2] {
+        // The mask includes the texels that are interpolated with the particle's.
+        let reach = 7.0 + 1.5 * factor as f32;
+        let mask = |at, frame| Vec4::splat(f32::from(distance(at, frame) < reach));
+        let frames = Sequence { reactive: Some(&mask), ..Sequence::of(&paint, factor) }.play();
+        for at in pixels().filter(|at| distance(at.as_vec2() + 0.5, 63) > reach + 1.0) {
+            assert!(frames[63].get(at).x < 1e-3, "{at} at factor {factor}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_out_keeps_its_coverage_and_its_colour() {
+    for light in [0.05, 1.0] {
+        let half_plane = |at: Vec2, _| if at.x < 40.5 { grey(light) } else { Vec4::ZERO };
+        let edge = Sequence::of(&half_plane, 1).play()[63].get(uvec2(40, 20));
+        assert!((edge.w - 0.5).abs() < 0.07, "{edge}");
+        assert!((edge.y / edge.w / light - 1.0).abs() < 0.1, "{edge}");
     }
 }
 

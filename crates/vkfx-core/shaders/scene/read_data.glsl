@@ -11,7 +11,7 @@ vec3 from_octahedral(vec2 square) {
 void main() {
     uvec2 index = gl_GlobalInvocationID.xy;
     if (!is_inside(ivec2(index), output_size())) return;
-    // The texel under the pixel's centre. A mean of two depths, normals or vectors would belong to neither
+    // The texel under the pixel's centre. A mean of two normals or vectors would belong to neither
     // surface.
     uvec2 pixel = index * uint(p.stride);
     uvec2 nearest = (2u * pixel + 1u) * uvec2(p.source_region.zw) / (2u * uvec2(p.picture_size));

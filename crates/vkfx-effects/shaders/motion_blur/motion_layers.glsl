@@ -77,13 +77,23 @@ vec4 blur_under(ivec2 index, Surface own, Line line, out bool is_alone) {
     return surface.color / surface.weight;
 }
 
-// Adds the nearer surfaces that lie on the line of `along`. Those that move more like `across` are left to the
-// search along that. `clear` is known to hold none, so its steps are skipped if it runs within a texel of the line.
-void gather_over(inout Sum over, ivec2 index, Surface own, Line clear, vec2 along, vec2 across) {
-    Line line = line_through(index, along);
-    float drift = min(length_squared(line.stride - clear.stride), length_squared(line.stride + clear.stride));
-    float skipped = drift * clear.steps * clear.steps < 1.0 ? 2.0 * ceil(0.5 * clear.steps - 0.25) : 0.0;
-    for (float start = 0.5 + skipped; start < line.steps; start += 2.0) {
+// How far two streaks count as having one direction: 1 within 25 degrees, and 0 beyond 35 or if either is 0.
+float alignment(vec2 a, vec2 b) {
+    float cosine_squared = dot(a, b) * dot(a, b) / (length_squared(a) * length_squared(b) + 1e-20);
+    return smoothstep(0.67, 0.82, cosine_squared);
+}
+
+// Whether two lines stay within a texel of each other for this many steps.
+bool run_together(Line a, Line b, float steps) {
+    return min(length_squared(a.stride - b.stride), length_squared(a.stride + b.stride)) * steps * steps < 1.0;
+}
+
+// Sums the nearer surfaces on a line that move along it, and not along `taken`. `longest` receives the longest
+// streak among all the nearer surfaces that do not move along `taken`.
+Sum gather_over(Line line, float first_step, Surface own, vec2 taken, out vec2 longest) {
+    Sum over = Sum(vec4(0.0), 0.0);
+    longest = vec2(0.0);
+    for (float start = first_step; start < line.steps; start += 2.0) {
         const vec4 SIDES = vec4(-1.0, 1.0, -1.0, 1.0);
         vec4 steps = (start + vec4(0.5, 0.5, 1.5, 1.5)) * SIDES;
         mat4x2 stored;
@@ -95,25 +105,45 @@ void gather_over(inout Sum over, ivec2 index, Surface own, Line clear, vec2 alon
             ivec2 texel = texel_at(line, steps[i]);
             vec4 seen = finite(fetch(source, texel));
             Surface other = surface_at(texel, stored[i]);
-            vec2 lean = vec2(dot(other.streak, along), dot(other.streak, across));
-            bool is_ours = lean.x * lean.x * length_squared(across) >= lean.y * lean.y * length_squared(along);
+            float counts = apartness(own.streak, other.streak) * (1.0 - alignment(other.streak, taken));
+            if (other.nearness <= own.nearness) counts = 0.0;
+            if (counts > 0.0 && length_squared(other.streak) > length_squared(longest)) longest = other.streak;
             float span = abs(dot(other.streak, line.stride)) / length_squared(line.stride);
             float share = clamp(0.5 * span + 0.5 - abs(steps[i]), 0.0, 1.0) / max(span, 1.0);
-            if (is_ours && other.nearness > own.nearness) add(over, seen, share * apartness(own.streak, other.streak));
+            add(over, seen, counts * share * alignment(other.streak, line.stride));
         }
     }
+    return over;
 }
 
 // `longest` and `crossing` are the directions from which other surfaces may come. Either may be 0.
+//
+// They are the same for a whole tile, and so only serve to find a surface. If that moves in another direction,
+// it is gathered again along its own streak, or the blur would change from tile to tile.
 vec4 blur_in_layers(ivec2 index, vec2 longest, vec2 crossing) {
     Surface own = surface_at(index, fetch(motion, index).xy);
-    Line line = line_through(index, own.streak);
+    Line own_line = line_through(index, own.streak);
     bool is_alone;
-    vec4 under = blur_under(index, own, line, is_alone);
-    if (!is_alone) line.steps = 0.0;
+    vec4 under = blur_under(index, own, own_line, is_alone);
+
     Sum over = Sum(vec4(0.0), 0.0);
-    [[dont_unroll]] for (int i = 0; i < kept_a_loop(2); i++) {
-        gather_over(over, index, own, line, i == 0 ? longest : crossing, i == 0 ? crossing : longest);
+    vec2 along = longest, taken = vec2(0.0);
+    // Even rounds search, and odd rounds gather again.
+    [[dont_unroll]] for (int round = 0; round < 4 && along != vec2(0.0); round++) {
+        Line line = line_through(index, along);
+        // The steps that `blur_under` found empty need no second look.
+        bool is_known = is_alone && run_together(line, own_line, own_line.steps);
+        vec2 found;
+        Sum sum = gather_over(line, 0.5 + (is_known ? 2.0 * ceil(0.5 * own_line.steps - 0.25) : 0.0), own, taken, found);
+        Line better = line_through(index, found);
+        if (round % 2 == 0 && found != vec2(0.0) && !run_together(line, better, better.steps)) {
+            along = found;
+            continue;
+        }
+        over = Sum(over.color + sum.color, over.weight + sum.weight);
+        if (found != vec2(0.0)) taken = along;
+        along = crossing;
+        round |= 1;
     }
     add(over, under, max(1.0 - over.weight, 0.0));
     return over.color / over.weight;

@@ -19,11 +19,12 @@ texels_per_pixel = "vec2"    # the reciprocal of that
 origin = "vec2"              # where the centre of the first output pixel lies among the input's texels
 first_texel = "ivec2"        # the texel that holds that point
 first_offset = "vec2"        # from that texel's centre to that point
+dither = "vec2"              # a new point within half a pixel of 0 in each frame
 motion_transform = "vec4"
 nearness_from_depth = "vec2"
 silhouette_ratio = "float"   # a neighbour that is this much nearer is another surface
 reprojection = "mat4"        # from (column, row, nearness, 1) to the same in the previous frame
-parallax_nearness = "float"  # the camera's movement shifts anything nearer than this against the background
+parallax_nearness = "float"  # the camera's movement shifts surfaces that differ by this against each other
 still_speed = "float"        # below which a surface counts as still; negative if that cannot be known
 has_reactive = "bool"
 half_size = "vec2"           # of the output
@@ -58,18 +59,24 @@ const int PIXELS = 2;
 const float MAX_AGE = 24.0;
 // Resampling blurs the history a little on every frame, so a moving surface keeps fewer frames: about five.
 const float BLUR_PENALTY = 0.6;
+// A thin feature would flicker with so few, and is better soft.
+const float THIN_BLUR_PENALTY = 0.1;
 
-vec4 accumulate(ivec2 index, Neighbourhood now, Surface surface, Lookup lookup) {
+vec4 accumulate(ivec2 index, Footprint footprint, Surface surface, Lookup lookup) {
     State state = decode_state(lookup);
     Past past = sample_history(lookup);
 
     if (is_disoccluded(state, surface)) state.age = state.trust = 0.0;
     state.age *= 1.0 - surface.reactivity;
+    Neighbourhood now = neighbourhood(footprint);
     vec4 kept = rectify(past, now, state);
-    float weight = now.weight * (1.0 + BLUR_PENALTY * past.blur * state.age);
+    float penalty = past.blur * (abs(state.trust) > TRUSTED ? THIN_BLUR_PENALTY : BLUR_PENALTY);
+    float weight = sample_weight(footprint.offset, state.age / MAX_AGE) * (1.0 + penalty * state.age);
     vec4 result = mix(kept, now.color, weight / (weight + state.age));
 
-    state.age = min(state.age + 1.0, MAX_AGE);
+    // What made a pixel reactive is now in its history, so the next frame must not keep that either.
+    state.age = min(state.age + 1.0, MAX_AGE) * (1.0 - surface.reactivity);
+    state.trust *= 1.0 - surface.reactivity;
     state.nearness = surface.nearness;
     state.was_moving = surface.is_moving;
     if (is_inside(index, output_size())) store_history(index, result, state);
@@ -86,15 +93,18 @@ void main() {
     }
     load_frame();
     // Few pixels will need other motion than their own, so the history is asked for before the barrier.
-    [[unroll]] for (int i = 0; i < PIXELS; i++) lookups[i] = look_up(tile_corner() + in_tile(i), geometry[i].motion);
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        geometry[i] = finite_geometry(geometry[i]);
+        lookups[i] = look_up(tile_corner() + in_tile(i), geometry[i].motion);
+    }
     barrier();
     [[unroll]] for (int i = 0; i < PIXELS; i++) {
         ivec2 index = tile_corner() + in_tile(i);
-        [[dont_flatten]] if (needs_other_geometry(footprints[i], geometry[i])) {
+        [[dont_flatten]] if (is_beside_silhouette(footprints[i], geometry[i])) {
             geometry[i] = nearest_geometry(footprints[i], geometry[i]);
             lookups[i] = look_up(index, geometry[i].motion);
         }
         Surface surface = surface_of(footprints[i].texel, geometry[i]);
-        emit(index, expand(accumulate(index, neighbourhood(footprints[i]), surface, lookups[i])));
+        emit(index, expand(accumulate(index, footprints[i], surface, lookups[i])));
     }
 }

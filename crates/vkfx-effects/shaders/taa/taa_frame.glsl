@@ -12,6 +12,7 @@ const float LOBE = 0.33;
 // output pixel that a texel covers, the Gaussian gets this much narrower, and this much higher.
 const float NARROWING = 5.0;
 const float HEIGHTENING = 0.6;
+const float MOST_FURTHER_PIXELS = 4.0;
 const float LEAST_WEIGHT = 0.02;
 
 // Colours are kept by rows and nearness by padded columns, so that neighbouring threads use different banks.
@@ -79,14 +80,16 @@ Footprint footprint_of(ivec2 local) {
 
 // What this frame says of an output pixel.
 struct Neighbourhood {
-    vec4 color;   // interpolated at its centre
-    float weight; // of that colour, in frames
+    vec4 color;  // interpolated at its centre
     vec4 least;
     vec4 greatest;
 };
 
-float sample_weight(vec2 offset) {
-    float further = p.zoom.x * p.zoom.y - 1.0;
+// A young history has too few samples for a narrow Gaussian, which would show as a grid of dots. So it narrows
+// with `maturity`, from 0 to 1.
+float sample_weight(vec2 offset, float maturity) {
+    if (ENLARGES == 0) return 1.0;
+    float further = min(p.zoom.x * p.zoom.y - 1.0, MOST_FURTHER_PIXELS) * maturity;
     return exp2(-NARROWING * further * dot(offset, offset)) * (1.0 + HEIGHTENING * further) + LEAST_WEIGHT;
 }
 
@@ -105,6 +108,5 @@ Neighbourhood neighbourhood(Footprint footprint) {
 
     vec4 least = min(min(min(ahead_x, behind_x), min(ahead_y, behind_y)), min(nearest, corner));
     vec4 greatest = max(max(max(ahead_x, behind_x), max(ahead_y, behind_y)), max(nearest, corner));
-    float weight = ENLARGES == 1 ? sample_weight(footprint.offset) : 1.0;
-    return Neighbourhood(clamp(color, least, greatest), weight, least, greatest);
+    return Neighbourhood(clamp(color, least, greatest), least, greatest);
 }

@@ -31,8 +31,8 @@ struct Lookup {
 
 Lookup look_up(ivec2 index, vec2 motion) {
     vec2 position = vec2(index) + 0.5 + (ENLARGES == 1 ? motion * p.zoom : motion);
-    // Unsigned, so that even NaN gives a texel of the image.
-    ivec2 texel = ivec2(min(uvec2(ivec2(position)), uvec2(output_size() - 1)));
+    // The state cannot be filtered. Without the dither, motion of under half a pixel would leave it behind.
+    ivec2 texel = ivec2(max(in_history(position + p.dither), 0.0));
     return Lookup(position, sample_inside(history, in_history(position)), fetch(state, texel));
 }
 
@@ -52,7 +52,7 @@ void store_history(ivec2 index, vec4 color, State state) {
 
 struct Past {
     vec4 color;
-    float tone;
+    float brightness;
     float contrast;  // the range of tones around it
     float blur;      // from resampling: 0 at a texel's centre, and 0.5 at its corner
 };
@@ -70,5 +70,5 @@ Past sample_history(Lookup lookup) {
 
     vec4 around = vec4(tone(left), tone(right), tone(above), tone(below));
     float own = tone(centre);
-    return Past(color, own, max(greatest_of(around), own) - min(least_of(around), own), blur.x + blur.y);
+    return Past(color, centre.r + centre.g + centre.b, max(greatest_of(around), own) - min(least_of(around), own), blur.x + blur.y);
 }

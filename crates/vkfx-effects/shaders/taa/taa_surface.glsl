@@ -21,6 +21,12 @@ Geometry fetch_geometry(ivec2 texel) {
     return Geometry(stored * p.motion_transform.xy + p.motion_transform.zw, fetch(depth, texel).x, reactivity);
 }
 
+Geometry finite_geometry(Geometry geometry) {
+    vec4 values = vec4(geometry.motion, geometry.depth, geometry.reactivity);
+    [[dont_flatten]] if (!surely_within(values, MAX_HALF)) values = clamp(finite(values), -MAX_HALF, MAX_HALF);
+    return Geometry(values.xy, values.z, values.w);
+}
+
 // Left, right, above and below.
 vec4 nearnesses_beside(Footprint footprint) {
     ivec2 at = footprint.local;
@@ -31,19 +37,13 @@ bool is_beside_silhouette(Footprint footprint, Geometry own) {
     return greatest_of(nearnesses_beside(footprint)) > p.silhouette_ratio * nearness_of(own.depth);
 }
 
-bool needs_other_geometry(Footprint footprint, Geometry own) {
-    return is_beside_silhouette(footprint, own) || !surely_within(vec4(own.motion, own.depth, own.reactivity), MAX_HALF);
-}
-
-// The antialiased rim of a silhouette moves with the nearer surface, so a pixel beside one follows that. The
-// result is finite.
+// The antialiased rim of a silhouette moves with the nearer surface, so a pixel beside one follows that.
 Geometry nearest_geometry(Footprint footprint, Geometry own) {
     vec4 sides = nearnesses_beside(footprint);
     bvec4 is_nearest = equal(sides, vec4(greatest_of(sides)));
     ivec2 side = is_nearest.x ? ivec2(-1, 0) : is_nearest.y ? ivec2(1, 0) : ivec2(0, is_nearest.z ? -1 : 1);
-    Geometry nearest = fetch_geometry(footprint.texel + (is_beside_silhouette(footprint, own) ? side : ivec2(0)));
-    vec4 values = clamp(finite(vec4(nearest.motion, nearest.depth, own.reactivity)), -MAX_HALF, MAX_HALF);
-    return Geometry(values.xy, values.z, values.w);
+    Geometry nearest = finite_geometry(fetch_geometry(footprint.texel + side));
+    return Geometry(nearest.motion, nearest.depth, own.reactivity);
 }
 
 struct Surface {

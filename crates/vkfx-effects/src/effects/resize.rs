@@ -41,7 +41,7 @@ impl Resize {
         (input * scale * f64::from(self.factor)).round().as_uvec2().max(UVec2::ONE)
     }
 
-    pub(super) fn nearest() -> Self {
+    fn nearest() -> Self {
         Self { method: ResizeMethod::Nearest, ..Self::default() }
     }
 

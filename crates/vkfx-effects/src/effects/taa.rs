@@ -52,6 +52,7 @@ impl Effect for Taa {
             origin,
             first_texel: origin.floor().as_ivec2(),
             first_offset: origin.fract_gl() - 0.5,
+            dither: 0.99 * (data.jitter - data.jitter.round()),
             motion_transform: motion.transform(),
             nearness_from_depth: nearness.from_depth,
             // Orthographic depth is linear over the whole scene, so its steps between objects are smaller.
@@ -72,7 +73,8 @@ impl Effect for Taa {
             next_history,
             next_state,
         };
-        Ok(g.compute_layer("", call, size).with_size(size).with_scene(scene))
+        let layer = g.compute_layer("", call, size);
+        Ok(if size == from { layer } else { layer.with_size(size).with_scene(scene) })
     }
 }
 

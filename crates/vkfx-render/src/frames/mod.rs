@@ -11,6 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use vkfx_core::{Graph, Settings};
+use vkfx_effects::Stage;
 use vkfx_media as media;
 use vkfx_media::{AnimationOptions, FrameRange, FrameRate, Output, Seconds, Spectrum, Video};
 
@@ -37,7 +38,20 @@ pub struct Animation {
     pub looping: bool,
 }
 
+/// The frames that `taa` needs to settle.
+const WARM_UP_FRAMES: u32 = 24;
+
 impl Render {
+    /// If the chain draws its own scene for `taa`, the frames to run before frame 0, so that even a still is
+    /// smooth. Each comes with how many frames early it is.
+    fn warm_up(&self, input: &Input) -> impl Iterator<Item = (u32, Start)> + use<> {
+        let accumulates = |stage: &Stage| stage.effect.sampling(0).is_some();
+        let is_needed =
+            matches!(input, Input::Canvas(_)) && self.preset.chain.enabled().any(accumulates);
+        let count = if is_needed { WARM_UP_FRAMES } else { 0 };
+        (1..=count).rev().zip(iter::repeat(input.start(None)))
+    }
+
     /// Prepares a job that renders one input to a picture, a numbered sequence or an animation, depending on
     /// the output's name. The input, the output and the first frame's graph are checked here, before a device
     /// is needed.
@@ -99,19 +113,21 @@ impl Render {
         let sequences = Arc::new(sequences);
         let (mut loaded, numbering) = (sequences.clone().read(from..end), sequences.clone());
         let (format, file, frame_notes) = (output.clone(), path.clone(), notes.clone());
-        let times = schedule.times.clone();
+        let (times, warm_up) = (schedule.times.clone(), self.warm_up(&input));
         let graph =
-            move |(number, start): (u32, Result<_, RenderError>)| -> Result<_, RenderError> {
+            move |(number, early, start): (u32, u32, Result<_, _>)| -> Result<_, RenderError> {
                 let mut start: Start = start?;
-                if let Some(files) = loaded.next() {
+                let is_lead_in = number < first || early > 0;
+                if let Some(files) = (early == 0).then(|| loaded.next()).flatten() {
                     files?.put_into(&mut self, &mut start);
                 }
                 if let Some(spectrum) = &mut spectrum {
                     let time = sound_start + times.time_of(number);
                     self.preset.chain.hear(|bands| spectrum.bars(time, bands))?;
                 }
-                let time = self.time + times.time_of(number);
-                let (frame, frame_seconds) = (Some(number), times.step_to(number) as f32);
+                let step = times.step_to(number);
+                let time = self.time + times.time_of(number) - f64::from(early) * step;
+                let (frame, frame_seconds) = (Some(number.wrapping_sub(early)), step as f32);
                 let settings = Settings {
                     time,
                     frame,
@@ -121,13 +137,13 @@ impl Render {
                     ..self.settings(start.stored)
                 };
                 let (mut g, result) = self.declare(&start, settings, Some(&encoder));
-                if number >= first {
+                if !is_lead_in {
                     g.download(result, encoder.layout);
                 }
                 g.check()?;
                 let picture = |path| self.file(&start, &encoder, tagged, path, &frame_notes);
                 let task = match &format {
-                    _ if number < first => Task::LeadIn(g),
+                    _ if is_lead_in => Task::LeadIn(g),
                     Output::Picture(_) => Task::Draw(g, Target::File(picture(file.clone()))),
                     Output::Sequence(_, names) => {
                         Task::Draw(g, Target::File(picture(names.path(numbering.number(number)))))
@@ -138,10 +154,11 @@ impl Render {
             };
         let starts = starts(input, &schedule, from)?.map(Some).chain([None]);
         let starts = (from..end).zip(starts).filter_map(move |(number, start)| match start {
-            Some(start) => Some((number, start.map_err(RenderError::from))),
-            None => (number <= first).then_some((number, Err(RenderError::VideoEnded(first)))),
+            Some(start) => Some((number, 0, start.map_err(RenderError::from))),
+            None => (number <= first).then_some((number, 0, Err(RenderError::VideoEnded(first)))),
         });
-        let mut graphs = starts.map(graph);
+        let warm_up = warm_up.map(move |(early, start)| (from, early, Ok(start)));
+        let mut graphs = warm_up.chain(starts).map(graph);
         let opening = graphs.next().ok_or(RenderError::VideoEnded(first))??;
         let size = opening.1;
         output.check_size(&path, size)?;

@@ -1,13 +1,13 @@
 //! The pass that converts one of a renderer's buffers, and brings it to the picture's size.
 
-use glam::{Mat3, UVec2, Vec2, Vec3, vec2};
+use glam::{IVec4, Mat3, UVec2, Vec2, Vec3, vec2};
 use vkfx_assets::Layout;
 
 use crate::effect::Graph;
-use crate::effect::call::Extent;
+use crate::effect::call::{Call, Extent};
 use crate::generated::calls;
 use crate::graph::format::integer_format;
-use crate::graph::{Image, Node};
+use crate::graph::{Image, Kernel, Node};
 
 /// What happens to each texel. The default leaves it as it is.
 pub(super) struct Conversion {
@@ -38,20 +38,36 @@ impl Default for Conversion {
 }
 
 impl Graph {
-    /// Returns depth that has this size and starts at its image's corner, as effects assume.
-    pub(in crate::effect) fn fit_depth(&mut self, depth: Image, size: UVec2) -> Image {
+    /// Returns depth that has this size and starts at its image's corner, as effects assume. Each pixel
+    /// takes the nearest texel, and follows the slope of that surface, so that planes stay flat.
+    pub fn fit_depth(&mut self, depth: Image, size: UVec2) -> Image {
         let offset = match self.graph.resource(depth) {
             Ok(resource) if resource.layout.is_some() => resource.offset(),
             // The pass that reads it reports what is wrong with it.
             _ => return depth,
         };
         // Under dynamic resolution, a frame that does not run the pass may be followed by one that does.
-        self.graph.standby_resampler(&calls::READ_FLOATS, Layout::DEPTH.format.into());
+        self.graph.standby_resampler(&calls::FIT_DEPTH, Layout::DEPTH.format.into());
         if depth.size() == size && offset == UVec2::ZERO {
             return depth;
         }
-        let fitted = self.image(size, Layout::DEPTH);
-        self.resample("fit depth", depth, fitted, Conversion::default())
+        let (source, target) = (self.fetched_by_engine(depth), self.image(size, Layout::DEPTH));
+        let call = calls::FitDepth { source_region: self.region(source), source, target };
+        self.read_raw("fit depth", call, size);
+        target
+    }
+
+    /// The origin and then the size of a picture in its image.
+    fn region(&self, image: Image) -> IVec4 {
+        (self.graph.resources[image.index()].offset().as_ivec2(), image.size().as_ivec2()).into()
+    }
+
+    /// Runs a kernel that is told the [region](Self::region) and suits the format of the image that it samples.
+    fn read_raw(&mut self, part: &str, call: impl Call<Shader = Kernel>, size: UVec2) {
+        let mut node = Node::new(self.graph.label(part));
+        node.reads_raw = true;
+        node.kernel = Some(self.kernel_call(call, Extent::Pixels(size), false));
+        self.graph.add_node(node);
     }
 
     /// Fills `target` from the nearest texels of `source`, and returns it. The source belongs to this graph,
@@ -64,7 +80,6 @@ impl Graph {
         Conversion { scale, bias, limits, turn, is_octahedral, sparse }: Conversion,
     ) -> Image {
         let resource = &self.graph.resources[source.index()];
-        let (origin, size) = (resource.offset().as_ivec2(), source.size().as_ivec2());
         let signed = integer_format(resource.format()).map(|integers| integers.signed);
         let (is_normal, turn) = (turn.is_some(), turn.unwrap_or_default());
         let (picture_size, stride) = sparse.unwrap_or((target.size(), 1));
@@ -72,7 +87,7 @@ impl Graph {
         macro_rules! call {
             ($kernel:ident) => {{
                 let call = calls::$kernel {
-                    source_region: origin.extend(size.x).extend(size.y),
+                    source_region: self.region(source),
                     picture_size: picture_size.as_ivec2(),
                     stride: stride as i32,
                     scale,
@@ -84,17 +99,14 @@ impl Graph {
                     source: self.fetched_by_engine(source),
                     target,
                 };
-                self.kernel_call(call, Extent::Pixels(target.size()), false)
+                self.read_raw(part, call, target.size())
             }};
         }
-        let mut node = Node::new(self.graph.label(part));
-        node.reads_raw = true;
-        node.kernel = Some(match signed {
+        match signed {
             None => call!(ReadFloats),
             Some(true) => call!(ReadSigned),
             Some(false) => call!(ReadUnsigned),
-        });
-        self.graph.add_node(node);
+        }
         target
     }
 }

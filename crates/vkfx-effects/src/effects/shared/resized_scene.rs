@@ -1,17 +1,14 @@
 //! What every effect that changes the picture's size does beside resampling its colour.
 
 use glam::UVec2;
-use vkfx_core::{EffectError, Graph, Layout, Picture, Scene};
-
-use crate::effects::Resize;
+use vkfx_core::{EffectError, Graph, Picture, Scene};
 
 /// The largest output, 16,384 by 16,384 pixels, so that a mistyped size does not exhaust memory.
 const MAX_PIXELS: u32 = 1 << 28;
 
 /// Returns `scene` for a picture that is resized to `size`, or an error if that size is too large.
 ///
-/// Depth takes the nearest pixel, because the mean of two depths would lie on neither surface. The camera
-/// does not depend on the resolution, so it is kept.
+/// The camera does not depend on the resolution, so it is kept.
 pub fn resized_scene(g: &mut Graph, scene: Scene, size: UVec2) -> Result<Scene, EffectError> {
     if Graph::check_size(size).is_err() || size.element_product() > MAX_PIXELS {
         return Err(EffectError::Invalid(format!(
@@ -21,13 +18,7 @@ pub fn resized_scene(g: &mut Graph, scene: Scene, size: UVec2) -> Result<Scene, 
             Graph::MAX_SIDE,
         )));
     }
-    let depth = scene.depth.map(|depth| {
-        let layer = Resize::nearest().resample(g, depth, size);
-        let target = g.image(size, Layout::DEPTH);
-        // The pass is declared even where it is then culled, so that its pipeline is prepared.
-        let resized = g.draw_into(layer, target);
-        if depth.size() == size { depth } else { resized }
-    });
+    let depth = scene.depth.map(|depth| g.fit_depth(depth, size));
     Ok(Scene { depth, ..scene })
 }
 
