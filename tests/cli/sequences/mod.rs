@@ -76,3 +76,23 @@ impl Folder {
         assert!(color.abs_diff_eq(Vec3::from(expected), 1e-4), "{name}: {color} for {expected:?}");
     }
 }
+
+#[test]
+fn a_still_of_ray_march_is_warmed_up_for_taa() {
+    let folder = Folder::new();
+    let render = |name: &str, words: &str| {
+        succeed(&mut folder.command(&format!("render --time 3 {words} -o {name}")));
+        folder.read(name)
+    };
+    let truth = render(
+        "truth.exr",
+        "--size 256x144 -e ray-march -e tonemap -e resize factor=0.25 method=area",
+    );
+    let error = |picture: vkfx::Bitmap| -> f32 {
+        picture.values().zip(truth.values()).map(|(a, b)| a.distance_squared(b)).sum()
+    };
+    let aliased =
+        error(render("aliased.exr", "--size 64x36 -e ray-march antialias=false -e tonemap"));
+    let smooth = error(render("smooth.exr", "--size 64x36 -e ray-march -e taa -e tonemap"));
+    assert!(smooth < 0.25 * aliased, "{smooth}, against {aliased} without antialiasing");
+}

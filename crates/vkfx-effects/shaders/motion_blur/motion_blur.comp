@@ -36,6 +36,10 @@ const int REACH = MOTION_TILES_MAX_STREAK / 2 / SIDE;
 const float CROSSING_PIXELS = 2.0;
 const float CROSSING_SHARE = 0.3;
 
+// A workgroup looks for a silhouette texel by texel only if none can be further away than this.
+const int CHECKED_REACH = 24;
+
+shared bool may_have_silhouette;
 shared bool has_silhouette;
 
 // Taps with NaN or infinity are not mended here. The caller finds them in the result.
@@ -62,6 +66,25 @@ mat4 blur_together(mat4 colors) {
 // Whether either of a tile's streaks is long enough to cross a gap of this many pixels.
 bool crosses(vec4 streaks, vec2 gap) { return all(lessThan(gap, 0.5 * max(abs(streaks.xy), abs(streaks.zw)))); }
 
+// Tiles are coarse, so about half of the workgroups that they warn of have no silhouette within reach.
+bool confirm_silhouette(vec2 longest) {
+    int reach = int(0.5 * length(longest)) + 2;
+    if (reach > CHECKED_REACH) return true;
+    vec2 middle = streak_of(fetch(motion, in_picture(tile_corner() + TILE / 2)).xy);
+    bool is_together = true;
+    for (int y = in_tile(0).y - reach; y < TILE.y + reach; y += TILE.y / 2) {
+        // Five columns of threads span the tile and the greatest reach.
+        [[unroll]] for (int i = 0; i < 5; i++) {
+            int x = min(in_tile(0).x - reach + i * TILE.x / 2, TILE.x + reach - 1);
+            vec2 stored = fetch(motion, in_picture(tile_corner() + ivec2(x, y))).xy;
+            is_together = is_together && is_surely_together(middle, stored);
+        }
+    }
+    if (!is_together) has_silhouette = true;
+    barrier();
+    return has_silhouette;
+}
+
 // Of the streaks that the threads offer, the one that leaves the line of `longest` the furthest.
 vec2 elect_crossing(vec2 longest, vec4 streaks) {
     vec2 normal = normalize(vec2(-longest.y, longest.x));
@@ -78,19 +101,19 @@ void main() {
     vec4 own = fetch(tiles, tile), other = fetch(tiles, other_tile);
     mat4 colors;
     [[unroll]] for (int i = 0; i < PIXELS; i++) colors[i] = fetch(source, in_picture(pixel_index(i)));
-    if (thread == 0u) has_silhouette = false;
+    if (thread == 0u) may_have_silhouette = has_silhouette = false;
     open_elections();
 
     vec2 gap = vec2(max(other_tile * SIDE - tile_corner() - TILE, tile_corner() - (other_tile + 1) * SIDE));
     bool arrives = crosses(other, gap);
     bool differs = max(separation(own.xy, other.xy), separation(own.xy, other.zw)) > 2.0;
-    if (differs && (arrives || crosses(own, gap))) has_silhouette = true;
+    if (differs && (arrives || crosses(own, gap))) may_have_silhouette = true;
     vec2 longest = elect(0, other.xy, arrives ? length_squared(other.xy) : 0.0, vec2(0.0));
     make_finite(colors, 0.0);
 
     [[dont_flatten]] if (max(abs(longest.x), abs(longest.y)) > 1.0) {
         vec2 crossing = vec2(0.0);
-        bool in_layers = has_silhouette;
+        bool in_layers = may_have_silhouette && confirm_silhouette(longest);
         if (in_layers) {
             crossing = elect_crossing(longest, arrives ? other : vec4(0.0));
         } else {

@@ -46,19 +46,24 @@ ivec2 loaded_texel(int i) {
 void load_frame() {
     vec4 loaded[PIXELS + 1], sum = vec4(0.0);
     float depths[PIXELS + 1];
+    bool is_opaque = true;
     [[unroll]] for (int i = 0; i <= PIXELS; i++) {
         ivec2 texel = in_frame(nearest_texel(tile_corner()) + loaded_texel(i));
         loaded[i] = fetch(source, texel);
         depths[i] = fetch(depth, texel).x;
         sum += abs(loaded[i]);
+        is_opaque = is_opaque && loaded[i].a == 1.0;
     }
-    [[dont_flatten]] if (!surely_within(sum, MAX_COLOR)) {
-        [[unroll]] for (int i = 0; i <= PIXELS; i++) loaded[i] = clamp(finite(loaded[i]), -MAX_COLOR, MAX_COLOR);
+    // With alpha as the constant 1, the compiler removes half of the curve.
+    [[dont_flatten]] if (is_opaque && surely_within(sum, MAX_COLOR)) {
+        [[unroll]] for (int i = 0; i <= PIXELS; i++) loaded[i] = compress(vec4(loaded[i].rgb, 1.0));
+    } else {
+        [[unroll]] for (int i = 0; i <= PIXELS; i++) loaded[i] = compress(clamp(finite(loaded[i]), -MAX_COLOR, MAX_COLOR));
     }
     [[unroll]] for (int i = 0; i <= PIXELS; i++) {
         if (i < PIXELS || gl_LocalInvocationIndex < RIM) {
             ivec2 at = loaded_texel(i) + 1;
-            colors[at.y][at.x] = compress(loaded[i]);
+            colors[at.y][at.x] = loaded[i];
             nearnesses[at.x][at.y] = nearness_of(depths[i]);
         }
     }
