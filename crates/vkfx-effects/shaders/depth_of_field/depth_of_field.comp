@@ -18,6 +18,9 @@ far_depth = "float"
 widest = "float"  # in pixels
 cell = "float"    # the side of a cell, in pixels
 cells = "vec2"    # the size of the grid
+
+[pipelines]
+passes = ["dof_spread"]
 */
 // The last pass: combines the blurred grid with the sharp picture, according to each pixel's own blur
 // radius. It is a kernel, not a step, so that a thread can load the colour and depth of all its pixels at

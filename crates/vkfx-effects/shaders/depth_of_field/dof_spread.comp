@@ -5,11 +5,14 @@ tile = [16, 8]
 
 [data]
 cells = "ivec2"
-apron = "int"  # the cells that the widest blur reaches, up to MAX_APRON
+reach = "float"  # in cells; no blur goes further, and it is less than APRON + 1
 
 [sizes]
-max_apron = 12  # the widest blur, in cells
 bands = 3
+
+[variants]
+# The cells that a group loads on each side of its tile. With fewer, over twice as many groups fit at once.
+apron = [6, 12]
 */
 // Spreads every cell over its disc, by gathering all the cells that reach each one.
 //
@@ -24,21 +27,25 @@ bands = 3
 #include "dof_lens.glsl"
 
 const ivec2 TILE = ivec2(TILE_WIDTH, TILE_HEIGHT);
-const int STRIDE = TILE.x + 2 * MAX_APRON;
-const int CELLS = STRIDE * (TILE.y + 2 * MAX_APRON);
+const int THREADS = TILE.x * TILE.y;
+const ivec2 SPAN = ivec2(TILE_WIDTH + 2 * APRON, TILE_HEIGHT + 2 * APRON);
+const int CELLS = (TILE_WIDTH + 2 * APRON) * (TILE_HEIGHT + 2 * APRON);
+// No radius is larger.
+const float RADIUS_BOUND = 16.0;
 // The weight of a sharp cell as the grid is enlarged, against 1 for a blurred one.
 const float SHARP_WEIGHT = 1.0 / 512.0;
 
-// The threads take the tile's left half and then its right, so that neighbours read different banks.
-layout(local_size_x = TILE.x / 2, local_size_y = TILE.y, local_size_z = 2) in;
+layout(local_size_x = TILE.x, local_size_y = TILE.y) in;
 
 shared uvec2 colors[CELLS];
 // For each cell, two half floats: the blur radius, and the coverage that its disc gives each cell it
 // reaches.
 shared uint discs[CELLS];
-// The least and greatest signed radius in the tile, stored as MAX_APRON − least and MAX_APRON + greatest.
+// The least and greatest signed radius in the tile, stored as RADIUS_BOUND − least and RADIUS_BOUND + greatest.
 // Both are then non-negative floats, which sort as their bits do, so `atomicMax` works on them.
 shared uint foremost, hindmost;
+// Not 0 if any cell of the tile holds two surfaces.
+shared uint has_edges;
 
 struct Sum {
     vec4 color;
@@ -77,45 +84,54 @@ vec4 unpack_color(uvec2 words) {
     return !VKFX_HALF_OUTPUT && color.a < 0.0 ? vec4(color.rgb * BRIGHT_SCALE, -color.a) : color;
 }
 
-ivec2 in_tile() { return ivec2(gl_LocalInvocationID.xy) + ivec2(gl_LocalInvocationID.z * gl_WorkGroupSize.x, 0); }
+// The thread's cell in the tile.
+int middle() { return (int(gl_LocalInvocationID.y) + APRON) * SPAN.x + int(gl_LocalInvocationID.x) + APRON; }
 
+// The loop is unrolled, so that all of a thread's loads are in flight at once.
 void load_tile() {
-    ivec2 span = TILE + 2 * p.apron;
-    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE - p.apron;
-    float least = float(MAX_APRON), greatest = -least;
-    for (int y = in_tile().y; y < span.y; y += TILE.y) {
-        for (int x = in_tile().x; x < span.x; x += TILE.x) {
-            ivec2 index = corner + ivec2(x, y);
-            ivec2 mirrored = max(index, -1 - index);
-            mirrored = max(min(mirrored, 2 * p.cells - 1 - mirrored), 0);
-            vec4 cell = fetch(radii, mirrored), color = fetch(fronts, mirrored);
-            colors[y * STRIDE + x] = pack_color(color);
-            discs[y * STRIDE + x] = pack_halves(vec4(cell.x, cell.y / area(cell.x), 0.0, 0.0)).x;
-            least = min(least, cell.x);
-            greatest = max(greatest, cell.z);
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE - APRON;
+    float least = RADIUS_BOUND, greatest = -least, least_share = 1.0;
+    [[unroll]] for (int first = 0; first < CELLS; first += THREADS) {
+        int at = min(first + int(gl_LocalInvocationIndex), CELLS - 1);
+        ivec2 index = corner + ivec2(uint(at) % SPAN.x, uint(at) / SPAN.x);
+        ivec2 mirrored = max(index, -1 - index);
+        mirrored = max(min(mirrored, 2 * p.cells - 1 - mirrored), 0);
+        vec4 cell = fetch(radii, mirrored), color = fetch(fronts, mirrored);
+        if (first + int(gl_LocalInvocationIndex) < CELLS) {
+            colors[at] = pack_color(color);
+            discs[at] = pack_halves(vec4(cell.x, cell.y / area(cell.x), 0.0, 0.0)).x;
         }
+        least = min(least, cell.x);
+        greatest = max(greatest, cell.z);
+        least_share = min(least_share, cell.y);
     }
-    atomicMax(foremost, floatBitsToUint(float(MAX_APRON) - least));
-    atomicMax(hindmost, floatBitsToUint(float(MAX_APRON) + greatest));
+    atomicMax(foremost, floatBitsToUint(RADIUS_BOUND - least));
+    atomicMax(hindmost, floatBitsToUint(RADIUS_BOUND + greatest));
+    if (least_share < 1.0) atomicOr(has_edges, 1u);
 }
 
 // Accumulates every cell in reach except the thread's own, in sets of four that lie equally far away.
-// `layered` is false if no surface near the workgroup is in front of another, which halves the work.
+// `layered` is false if the workgroup sees a single surface, which saves over half of the work.
 void gather(inout Sum before, inout Sum behind, float back, float widest, bool layered) {
-    int middle = (in_tile().y + p.apron) * STRIDE + in_tile().x + p.apron;
-    float reach = min(widest + 0.5, float(p.apron) + 0.999);
+    float reach = min(widest + 0.5, p.reach);
     for (int y = 0; y <= int(reach); y++) {
         int last = int(sqrt(max(reach * reach - float(y * y), 0.0)));
-        for (int x = 1; x <= last; x++) {
+        ivec4 cells = middle() + y * ivec4(SPAN.x, -1, -SPAN.x, 1);
+        for (float x = 1.0; x <= float(last); x++) {
             float apart = length(vec2(x, y)), seen = within(back, apart);
-            ivec4 offsets = ivec2(y * STRIDE + x, x * STRIDE - y).xyxy * ivec4(1, 1, -1, -1);
+            cells += ivec4(1, SPAN.x, -1, -SPAN.x);
             [[unroll]] for (int i = 0; i < 4; i++) {
-                vec4 color = unpack_color(colors[middle + offsets[i]]);
-                vec2 disc = unpackHalf2x16(discs[middle + offsets[i]]);
-                float covering = layered ? disc.y * is_before(disc.x, back) : 0.0;
-                if (layered) add(before, color, covering * within(disc.x, apart));
-                add(behind, color, (disc.y - covering) * area(disc.x) * seen);
+                vec4 color = unpack_color(colors[cells[i]]);
+                if (layered) {
+                    vec2 disc = unpackHalf2x16(discs[cells[i]]);
+                    float covering = disc.y * is_before(disc.x, back);
+                    add(before, color, covering * within(disc.x, apart));
+                    add(behind, color, (disc.y - covering) * area(disc.x) * seen);
+                } else {
+                    behind.color += seen * color;
+                }
             }
+            if (!layered) behind.weight += 4.0 * seen;
         }
     }
 }
@@ -123,11 +139,11 @@ void gather(inout Sum before, inout Sum behind, float back, float widest, bool l
 void store(int band, ivec2 index, vec4 value) { imageStore(bands, index + ivec2(0, band * p.cells.y), storable(value)); }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0) foremost = hindmost = 0u;
+    if (gl_LocalInvocationIndex == 0) foremost = hindmost = has_edges = 0u;
     barrier();
     load_tile();
     barrier();
-    ivec2 index = ivec2(gl_WorkGroupID.xy) * TILE + in_tile();
+    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
     if (!is_inside(index, p.cells)) return;
 
     vec4 cell = fetch(radii, index), front = fetch(fronts, index);
@@ -136,8 +152,8 @@ void main() {
     add(before, front, covering / max(area(cell.x), 1.0));
     add(behind, front, share - covering);
     add(behind, fetch(backs, index), max(1.0 - share, 1e-3));
-    vec2 range = (uintBitsToFloat(uvec2(foremost, hindmost)) - float(MAX_APRON)) * vec2(-1.0, 1.0);
-    if (is_before(range.x, range.y) > 0.0) gather(before, behind, back, max(-range.x, range.y), true);
+    vec2 range = (uintBitsToFloat(uvec2(foremost, hindmost)) - RADIUS_BOUND) * vec2(-1.0, 1.0);
+    if (has_edges != 0u || is_before(range.x, range.y) > 0.0) gather(before, behind, back, max(-range.x, range.y), true);
     else gather(before, behind, back, abs(back), false);
 
     vec4 cover = before.color / max(before.weight, 1.0), seen = behind.color / behind.weight;

@@ -11,11 +11,13 @@ use vkfx_core::{Blend, Effect, EffectError, Graph, Layer, Layout, Picture};
 use super::DepthOfField;
 use super::shared::Nearness;
 use crate::generated::calls;
+use crate::generated::variants::Apron;
 
 /// The most rows of the grid.
 const MAX_ROWS: f32 = 600.0;
-/// The largest blur radius, in cells. For a wider blur, the cells are made larger.
-const MAX_CELLS: f32 = calls::DofSpread::MAX_APRON as f32;
+/// The largest blur radius, in cells, which is the largest apron of `dof_spread.comp`. For a wider blur, the
+/// cells are made larger.
+const MAX_CELLS: f32 = 12.0;
 /// The largest blur radius, in pixels. This bounds the size of a cell, and so the work of one thread of
 /// `dof_split.comp`.
 const MAX_RADIUS: f32 = 384.0;
@@ -58,11 +60,19 @@ impl Effect for DepthOfField {
             radii,
         };
         g.compute("split", split, cells);
-        let apron = (widest / cell).round() as i32;
+        let reach = (widest / cell).round() as i32;
+        let apron = Apron::ALL.into_iter().find(|apron| apron.apron() >= reach);
         let bands = g.image(cells * uvec2(1, calls::DofSpread::BANDS), Layout::HALF);
-        let spread =
-            calls::DofSpread { cells: cells.as_ivec2(), apron, fronts, backs, radii, bands };
-        g.expect_taps((2 * apron as u32 + 1).pow(2));
+        let spread = calls::DofSpread {
+            cells: cells.as_ivec2(),
+            reach: reach as f32 + 0.999,
+            fronts,
+            backs,
+            radii,
+            bands,
+            apron: apron.expect("the largest apron is `MAX_CELLS`"),
+        };
+        g.expect_taps((2 * reach as u32 + 1).pow(2));
         g.compute("spread", spread, cells);
 
         g.expect_taps(0);
