@@ -1,6 +1,6 @@
 /* vkfx
 fused = true
-images = ["source", "map", "evens?", "odds?"]
+images = ["source", "map", "first?", "second?", "atlas?"]
 
 [data]
 map_size = "vec2"
@@ -10,14 +10,14 @@ least = "float"            # the sigma of level 0; narrower Gaussians are comput
 levels_per_octave = "float"
 last_level = "float"
 is_reduced = "bool"        # if false, there are just two levels, both at full size
-places = "List"            # for each level, the scale and offset from a pixel position to its atlas
+places = "List"            # for each level, the scale and offset from a pixel position to its image
 */
 // A Gaussian whose sigma a map scales for each pixel.
 //
-// A wide Gaussian is interpolated from the two nearest of several precomputed blurs, or levels. One of the
-// two is always in the atlas `evens`, and the other in `odds`. The effect takes several times as long as a
-// plain blur, because it makes up to eight levels and looks up two. A narrow Gaussian would need levels at
-// full size, so the pixels that have one filter the source directly, with up to 36 taps.
+// A wide Gaussian is interpolated from the two nearest of several precomputed blurs, or levels. The
+// effect takes several times as long as a plain blur, because it makes up to eight levels and looks up two. A
+// narrow Gaussian would need levels at full size, so the pixels that have one filter the source directly, with
+// up to 36 taps.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -71,12 +71,13 @@ vec2 in_level(int level, vec2 position) {
 
 vec4 wide_gaussian(vec2 centre, float sigma) {
     float level = clamp(log2(sigma / p.least) * p.levels_per_octave, 0.0, p.last_level);
-    [[dont_flatten]] if (!p.is_reduced) return mix(fetch(evens, ivec2(centre)), fetch(odds, ivec2(centre)), level);
+    [[dont_flatten]] if (!p.is_reduced) return mix(fetch(first, ivec2(centre)), fetch(second, ivec2(centre)), level);
     int lower = min(int(level), int(p.last_level) - 1);
-    int even = lower + lower % 2;
-    int odd = lower + 1 - lower % 2;
-    return mix(sample_spline(evens, in_level(even, centre)), sample_spline(odds, in_level(odd, centre)),
-               abs(level - float(even)));
+    vec2 sharper = in_level(lower, centre), softer = in_level(lower + 1, centre);
+    float share = level - float(lower);
+    [[dont_flatten]] if (lower == 0) return mix(sample_spline(first, sharper), sample_spline(second, softer), share);
+    [[dont_flatten]] if (lower == 1) return mix(sample_spline(second, sharper), sample_spline(atlas, softer), share);
+    return mix(sample_spline(atlas, sharper), sample_spline(atlas, softer), share);
 }
 
 void main() {

@@ -1,8 +1,8 @@
 //! A blur whose sigma is scaled for each pixel by a map.
 //!
 //! The whole picture is blurred at several fixed sigmas, called *levels*, and `vary.comp` interpolates
-//! between the two levels nearest to each pixel's sigma. The even levels are packed into one atlas and the
-//! odd levels into another, so any two neighbouring levels take one lookup in each.
+//! between the two levels nearest to each pixel's sigma. A kernel cannot bind an image for each
+//! level, so all but the first two, which are the largest, are packed into an atlas.
 
 use glam::{IVec4, UVec2, Vec2, Vec2Swizzles, Vec4};
 use vkfx_core::{Graph, Image, Layer};
@@ -12,8 +12,9 @@ use crate::effects::Blur;
 use crate::effects::shared::{Grid, Placement, SPLINE_REACH, Selection};
 use crate::generated::calls;
 
-/// There are two atlases, and `stack.comp` packs up to four images into each.
-const MAX_LEVELS: usize = 8;
+/// The most images that `stack.comp` packs.
+const MAX_STACKED: usize = 6;
+const MAX_LEVELS: usize = 2 + MAX_STACKED;
 /// The largest ratio between the sigmas of neighbouring levels, unless that would take more than
 /// `MAX_LEVELS`. At this ratio, interpolating between levels is off by less than 0.01 across an edge.
 const RATIO: f32 = 1.6;
@@ -28,8 +29,6 @@ const MAX_WITHOUT_LEVELS: f32 = 1.6;
 /// Up to this sigma the levels have the picture's full size. The last level must match the plain blur, and
 /// at half size it would have a sigma of less than `MIN_SIGMA` cells.
 const MAX_UNREDUCED: f32 = 2.0 * MIN_SIGMA;
-/// An upper bound on the cells that the margins of two half-size levels add to a side of an atlas.
-const MARGINS: u32 = 32;
 
 /// The whole picture blurred at one sigma, usually on a reduced grid.
 struct Level {
@@ -42,8 +41,8 @@ impl Blur {
         let sigma = self.sigma.pixels(source.size().y);
         let sigmas = ladder(sigma);
         let mut levels = self.levels(g, source, &sigmas);
-        let [evens, odds] =
-            [0, 1].map(|odd| stack(g, levels.iter_mut().skip(odd).step_by(2).collect()));
+        let [first, second] = [0, 1].map(|index| levels.get(index).map(|level| level.image));
+        let atlas = levels.get_mut(2..).and_then(|rest| stack(g, rest));
         let place = |level: &Level| Vec4::from((level.placement.scale, level.placement.offset));
         let places: Vec<f32> = levels.iter().flat_map(|level| place(level).to_array()).collect();
 
@@ -59,8 +58,9 @@ impl Blur {
             places: &places,
             source,
             map,
-            evens,
-            odds,
+            first,
+            second,
+            atlas,
         };
         g.compute_layer("vary", vary, source.size())
     }
@@ -77,17 +77,10 @@ impl Blur {
             return sigmas.iter().map(level).collect();
         }
 
-        let (size, mut grid) = (source.size(), whole);
-        let is_crowded = size.min_element() + MARGINS > size.max_element().max(Graph::SAFE_SIDE);
+        let mut grid = whole;
         let level = |(index, &sigma): (usize, &f32)| {
             let variance = Vec2::splat(sigma * sigma);
             let least = if index + 1 == sigmas.len() { MIN_SIGMA } else { MIN_MIXED_SIGMA };
-            // Level 2 lies beside level 0 in their atlas. Two half-size levels with margins might exceed
-            // the device's largest image, so reduce from the full picture again, which allows a larger
-            // factor.
-            if index == 2 && is_crowded {
-                grid = whole;
-            }
             if sigma * grid.cells().1.scale.max_element() >= 2.0 * least {
                 grid = grid.reduce(g, variance, least).reduce_for(g, variance, least);
             }
@@ -112,7 +105,7 @@ fn ladder(sigma: f32) -> Vec<f32> {
 }
 
 /// Packs the levels into one atlas, and changes their placements to refer to it.
-fn stack(g: &mut Graph, mut levels: Vec<&mut Level>) -> Option<Image> {
+fn stack(g: &mut Graph, levels: &mut [Level]) -> Option<Image> {
     let largest = levels.first()?.image;
     if levels.len() == 1 {
         return Some(largest);
@@ -120,19 +113,18 @@ fn stack(g: &mut Graph, mut levels: Vec<&mut Level>) -> Option<Image> {
     // The smaller levels form a row along the longer side of the largest, which keeps the atlas within the
     // picture's size.
     let aside = if largest.size().x < largest.size().y { UVec2::X } else { UVec2::Y };
-    let (mut size, mut places, mut images) = (UVec2::ZERO, [IVec4::ZERO; 4], [None; 4]);
+    let (mut size, mut places, mut images) =
+        (UVec2::ZERO, [IVec4::ZERO; MAX_STACKED], [None; MAX_STACKED]);
     let mut corner = UVec2::ZERO;
-    for (index, Level { image, placement }) in
-        levels.iter_mut().map(|level| &mut **level).enumerate()
-    {
+    for (index, Level { image, placement }) in levels.iter_mut().enumerate() {
         places[index] = (corner.as_ivec2(), image.size().as_ivec2()).into();
         images[index] = Some(*image);
         placement.offset += corner.as_vec2();
         size = size.max(corner + image.size());
         corner += image.size() * if index == 0 { aside } else { aside.yx() };
     }
-    let ([first, second, third, fourth], target) = (images, g.color_image(size));
-    let call = calls::Stack { places, first, second, third, fourth, target };
+    let ([first, second, third, fourth, fifth, sixth], target) = (images, g.color_image(size));
+    let call = calls::Stack { places, first, second, third, fourth, fifth, sixth, target };
     g.compute("stack", call, size);
     Some(target)
 }
