@@ -32,14 +32,22 @@ void main() {
     int thread = int(gl_LocalInvocationIndex);
     int span = (output_size().x + THREADS - 1) / THREADS;
     int first = thread * span, last = first + span - 1;
-    leaving_right[thread] = carried(vec3(0.0), first, last + 1, 1);
-    leaving_left[thread] = carried(vec3(0.0), last, first - 1, -1);
-    barrier();
+    vec3 to_right = carried(vec3(0.0), first, last + 1, 1), to_left = carried(vec3(0.0), last, first - 1, -1);
 
-    float across_span = pow(p.decay, float(span));
-    vec3 from_left = vec3(0.0), from_right = vec3(0.0);
-    for (int i = 0; i < thread; i++) from_left = across_span * from_left + leaving_right[i];
-    for (int i = THREADS - 1; i > thread; i--) from_right = across_span * from_right + leaving_left[i];
+    // A prefix sum in both directions. Each round doubles the spans whose light has been gathered.
+    float left_over = pow(p.decay, float(span));
+    [[dont_unroll]] for (int reach = 1;; reach *= 2) {
+        leaving_right[thread] = to_right;
+        leaving_left[thread] = to_left;
+        barrier();
+        if (reach >= kept_a_loop(THREADS)) break;
+        if (thread >= reach) to_right += left_over * leaving_right[thread - reach];
+        if (thread + reach < THREADS) to_left += left_over * leaving_left[thread + reach];
+        left_over *= left_over;
+        barrier();
+    }
+    vec3 from_left = thread > 0 ? leaving_right[thread - 1] : vec3(0.0);
+    vec3 from_right = thread + 1 < THREADS ? leaving_left[thread + 1] : vec3(0.0);
 
     float gain = (1.0 - p.decay) / (1.0 + p.decay);
     for (int x = first; x <= min(last, output_size().x - 1); x++) {
