@@ -1,5 +1,6 @@
 //! The effects on a device, under validation, against float64 models of their formulas.
 
+mod affine;
 mod ambient_occlusion;
 #[cfg(all(feature = "shader", feature = "presets"))]
 mod assets;

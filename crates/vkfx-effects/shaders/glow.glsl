@@ -14,7 +14,7 @@ source = { type = "choice", choices = ["color", "white"], default = "color", abo
 
 [pipelines]
 passes = [
-    { shader = "reduce", selection = "bright_pixels" },
+    { shader = "reduce", selection = "bright_pixels", height = "tall" },
     { shader = "reduce", selection = "all" },
     { shader = "blur", selection = "all" },
 ]

@@ -206,6 +206,26 @@ fn switching_what_follows_ray_march_waits_for_none_of_its_passes() {
 }
 
 #[test]
+fn switching_the_effects_that_a_reduction_reads_through_waits_for_none() {
+    let host = Host::new(Memory::GpuAllocator);
+    let graph = |state: u32, height| {
+        let [exposure, bloom, flare] = [1, 2, 4].map(|bit| state & bit != 0);
+        let words = format!(
+            "auto-exposure enabled={exposure} bloom enabled={bloom} lens-flare enabled={flare} bloom"
+        );
+        graph(&chain(&words), uvec2(24, height))
+    };
+    for first in [0, 7] {
+        let mut engine = host.engine_with(1, &Backlog::default().services());
+        engine.pipeline_builder().prepare(&graph(first, 16)).unwrap();
+        for height in [16, 800, 1080, 2160] {
+            (0..8).for_each(|state| record(&host, &mut engine, &graph(state, height)));
+        }
+        assert_eq!(engine.usage().pipelines_waited_for, 0, "from {first}");
+    }
+}
+
+#[test]
 fn a_cut_resets_the_history_of_a_stage_that_does_not_show_in_that_frame() {
     let host = Host::new(Memory::GpuAllocator);
     let mut engine = host.engine(1);

@@ -178,7 +178,8 @@ impl Graph {
         let clamped = check(effect, &mix).is_err().then(|| clamp_rounding(effect, &mut mix));
         let effect = clamped.as_deref().unwrap_or(effect);
         let checked = if clamped.is_some() { check(effect, &mix) } else { Ok(()) };
-        let (first_resource, background) = (self.graph.resources.len(), self.untouched_background);
+        let first_resource = self.graph.resources.len();
+        let known = (self.untouched_background, self.affine);
         let info = effect.info();
         let blend = mix.blend.unwrap_or(info.blend);
         let outer_name = replace(&mut self.graph.scope.effect, info.name.into());
@@ -198,7 +199,7 @@ impl Graph {
             if has_scene {
                 self.scene_data.fill_in(result.color, input.color);
             }
-            (result.color, self.untouched_background) = (input.color, background);
+            (result.color, (self.untouched_background, self.affine)) = (input.color, known);
             if !has_scene {
                 self.graph.abandon_results(first_resource);
                 self.reset_unused_history(effect);
@@ -233,6 +234,7 @@ impl Graph {
         let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend_weights(blend, mix.opacity);
         let altered = Rare(blend != own || mix.opacity != 1.0);
+        let affine = layer.affine.filter(|_| mix.mask.is_none()).and_then(|it| it.blended(weights));
         let Layer { mut node, scene, scene_data, spares_background, .. } = match (mix.mask, own) {
             (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
             (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
@@ -248,6 +250,9 @@ impl Graph {
         self.graph.add_node(node);
         if spares_background && blend != Blend::Replace {
             self.spare_background(input, color);
+        }
+        if let Some(function) = affine {
+            self.note_affine(input, function, color);
         }
         let result = Picture { color, scene: scene.map_or(input.scene, |scene| *scene) };
         match scene_data {

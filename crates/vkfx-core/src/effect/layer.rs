@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::call::{Call, Extent};
-use super::{Graph, Scene, SceneData};
+use super::{Affine, Graph, Scene, SceneData};
 use crate::graph::{GraphError, GraphId, Image, Kernel, Node, Step, Variant};
 
 /// A kernel or steps that compute a colour for every pixel, but have no output image yet.
@@ -16,6 +16,7 @@ pub struct Layer {
     pub(super) scene: Option<Box<Scene>>,
     pub(super) scene_data: Option<Box<SceneData>>,
     pub(super) spares_background: bool,
+    pub(super) affine: Option<Affine>,
     pub(super) size: Option<UVec2>,
 }
 
@@ -24,6 +25,12 @@ impl Layer {
     /// See [`Graph::background_of`].
     pub fn sparing_background(self) -> Self {
         Self { spares_background: true, ..self }
+    }
+
+    /// Promises that the red, green and blue of the finished layer are this function of its input's.
+    /// See [`Graph::affine_form`].
+    pub fn affine(self, function: Affine) -> Self {
+        Self { affine: Some(function), ..self }
     }
 
     /// Replaces the depth, camera and sun that follow the picture from here on.
@@ -62,6 +69,7 @@ impl Graph {
             scene: None,
             scene_data: None,
             spares_background: false,
+            affine: None,
             size: None,
         }
     }

@@ -5,6 +5,7 @@
 //! input. Each call becomes a node of the underlying [`RenderGraph`], and the planner later fuses nodes
 //! into as few dispatches as it can.
 
+mod affine;
 mod apply;
 pub(crate) mod arguments;
 mod background;
@@ -29,6 +30,7 @@ use std::ops::Deref;
 use glam::UVec2;
 use vkfx_assets::Space;
 
+pub use affine::{Affine, SmoothLight};
 pub use apply::{Effect, EffectInfo, Mix, Params};
 pub use layer::Layer;
 pub use picture::{Picture, Scene};
@@ -60,6 +62,7 @@ pub struct Graph {
     /// The height of the current effect's input. Lengths that are given as percentages are relative to it.
     picture_height: u32,
     untouched_background: Option<background::UntouchedBackground>,
+    affine: Option<affine::AffineForm>,
     switched_off: Vec<switched_off::SwitchedOff>,
 }
 
@@ -112,6 +115,7 @@ impl Graph {
             follows_pointer: false,
             picture_height: 0,
             untouched_background: None,
+            affine: None,
             switched_off: Vec::new(),
         }
     }

@@ -16,7 +16,13 @@ selects = "Rare"
 rule = "vec4"
 
 [pipelines]
-passes = [{ shader = "reduce", selection = "all" }, { shader = "reduce", selection = "excess_light" }]
+passes = [
+    { shader = "reduce", selection = "all" },
+    { shader = "reduce", selection = "excess_light", height = "tall" },
+    { shader = "reduce_affine", selection = "all" },
+    { shader = "reduce_affine", selection = "excess_light" },
+]
+layer = ["enlarge", "enlarge_step"]
 */
 // Moves light from the picture into its halo, so that the sum stays the same.
 

@@ -1,13 +1,6 @@
-// Reads the picture to be blurred, or only its highlights. The SELECTION variant says which, and `p.rule`
-// holds the threshold.
+// Reads the picture to be blurred, or only its highlights.
 
-#include "include/highlights.glsl"
-
-vec4 selected(vec4 texel) {
-    if (SELECTION == SELECTION_ALL) return texel;
-    vec3 rgb = texel.rgb;
-    return vec4(SELECTION == SELECTION_BRIGHT_PIXELS ? bright_pixels(rgb, p.rule) : excess_light(rgb, p.rule), 0.0);
-}
+#include "selection.glsl"
 
 // The selection only multiplies, so NaN and infinity still reach the kernel's sums, where they are
 // detected.

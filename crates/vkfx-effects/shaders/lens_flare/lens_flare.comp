@@ -26,15 +26,22 @@ to_discs = "vec2"    # scales such a signed offset to an offset in `discs`
 line_sigma = "float" # in cells
 
 [pipelines]
-passes = [{ shader = "reduce", selection = "all" }]
+passes = [
+    { shader = "reduce", selection = "all" },
+    { shader = "reduce", selection = "excess_light", height = "tall" },
+    { shader = "reduce_affine", selection = "excess_light" },
+]
+layer = ["enlarge", "enlarge_step"]
 */
 // Gathers ghosts and streaks on a coarse grid, which is then enlarged and added.
 //
 // A ghost is a defocused copy of the highlights, scaled about the middle of the picture. The grid is as
-// large at 1080 lines as at 2160, so on smaller pictures its three passes take over three times as long as
-// a copy.
+// large at 1080 lines as at 2160, because a streak is as thin a share of either. So on smaller pictures the
+// effect takes over three times as long as a copy.
 
 layout(local_size_x = 16, local_size_y = 8) in;
+
+#include "include/columns.glsl"
 
 // For each ghost, the tint from the lens coatings in rgb, and the magnification in w.
 const vec4 GHOSTS[8] = vec4[](
@@ -68,7 +75,7 @@ vec3 streak(ivec2 index) {
 }
 
 void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 index = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) + place_in_columns(4u);
     if (!is_inside(index, output_size())) return;
     vec2 offset = (vec2(index) + 0.5 - p.middle) * p.to_signed;
     vec3 light = p.streaks * p.streak_color.rgb * streak(index);

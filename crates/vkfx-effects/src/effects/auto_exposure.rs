@@ -2,8 +2,9 @@
 //! gain.
 
 use glam::{UVec2, uvec2, vec2};
+use vkfx_core::effect::Affine;
 use vkfx_core::engine::Report;
-use vkfx_core::{Blend, Effect, EffectError, Format, Graph, Layer, Layout, Picture};
+use vkfx_core::{Blend, Effect, EffectError, Format, Graph, Layer, Layout, Picture, Space};
 
 use super::AutoExposure;
 use crate::generated::calls;
@@ -75,6 +76,10 @@ impl Effect for AutoExposure {
         if let Some(report) = g.measurement(MEASUREMENT) {
             g.compute("report", calls::ExposureReport { metered, report }, UVec2::ONE);
         }
-        Ok(g.step_layer("", calls::AutoExposureShader { params: self, metered }))
+        let layer = g.step_layer("", calls::AutoExposureShader { params: self, metered });
+        Ok(match g.settings().space {
+            Space::Linear => layer.affine(Affine { gain: Some(metered), ..Affine::IDENTITY }),
+            Space::Gamma => layer,
+        })
     }
 }

@@ -5,6 +5,7 @@
 //! work.
 
 use glam::{UVec2, Vec2};
+use vkfx_core::effect::Affine;
 use vkfx_core::shader::{Rare, groups};
 use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
@@ -33,17 +34,24 @@ impl Effect for Bloom {
         let above =
             Selection::ExcessLight { threshold: self.threshold, knee: self.threshold * self.knee };
         let selection = if self.threshold > 0.0 { above } else { Selection::All };
-        let picture = Grid::new(input.color, BlurEdge::Mirror, selection);
+        let picture = Grid::of_light(g, &input, BlurEdge::Mirror, selection);
         let (halo, placement) = halo(g, &picture, &mut scales, SPLINE_REACH);
 
-        let halo = placement.enlarge(g, halo, input.size());
+        let scattered = self.intensity / (1.0 + self.intensity);
+        let tint = scattered * g.settings().space.working_color(self.tint).truncate();
+        let light = Some(placement.smooth_light(halo, tint));
+        let halo = placement.enlarge_over(g, halo, &input);
         let scatter = calls::BloomShader {
             params: self,
-            scattered: self.intensity / (1.0 + self.intensity),
+            scattered,
             selects: Rare(self.threshold > 0.0),
             rule: above.rule(),
         };
-        Ok(g.refine(halo, scatter))
+        let layer = g.refine(halo, scatter);
+        Ok(match selection {
+            Selection::All => layer.affine(Affine { gain: None, factor: 1.0 - scattered, light }),
+            _ => layer,
+        })
     }
 }
 

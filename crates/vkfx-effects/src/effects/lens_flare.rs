@@ -1,7 +1,8 @@
 //! Ghosts and streaks. Only the first pass, which selects the highlights as it reduces them, and
 //! the last, which enlarges and adds the flare, work at the picture's size.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use vkfx_core::effect::Affine;
 use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 use super::shared::{Grid, Selection};
@@ -24,7 +25,8 @@ impl Effect for LensFlare {
         let above =
             Selection::ExcessLight { threshold: self.threshold, knee: self.threshold * self.knee };
         let cell = Vec2::splat(height as f32 / ROWS);
-        let grid = Grid::new(input.color, BlurEdge::Transparent, above).reduce(g, cell * cell, 1.0);
+        let grid =
+            Grid::of_light(g, &input, BlurEdge::Transparent, above).reduce(g, cell * cell, 1.0);
         let (highlights, placement) = grid.cells();
         let lines = lines(g, highlights, self.streak_length.pixels(height) * placement.scale.x);
 
@@ -50,8 +52,9 @@ impl Effect for LensFlare {
         };
         g.compute("gather", gather, target.size());
 
-        let flare = placement.enlarge(g, target, input.size());
-        Ok(g.refine(flare, calls::FlareLight {}))
+        let flare = placement.enlarge_over(g, target, &input);
+        let light = Some(placement.smooth_light(target, Vec3::ONE));
+        Ok(g.refine(flare, calls::FlareLight {}).affine(Affine { gain: None, factor: 0.0, light }))
     }
 }
 

@@ -22,6 +22,7 @@
 //! too. The kernels are in `shaders/blur`.
 //!
 //! - `shared/grid.rs` chooses the factors, dispatches `reduce.comp` and tracks the variance added so far.
+//!   For bloom and lens flare it may dispatch `reduce_affine.comp`, which reads through earlier effects.
 //! - `shared/gaussian.rs` chooses a variant of `blur.comp` and dispatches it.
 //! - `shared/weights.rs` computes the filter's weights.
 //! - `shared/rows.rs` holds the weights with which the wider variants of `blur.comp` interpolate the rows

@@ -4,17 +4,23 @@
 //! little more than one cell per sigma. The variance that the spline adds is subtracted from the Gaussian
 //! that runs between the two. `blur/mod.rs` has an overview.
 
-use glam::{BVec2, UVec2, Vec2};
-use vkfx_core::{Graph, Image};
+use glam::{BVec2, UVec2, Vec2, Vec3};
+use vkfx_core::effect::{Affine, SmoothLight};
+use vkfx_core::{Graph, Image, Picture};
 
 use super::gaussian::MAX_GRID_SIGMA;
 use super::{Placement, SPLINE_REACH, Selection};
 use crate::effects::BlurEdge;
 use crate::generated::calls;
-use crate::generated::variants::Slots;
+use crate::generated::variants::{Height, Slots};
 
 /// The factors that one reduction may use. There are few, so that image sizes seldom change as sigma does.
 const FACTORS: [f32; 6] = [2.0, 2.5, 3.0, 3.5, 4.0, 8.0];
+/// Up to this many cells, tall tiles would leave most of a GPU idle.
+const MAX_SHORT_CELLS: u32 = 9000;
+/// `reduce_affine.comp` samples an affine function's light once for each row of cells. It would miss detail if the
+/// light had more than this many rows for each.
+const MAX_LIGHT_ROWS: f32 = 1.25;
 
 /// A picture, or a downsampled copy of it, whose texels are called cells. All variances are per axis, in
 /// squared pixels of the original picture.
@@ -24,6 +30,8 @@ pub struct Grid {
     pub(super) edge: BlurEdge,
     /// The selection to apply when `image` is read. The first reduction applies it, and resets it to `All`.
     pub(super) selection: Selection,
+    /// An earlier image and a function of it, which the first reduction may read in place of `image`.
+    affine_form: Option<(Image, Affine)>,
     pub(super) placement: Placement,
     /// The variance that the reductions so far have added.
     variance: Vec2,
@@ -31,7 +39,15 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(image: Image, edge: BlurEdge, selection: Selection) -> Self {
-        Self { image, edge, selection, placement: Placement::PIXELS, variance: Vec2::ZERO }
+        let (placement, variance) = (Placement::PIXELS, Vec2::ZERO);
+        Self { image, edge, selection, affine_form: None, placement, variance }
+    }
+
+    /// As `new`, for an effect that ignores alpha. Its first reduction reads through any affine effects that
+    /// made the picture, so that their results need not be stored.
+    pub fn of_light(g: &Graph, picture: &Picture, edge: BlurEdge, selection: Selection) -> Self {
+        let affine_form = Some(g.affine_form(picture)).filter(|form| form.0 != picture.color);
+        Self { affine_form, ..Self::new(picture.color, edge, selection) }
     }
 
     /// Returns the grid's image and its placement. The selection has been applied to the image only if the
@@ -73,23 +89,62 @@ impl Grid {
         };
 
         let target = g.color_image(cells.as_uvec2() + 2 * apron);
-        let reduce = calls::Reduce {
-            source_size: self.image.size().as_ivec2(),
-            edge: self.edge as i32,
-            rule: self.selection.rule(),
-            factor,
-            apron: apron as i32,
-            source: self.image,
-            target,
-            selection: self.selection.variant(),
-            slots: slots.expect("there is a variant for each factor"),
-        };
-        g.compute("reduce", reduce, target.size());
+        let slots = slots.expect("there is a variant for each factor");
+        self.downsample(g, target, factor, apron as i32, slots);
 
         let Placement { scale, offset } = self.placement;
         let placement = Placement { scale: scale / factor, offset: offset / factor + apron as f32 };
         let variance = self.variance + placement.spline_variance();
-        Self { image: target, selection: Selection::All, placement, variance, ..self }
+        Self { placement, variance, ..Self::new(target, self.edge, Selection::All) }
+    }
+
+    /// Dispatches `reduce_affine.comp` if the grid has an affine form that it can read, or else `reduce.comp`.
+    fn downsample(&self, g: &mut Graph, target: Image, factor: Vec2, apron: i32, slots: Slots) {
+        let (source_size, edge) = (self.image.size().as_ivec2(), self.edge as i32);
+        let (rule, selection) = (self.selection.rule(), self.selection.variant());
+        let is_smooth = |light: SmoothLight| light.scale.y * factor.y <= MAX_LIGHT_ROWS;
+        match self.affine_form.filter(|(_, function)| function.light.is_none_or(is_smooth)) {
+            Some((source, Affine { gain, factor: multiplier, light })) => {
+                let reduce = calls::ReduceAffine {
+                    source_size,
+                    edge,
+                    rule,
+                    factor,
+                    apron,
+                    has_gain: gain.is_some(),
+                    multiplier,
+                    light_scale: light.map_or(Vec2::ZERO, |light| light.scale),
+                    light_offset: light.map_or(Vec2::splat(0.5), |light| light.offset),
+                    light_tint: light.map_or(Vec3::ZERO, |light| light.tint),
+                    source,
+                    gain,
+                    light: light.map(|light| light.image),
+                    target,
+                    selection,
+                    slots,
+                };
+                g.compute("reduce", reduce, target.size());
+            }
+            None => {
+                let is_small = matches!(self.selection, Selection::All)
+                    && target.size().element_product() <= MAX_SHORT_CELLS;
+                let (source, height) =
+                    (self.image, if is_small { Height::Short } else { Height::Tall });
+                let reduce = calls::Reduce {
+                    source_size,
+                    edge,
+                    rule,
+                    factor,
+                    apron,
+                    source,
+                    target,
+                    selection,
+                    slots,
+                    height,
+                };
+                g.compute("reduce", reduce, target.size());
+            }
+        }
     }
 
     /// Returns the sigma, in cells, that must still be applied to reach `variance`. It is 0 on a mirrored

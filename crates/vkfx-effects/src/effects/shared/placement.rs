@@ -1,7 +1,8 @@
 //! Maps positions in a picture to a grid, and upsamples the grid back to the picture's size.
 
-use glam::{UVec2, Vec2};
-use vkfx_core::{Graph, Image, Layer};
+use glam::{UVec2, Vec2, Vec3};
+use vkfx_core::effect::SmoothLight;
+use vkfx_core::{Graph, Image, Layer, Picture};
 
 use crate::generated::calls;
 
@@ -47,5 +48,20 @@ impl Placement {
             "too fine a grid"
         );
         g.compute_layer("enlarge", calls::Enlarge { scale, offset, source }, size)
+    }
+
+    /// As `enlarge`, for a grid that was made by `Grid::of_light`. If the picture `under` it ends with smooth
+    /// light of its own, the layer joins the pass that enlarges that.
+    pub fn enlarge_over(self, g: &mut Graph, grid: Image, under: &Picture) -> Layer {
+        let Self { scale, offset } = self;
+        match g.affine_form(under).1.light {
+            Some(_) => g.step_layer("enlarge", calls::EnlargeStep { scale, offset, grid }),
+            None => self.enlarge(g, grid, under.size()),
+        }
+    }
+
+    /// Describes the enlargement of `image`, a grid with this placement.
+    pub fn smooth_light(self, image: Image, tint: Vec3) -> SmoothLight {
+        SmoothLight { image, scale: self.scale, offset: self.offset, tint }
     }
 }
