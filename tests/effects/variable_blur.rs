@@ -72,6 +72,18 @@ fn a_map_of_one_channel_is_grey() {
 }
 
 #[test]
+fn a_narrow_blur_reads_nan_as_0() {
+    let [with_nan, with_zero] = [f32::NAN, 0.0].map(|odd| {
+        let input = Bitmap::from_fn(SIZE, Layout::HALF, |at| {
+            Vec4::splat(if at == SIZE / 2 { odd } else { 0.5 })
+        });
+        render(&input, |g, picture| g.apply(blur(1.5, BlurEdge::Mirror, map(|_| 1.0)), picture))
+    });
+    // A half float has 11 bits.
+    assert!(difference(&with_nan, &with_zero) <= 1.0 / 2048.0);
+}
+
+#[test]
 fn a_smooth_map_leaves_no_steps() {
     // Down a blurred edge, the true value changes by under 0.25 for each unit of log sigma.
     let size = uvec2(66, 1030);

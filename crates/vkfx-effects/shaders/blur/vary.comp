@@ -30,8 +30,9 @@ const int MAX_PAIRS = 3;
 // Below this, every tap but the centre is under 1e-5.
 const float MIN_SIGMA = 0.2;
 
-// Samples the source, and applies the edge mode outside its borders.
-vec4 sample_source(vec2 position) {
+// Samples the source. With `care`, it applies the edge mode outside the borders, and returns a finite colour.
+vec4 sample_source(vec2 position, bool care) {
+    if (!care) return sample_inside(source, position);
     vec2 size = vec2(output_size());
     vec2 coverage = vec2(1.0);
     [[dont_flatten]] if (min(position, size - position) != max(min(position, size - position), 0.5)) {
@@ -42,7 +43,7 @@ vec4 sample_source(vec2 position) {
 }
 
 // Texels 0 and 1, 2 and 3, and 4 and 5 from the centre each share a linear tap, on both sides.
-vec4 narrow_gaussian(vec2 centre, float sigma) {
+vec4 narrow_gaussian(vec2 centre, float sigma, bool care) {
     float fall = -0.5 / (sigma * sigma);
     vec3 outer = exp(fall * vec3(1.0, 9.0, 25.0));
     vec3 weights = vec3(0.5, exp(fall * vec2(4.0, 16.0))) + outer;
@@ -55,12 +56,22 @@ vec4 narrow_gaussian(vec2 centre, float sigma) {
         [[dont_unroll]] for (int x = 0; x < pairs; x++) {
             vec2 offset = vec2(offsets[x], offsets[y]);
             vec2 turned = vec2(offset.x, -offset.y);
-            sum += weights[x] * weights[y] * (sample_source(centre + offset) + sample_source(centre - offset)
-                                            + sample_source(centre + turned) + sample_source(centre - turned));
+            sum += weights[x] * weights[y] * (sample_source(centre + offset, care) + sample_source(centre - offset, care)
+                                            + sample_source(centre + turned, care) + sample_source(centre - turned, care));
             total += 4.0 * weights[x] * weights[y];
         }
     }
     return sum / total;
+}
+
+// Taps that need no care have no branch between them, so four are in flight at once.
+vec4 narrow_gaussian(vec2 centre, float sigma) {
+    vec2 to_border = min(centre, vec2(output_size()) - centre);
+    [[dont_flatten]] if (min(to_border.x, to_border.y) > 2.0 * MAX_PAIRS) {
+        vec4 color = narrow_gaussian(centre, sigma, false);
+        if (surely_within(color, MAX_FLOAT)) return color;
+    }
+    return narrow_gaussian(centre, sigma, true);
 }
 
 vec2 in_level(int level, vec2 position) {
