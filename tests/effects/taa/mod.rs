@@ -17,7 +17,7 @@ fn assert_beats(taa: &Taa, size_at: fn(u32) -> UVec2, rivals: [Temporal; 2]) {
     let best = |metric: fn(&Temporal) -> f64| metric(&rivals[0]).max(metric(&rivals[1]));
     assert!(ours.all > best(|rival| rival.all), "{ours:?}");
     assert!(ours.flicker > best(|rival| rival.flicker), "{ours:?}");
-    assert!(ours.uncovered > rivals[0].uncovered, "{ours:?}");
+    assert!(ours.uncovered > best(|rival| rival.uncovered), "{ours:?}");
 }
 
 const ENLARGING: [Temporal; 2] = [anchors::FSR2_SHARPENED_ENLARGING, anchors::FSR2_ENLARGING];

@@ -7,7 +7,7 @@ const int RIM = 2 * (TILE_WIDTH + TILE_HEIGHT + 2);
 const float MAX_COLOR = 1e30;
 
 // The depth of the interpolating filter's negative lobes. A parabola through three samples would have 0.5.
-const float LOBE = 0.33;
+const float LOBE = 0.3;
 // When upscaling, a sample's weight is a Gaussian of its distance from the pixel's centre. For each further
 // output pixel that a texel covers, the Gaussian gets this much narrower, and this much higher.
 const float NARROWING = 5.0;

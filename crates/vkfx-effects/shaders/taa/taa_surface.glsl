@@ -5,6 +5,8 @@
 // In texels a frame, apart from the camera's motion. It is well above `p.still_speed`, so that a slow object does
 // not seem to start and stop.
 const float MOVING_SPEED = 0.3;
+// The rim of a silhouette that slides over its background drags the old background along, so it keeps fewer frames.
+const float RIM_REACTIVITY = 0.3;
 
 // What the renderer says of one texel, beside its colour.
 struct Geometry {
@@ -43,7 +45,8 @@ Geometry nearest_geometry(Footprint footprint, Geometry own) {
     bvec4 is_nearest = equal(sides, vec4(greatest_of(sides)));
     ivec2 side = is_nearest.x ? ivec2(-1, 0) : is_nearest.y ? ivec2(1, 0) : ivec2(0, is_nearest.z ? -1 : 1);
     Geometry nearest = finite_geometry(fetch_geometry(footprint.texel + side));
-    return Geometry(nearest.motion, nearest.depth, own.reactivity);
+    float sliding = clamp(distance(nearest.motion, own.motion) - MOVING_SPEED, 0.0, 1.0);
+    return Geometry(nearest.motion, nearest.depth, max(own.reactivity, RIM_REACTIVITY * sliding));
 }
 
 struct Surface {
