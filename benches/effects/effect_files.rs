@@ -30,14 +30,14 @@ pub fn rows(table: &mut Table) -> Result<()> {
     let path = folder.path().join("mine.glsl");
     let file = &*path.to_string_lossy();
 
-    let (fill, sharpen) = (
+    let (fill, crt) = (
         include_str!("../../crates/vkfx-effects/shaders/fill.glsl"),
-        include_str!("../../crates/vkfx-effects/shaders/sharpen.glsl"),
+        include_str!("../../crates/vkfx-effects/shaders/crt.glsl"),
     );
     let chains: [(&[&str], _, _, &[&str]); 3] = [
         (&[], "fill", fill, &["color=#ff800080"]),
         (&["blur", "sigma=16", "grade"], "fill", fill, &["color=#ff800080", "tonemap"]),
-        (&[], "sharpen", sharpen, &[]),
+        (&[], "crt", crt, &[]),
     ];
     for (before, effect, text, after) in chains {
         fs::write(&path, text)?;

@@ -30,6 +30,7 @@ mod layers;
 mod lens;
 mod light_rays;
 mod limits;
+mod loads;
 mod lut;
 mod lut_shapers;
 mod motion;

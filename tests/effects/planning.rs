@@ -6,7 +6,7 @@ use vkfx::effects::{self, Bloom, Blur, LightRays};
 use vkfx::glam::{Mat4, UVec2, Vec4, uvec2};
 use vkfx::param::{Kind, Length, Param, Value};
 use vkfx::{
-    Bitmap, Camera, Chain, ClipY, ClipZ, Graph, Layout, Plan, Scene, Settings, Source, Stage,
+    Alpha, Bitmap, Camera, Chain, ClipY, ClipZ, Graph, Layout, Plan, Scene, Settings, Source, Stage,
 };
 
 const SIZE: UVec2 = uvec2(96, 54);
@@ -64,6 +64,23 @@ fn per_pixel_effects_fuse_in_any_order_with_repeats_and_onto_any_effect() {
     }
 }
 
+#[test]
+fn steps_join_loads_only_if_no_reader_filters_and_repeating_them_pays() {
+    let plan = |words: &str| {
+        let g = graph(&Chain::from_words(words.split(' ')).unwrap(), Layout::SRGB8, true);
+        let plan = Plan::new(&g).unwrap();
+        (Vec::from_iter(plan.pass_names()), plan.to_string())
+    };
+    let (names, printed) = plan("bloom");
+    assert_eq!(names.iter().filter(|name| name.starts_with("decode+bloom/")).count(), 2);
+    assert!(printed.contains("(decode-srgb) > (premultiply) > reduce"), "{printed}");
+    assert_eq!(plan("vignette sharpen").0[0], "decode+vignette+sharpen+encode");
+    // Too many loads, a step with no declared cost, and a filter.
+    assert_eq!(plan("vignette blur sigma=2").0[0], "decode+vignette");
+    assert_eq!(plan("grain sharpen").0[0], "decode+grain");
+    assert_eq!(plan("crt").0[0], "decode");
+}
+
 /// Numbers from all over a parameter's range.
 fn sweep(param: &Param) -> impl Iterator<Item = Value> {
     let count = match param.kind {
@@ -83,10 +100,36 @@ fn sweep(param: &Param) -> impl Iterator<Item = Value> {
 
 #[test]
 fn changing_a_number_needs_no_new_pipeline() {
+    assert_numbers_need_no_new_pipeline(Layout::HALF, |_| true);
+}
+
+#[test]
+fn nor_does_it_if_decoding_may_join_the_effects_loads() {
+    let names = [
+        "ambient-occlusion",
+        "auto-exposure",
+        "lens-flare",
+        "bloom",
+        "blur",
+        "drop-shadow",
+        "glow",
+        "pixelate",
+        "sharpen",
+    ];
+    // The second is too costly to decode in some of the kernels that numbers choose between.
+    for alpha in [Alpha::Straight, Alpha::Premultiplied] {
+        assert_numbers_need_no_new_pipeline(Layout { alpha, ..Layout::SRGB8 }, |name| {
+            names.contains(&name)
+        });
+    }
+}
+
+#[track_caller]
+fn assert_numbers_need_no_new_pipeline(input: Layout, is_tested: impl Fn(&str) -> bool) {
     let pipelines = |stage: &Stage| {
         let stages = vec![stage.clone(), Stage::named("grade").unwrap()];
-        // Nothing precedes the stage, so no pass is culled for as long as the stage hides it.
-        let g = graph(&Chain { stages }, Layout::HALF, true);
+        // No effect precedes the stage, so no pass is culled for as long as the stage hides it.
+        let g = graph(&Chain { stages }, input, true);
         let plan = Plan::new(&g).ok()?;
         let used: Vec<_> = plan.pipelines().collect();
         let built: HashSet<_> = plan.standby_pipelines().chain(used.clone()).collect();
@@ -99,7 +142,8 @@ fn changing_a_number_needs_no_new_pipeline() {
         Some(effect)
     });
     let mut faults = Vec::new();
-    for stage in effects::all().into_iter().chain(with_pictures).map(Stage::new) {
+    let stages = effects::all().into_iter().chain(with_pictures).map(Stage::new);
+    for stage in stages.filter(|stage| is_tested(stage.info().name)) {
         let (_, built) = pipelines(&stage).unwrap();
         for param in stage.params().filter(|param| param.default.is_some()) {
             let stalls = sweep(param).find(|value| {

@@ -1,19 +1,19 @@
 // Colour conversions.
 
 vec3 srgb_to_linear(vec3 srgb) {
-    vec3 curve = pow(max(srgb, 0.0) * (1.0 / 1.055) + 0.055 / 1.055, vec3(2.4));
+    vec3 curve = pow(abs(srgb) * (1.0 / 1.055) + 0.055 / 1.055, vec3(2.4));
     return mix(curve, srgb * (1.0 / 12.92), lessThanEqual(srgb, vec3(0.04045)));
 }
 
 vec3 linear_to_srgb(vec3 light) {
-    vec3 curve = 1.055 * pow(max(light, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
+    vec3 curve = 1.055 * pow(abs(light), vec3(1.0 / 2.4)) - 0.055;
     return mix(curve, light * 12.92, lessThanEqual(light, vec3(0.0031308)));
 }
 
 vec4 premultiplied(vec4 straight) { return vec4(straight.rgb * straight.a, straight.a); }
 
 vec4 unpremultiplied(vec4 color) {
-    return color.a > 1e-30 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
+    return mix(vec4(0.0), vec4(color.rgb / color.a, color.a), bvec4(color.a > 1e-30));
 }
 
 // Converts an sRGB colour with straight alpha to a premultiplied colour in the working space.

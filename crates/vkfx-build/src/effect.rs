@@ -92,6 +92,8 @@ fn check(shader: &ShaderFile) -> Result<(), HeaderError> {
         ("custom", header.custom),
         ("cache", header.cache.is_some()),
         ("refines", header.refines),
+        ("loads", !header.loads.is_empty()),
+        ("cost", header.cost.is_some()),
         ("outputs", !header.outputs.is_empty()),
         ("constants", !header.constants.is_empty()),
         ("variants", !header.variants.is_empty()),

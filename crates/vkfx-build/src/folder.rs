@@ -11,6 +11,7 @@ use crate::compile::Compiler;
 use crate::glsl::Entry;
 use crate::glslang::ShaderKind;
 use crate::header::in_file;
+use crate::loads::loads;
 use crate::module::Checked;
 use crate::rust::{self, Code};
 use crate::shader::{ShaderFile, files_under, is_glsl};
@@ -115,7 +116,8 @@ impl<'a> Build<'a> {
         let at = in_file(&shader.path);
         let tiles = tiles(shader, entry.tile(), workgroup);
         let tiles = tiles.map_err(|why| at(shader.header.error("tile", why)))?;
-        code.add_kernel(shader, &spirv, workgroup, &tiles).map_err(at)
+        let loads = loads(shader, &words).map_err(|why| at(shader.header.error("loads", why)))?;
+        code.add_kernel(shader, &spirv, workgroup, &tiles, loads).map_err(at)
     }
 
     fn write_module(&self, name: &str, words: &[u32]) -> Result<PathBuf, Diagnostics> {

@@ -153,10 +153,17 @@ impl<'a> Entry<'a> {
             ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
             ("CONSTANT_COPIES_STEPS", constant::COPIES_STEPS),
             ("CONSTANT_FAVOURS_OPAQUE", constant::FAVOURS_OPAQUE),
+            ("CONSTANT_LOADS_INPUT", constant::LOADS_INPUT),
+            ("CONSTANT_LOADS_IMAGE", constant::LOADS_IMAGE),
+            ("CONSTANT_LOAD_LIMIT", constant::LOAD_LIMIT),
         ];
         let defines: String =
             numbers.map(|(name, n)| format!("#define VKFX_{name} {n}\n")).concat();
-        let fused = if fused { "#include <vkfx/fused.glsl>\n" } else { "" };
+        let fused = match (fused, self.shader.header.loads.is_empty()) {
+            (true, _) => "#include <vkfx/steps.glsl>\n#include <vkfx/fused.glsl>\n",
+            (false, false) => "#include <vkfx/steps.glsl>\n",
+            (false, true) => "",
+        };
         let (numbers, params) = (named_numbers(self.shader, neighbours), params(self.shader));
         // A clash with the prelude's other names is solved by renaming, but that does not work for a macro.
         // Undefine `Rare`, so that the user's file may use the name.

@@ -44,6 +44,8 @@ pub struct Header {
     pub ignores_color: bool,
     pub refines: bool,
     pub fused: bool,
+    pub loads: IndexMap<String, f32>,
+    pub cost: Option<u32>,
     pub taps: u32,
     pub tile: Option<[TileSide; 2]>,
     pub images: Vec<String>,

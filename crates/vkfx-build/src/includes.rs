@@ -17,6 +17,7 @@ const PRELUDE: Library = &[
     ("image.glsl", include_str!("../glsl/image.glsl")),
     ("camera.glsl", include_str!("../glsl/camera.glsl")),
     ("guarded.glsl", include_str!("../glsl/guarded.glsl")),
+    ("steps.glsl", include_str!("../glsl/steps.glsl")),
     ("fused.glsl", include_str!("../glsl/fused.glsl")),
 ];
 

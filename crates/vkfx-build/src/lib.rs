@@ -25,6 +25,7 @@ pub mod glslang;
 mod header;
 mod includes;
 mod inspect;
+mod loads;
 mod module;
 mod pipelines;
 mod preprocessed;

@@ -161,7 +161,7 @@ fn each_variant_gets_the_tile_that_its_constants_give() {
 }
 
 #[test]
-fn a_mistake_in_tiles_variants_or_pipelines_names_its_cause() {
+fn a_mistake_in_tiles_variants_loads_or_pipelines_names_its_cause() {
     let effect =
         |list| format!("about = 'A'\ncustom = true\ntile = [8, 8]\n[pipelines]\npasses = [{list}]");
     let cases = [
@@ -175,6 +175,9 @@ fn a_mistake_in_tiles_variants_or_pipelines_names_its_cause() {
             "tile = [8, 8]\n[sizes]\npi = 3".into(),
             ":5: error: GLSL or vkfx has its own use for `PI`",
         ),
+        ("tile = [8, 8]\nloads = { input = 1 }".into(), "unknown image `input`"),
+        ("tile = [8, 8]\nimages = ['a']\nloads = { a = 0 }".into(), "above 0"),
+        ("tile = [8, 8]\nimages = ['a']\nloads = { a = 1 }".into(), "texel of `a` to `loaded`"),
         (effect("'rum'"), "unknown shader `rum`; did you mean `run`?"),
         (effect("{ shader = 'run', way = 'slow' }"), "unknown variant `way`"),
         (effect("{ shader = 'run', if_set = 'map' }"), "unknown optional parameter `map`"),

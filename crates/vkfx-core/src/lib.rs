@@ -33,7 +33,7 @@ mod generated {
 
 /// What an effect's Rust code, and the code that `vkfx-build` generates, use to call shaders.
 pub mod shader {
-    pub use vkfx_ir::Workgroup;
+    pub use vkfx_ir::{Loads, Workgroup};
 
     pub use crate::effect::arguments::{Arguments, Pack, Rare};
     pub use crate::effect::call::{Call, RebuiltKernel, Standby};

@@ -2,6 +2,7 @@
 about = "Fades what is far away into fog, which thins out with height. Needs depth and a camera."
 custom = true
 images = ["depth"]
+cost = 90
 
 [params]
 density = { type = "float", default = 0.015, range = [0, 1000], about = "How much light the fog takes in one world unit. After a distance d, exp(-density × d) is left." }

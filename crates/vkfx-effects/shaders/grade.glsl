@@ -1,6 +1,7 @@
 /* vkfx
 about = "Corrects exposure, white balance, saturation, contrast, lift, gamma and gain, in that order and on linear light. With no arguments it changes nothing."
 custom = true
+cost = 60
 
 [params]
 exposure = { type = "float", default = 0, range = [-24, 24], about = "Stops of light to add." }

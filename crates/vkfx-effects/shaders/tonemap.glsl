@@ -1,6 +1,7 @@
 /* vkfx
 about = "Fits HDR light into the range of a display."
 custom = true
+cost = 80
 
 [params]
 operator = { type = "choice", choices = ["agx", "aces", "neutral", "reinhard", "none"], default = "agx", about = "The curve: `agx` is soft and filmic, `aces` has more contrast, `neutral` (Khronos PBR Neutral) keeps colours true, `reinhard` is x/(1+x), and `none` only exposes." }

@@ -1,6 +1,7 @@
 /* vkfx
 about = "Darkens the picture towards its corners."
 custom = true
+cost = 20
 
 [params]
 intensity = { type = "float", default = 0.7, range = [0, 1], about = "How far the picture fades to `color` where the vignette is whole." }

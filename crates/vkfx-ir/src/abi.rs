@@ -6,6 +6,8 @@
 
 /// The name of the empty function in a fused kernel, which the linker fills with calls to the steps.
 pub const STEPS_FUNCTION: &str = "vkfx_steps";
+/// The name of the empty function that the linker fills with calls to the steps of a kernel's loads.
+pub const LOAD_STEPS_FUNCTION: &str = "vkfx_load_steps";
 
 /// The most 16-byte vectors of parameters in one pass: the 16 KiB uniform range that Vulkan guarantees.
 pub const MAX_VECTORS: usize = 1024;
@@ -75,8 +77,14 @@ pub mod constant {
     pub const FAVOURS_OPAQUE: usize = HALF_OUTPUT + 8;
     /// Whether a user's shader must bounds-check its own fetches, because `robustImageAccess` is off.
     pub const GUARDS_FETCHES: usize = HALF_OUTPUT + 9;
+    /// Whether steps are fused into the loads of the input picture.
+    pub const LOADS_INPUT: usize = HALF_OUTPUT + 10;
+    /// Whether steps are fused into the loads of one of the kernel's images.
+    pub const LOADS_IMAGE: usize = HALF_OUTPUT + 11;
+    /// The float to which the result of those steps is clamped, or 0 if it is always in range.
+    pub const LOAD_LIMIT: usize = HALF_OUTPUT + 12;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = GUARDS_FETCHES + 1;
+    pub const COUNT: usize = LOAD_LIMIT + 1;
     /// The index of a step's first parameter vector. The linker sets it.
     pub const FIRST_VECTOR: usize = 100;
     /// The index of a step's first image. The linker sets it.

@@ -38,12 +38,12 @@ fn two_files_with_the_same_helpers_as_each_other_and_as_vkfx_share_a_pass_with_i
 #[test]
 fn a_copy_of_a_built_in_effect_draws_the_same_in_the_same_pass() {
     let folder = Folder::new();
-    let sharpen = folder
-        .load("sharpen.glsl", include_str!("../../../crates/vkfx-effects/shaders/sharpen.glsl"));
+    let crt =
+        folder.load("crt.glsl", include_str!("../../../crates/vkfx-effects/shaders/crt.glsl"));
     let fill =
         folder.load("fill.glsl", include_str!("../../../crates/vkfx-effects/shaders/fill.glsl"));
-    let built_in = ["sharpen", "fill"].map(|name| Stage::named(name).unwrap());
-    let [ours, theirs] = [built_in, [sharpen, fill]].map(|mut stages| {
+    let built_in = ["crt", "fill"].map(|name| Stage::named(name).unwrap());
+    let [ours, theirs] = [built_in, [crt, fill]].map(|mut stages| {
         stages[1].set("color", "#ff800080").unwrap();
         graph(&stages)
     });

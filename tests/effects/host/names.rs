@@ -152,7 +152,7 @@ fn every_pass_and_object_is_named_if_the_host_asks_and_else_none() {
     for (kind, part) in [
         (vk::Image::TYPE, "vkfx 40x30 R16G16B16A16_SFLOAT"),
         (vk::ImageView::TYPE, "vkfx 40x30 R8G8B8A8_UNORM"),
-        (vk::Pipeline::TYPE, "> decode-srgb"),
+        (vk::Pipeline::TYPE, "(decode-srgb) >"),
         (vk::DescriptorSet::TYPE, "vkfx descriptor set"),
         (vk::QueryPool::TYPE, "vkfx query pool"),
     ] {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
-use vkfx_ir::Workgroup;
+use vkfx_ir::{Loads, Workgroup};
 
 use super::variants::constants;
+use crate::header::Header;
 use crate::shader::ShaderFile;
 use crate::tile::VariantTile;
 use crate::variants::{Axis, AxisKind};
@@ -14,8 +15,9 @@ const VOUCHED: &str = "vouched:\n// SAFETY: the SPIR-V and this description come
     unsafe { vkfx::shader::Vouched::for_description() }";
 
 pub fn step(step: &ShaderFile, spirv: &Path) -> String {
-    let (images, ignores_color) = (step.samplers().count(), step.header.ignores_color);
-    call(step, "Step", spirv, &format!("images: {images}, ignores_color: {ignores_color}"))
+    let (images, Header { ignores_color, cost, .. }) = (step.samplers().count(), &step.header);
+    let own = format!("images: {images}, ignores_color: {ignores_color}, cost: {cost:?}");
+    call(step, "Step", spirv, &own)
 }
 
 pub fn kernel(
@@ -23,10 +25,12 @@ pub fn kernel(
     spirv: &Path,
     workgroup: Workgroup,
     tiles: &[VariantTile],
+    loads: Loads,
 ) -> String {
     let tiles: Vec<_> = tiles.iter().map(|(values, tile)| (constants(values), tile)).collect();
     let own = format!(
-        "fused: {}, workgroup: vkfx::shader::{workgroup:?}, tiles: std::borrow::Cow::Borrowed(&{tiles:?})",
+        "fused: {}, loads: vkfx::shader::{loads:?}, \
+         workgroup: vkfx::shader::{workgroup:?}, tiles: std::borrow::Cow::Borrowed(&{tiles:?})",
         kernel.header.fused
     );
     call(kernel, "Kernel", spirv, &own)

@@ -7,7 +7,7 @@ mod variants;
 use std::path::Path;
 
 use heck::ToShoutySnakeCase;
-use vkfx_ir::{Diagnostics, FrameValue, ImageSource, Program, Workgroup};
+use vkfx_ir::{Diagnostics, FrameValue, ImageSource, Loads, Program, Workgroup};
 
 use crate::Library;
 use crate::header::{HeaderError, in_file};
@@ -53,6 +53,7 @@ impl<'a> Code<'a> {
         spirv: &Path,
         workgroup: Workgroup,
         tiles: &[VariantTile],
+        loads: Loads,
     ) -> Result<(), HeaderError> {
         let has_type = |axis: &&Axis| matches!(axis.kind, AxisKind::Names(_) | AxisKind::Table);
         for axis @ Axis { name, .. } in kernel.axes.iter().filter(has_type) {
@@ -65,7 +66,7 @@ impl<'a> Code<'a> {
                 }
             }
         }
-        self.calls += &call::kernel(kernel, spirv, workgroup, tiles);
+        self.calls += &call::kernel(kernel, spirv, workgroup, tiles, loads);
         self.kernels.push(&kernel.name);
         self.add_effect(kernel, false);
         Ok(())

@@ -1,4 +1,6 @@
 /* vkfx
+cost = 3
+
 [data]
 gain = "float"
 */

@@ -1,4 +1,6 @@
 /* vkfx
+cost = 9
+
 [data]
 matrix = "vec3[3]"  # column after column
 */

@@ -1,4 +1,6 @@
 /* vkfx
+cost = 60
+
 [data]
 gain = "float"  # the curve's 10,000 nits, as a multiple of white
 */

@@ -1,4 +1,6 @@
 /* vkfx
+cost = 7
+
 [data]
 weights = "vec3[2]"
 altered = "Rare"

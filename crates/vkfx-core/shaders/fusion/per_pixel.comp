@@ -1,6 +1,7 @@
 /* vkfx
 fused = true
 tile = [32, 16]
+loads = { input = 1 }
 */
 // The default kernel, for a pass that consists only of per-pixel steps.
 
@@ -20,6 +21,7 @@ void main() {
         depths += fetch_depth_early(pixel_index(i));
     }
     make_finite(colors, depths);
+    [[unroll]] for (int i = 0; i < PIXELS; i++) colors[i] = loaded_input(colors[i], pixel_index(i));
 
     // Most pictures are opaque. With alpha as the constant 1, the compiler removes a sixth of a typical
     // pass.

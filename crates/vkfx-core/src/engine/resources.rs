@@ -116,14 +116,15 @@ impl PlanResources<'_, '_> {
     /// Fills in the images of a dispatch.
     pub fn bind(&self, dispatch: &Dispatch, bindings: &mut Bindings) {
         let fill = |slots: &mut [Sampled], images: &mut dyn Iterator<Item = &Option<Image>>| {
-            slots.iter_mut().zip(images).for_each(|(slot, &image)| *slot = self.sampled(image));
+            let sampled = images.map(|&image| self.sampled(dispatch.bound_for(image)));
+            slots.iter_mut().zip(sampled).for_each(|(slot, sampled)| *slot = sampled);
         };
+        fill(
+            &mut bindings.fused_images,
+            &mut dispatch.steps().flat_map(|call| &call.arguments.images),
+        );
         if let Some(output) = dispatch.output() {
             bindings.fused_input = self.sampled(dispatch.input());
-            fill(
-                &mut bindings.fused_images,
-                &mut dispatch.steps().flat_map(|call| &call.arguments.images),
-            );
             bindings.storage.push((binding::FUSED_OUTPUT, self.image(output).view));
         }
         if let Some(call) = dispatch.kernel() {

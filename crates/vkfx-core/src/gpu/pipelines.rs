@@ -127,10 +127,11 @@ impl Pipelines {
 /// Links the steps into the kernel's module. Each step's parameters and images follow the previous step's.
 fn linked(key: &ComputeKey) -> Vec<u32> {
     let (mut vector, mut image) = (abi::HEADER_VECTORS + key.kernel.vectors, 0);
-    let steps = key.steps.iter().map(|step| {
+    let steps = key.steps.iter().enumerate().map(|(index, step)| {
         let (first_vector, first_image) = (vector, image);
         (vector, image) = (vector + step.vectors, image + step.images);
-        PlacedStep { module: step.spirv.words(), first_vector, first_image }
+        let on_load = index >= key.first_load_step();
+        PlacedStep { module: step.spirv.words(), first_vector, first_image, on_load }
     });
     link(&key.kernel.spirv.words(), steps)
 }
@@ -155,6 +156,7 @@ fn check_group(kernel: &Kernel, limits: &vk::PhysicalDeviceLimits) -> Result<(),
 
 /// The value of every specialization constant, indexed by its id.
 fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
+    const MAX_HALF: f32 = 65504.0;
     let mut values = [0; constant::COUNT];
     values[constant::SOFTWARE] = device.is_software.into();
     values[..key.constants.len()].copy_from_slice(&key.constants);
@@ -163,6 +165,11 @@ fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
     values[constant::FAST_PATH] = key.specialization.fast_path.into();
     values[constant::LINEAR_SPACE] = key.specialization.linear_space.into();
     values[constant::DEPTH_IMAGE] = key.specialization.depth_image.map_or(-1, i32::from);
+    let loading = key.specialization.loading;
+    values[constant::LOADS_INPUT] = loading.input.into();
+    values[constant::LOADS_IMAGE] = loading.image.into();
+    let limit = |half| if half { MAX_HALF } else { f32::MAX };
+    values[constant::LOAD_LIMIT] = bytemuck::cast(loading.clamps_to_half.map_or(0.0, limit));
     let copies = copies_steps(key, device);
     values[constant::COPIES_STEPS] = copies.into();
     // The extra branch for opaque pixels slows down steps that sample images, and gains little off the fast

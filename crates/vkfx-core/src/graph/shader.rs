@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::UVec2;
 use smallvec::SmallVec;
 use vkfx_ir::spirv::ShaderCode;
-use vkfx_ir::{Workgroup, abi};
+use vkfx_ir::{Loads, Workgroup, abi};
 
 use super::Image;
 
@@ -35,6 +35,8 @@ pub struct Kernel {
     pub vectors: usize,
     /// Whether per-pixel steps can be linked onto its end.
     pub fused: bool,
+    /// Into which of its loads per-pixel steps can be linked.
+    pub loads: Loads,
     /// The workgroup's size and shared memory, which are checked against the device's limits.
     pub workgroup: Workgroup,
     /// The pixels that one workgroup covers, for the constants of each variant. If there is only one
@@ -65,6 +67,8 @@ pub struct Step {
     pub images: usize,
     /// Whether its result is the same whatever colour it is given.
     pub ignores_color: bool,
+    /// About how many instructions it takes, if it may be repeated in a kernel's loads.
+    pub cost: Option<u32>,
     /// The promise that the other fields are correct.
     pub vouched: Vouched,
 }

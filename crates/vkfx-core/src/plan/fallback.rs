@@ -5,6 +5,7 @@
 //! general specialization, needs a pipeline that depends on no other node. Those few are built ahead, and
 //! a fallback plan uses them in place of each dispatch whose own pipeline is missing.
 
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::{
@@ -20,11 +21,20 @@ impl<'g> Plan<'g> {
     ) -> Result<Plan<'g>, GraphError> {
         let graph = self.graph;
         let mut passes = Vec::with_capacity(graph.nodes.len());
+        let mut stored = FxHashSet::default();
         for pass in schedule::passes(graph)? {
             match pass.dispatch().filter(|dispatch| !is_ready(&dispatch.pipeline().into())) {
-                Some(fused) => passes.extend(
-                    fused.nodes.iter().map(|node| Pass::new(Work::Dispatch(alone(graph, node)))),
-                ),
+                Some(fused) => {
+                    // The first reader that cannot repeat some nodes stores their result for the others.
+                    let is_first =
+                        fused.loaded.as_ref().is_some_and(|it| stored.insert(it.result.index()));
+                    let before = fused.loaded_nodes().iter().filter(|_| is_first);
+                    passes.extend(
+                        before
+                            .chain(&fused.nodes)
+                            .map(|node| Pass::new(Work::Dispatch(alone(graph, node)))),
+                    );
+                }
                 None => passes.push(pass),
             }
         }
@@ -58,7 +68,7 @@ pub(crate) fn pipelines(graph: &RenderGraph) -> Vec<PipelineKey> {
 
 /// A dispatch of one node, without the specializations that only make it faster.
 fn alone<'g>(graph: &RenderGraph, node: &'g Node) -> Dispatch<'g> {
-    let mut dispatch = Dispatch { nodes: smallvec![node], specialization: Default::default() };
+    let mut dispatch = Dispatch { nodes: smallvec![node], ..Dispatch::default() };
     dispatch.specialization = Specialization {
         fast_path: false,
         depth_image: None,

@@ -100,14 +100,9 @@ impl Plan<'_> {
     }
 }
 
-/// The labels of the pass's nodes, leaving out idle nodes. If all are idle, the last node's label.
 fn labels<'g>(pass: &Pass<'g>) -> Vec<&'g Label> {
     match &pass.work {
-        Work::Dispatch(dispatch) => {
-            let busy = dispatch.nodes.iter().filter(|node| !node.is_idle());
-            let idle = dispatch.nodes.last().filter(|_| busy.clone().next().is_none());
-            busy.chain(idle).map(|node| &node.label).collect()
-        }
+        Work::Dispatch(dispatch) => dispatch.labels().collect(),
         Work::Command(node, _) => vec![&node.label],
         Work::Download(_) => Vec::new(),
     }

@@ -3,6 +3,7 @@
 mod barriers;
 pub(crate) mod fallback;
 mod footprint;
+mod loads;
 mod memory;
 mod overlap;
 mod pass;
@@ -10,11 +11,13 @@ mod pipeline;
 mod print;
 mod schedule;
 mod specialization;
+mod standby;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use barriers::Barrier;
 pub use footprint::{Footprint, PassFootprint, Statistic};
+use loads::LoadSteps;
 pub(crate) use memory::{PhysicalId, PhysicalResource, ResourceClass};
 pub(crate) use pass::{Dispatch, Pass, Work};
 pub use pipeline::PipelineKey;

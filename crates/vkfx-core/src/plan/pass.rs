@@ -2,13 +2,13 @@
 
 use glam::UVec2;
 use smallvec::SmallVec;
-use vkfx_ir::abi;
+use vkfx_ir::{Loads, abi};
 
-use super::{Barrier, Specialization};
+use super::{Barrier, LoadSteps, Specialization};
 use crate::generated::calls;
 use crate::graph::shader::{Constants, groups};
 use crate::graph::{
-    Command, Image, ImageRole, ImageState, KernelCall, Node, ShaderArguments, StepCall,
+    Command, Image, ImageRole, ImageState, KernelCall, Label, Node, ShaderArguments, StepCall,
 };
 
 /// The budget of texture taps for one band. A long dispatch is split into horizontal bands, each its own
@@ -41,10 +41,7 @@ impl<'g> Pass<'g> {
     }
 
     pub fn dispatch(&self) -> Option<&Dispatch<'g>> {
-        match &self.work {
-            Work::Dispatch(dispatch) => Some(dispatch),
-            _ => None,
-        }
+        self.work.dispatch()
     }
 
     pub fn download(&self) -> Option<Image> {
@@ -63,7 +60,14 @@ impl<'g> Pass<'g> {
     }
 }
 
-impl Work<'_> {
+impl<'g> Work<'g> {
+    pub fn dispatch(&self) -> Option<&Dispatch<'g>> {
+        match self {
+            Self::Dispatch(dispatch) => Some(dispatch),
+            _ => None,
+        }
+    }
+
     /// Visits the index of every virtual resource that the work uses, with the state that it needs. An
     /// image that is bound twice is visited twice.
     pub fn for_each_use(&self, mut visit: impl FnMut(usize, ImageState)) {
@@ -79,26 +83,54 @@ impl Work<'_> {
 
 /// Nodes that are fused into one compute dispatch. Each node receives its colour from the previous one in
 /// registers, so the images between them are never allocated.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Dispatch<'g> {
     /// Never empty. Only the first may have a kernel.
     pub nodes: SmallVec<[&'g Node; 6]>,
+    pub loaded: Option<Box<LoadSteps<'g>>>,
     pub specialization: Specialization,
 }
 
 impl<'g> Dispatch<'g> {
     pub fn name(&self) -> String {
-        let busy = self.nodes.iter().filter(|node| !node.is_idle());
-        let labels: Vec<String> = busy.map(|node| node.label.to_string()).collect();
-        if labels.is_empty() { self.last().label.to_string() } else { labels.join("+") }
+        Vec::from_iter(self.labels().map(Label::to_string)).join("+")
+    }
+
+    /// The labels of the nodes, leaving out idle ones. If all are idle, the last node's label.
+    pub fn labels(&self) -> impl Iterator<Item = &'g Label> {
+        let busy =
+            self.loaded_nodes().iter().chain(&self.nodes).copied().filter(|node| !node.is_idle());
+        let idle = busy.clone().next().is_none().then(|| self.last());
+        busy.chain(idle).map(|node| &node.label)
     }
 
     pub fn kernel(&self) -> Option<&'g KernelCall> {
         self.nodes[0].kernel.as_ref()
     }
 
+    /// The steps that follow the kernel, and then those of its loads. Their arguments lie in this order.
     pub fn steps(&self) -> impl Iterator<Item = &'g StepCall> + Clone {
-        self.nodes.iter().flat_map(|node| &node.steps)
+        self.nodes.iter().chain(self.loaded_nodes()).flat_map(|node| &node.steps)
+    }
+
+    pub fn loaded_nodes(&self) -> &[&'g Node] {
+        self.loaded.as_ref().map_or(&[], |loaded| &loaded.nodes)
+    }
+
+    /// The image that is bound where a node names `image`. They differ if the dispatch's loads compute it.
+    pub fn bound_for(&self, image: Option<Image>) -> Option<Image> {
+        let loaded = self.loaded.as_ref().filter(|loaded| image == Some(loaded.result));
+        loaded.map(|loaded| loaded.input).or(image)
+    }
+
+    /// Those of the kernel's declared loads that read `wanted`.
+    pub fn loads_of(&self, wanted: Image) -> Loads {
+        let own = self.kernel().map_or(&[][..], |call| &call.arguments.images);
+        let loads = self.kernel().map_or(calls::PER_PIXEL.loads, |call| call.kernel.loads);
+        Loads {
+            input: loads.input.filter(|_| self.nodes[0].input == Some(wanted)),
+            image: loads.image.filter(|&(position, _)| own[position] == Some(wanted)),
+        }
     }
 
     /// The kernel's arguments, followed by each step's.
@@ -108,7 +140,7 @@ impl<'g> Dispatch<'g> {
     }
 
     pub fn input(&self) -> Option<Image> {
-        self.nodes[0].input
+        self.bound_for(self.nodes[0].input)
     }
 
     /// The image that receives the last step's result. `None` if the dispatch is a plain (not fused)
@@ -119,9 +151,17 @@ impl<'g> Dispatch<'g> {
 
     /// Visits the images of all the nodes, except the intermediate ones that fusion has removed.
     pub fn for_each_image(&self, mut visit: impl FnMut(Image, ImageRole)) {
+        for (index, node) in self.loaded_nodes().iter().enumerate() {
+            for &(image, role) in &node.images {
+                if role == ImageRole::Sampled || (role, index) == (ImageRole::Input, 0) {
+                    visit(image, role);
+                }
+            }
+        }
         for (index, node) in self.nodes.iter().enumerate() {
             for &(image, role) in &node.images {
                 match role {
+                    _ if self.bound_for(Some(image)) != Some(image) => {}
                     ImageRole::Input if index > 0 => {}
                     ImageRole::Output if index + 1 < self.nodes.len() => {}
                     _ => visit(image, role),
@@ -130,9 +170,9 @@ impl<'g> Dispatch<'g> {
         }
     }
 
-    pub fn uses(&self, wanted: Image) -> bool {
+    pub fn uses(&self, resource: usize) -> bool {
         let mut found = false;
-        self.for_each_image(|image, _| found |= image == wanted);
+        self.for_each_image(|image, _| found |= image.index() == resource);
         found
     }
 
@@ -163,11 +203,11 @@ impl<'g> Dispatch<'g> {
         work.div_ceil(TAPS_IN_BAND).clamp(1, u32::MAX.into()) as u32
     }
 
-    /// Whether the dispatch would stay within the limits on steps, images and parameters with `node` added.
-    pub fn has_room_for(&self, node: &'g Node) -> bool {
+    /// Whether the dispatch would stay within the limits on steps, images and parameters with these added.
+    pub fn has_room_for(&self, added: impl IntoIterator<Item = &'g StepCall>) -> bool {
         let mut vectors = abi::HEADER_VECTORS + self.kernel().map_or(0, |call| call.kernel.vectors);
         let (mut steps, mut images) = (0, 0);
-        for StepCall { step, .. } in self.steps().chain(&node.steps) {
+        for StepCall { step, .. } in self.steps().chain(added) {
             (steps, images, vectors) = (steps + 1, images + step.images, vectors + step.vectors);
         }
         steps <= abi::STEP_SLOTS && images <= abi::MAX_FUSED_IMAGES && vectors <= abi::MAX_VECTORS

@@ -1,4 +1,4 @@
-//! Which pipelines a plan runs, and which it would run for other parameter values.
+//! Which pipeline a pass runs, and which it would run for other parameter values.
 
 use std::fmt;
 use std::sync::Weak;
@@ -7,7 +7,7 @@ use ash::vk;
 use smallvec::SmallVec;
 use vkfx_ir::abi;
 
-use super::{Dispatch, Pass, Plan, Specialization, Work};
+use super::{Dispatch, Plan, Specialization, Work};
 use crate::generated::calls;
 use crate::graph::shader::Constants;
 use crate::graph::{Command, Image, Kernel, RasterShader, RenderGraph, ShaderRef, Step, Variant};
@@ -65,12 +65,6 @@ impl Plan<'_> {
             Work::Command(_, command) => of_command(self.graph, command),
             Work::Download(_) => None,
         })
-    }
-
-    /// The pipelines that the same graph would need for other parameter values. Some may repeat.
-    pub fn standby_pipelines(&self) -> impl Iterator<Item = PipelineKey> {
-        let fused = self.passes.iter().filter_map(Pass::dispatch).flat_map(Dispatch::standby);
-        of_standby_passes(self.graph).chain(fused).map(PipelineKey::from)
     }
 }
 
@@ -149,15 +143,22 @@ pub(crate) struct ComputeKey {
     pub specialization: Specialization,
 }
 
-/// Prints the kernel's name, followed by each step's.
+/// Prints the names of the kernel and the steps, in order. Those of its loads are in brackets.
 impl fmt::Display for ComputeKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (emitted, loaded) = self.steps.split_at(self.first_load_step());
+        loaded.iter().try_for_each(|step| write!(f, "({}) > ", step.name))?;
         write!(f, "{}", self.kernel.name)?;
-        self.steps.iter().try_for_each(|step| write!(f, " > {}", step.name))
+        emitted.iter().try_for_each(|step| write!(f, " > {}", step.name))
     }
 }
 
 impl ComputeKey {
+    /// The position in `steps` from which they belong to the kernel's loads.
+    pub fn first_load_step(&self) -> usize {
+        self.steps.len() - usize::from(self.specialization.loading.steps)
+    }
+
     /// The key for `head` followed by the steps in `rest`. If `head` is a step, the default kernel runs it.
     pub fn new(
         head: &Variant,

@@ -2,15 +2,35 @@
 //!
 //! Nodes whose results are never used are culled first. Then each node that consists only of per-pixel
 //! steps is fused, where possible, into the dispatch that produces its input, so that the image between the
-//! two is never stored. Downloads are added at the end.
+//! two is never stored. Dispatches of steps that remain may be fused into their readers' loads.
+//! Downloads are added at the end.
 
 use smallvec::smallvec;
 
-use super::{Dispatch, Pass, Specialization, Work};
+use super::{Dispatch, Pass, Specialization, Work, loads};
 use crate::graph::{Backing, GraphError, Image, Node, RenderGraph, Shape};
 
 /// Returns the passes in execution order. Their barriers are derived later.
 pub(super) fn passes(graph: &RenderGraph) -> Result<Vec<Pass<'_>>, GraphError> {
+    let mut work = fused_at_stores(graph);
+    loads::fuse(graph, &mut work);
+    for download in downloads(graph) {
+        work.push(download?);
+    }
+    specialize(graph, &mut work);
+    Ok(work.into_iter().map(Pass::new).collect())
+}
+
+pub(super) fn specialize(graph: &RenderGraph, work: &mut [Work]) {
+    for work in work {
+        if let Work::Dispatch(dispatch) = work {
+            dispatch.specialization = Specialization::of(graph, dispatch);
+        }
+    }
+}
+
+/// The live nodes in order, with steps fused into the dispatches before them, and not yet into any loads.
+pub(super) fn fused_at_stores(graph: &RenderGraph) -> Vec<Work<'_>> {
     let (live, readers) = cull(graph);
     let mut work: Vec<Work> = Vec::with_capacity(live.len());
     // Fusing moves the producer down to its consumer's position. That is unsafe across a node that
@@ -26,16 +46,7 @@ pub(super) fn passes(graph: &RenderGraph) -> Result<Vec<Pass<'_>>, GraphError> {
             movable = work.len();
         }
     }
-    for download in downloads(graph) {
-        work.push(download?);
-    }
-    let pass = |mut work| {
-        if let Work::Dispatch(dispatch) = &mut work {
-            dispatch.specialization = Specialization::of(graph, dispatch);
-        }
-        Pass::new(work)
-    };
-    Ok(work.into_iter().map(pass).collect())
+    work
 }
 
 /// Walks the graph backwards to find the live nodes: those that contribute, directly or through other
@@ -89,7 +100,7 @@ fn fuse<'g>(
         _ => smallvec![],
     };
     nodes.push(node);
-    Dispatch { nodes, specialization: Specialization::default() }
+    Dispatch { nodes, ..Dispatch::default() }
 }
 
 /// Whether `node` can be fused onto the end of `producer`, whose output is the node's input.
@@ -99,8 +110,8 @@ fn can_join<'g>(graph: &RenderGraph, producer: &Dispatch<'g>, node: &'g Node) ->
         graph.options.fusion || node.is_idle() || producer.nodes.iter().all(|n| n.is_idle());
     // One dispatch must not read an image that it also overwrites, as an in-place export would.
     let reads_own_output =
-        node.overwrites && node.output.is_some_and(|output| producer.uses(output));
-    allowed && !reads_own_output && producer.has_room_for(node)
+        node.overwrites && node.output.is_some_and(|output| producer.uses(output.index()));
+    allowed && !reads_own_output && producer.has_room_for(&node.steps)
 }
 
 /// Whether `producer` can run at `node`'s position. It cannot if the node, or any work between the two,

@@ -1,8 +1,9 @@
 //! The facts about a dispatch that become specialization constants of its pipeline.
 
 use vkfx_assets::Format;
+use vkfx_ir::Loads;
 
-use super::Dispatch;
+use super::{Dispatch, LoadSteps};
 use crate::graph::{NeedsInput, RenderGraph};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,29 @@ pub(crate) struct Specialization {
     pub fast_path: bool,
     /// The index, among the steps' images, of the picture's depth, which the kernel can then fetch early.
     pub depth_image: Option<u8>,
+    pub loading: Loading,
+}
+
+/// Which steps are fused into which of a kernel's loads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Loading {
+    /// How many of the pipeline's steps, counted from the last.
+    pub steps: u8,
+    pub input: bool,
+    pub image: bool,
+    /// Whether their result must be clamped, and if so, whether to the range of half floats.
+    pub clamps_to_half: Option<bool>,
+}
+
+impl Loading {
+    pub fn new(graph: &RenderGraph, steps: &LoadSteps, into: Loads) -> Self {
+        Self {
+            steps: steps.calls().count() as u8,
+            input: into.input.is_some(),
+            image: into.image.is_some(),
+            clamps_to_half: (!steps.bounded).then_some(graph.options.half_floats),
+        }
+    }
 }
 
 impl Specialization {
@@ -48,6 +72,9 @@ impl Specialization {
             has_input: dispatch.input().is_some(),
             fast_path: rare(dispatch) == Some(false),
             depth_image: images.position(is_depth).map(|position| position as u8),
+            loading: dispatch.loaded.as_ref().map_or_else(Loading::default, |steps| {
+                Loading::new(graph, steps, dispatch.loads_of(steps.result))
+            }),
             ..Self::alone(graph)
         }
     }

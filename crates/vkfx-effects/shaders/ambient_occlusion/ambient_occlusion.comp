@@ -3,6 +3,7 @@ about = "Darkens creases and the places where objects meet, by the share of ambi
 custom = true
 fused = true
 images = ["source", "depth", "denoised"]
+loads = { source = 1, input = 1 }
 tile = [32, 16]
 
 [params]
@@ -81,6 +82,7 @@ void main() {
     make_finite(colors, 0.0);
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) {
         float visibility = visibilities[in_tile(i).y][in_tile(i).x];
-        emit(pixel_index(i), shaded(colors[i], visibility));
+        vec4 color = loaded(colors[i], min(pixel_index(i), last), output_size());
+        emit(pixel_index(i), shaded(color, visibility));
     }
 }

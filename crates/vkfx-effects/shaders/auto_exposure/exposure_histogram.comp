@@ -2,6 +2,7 @@
 images = ["source"]
 outputs = ["histogram"]
 tile = [1, 1]  # one row of the histogram for each group, counted along x
+loads = { source = 0.1 }
 
 [data]
 size = "ivec2"
@@ -27,13 +28,13 @@ const float WHOLE = 4096.0;
 // `moments` sums the pixels' positions within each bin, so that the mean is not quantised to bins.
 shared uint weights[BINS], moments[BINS];
 
-// The pixel is chosen at random, so that no pattern in the picture lines up with the runs.
-vec4 sample_run(int run) {
+// The pixel is chosen at random, so that no pattern in the picture lines up with the runs. In a
+// small picture it may lie below the last row.
+ivec2 pixel_of(int run) {
     float run_length = max(float(p.size.x * p.size.y) / float(RUNS_IN_THREAD * THREADS), 1.0);
     int number = int((float(run) + float(integer_hash(uint(run)) >> 24) / 256.0) * run_length);
     int row = number / p.size.x;
-    vec4 color = fetch(source, ivec2(number - row * p.size.x, min(row, p.size.y - 1)));
-    return row < p.size.y ? color : vec4(0.0);
+    return ivec2(number - row * p.size.x, row);
 }
 
 void count(vec4 color) {
@@ -47,11 +48,17 @@ void count(vec4 color) {
 
 void main() {
     vec4 colors[RUNS_IN_THREAD];
-    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) colors[i] = sample_run(int(gl_GlobalInvocationID.x) + i * THREADS);
+    ivec2 pixels[RUNS_IN_THREAD], last = p.size - 1;
+    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) {
+        pixels[i] = pixel_of(int(gl_GlobalInvocationID.x) + i * THREADS);
+        colors[i] = fetch(source, min(pixels[i], last));
+    }
     int bin = int(gl_LocalInvocationIndex);
     weights[bin] = moments[bin] = 0u;
     barrier();
-    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) count(finite(colors[i]));
+    [[unroll]] for (int i = 0; i < RUNS_IN_THREAD; i++) {
+        if (pixels[i].y <= last.y) count(loaded(finite(colors[i]), pixels[i], p.size));
+    }
     barrier();
     imageStore(histogram, ivec2(bin, gl_WorkGroupID.x), vec4(weights[bin], moments[bin], 0.0, 0.0));
 }

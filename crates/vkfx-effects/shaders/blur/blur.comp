@@ -5,6 +5,7 @@ fused = true
 images = ["source"]
 # A taller tile would fetch fewer texels twice, but its registers would lower occupancy too far.
 tile = ["(THREADS - 1 - 2 * RADIUS) / 16 * 16", "STEP == 1 ? 8 : 8 * STEP >> FULL_PRECISION"]
+loads = { source = 3, input = 1 }
 
 [params]
 sigma = { type = "length", default = "1%", range = [0, 16384], about = "The standard deviation." }
@@ -66,6 +67,7 @@ const int SPAN = (TILE_WIDTH + SEGMENTS - 1) / SEGMENTS;
 const int STRIDE = TILE_WIDTH + 2 * RADIUS + 1;
 // A row's last segment may run past its end.
 const int TILE_PIXELS = ROWS * STRIDE + SEGMENTS * SPAN - TILE_WIDTH;
+const int TILE_WORDS = 1 + FULL_PRECISION;
 
 layout(local_size_x = THREADS) in;
 
@@ -90,7 +92,7 @@ bool blur_column(int column, int x) {
     }
     [[unroll]] for (int row = 0; row < ROWS; row++) tile_store(row * STRIDE + column, sums[row]);
     // Every texel contributes to one of these three sums, so checking them checks the whole column.
-    return surely_within(sums[0] + sums[ROWS / 2] + sums[ROWS - 1], MAX_FLOAT);
+    return source_was_finite(sums[0] + sums[ROWS / 2] + sums[ROWS - 1]);
 }
 
 // The slow path, for a column that holds NaN or infinity, or that crosses a transparent edge.

@@ -2,6 +2,7 @@
 fused = true
 images = ["source"]
 tile = [16, 32]
+loads = { input = 1 }
 
 [data]
 scale = "vec2"  # a position in the output lies at `position * scale + offset` in the source
@@ -27,6 +28,8 @@ const uint COLUMN_HEIGHT = 1;
 // tile, so this many are enough. Any more shared memory would be taken from the texture cache.
 const int SOURCE_ROWS = 22;
 const int TILE_PIXELS = TILE.x * SOURCE_ROWS;
+// A pass that encodes its output is bound by arithmetic, and gains more by not unpacking half floats.
+const int TILE_WORDS = VKFX_HALF_OUTPUT ? 1 + FULL_PRECISION : 2;
 
 #include "tile.glsl"
 
@@ -57,6 +60,6 @@ void main() {
         int first = int(down) * TILE.x + local.x;
         mat4 cells = mat4(tile_load(first), tile_load(first + TILE.x),
                           tile_load(first + 2 * TILE.x), tile_load(first + 3 * TILE.x));
-        emit(corner + local, cells * spline_weights(fract(down)), under[i]);
+        emit(corner + local, cells * spline_weights(fract(down)), loaded_input(under[i], corner + local));
     }
 }

@@ -2,6 +2,7 @@
 images = ["source"]
 outputs = ["target"]
 tile = ["THREADS / SLOTS - (INTERVALS - 1)", "HEIGHT == 1 ? 2 : 8 - 4 * FULL_PRECISION"]
+loads = { source = 2 }
 
 [data]
 source_size = "ivec2"
@@ -21,8 +22,7 @@ slots = [2, 3, 4, 8]  # the factor, rounded up
 # A short tile fetches each texel more often. But a small source is then spread over more of the GPU.
 height = ["tall", "short"]
 */
-// Downsamples a picture, as `reduction.glsl` describes. The loop down a column is unrolled, so that all of a
-// thread's loads are in flight at once.
+// Downsamples a picture, as `reduction.glsl` describes.
 
 const int SOURCE_ROWS = (TILE_HEIGHT + INTERVALS - 1) * SLOTS;
 const int COLUMN_WEIGHTS = SOURCE_ROWS;
@@ -36,23 +36,32 @@ vec4 finite_texel(ivec2 index) { return fetch_finite_source(index); }
 #include "reduction.glsl"
 
 // The fast path for one column. Returns false if the column holds NaN or infinity.
+//
+// It is fastest unrolled, with no store before the end, so that all of a thread's loads are in flight at once.
+// But with steps in the loads that is too much code, and the driver may refuse. So each interval fetches the
+// next one's texels, and keeps only the sums that it contributes to, which works as a loop too.
 bool reduce_column(int column, int x) {
-    vec4 sums[TILE_HEIGHT];
-    vec4 probe = vec4(0.0);
-    [[unroll]] for (int row = 0; row < TILE_HEIGHT; row++) sums[row] = vec4(0.0);
-    [[unroll]] for (int i = 0; i < SOURCE_ROWS; i++) {
-        vec4 texel = fetch_source(ivec2(x, source_rows[i]));
-        vec4 weights = tap_weights[i];
-        [[unroll]] for (int k = 0; k < INTERVALS; k++) {
-            int row = i / SLOTS - k;
-            if (row >= 0 && row < TILE_HEIGHT) sums[row] += weights[k] * texel;
+    const int COUNT = TILE_HEIGHT + INTERVALS - 1;
+    vec4 texels[SLOTS], cells[TILE_HEIGHT], probe = vec4(0.0);
+    mat4 sums = mat4(0.0);
+    [[unroll]] for (int slot = 0; slot < SLOTS; slot++) texels[slot] = fetch(source, ivec2(x, source_rows[slot]));
+    [[unroll]] for (int interval = 0; interval < (LOADS_HAVE_STEPS && SLOTS > 4 ? kept_a_loop(COUNT) : COUNT); interval++) {
+        sums = mat4(vec4(0.0), sums[0], sums[1], sums[2]);
+        [[unroll]] for (int slot = 0; slot < SLOTS; slot++) {
+            int i = interval * SLOTS + slot;
+            sums += outerProduct(source_color(texels[slot], ivec2(x, source_rows[i])), tap_weights[i]);
+            if (interval + 1 < COUNT) texels[slot] = fetch(source, ivec2(x, source_rows[i + SLOTS]));
         }
+        int row = interval - (INTERVALS - 1);
+        if (row < 0) continue;
+        probe += sums[INTERVALS - 1];
+        if (LOADS_HAVE_STEPS) store_cell(column, row, sums[INTERVALS - 1]);
+        else cells[row] = sums[INTERVALS - 1];
     }
     [[unroll]] for (int row = 0; row < TILE_HEIGHT; row++) {
-        tile_store(row * STRIDE + column, sums[row] * row_gains[row]);
-        if (row % (INTERVALS - 1) == 0 || row == TILE_HEIGHT - 1) probe += sums[row];
+        if (!LOADS_HAVE_STEPS) store_cell(column, row, cells[row]);
     }
-    return surely_within(probe, MAX_FLOAT);
+    return source_was_finite(probe);
 }
 
 void main() {

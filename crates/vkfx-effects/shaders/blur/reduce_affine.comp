@@ -88,7 +88,7 @@ bool reduce_column(int column, int x, int first_cell) {
                 squares.x += dot(texel, texel);
             }
             int row = first + i - (INTERVALS - 1);
-            if (row >= 0) tile_store(row * STRIDE + column, sums[3] * row_gains[row]);
+            if (row >= 0) store_cell(column, row, sums[3]);
             sums = mat4(vec4(0.0), sums[0], sums[1], sums[2]);
             above = below[i];
             squares.y += dot(above, above);

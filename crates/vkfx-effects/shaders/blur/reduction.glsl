@@ -10,6 +10,7 @@
 const int SPANS = THREADS / TILE_HEIGHT, SPAN = (TILE_WIDTH + SPANS - 1) / SPANS;
 const int STRIDE = THREADS + 1;
 const int TILE_PIXELS = TILE_HEIGHT * STRIDE;
+const int TILE_WORDS = 1 + FULL_PRECISION;
 
 #include "edge.glsl"
 #include "tile.glsl"
@@ -53,6 +54,8 @@ float row_gain(int row) {
     return normaliser(total, p.factor.y);
 }
 
+void store_cell(int column, int row, vec4 sum) { tile_store(row * STRIDE + column, sum * row_gains[row]); }
+
 // The slow path, for a column that holds NaN or infinity, or that overflows.
 void reduce_column_with_care(int column, int x) {
     [[dont_unroll]] for (int row = 0; row < kept_a_loop(TILE_HEIGHT); row++) {
@@ -61,7 +64,7 @@ void reduce_column_with_care(int column, int x) {
             int slot = row * SLOTS + i;
             sum += tap_weights[slot][i / SLOTS] * finite_texel(ivec2(x, source_rows[slot]));
         }
-        tile_store(row * STRIDE + column, sum * row_gains[row]);
+        store_cell(column, row, sum);
     }
 }
 

@@ -1,6 +1,7 @@
 /* vkfx
 images = ["source"]
 outputs = ["means"]
+loads = { source = 1 }
 
 [data]
 size = "ivec2"  # of the source
@@ -23,7 +24,8 @@ void main() {
     for (int i = 0; i < count; i += 4) {
         [[unroll]] for (int k = 0; k < 4; k++) {
             float weight = i + k < count ? 1.0 / float(count) : 0.0;
-            mean += weight * finite(fetch(source, first + min(i + k, count - 1) * along));
+            ivec2 at = first + min(i + k, count - 1) * along;
+            mean += weight * loaded(finite(fetch(source, at)), at, p.size);
         }
     }
     imageStore(means, index, storable(mean));

@@ -30,6 +30,7 @@ mod ray_march;
 mod resize;
 mod scanner_pulse;
 mod shared;
+mod sharpen;
 mod smaa;
 mod stipple_sky;
 mod taa;

@@ -151,6 +151,23 @@ pub struct Workgroup {
     pub shared_bytes: u32,
 }
 
+/// The pictures into whose loads a kernel lets steps be fused, and how many texels of each it loads for one
+/// pixel of that picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Loads {
+    /// The count for a fused kernel's input picture.
+    pub input: Option<f32>,
+    /// The position of one of the kernel's sampled images, and the count for it.
+    pub image: Option<(usize, f32)>,
+}
+
+impl Loads {
+    /// The count for each of the pictures.
+    pub fn counts(self) -> impl Iterator<Item = f32> + Clone {
+        self.input.into_iter().chain(self.image.map(|(_, count)| count))
+    }
+}
+
 /// An image that a pass samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ImageSource {

@@ -7,7 +7,8 @@
 //! 1. It copies each step's module under new IDs, so that no ID or name clashes.
 //! 2. Where a step declares a type, a constant, a binding or a `vkfx_` global that is already in the
 //!    linked module, it drops the duplicate and uses the first.
-//! 3. It fills `vkfx_steps` with a call to each step's `main`, in order.
+//! 3. It fills `vkfx_steps` with a call to each step's `main`, in order. Steps that are fused into the
+//!    kernel's loads are called from a second such function, `vkfx_load_steps`.
 
 use std::collections::hash_map::Entry;
 
@@ -27,15 +28,22 @@ pub struct PlacedStep {
     pub first_vector: usize,
     /// The index of its first image in the array that all steps share.
     pub first_image: usize,
+    /// Whether it runs on each texel that the kernel loads, and not on each pixel that it emits.
+    pub on_load: bool,
 }
 
 /// The kernel's module, with the steps called in this order.
 pub fn link(kernel: &[u32], steps: impl Iterator<Item = PlacedStep>) -> Vec<u32> {
     let mut linker = Linker::default();
     linker.add(kernel, None);
-    let mains: Vec<u32> = steps.map(|step| linker.add(&step.module, Some(&step))).collect();
-    if let Some(hook) = function_named(kernel, abi::STEPS_FUNCTION) {
-        linker.insert_calls(hook, &mains);
+    let mut hooks = [(abi::STEPS_FUNCTION, Vec::new()), (abi::LOAD_STEPS_FUNCTION, Vec::new())];
+    for step in steps {
+        hooks[usize::from(step.on_load)].1.push(linker.add(&step.module, Some(&step)));
+    }
+    for (name, mains) in hooks {
+        if let Some(hook) = function_named(kernel, name) {
+            linker.insert_calls(hook, &mains);
+        }
     }
     linker.finish(&kernel[..HEADER_WORDS])
 }

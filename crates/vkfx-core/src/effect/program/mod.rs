@@ -253,13 +253,15 @@ unsafe fn take_shader(effect: &str, pass: &mut Pass, owner: &ShaderOwner) -> Pas
                 vectors,
                 images,
                 ignores_color,
+                cost: None,
                 vouched,
             }))
         }
         Shader::Compute { ref mut module, workgroup, tile } => {
             let (spirv, vectors) = (code(module), module.vectors);
-            let tiles = vec![(Default::default(), tile)].into();
-            let kernel = Kernel { name, spirv, vectors, fused: true, workgroup, tiles, vouched };
+            let (tiles, loads) = (vec![(Default::default(), tile)].into(), Default::default());
+            let kernel =
+                Kernel { name, spirv, vectors, fused: true, loads, workgroup, tiles, vouched };
             PassShader::Kernel(owner.own(kernel))
         }
         Shader::Raster(ref mut raster) => {

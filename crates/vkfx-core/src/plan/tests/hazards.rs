@@ -34,7 +34,7 @@ fn random_graph(random: &mut fastrand::Rng) -> Graph {
             .map(|()| pictures[random.usize(pictures.len().saturating_sub(5)..pictures.len())]);
         let mix = Mix { mask: (random.u8(..4) == 0).then_some(other.color), ..Mix::default() };
         let lent = [(); 2].map(|()| states[random.usize(..states.len())]);
-        match random.u8(..13) {
+        match random.u8(..14) {
             0 => pictures.push(g.load(&bitmap(if random.bool() {
                 Layout::HALF
             } else {
@@ -70,6 +70,7 @@ fn random_graph(random: &mut fastrand::Rng) -> Graph {
                 }
                 pictures.push(target.into());
             }
+            12 => pictures.push(g.apply_mixed(&StandIn::Filter, mix, picture)),
             _ => g.download(picture, Layout::SRGB8),
         }
     }
@@ -160,6 +161,16 @@ fn check_order(plan: &Plan) {
     };
     let mut last_writes = HashMap::new();
     for pass in &plan.passes {
+        // Nodes that are fused into loads write nothing, and must find their own inputs as they were.
+        for node in pass.dispatch().map_or(&[][..], |dispatch| dispatch.loaded_nodes()) {
+            let written = pass.dispatch().into_iter().flat_map(|dispatch| dispatch.writes());
+            let written = Vec::from_iter(written.map(|image| image.index()));
+            node.for_each_use(|index, state| {
+                let is_newer = last_writes.get(&index).is_some_and(|&then| then > position(node));
+                let is_stale = is_newer || written.contains(&index);
+                assert!(state.writes() || !is_stale, "a load moved past a write");
+            });
+        }
         let nodes = match &pass.work {
             Work::Dispatch(dispatch) => dispatch.nodes.to_vec(),
             Work::Command(node, _) => vec![*node],
@@ -229,21 +240,26 @@ fn simulate(plan: &Plan) {
 
 #[test]
 fn in_random_graphs_every_hazard_has_a_barrier_and_every_barrier_a_hazard() {
-    let mut barriers = 0;
+    let (mut barriers, mut loaders) = (0, 0);
     for seed in 0..2000 {
         let g = random_graph(&mut fastrand::Rng::with_seed(seed));
         let plan = Plan::new(&g).unwrap();
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(&plan)));
-        assert!(outcome.is_ok(), "seed {seed}:\n{plan}");
+        let ready = std::cell::RefCell::new(fastrand::Rng::with_seed(seed));
+        for plan in [&plan, &plan.fallback(|_| ready.borrow_mut().bool()).unwrap()] {
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(plan)));
+            assert!(outcome.is_ok(), "seed {seed}:\n{plan}");
+        }
+        loaders += plan.passes.iter().filter_map(|pass| pass.dispatch()?.loaded.as_ref()).count();
         barriers += plan.passes.iter().map(|pass| pass.barriers.len()).sum::<usize>();
     }
     assert!(barriers > 10_000, "the graphs are too simple: {barriers} barriers");
+    assert!(loaders > 100, "the graphs are too simple: {loaders} passes have steps in their loads");
 }
 
 #[test]
 #[should_panic = "a hazard without a barrier"]
 fn the_simulation_notices_a_missing_barrier() {
-    let g = chain(Settings::default(), |g, picture| g.apply(StandIn::Kernel, picture));
+    let g = chain(Settings::default(), |g, picture| g.apply(StandIn::Filter, picture));
     let mut plan = Plan::new(&g).unwrap();
     plan.passes[1].barriers.clear();
     simulate(&plan);

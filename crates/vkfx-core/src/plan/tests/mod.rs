@@ -57,7 +57,7 @@ fn steps_fuse_with_each_other_and_onto_a_kernel() {
         g.apply(StandIn::Step, picture)
     };
     let fused = chain(Settings::default(), effects);
-    assert_eq!(names(&fused), ["decode+step", "kernel+step+encode", "download"]);
+    assert_eq!(names(&fused), ["decode+step+kernel+step+encode", "download"]);
     let apart = chain(Settings { fusion: false, ..Default::default() }, effects);
     assert_eq!(names(&apart), ["decode", "step", "kernel", "step", "encode", "download"]);
 }

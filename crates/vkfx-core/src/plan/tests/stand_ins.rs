@@ -6,16 +6,21 @@ use vkfx_assets::Assets;
 use vkfx_param::{Value, ValueError};
 
 use crate::effect::{Effect, EffectError, EffectInfo, Graph, Layer, Params, Picture};
-use crate::generated::calls::MakeOpaque;
-use crate::shader::{Arguments, Call, Kernel, Vouched, Workgroup};
+use crate::generated::calls::{BlendMasked, MakeOpaque};
+use crate::shader::{Arguments, Call, Kernel, Loads, Vouched, Workgroup};
 use crate::{Blend, Image};
+
+/// The texels that each kernel loads for a pixel of its source.
+const LOADS: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 pub enum StandIn {
     /// One per-pixel step.
     Step,
-    /// One fused kernel that samples its input.
+    /// One fused kernel that loads its input.
     Kernel,
+    /// One step that samples its input.
+    Filter,
     /// Two reductions, and a fused kernel that enlarges the second.
     Pyramid,
 }
@@ -24,6 +29,10 @@ impl Effect for StandIn {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
         let reductions = match self {
             Self::Step => return Ok(g.step_layer("", MakeOpaque {})),
+            Self::Filter => {
+                let (weights, mask_size) = Default::default();
+                return Ok(g.step_layer("", BlendMasked { weights, mask_size, mask: input.color }));
+            }
             Self::Kernel => 0,
             Self::Pyramid => 2,
         };
@@ -38,7 +47,7 @@ impl Effect for StandIn {
 
 impl Params for StandIn {
     fn info(&self) -> EffectInfo<'_> {
-        let name = ["step", "kernel", "pyramid"][*self as usize];
+        let name = ["step", "kernel", "filter", "pyramid"][*self as usize];
         EffectInfo { name, about: "", blend: Blend::Replace, params: &[] }
     }
 
@@ -67,6 +76,7 @@ const fn kernel(fused: bool) -> Kernel {
         spirv: vkfx_ir::spirv::ShaderCode::Deflated(&[]),
         vectors: 0,
         fused,
+        loads: Loads { input: if fused { Some(1.0) } else { None }, image: Some((0, LOADS)) },
         workgroup: Workgroup { size: [8, 8, 1], shared_bytes: 0 },
         tiles: Borrowed(&[([0; 4], [8, 8])]),
         // SAFETY: it never reaches a driver.
