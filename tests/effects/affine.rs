@@ -76,7 +76,7 @@ fn a_highlight_that_exposure_takes_out_of_range_has_the_halo_of_the_brightest_va
 }
 
 #[test]
-fn bloom_and_flare_share_a_pass_unless_fusion_is_off() {
+fn exposure_bloom_and_flare_share_a_pass_unless_fusion_is_off() {
     let plan = |fusion| {
         let mut g = Graph::new(Settings { fusion, ..Default::default() });
         let picture = g.load(&lamps(uvec2(96, 54), 1.0));
@@ -86,6 +86,7 @@ fn bloom_and_flare_share_a_pass_unless_fusion_is_off() {
     };
     let (fused, unfused) = (plan(true), plan(false));
     assert_eq!(fused.matches("groups of reduce-affine").count(), 2, "{fused}");
-    assert!(fused.contains("bloom/enlarge+lens-flare/enlarge"), "{fused}");
+    assert!(fused.contains("auto-exposure+bloom/enlarge+lens-flare/enlarge"), "{fused}");
+    assert_eq!(fused.matches("working 96x54").count(), 1, "{fused}");
     assert!(!unfused.contains("reduce-affine") && !unfused.contains('+'), "{unfused}");
 }

@@ -3,6 +3,7 @@ about = "Exposes the picture so that its mean brightness, in stops, is middle gr
 custom = true
 cache = "vkfx::History"
 images = ["metered"]
+cost = 10
 
 [params]
 target = { type = "float", default = 0.18, range = [0.001, 16], about = "The light that the mean becomes." }
