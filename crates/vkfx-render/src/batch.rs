@@ -77,6 +77,11 @@ impl Batch {
         }
     }
 
+    /// The pictures, in the order in which they are rendered.
+    pub fn pictures(&self) -> impl Iterator<Item = &Path> {
+        self.pictures.iter().map(|(picture, _)| picture.as_path())
+    }
+
     /// The folder entries that [`add_folder`](Self::add_folder) skipped. Paths of folders end in a separator.
     pub fn left_out(&self) -> &[PathBuf] {
         &self.left_out

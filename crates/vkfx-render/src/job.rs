@@ -104,16 +104,27 @@ impl Job {
     /// [`media::remove_unfinished_files`].
     pub fn run(
         self,
-        mut gpu: impl BorrowMut<Standalone>,
+        gpu: impl BorrowMut<Standalone>,
         progress: impl Fn(u32) + Sync,
     ) -> Result<Outcome, RenderError> {
+        self.run_when_open(|| Ok(gpu), progress)
+    }
+
+    /// As [`run`](Self::run), for a device that is still starting. The first inputs are decoded while `open`
+    /// opens the device, or waits for a thread that does.
+    pub fn run_when_open<G: BorrowMut<Standalone>, E: From<RenderError>>(
+        self,
+        open: impl FnOnce() -> Result<G, E>,
+        progress: impl Fn(u32) + Sync,
+    ) -> Result<Outcome, E> {
         let Self { mut tasks, mut destination, notes, .. } = self;
         let written = AtomicU32::new(0);
         let count = || progress(written.fetch_add(1, Ordering::Relaxed) + 1);
 
-        let outcome = thread::scope(|scope| {
+        let outcome = thread::scope(|scope| -> Result<_, E> {
             let (to_device, ready) = sync_channel(QUEUE);
             scope.spawn(move || tasks.try_for_each(|task| to_device.send(task).ok()));
+            let mut gpu = open()?;
 
             let (to_writers, drawn) = sync_channel(QUEUE);
             let drawn = Arc::new(Mutex::new(drawn));
@@ -132,13 +143,16 @@ impl Job {
             drop(to_writers);
             drop(gpu);
             for writer in writers {
-                writer.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+                writer
+                    .join()
+                    .unwrap_or_else(|panic| resume_unwind(panic))
+                    .map_err(RenderError::from)?;
             }
-            outcome
+            Ok(outcome?)
         })?;
 
         if let Destination::Animation(file) = destination {
-            let left_out = file.finish_counting()?;
+            let left_out = file.finish_counting().map_err(RenderError::from)?;
             if left_out > 0 {
                 notes.add(format!(
                     "a GIF shows at most 50 frames a second, so {left_out} of them are left out"

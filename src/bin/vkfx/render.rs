@@ -106,22 +106,23 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     // A driver takes about as long to start as a large photograph takes to decode. So the job only
     // waits for the device's limits where they may matter.
     let limits = OnceLock::new();
-    let (job, gpu) = thread::scope(|scope| {
+    let mut device = String::new();
+    let outcome = thread::scope(|scope| {
         let opening = scope.spawn(|| {
             let gpu = args.device.open();
             limits.get_or_init(|| gpu.as_ref().map_or(Limits::USUAL, Limits::of));
             gpu
         });
-        let job = args.job(preset, output, &|| *limits.wait());
-        (job, opening.join().expect("opening a device does not panic"))
-    });
-    let (job, mut gpu) = (job?, gpu?);
-    gpu.set_timing(if args.timings { Timing::Passes } else { Timing::Off });
-    let device = gpu.device().name.clone();
-
-    let bar = progress_bar(job.expected());
-    let outcome = job.run(gpu, |_| bar.inc(1))?;
-    drop(bar);
+        let job = args.job(preset, output, &limits)?;
+        let open = || {
+            let mut gpu = opening.join().expect("opening a device does not panic")?;
+            gpu.set_timing(if args.timings { Timing::Passes } else { Timing::Off });
+            device = gpu.device().name.clone();
+            anyhow::Ok(gpu)
+        };
+        let bar = progress_bar(job.expected());
+        job.run_when_open(open, |_| bar.inc(1))
+    })?;
     let piped = pipe::is_named(&args.output);
     match outcome.timings {
         Some(timings) if piped => print_timings(&device, &timings, &mut io::stderr())?,
@@ -175,7 +176,7 @@ impl Args {
         }
     }
 
-    fn job(&self, preset: Preset, output: &Path, limits: &dyn Fn() -> Limits) -> Result<Job> {
+    fn job(&self, preset: Preset, output: &Path, limits: &OnceLock<Limits>) -> Result<Job> {
         let AnimationArgs { duration, fps: rate, frames, looping, ref sound } = self.animation;
         let animation = Animation { duration, rate, frames: frames.unwrap_or_default(), looping };
         let opened = sound.as_ref().map(Sound::open).transpose()?;
@@ -230,7 +231,11 @@ impl Args {
         }
         self.name_left_out(&batch);
         added?;
-        render.files.limits = Some(limits());
+        // Headers are read only for as long as the device is still starting.
+        let is_huge = |path| media::read_header(path).is_ok_and(may_be_too_large);
+        if batch.pictures().any(|path| limits.get().is_some() || is_huge(path)) {
+            render.files.limits = Some(*limits.wait());
+        }
         Ok(render.batch(batch, output)?)
     }
 
@@ -254,7 +259,7 @@ impl Args {
 }
 
 /// Opens the input, unless its header says that it is too large for the device.
-fn open(render: &mut Render, path: &Path, limits: &dyn Fn() -> Limits) -> Result<Input> {
+fn open(render: &mut Render, path: &Path, limits: &OnceLock<Limits>) -> Result<Input> {
     if let Ok(header) = media::read_header(InputSequence::first_file(path)?) {
         check_size(render, path, header, limits)?;
     }
@@ -270,12 +275,16 @@ fn check_size(
     render: &mut Render,
     path: &Path,
     header: Header,
-    limits: &dyn Fn() -> Limits,
+    limits: &OnceLock<Limits>,
 ) -> Result<()> {
-    if Limits::USUAL.check(header.size, Format::RgbaF32.bytes_per_pixel()).is_err() {
-        render.files.limits = Some(limits());
+    if may_be_too_large(header) {
+        render.files.limits = Some(*limits.wait());
     }
     Ok(render.check_header(path, header)?)
+}
+
+fn may_be_too_large(header: Header) -> bool {
+    Limits::USUAL.check(header.size, Format::RgbaF32.bytes_per_pixel()).is_err()
 }
 
 /// It shows only on a terminal.
