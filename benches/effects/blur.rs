@@ -1,18 +1,17 @@
-//! `blur` beside two passes of paired bilinear taps.
+//! `blur` beside the blurs that are usually shipped.
 
 use anyhow::Result;
 use vkfx::effect::Mix;
 use vkfx::effects::{Blur, BlurEdge};
-use vkfx::glam::Vec2;
 use vkfx::param::Length;
-use vkfx::{Graph, Image, Layout};
-use vkfx_testkit::baselines::calls::LineBlur;
+use vkfx::{Graph, Layout};
 use vkfx_testkit::model::{Accuracy, Plane, gaussian, patterns};
 
-use crate::table::{self, Check, Table};
+use crate::table::{self, Baseline, Check, Table, Work};
+use crate::usual_filters::{METHODS, UsualBlur};
 
 const SIGMAS: [f32; 16] =
-    [1.0, 1.6, 2.31, 2.91, 3.52, 3.83, 3.84, 4.47, 6.0, 9.3, 16.0, 29.5, 64.0, 97.0, 128.0, 512.0];
+    [1.0, 1.6, 2.31, 2.91, 3.52, 3.83, 3.84, 4.47, 6.0, 8.0, 16.0, 29.5, 64.0, 97.0, 128.0, 512.0];
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let (rows, edge) = (table.sample_rows(), BlurEdge::Mirror);
@@ -22,31 +21,25 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let check =
             Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
         let blur = Blur { sigma: Length::Pixels(sigma), edge, map: None };
-        let baseline = |g: &mut Graph, source, target| two_passes(g, source, target, sigma);
         let ours = table::effect(&blur, Mix::default());
-        table.row(&format!("blur σ {sigma}"), &ours, Some(&baseline), &[check])?;
+        row_beside_usual_blurs(table, &format!("blur σ {sigma}"), &ours, sigma, None, check)?;
     }
     Ok(())
 }
 
-/// The usual separable Gaussian, out to three sigmas.
-pub fn two_passes(g: &mut Graph, source: Image, target: Image, sigma: f32) {
-    let radius = (3.0 * sigma).ceil() as i32;
-    let weight = |k: i32| if k <= radius { (-0.5 * (k as f32 / sigma).powi(2)).exp() } else { 0.0 };
-    let sum: f32 = (-radius..=radius).map(weight).sum();
-    let pair = |k| {
-        let both = weight(k) + weight(k + 1);
-        [k as f32 + weight(k + 1) / both, both / sum]
-    };
-    let taps: Vec<f32> = (1..=radius).step_by(2).flat_map(pair).collect();
-
-    let groups = table::groups(source);
-    let between = g.color_image(source.size());
-    for (source, target, direction) in [(source, between, Vec2::X), (between, target, Vec2::Y)] {
-        g.dispatch(
-            "line",
-            LineBlur { direction, centre: 1.0 / sum, taps: &taps, source, target },
-            groups,
-        );
-    }
+/// `glow` is as in [`UsualBlur`].
+pub fn row_beside_usual_blurs(
+    table: &mut Table,
+    name: &str,
+    ours: Work,
+    sigma: f32,
+    glow: Option<[f32; 2]>,
+    check: Check,
+) -> Result<()> {
+    let works = METHODS.map(|(name, method)| {
+        let blur = move |source, target| UsualBlur { source, target, sigma, glow };
+        (name, move |g: &mut Graph, source, target| method(&blur(source, target), g))
+    });
+    let baselines = works.each_ref().map(|(name, work)| Baseline::new(name, work));
+    table.row_beside(name, ours, &baselines, &[check])
 }

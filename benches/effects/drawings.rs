@@ -2,8 +2,6 @@
 //!
 //! The baselines have hard edges. A row with smooth edges is judged against a supersampled model.
 
-use std::cell::Cell;
-
 use anyhow::Result;
 use vkfx::effect::Mix;
 use vkfx::effects::{RadialBars, ScannerPulse, StippleSky};
@@ -14,6 +12,7 @@ use vkfx_testkit::model::scene::{Lens, View};
 use vkfx_testkit::model::{Accuracy, drawings};
 
 use crate::table::{self, Check, Table, Work, groups};
+use crate::turns::Turns;
 
 /// Across and down a pixel with smooth edges.
 const SAMPLES: u32 = 6;
@@ -74,22 +73,13 @@ pub fn scanner(table: &mut Table) -> Result<()> {
 /// A scene whose depth rotates through several copies, as the colour does, to stay out of caches.
 pub struct World {
     pub view: View,
-    depths: [Bitmap; 4],
-    turn: Cell<usize>,
+    depths: Turns<Bitmap>,
 }
 
 impl World {
     pub fn new(size: UVec2) -> Self {
         let view = View::new(size, Lens::VULKAN);
-        let depth = view.depth();
-        let copy =
-            |_| Bitmap::new(size, depth.layout(), depth.bytes().to_vec()).expect("the same size");
-        Self { view, depths: std::array::from_fn(copy), turn: Cell::new(0) }
-    }
-
-    fn next_depth(&self, g: &mut Graph) -> Image {
-        self.turn.update(|turn| (turn + 1) % self.depths.len());
-        g.bitmap(&self.depths[self.turn.get()])
+        Self { depths: Turns::copies_of(&view.depth()), view }
     }
 
     /// `p` must name its `radius`.
@@ -100,14 +90,14 @@ impl World {
             width: p.width,
             color: Space::Linear.working_color(p.color),
             source,
-            depth: self.next_depth(g),
+            depth: g.bitmap(self.depths.next()),
             target,
         };
         g.dispatch("scanner", scanner, groups(source));
     }
 
     pub fn picture(&self, g: &mut Graph, source: Image) -> Picture {
-        let (depth, camera) = (Some(self.next_depth(g)), Some(self.view.camera()));
+        let (depth, camera) = (Some(g.bitmap(self.depths.next())), Some(self.view.camera()));
         Picture { scene: Scene { depth, camera, sun: None }, ..g.import(source) }
     }
 

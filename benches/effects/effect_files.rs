@@ -8,7 +8,7 @@ use vkfx::glam::uvec2;
 use vkfx::profile::Profiler;
 use vkfx::{Chain, Graph, Image, Layout};
 
-use crate::table::Table;
+use crate::table::{Table, print_lines};
 
 const SAVES: usize = 11;
 const LINES: usize = 200;
@@ -82,9 +82,8 @@ pub fn rows(table: &mut Table) -> Result<()> {
         for (part, mut times) in [("to picture", whole), ("to SPIR-V", compiling)] {
             times.sort();
             let median = times[SAVES / 2].as_secs_f64() * 1e6;
-            println!(
-                "| from saving {LINES} lines {part}, {name}, on the CPU | {median:.0} | | | | | | |"
-            );
+            let name = format!("from saving {LINES} lines {part}, {name}, on the CPU");
+            print_lines(&[vec![name, format!("{median:.0}")]]);
         }
     }
     Ok(())

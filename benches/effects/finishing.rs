@@ -20,7 +20,7 @@ fn film_grade() -> Grade {
     Grade { exposure: 0.3, contrast: 1.1, saturation: 1.1, lift, ..Default::default() }
 }
 
-fn lut(size: u32) -> Result<Lut> {
+pub fn lut(size: u32) -> Result<Lut> {
     let file = Some(CubeLut::from_fn(size, |rgb| look(rgb.as_dvec3()).as_vec3())?);
     Ok(Lut { file, ..Default::default() })
 }

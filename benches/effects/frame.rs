@@ -4,14 +4,13 @@ use anyhow::Result;
 use vkfx::effect::Mix;
 use vkfx::effects::{Bloom, Grain, LightRays, ScannerPulse, Tonemap, Vignette};
 use vkfx::glam::vec2;
-use vkfx::{Effect, Graph, Image, Layout, Settings};
+use vkfx::{Effect, Graph, Image, Layout};
 use vkfx_testkit::baselines::calls::PlainFinish;
-use vkfx_testkit::model::Accuracy;
 
 use crate::drawings::World;
 use crate::glow::pyramid;
-use crate::light_rays::hundred_taps;
-use crate::table::{Check, Table, groups};
+use crate::light_rays::at_half_size;
+use crate::table::{Baseline, Check, Table};
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let world = World::new(table.size());
@@ -27,29 +26,25 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let result = effects.into_iter().fold(input, apply);
         g.export(result, target);
     };
-    let baseline = |g: &mut Graph, source: Image, target| {
-        let [scanned, lit, bloomed, mapped, shaded] =
-            [(); 5].map(|()| g.color_image(source.size()));
+    let usual = |g: &mut Graph, source: Image, target: Image| {
+        let [scanned, lit, bloomed] = [(); 3].map(|()| g.color_image(source.size()));
         world.plain_scanner(g, source, scanned, &scanner);
-        hundred_taps(g, scanned, lit, &rays, true);
+        at_half_size(g, scanned, lit, &rays, Some(scanned));
         pyramid(g, lit, bloomed);
-        for (stage, (source, target)) in
-            (0..).zip([(bloomed, mapped), (mapped, shaded), (shaded, target)])
-        {
-            g.dispatch("finish", PlainFinish { source, target, stage }, groups(source));
-        }
+        g.compute("finish", PlainFinish { source: bloomed, target }, target.size());
     };
 
     let input = table.noise.clone();
-    let mut unfused = Graph::new(Settings { fusion: false, ..Default::default() });
-    let (source, target) =
-        (unfused.bitmap(&input), unfused.readback_image(input.size(), Layout::SRGB8));
-    ours(&mut unfused, source, target);
-    let expected = table.gpu().run(&unfused)?.downloads.remove(0);
-    let check = Check { input: &input, accuracy: &|out| Accuracy::of_colors(out, &expected) };
     table.with_result(input.size(), Layout::SRGB8, |table| {
+        let accuracy = table.against_no_fusion(&ours)?;
         let name = "scanner, rays, bloom, tonemap, vignette, grain, to 8-bit sRGB";
-        table.row_beside_another_look(name, &ours, &baseline, &[check])?;
+        let baseline = Baseline::with_another_look("the baselines in turn", &usual);
+        table.row_beside(
+            name,
+            &ours,
+            &[baseline],
+            &[Check { input: &input, accuracy: &accuracy }],
+        )?;
         table.host_row("recording that frame, on the CPU", &ours)
     })
 }

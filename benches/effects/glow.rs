@@ -1,4 +1,4 @@
-//! `glow` beside threshold, blur and add passes, and `bloom` beside a seven-level pyramid.
+//! `glow` beside the usual blurs with a threshold, and `bloom` beside a seven-level pyramid.
 
 use anyhow::Result;
 use vkfx::effect::Mix;
@@ -6,12 +6,12 @@ use vkfx::effects::{Bloom, Glow};
 use vkfx::glam::UVec2;
 use vkfx::param::Length;
 use vkfx::{Graph, Image, Layout};
-use vkfx_testkit::baselines::calls::{AddLight, PyramidDown, PyramidUp, Threshold};
+use vkfx_testkit::baselines::calls::{PyramidDown, PyramidUp};
 use vkfx_testkit::model::glow::{bloom_rows, glow_rows};
 use vkfx_testkit::model::{Accuracy, Plane, patterns};
 
-use crate::blur::two_passes;
-use crate::table::{self, Check, Table, groups};
+use crate::blur::row_beside_usual_blurs;
+use crate::table::{self, Baseline, Check, Table, groups};
 
 const PYRAMID_LEVELS: usize = 7;
 
@@ -23,15 +23,9 @@ pub fn glow(table: &mut Table) -> Result<()> {
         let expected = glow_rows(&Plane::of(&input), &glow, &rows);
         let check =
             Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
-        let baseline = |g: &mut Graph, source: Image, target| {
-            let [bright, light] = [(); 2].map(|()| g.color_image(source.size()));
-            let threshold = Threshold { threshold: glow.threshold, source, target: bright };
-            g.dispatch("threshold", threshold, groups(source));
-            two_passes(g, bright, light, sigma);
-            g.dispatch("add", AddLight { source, light, target }, groups(source));
-        };
-        let ours = table::effect(&glow, Mix::default());
-        table.row(&format!("glow σ {sigma}"), &ours, Some(&baseline), &[check])?;
+        let (name, ours) = (format!("glow σ {sigma}"), table::effect(&glow, Mix::default()));
+        let selection = [glow.threshold, glow.threshold * glow.knee];
+        row_beside_usual_blurs(table, &name, &ours, sigma, Some(selection), check)?;
     }
     Ok(())
 }
@@ -47,12 +41,8 @@ pub fn bloom(table: &mut Table) -> Result<()> {
         let check =
             Check { input: &input, accuracy: &|out| Accuracy::of_rows(out, &rows, &expected) };
         let ours = table::effect(&bloom, Mix::default());
-        table.row_beside_another_look(
-            &format!("bloom, radius {percent}%"),
-            &ours,
-            &pyramid,
-            &[check],
-        )?;
+        let baseline = Baseline::with_another_look("pyramid", &pyramid);
+        table.row_beside(&format!("bloom, radius {percent}%"), &ours, &[baseline], &[check])?;
     }
     let bloom = Bloom { threshold: 0.5, ..Default::default() };
     table.row("bloom, threshold 0.5", &table::effect(&bloom, Mix::default()), None, &[])

@@ -13,7 +13,8 @@ use vkfx::{Bitmap, Effect, Graph, Image, Layout};
 use vkfx_testkit::model::{Accuracy, Plane, lens, patterns};
 
 use crate::drawings::World;
-use crate::table::{self, Check, Table, Work, on_picture};
+use crate::table::{self, Check, Table, Work};
+use crate::turns::Turns;
 
 pub fn rows(table: &mut Table) -> Result<()> {
     let noise = table.noise.clone();
@@ -39,7 +40,7 @@ pub fn rows(table: &mut Table) -> Result<()> {
 fn fxaa(table: &mut Table) -> Result<()> {
     let (p, size) = (Fxaa::default(), table.size());
     let posts = patterns::silhouettes(size, Vec2::splat(0.3));
-    table.row("fxaa, posts and wires", &on_picture(&p, &posts), None, &[])?;
+    table.row("fxaa, posts and wires", &Turns::copies_of(&posts).under(&p), None, &[])?;
     table.row("fxaa, noise", &on_noise(&p), None, &[])
 }
 
@@ -56,7 +57,7 @@ fn drop_shadow(table: &mut Table, name: &str, p: DropShadow) -> Result<()> {
             lens::rectangle_shadow(corners, p.sigma.pixels(size.y).into(), at - fall.as_dvec2());
         own + (1.0 - own.w) * shadow * p.color.0.as_dvec4()
     };
-    row(table, name, &on_picture(&p, &card), &card, model)
+    row(table, name, &Turns::copies_of(&card).under(&p), &card, model)
 }
 
 fn depth_of_field(table: &mut Table) -> Result<()> {

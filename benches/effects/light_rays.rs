@@ -1,4 +1,4 @@
-//! `light-rays`, alone, beside a hundred taps a pixel.
+//! `light-rays`, alone, beside a hundred taps a pixel at half size.
 
 use anyhow::Result;
 use vkfx::effect::Mix;
@@ -10,7 +10,8 @@ use vkfx_testkit::baselines::calls::HundredTaps;
 use vkfx_testkit::model::patterns;
 use vkfx_testkit::model::rays::Rays;
 
-use crate::table::{self, Check, Table};
+use crate::table::{self, Baseline, Check, Table};
+use crate::usual_filters::{half_size_image, resample};
 
 const INSIDE: Vec2 = vec2(0.5, 0.4);
 const OUTSIDE: Vec2 = vec2(1.25, -0.3);
@@ -32,6 +33,8 @@ const CASES: [(&str, Vec2, f32, f32, f32); 13] = [
 ];
 /// Enough for a line one pixel wide to count.
 const CHECKED_PIXELS: u32 = 30_000;
+/// The baseline stops at the first tap that weighs less than this.
+const LEAST_WEIGHT: f32 = 0.002;
 
 pub fn rows(table: &mut Table) -> Result<()> {
     for (name, light, density, decay, threshold) in CASES {
@@ -40,10 +43,10 @@ pub fn rows(table: &mut Table) -> Result<()> {
         let input = patterns::silhouettes(table.size(), light);
         let expected = Rays::new(&rays, &input).expected(CHECKED_PIXELS);
         let check = Check { input: &input, accuracy: &|out| expected.accuracy(out) };
-        let baseline =
-            |g: &mut Graph, source, target| hundred_taps(g, source, target, &rays, false);
+        let usual = |g: &mut Graph, source, target| at_half_size(g, source, target, &rays, None);
+        let baseline = Baseline::new("half size", &usual);
         let ours = table::effect(&rays, Mix { blend: Some(Blend::Replace), ..Default::default() });
-        table.row(&format!("light-rays, {name}"), &ours, Some(&baseline), &[check])?;
+        table.row_beside(&format!("light-rays, {name}"), &ours, &[baseline], &[check])?;
     }
     occluded_row(table)
 }
@@ -65,14 +68,20 @@ fn occluded_row(table: &mut Table) -> Result<()> {
     table.row("light-rays, defaults, added, with depth", &ours, None, &[])
 }
 
-/// The usual light rays, alone or `added` to the picture. `rays` must name its `light`.
-pub fn hundred_taps(g: &mut Graph, source: Image, target: Image, rays: &LightRays, added: bool) {
+/// The usual light rays, alone or added to `base`. `rays` must name its `light`.
+pub fn at_half_size(
+    g: &mut Graph,
+    source: Image,
+    result: Image,
+    rays: &LightRays,
+    base: Option<Image>,
+) {
     let &LightRays { light, density, decay, threshold, .. } = rays;
     let (light, gain) = (light.unwrap(), rays.exposure * rays.weight);
-    let groups = table::groups(source);
-    g.dispatch(
-        "taps",
-        HundredTaps { light, density, decay, threshold, gain, added, source, target },
-        groups,
-    );
+    let taps = (0..100).take_while(|&tap| decay.powi(tap) > LEAST_WEIGHT).count() as i32;
+    let [half, target] = [(); 2].map(|()| half_size_image(g, source));
+    let source = resample(g, source, half, None);
+    let march = HundredTaps { light, density, decay, threshold, gain, taps, source, target };
+    g.compute("taps", march, target.size());
+    resample(g, target, result, base);
 }

@@ -4,21 +4,28 @@
 
 mod ambient_occlusion;
 mod blur;
+mod chains;
 mod contour_trails;
 mod drawings;
 mod effect_files;
 mod finishing;
 mod frame;
+mod game;
 mod glow;
 mod lens;
 mod light_rays;
 mod motion;
 mod pictures;
+mod random_chains;
 mod ray_march;
 mod spatial;
 mod table;
+mod turns;
+mod usual_filters;
 
-use anyhow::Result;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
 use clap::Parser;
 use vkfx::glam::uvec2;
 use vkfx::{Options, Standalone};
@@ -27,7 +34,7 @@ use table::Table;
 
 type Group = fn(&mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 24] = [
+const GROUPS: [(&str, Group); 29] = [
     ("blur", blur::rows),
     ("contour-trails", contour_trails::rows),
     ("light-rays", light_rays::rows),
@@ -52,6 +59,11 @@ const GROUPS: [(&str, Group); 24] = [
     ("motion-blur", motion::motion_blur),
     ("effect-files", effect_files::rows),
     ("frame", frame::rows),
+    ("chains", chains::rows),
+    ("mixes", chains::mixes),
+    ("dialects", chains::dialects),
+    ("random-chains", random_chains::rows),
+    ("game", game::rows),
 ];
 
 /// Times each effect beside its baseline and the copy floor.
@@ -87,10 +99,20 @@ fn main() -> Result<()> {
     let width = args.width.unwrap_or(if gpu.device().is_software() { 640 } else { 3840 });
     let mut table =
         Table::begin(&mut gpu, uvec2(width, args.height.unwrap_or(width * 9 / 16)), &args)?;
+    // A run is long, so a group that fails does not take the later ones with it.
+    let mut failed = Vec::new();
     for (name, rows) in GROUPS {
         if args.groups.is_empty() || args.groups.iter().any(|wanted| wanted == name) {
-            rows(&mut table)?;
+            let start = Instant::now();
+            match rows(&mut table) {
+                Ok(()) => eprintln!("{name} took {:.1?}", start.elapsed()),
+                Err(error) => {
+                    eprintln!("{name} failed: {error:#}");
+                    failed.push(name);
+                }
+            }
         }
     }
+    ensure!(failed.is_empty(), "these groups failed: {}", failed.join(", "));
     Ok(())
 }

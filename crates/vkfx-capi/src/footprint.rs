@@ -115,7 +115,7 @@ pub unsafe extern "C" fn vkfx_summarize(
 }
 
 fn describe(arena: &mut Arena, footprint: Footprint) -> VkfxFootprint {
-    let Footprint { passes, effects, working_bytes, lasting_bytes } = footprint;
+    let Footprint { passes, effects, working_bytes, lasting_bytes, .. } = footprint;
     let (passes, pass_count) = arena.convert(passes, describe_pass);
     let (effects, effect_count) = arena.convert(effects, |arena, name| arena.text(&name));
     VkfxFootprint { passes, pass_count, effects, effect_count, working_bytes, lasting_bytes }

@@ -22,7 +22,8 @@ impl Images {
     pub fn workload<'a>(&'a self, settings: Settings, work: Work<'a>) -> Workload<'a> {
         let rotation =
             (0..self.inputs.len()).map(|copy| self.graph(copy, settings, work)).collect();
-        Workload { rotation, later: Box::new(move |frames| self.later(frames, settings, work)) }
+        let later = Box::new(move |frames| self.later(frames, settings, work));
+        Workload { rotation, later, before_each: Vec::new() }
     }
 
     /// The graph of the run that comes this many frames after `settings`.

@@ -117,10 +117,23 @@ impl<'a> Profiler<'a> {
         rivals: &[(Settings, Work)],
         timing: Timing,
     ) -> Result<Vec<Profile>, Error> {
+        self.alternate_after(&[], rivals, timing)
+    }
+
+    /// As [`alternate`](Self::alternate), with other work before every run. That is not timed, but it takes
+    /// over the GPU's caches, as a game's rendering does between two frames of effects.
+    pub fn alternate_after(
+        &mut self,
+        other: &[Work],
+        rivals: &[(Settings, Work)],
+        timing: Timing,
+    ) -> Result<Vec<Profile>, Error> {
         // Rivals may hold clones of one effect. A view for each keeps their histories apart.
         let workload = |(index, &(settings, work)): (u32, _)| {
             let Settings { view, .. } = settings;
-            self.images.workload(Settings { view: view.wrapping_add(index), ..settings }, work)
+            let own = Settings { view: view.wrapping_add(index), ..settings };
+            let before_each = other.iter().map(|&other| self.images.later(0, own, other)).collect();
+            Workload { before_each, ..self.images.workload(own, work) }
         };
         let loads: Vec<_> = (0..).zip(rivals).map(workload).collect();
         let mut sample = |timing| self.sampler.sample(self.gpu, &loads, timing, self.runs.max(1));

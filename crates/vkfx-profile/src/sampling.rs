@@ -36,6 +36,8 @@ pub(super) struct Workload<'a> {
     pub rotation: Vec<Graph>,
     /// Declares the graph that comes this many frames after those.
     pub later: Box<dyn Fn(u32) -> Graph + 'a>,
+    /// Other work, which runs before every run and is not timed.
+    pub before_each: Vec<Graph>,
 }
 
 /// The submissions of one workload, which cycle through its graphs.
@@ -55,10 +57,11 @@ impl<'g> Lane<'g> {
     }
 
     fn submit(&mut self, gpu: &mut Standalone, batch: usize) -> Result<(), Error> {
-        let Workload { rotation, later } = self.load;
-        if rotation[0].has_history() {
+        let Workload { rotation, later, before_each } = self.load;
+        if rotation[0].has_history() || !before_each.is_empty() {
             let graphs: Vec<_> = (0..batch).map(|_| later(self.sampler.next_frame())).collect();
-            gpu.submit_plans(&graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>()?)?;
+            let graphs = graphs.iter().flat_map(|graph| before_each.iter().chain([graph]));
+            gpu.submit_plans(&graphs.map(Plan::new).collect::<Result<Vec<_>, _>>()?)?;
         } else {
             gpu.submit_plans(&self.plans[self.next..][..batch])?;
             self.next = (self.next + batch) % rotation.len();
@@ -89,13 +92,19 @@ impl Sampler {
             for _ in 0..rounds {
                 lanes.iter_mut().try_for_each(|lane| lane.submit(gpu, batch))?;
             }
+            let graphs_in_run = |load: &Workload| load.before_each.len() + 1;
+            let count = rounds * batch * rivals.iter().map(graphs_in_run).sum::<usize>();
             let frames = finish(gpu)?;
-            let timed = frames[frames.len() - rounds * lanes.len() * batch..].chunks(batch);
-            let of_lane = |lane| {
-                let own = timed.clone().skip(lane).step_by(lanes.len());
-                own.flat_map(|batch| &batch[lead_in..]).take(runs).cloned().collect()
-            };
-            Ok((0..lanes.len()).map(of_lane).collect())
+            let mut frames = frames[frames.len() - count..].iter();
+            let mut timed = vec![Vec::new(); rivals.len()];
+            for _ in 0..rounds {
+                for (load, timed) in rivals.iter().zip(&mut timed) {
+                    let own = (0..batch).filter_map(|_| frames.nth(load.before_each.len()));
+                    timed.extend(own.skip(lead_in).cloned());
+                }
+            }
+            timed.iter_mut().for_each(|timed| timed.truncate(runs));
+            Ok(timed)
         })
     }
 
@@ -153,7 +162,7 @@ impl Sampler {
         }
         for lane in &mut *lanes {
             lane.submit(gpu, 1)?;
-            slowest_us = finish(gpu)?[0].total_us.max(slowest_us);
+            slowest_us = finish(gpu)?.iter().map(|run| run.total_us).sum::<f64>().max(slowest_us);
         }
         let batch = ((BATCH_US / slowest_us) as usize).clamp(1, FULL_BATCH);
         let start = Instant::now();

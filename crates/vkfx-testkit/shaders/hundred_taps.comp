@@ -8,26 +8,25 @@ density = "float"
 decay = "float"
 threshold = "float"
 gain = "float"
-added = "bool"
+taps = "int"
 */
-// The usual light rays: a hundred taps from each pixel towards the light.
+// The usual light rays: a hundred steps from each pixel towards the light, of which the first `taps` count.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-const int TAPS = 100;
+const float STEPS = 100.0;
 
 void main() {
     ivec2 index = ivec2(gl_GlobalInvocationID.xy);
     if (!is_inside(index, output_size())) return;
     vec2 position = vec2(index) + 0.5;
-    vec2 step = (p.light * vec2(output_size()) - position) * (p.density / float(TAPS));
+    vec2 step = (p.light * vec2(output_size()) - position) * (p.density / STEPS);
     vec3 sum = vec3(0.0);
     float weight = p.gain;
-    for (int i = 0; i < TAPS; i++) {
+    for (int i = 0; i < p.taps; i++) {
         position += step;
         sum += weight * max(textureLod(source, position, 0.0).rgb - p.threshold, 0.0);
         weight *= p.decay;
     }
-    if (p.added) sum += fetch(source, index).rgb;
     imageStore(target, index, round_to_half(vec4(sum, 1.0)));
 }

@@ -1,9 +1,8 @@
 /* vkfx
 images = ["source"]
 outputs = ["target"]
-constants = ["stage"]
 */
-// Tone mapping, a vignette, or grain with encoding, each in its cheapest form and a pass of its own.
+// Tone mapping, a vignette, grain and encoding in one pass, each in its cheapest form.
 
 #include "include/hash.glsl"
 
@@ -15,8 +14,8 @@ void main() {
     vec3 rgb = fetch(source, index).rgb;
     vec2 outwards = vec2(index) / vec2(output_size()) - 0.5;
     float noise = float(integer_hash(uint(index.x + (index.y << 16)))) / 4294967296.0;
-    if (STAGE == 0) rgb /= 1.0 + rgb;
-    if (STAGE == 1) rgb *= 1.0 - dot(outwards, outwards);
-    if (STAGE == 2) rgb = linear_to_srgb(rgb * (0.95 + 0.1 * noise));
+    rgb /= 1.0 + rgb;
+    rgb *= 1.0 - dot(outwards, outwards);
+    rgb = linear_to_srgb(rgb * (0.95 + 0.1 * noise));
     imageStore(target, index, vec4(rgb, 1.0));
 }

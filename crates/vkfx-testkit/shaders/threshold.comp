@@ -1,17 +1,29 @@
 /* vkfx
-images = ["source"]
+images = ["source", "base?"]
 outputs = ["target"]
 
 [data]
+source_size = "vec2"
+scale = "vec2"
 threshold = "float"
+knee = "float"
+
+[variants]
+added = "bool"
+halves = "bool"
 */
-// The first pass of the usual glow.
+// The first pass of a glow, which keeps the bright pixels, and can halve the picture as well.
 
-layout(local_size_x = 16, local_size_y = 8) in;
+#include "filter_pass.glsl"
 
-void main() {
-    ivec2 index = ivec2(gl_GlobalInvocationID.xy);
-    if (!is_inside(index, output_size())) return;
-    vec4 color = fetch(source, index);
-    imageStore(target, index, color.r + color.g + color.b < 3.0 * p.threshold ? vec4(0.0) : color);
+vec4 bright(vec2 position) {
+    vec4 color = sample_clamped(source, position, p.source_size);
+    return color * smoothstep(-p.knee, p.knee, (color.r + color.g + color.b) / 3.0 - p.threshold);
+}
+
+vec4 filtered(vec2 centre) {
+    if (HALVES == 0) return bright(centre);
+    vec2 d = vec2(0.25, -0.25) * p.scale;
+    vec2 mirrored = vec2(d.x, -d.y);
+    return 0.25 * (bright(centre - mirrored) + bright(centre + d) + bright(centre - d) + bright(centre + mirrored));
 }

@@ -9,7 +9,7 @@ pub mod public;
 pub mod traced;
 pub mod validation;
 
-/// Each effect as one would write it at first, to measure the real one against.
+/// Each effect as it is usually written, to measure the real one against.
 pub mod baselines {
     include!(concat!(env!("OUT_DIR"), "/baselines.rs"));
 }

@@ -16,6 +16,8 @@ pub struct Footprint {
     pub working_bytes: u64,
     /// The memory that lasts from frame to frame: history, and bitmaps such as masks and tables.
     pub lasting_bytes: u64,
+    /// The part of [`lasting_bytes`](Self::lasting_bytes) that is history.
+    pub history_bytes: u64,
 }
 
 /// One pass of a [`Footprint`].
@@ -63,14 +65,18 @@ impl Plan<'_> {
         let mut owners = Vec::new();
         let timed = self.passes.iter().filter(|pass| pass.download().is_none());
         let passes = timed.map(|pass| self.pass_footprint(pass, &mut owners)).collect();
-        let lasts =
-            |backing: &Backing| matches!(backing, Backing::Bitmap(_) | Backing::History(..));
-        let lasting = self.resources.iter().filter(|resource| lasts(resource.backing));
+        let bytes_of = |is_counted: fn(&Backing) -> bool| -> u64 {
+            let counted = self.resources.iter().filter(|resource| is_counted(resource.backing));
+            counted.map(|resource| resource.shape.bytes()).sum()
+        };
+        let history_bytes = bytes_of(|backing| matches!(backing, Backing::History(..)));
         Footprint {
             passes,
             effects: owners.into_iter().map(|(name, _)| name).collect(),
             working_bytes: self.working_bytes(),
-            lasting_bytes: lasting.map(|resource| resource.shape.bytes()).sum(),
+            lasting_bytes: history_bytes
+                + bytes_of(|backing| matches!(backing, Backing::Bitmap(_))),
+            history_bytes,
         }
     }
 

@@ -12,6 +12,7 @@ pub mod resample;
 pub mod scene;
 pub mod trails;
 
+use rayon::prelude::*;
 use vkfx::Bitmap;
 use vkfx::glam::{DVec4, UVec2, uvec2};
 
@@ -23,10 +24,9 @@ pub struct Plane {
 
 impl Plane {
     pub fn of(bitmap: &Bitmap) -> Self {
-        Self {
-            size: bitmap.size(),
-            pixels: bitmap.values().map(|value| value.as_dvec4()).collect(),
-        }
+        let size = bitmap.size();
+        let pixel = |index| bitmap.get(uvec2(index % size.x, index / size.x)).as_dvec4();
+        Self { size, pixels: (0..size.element_product()).into_par_iter().map(pixel).collect() }
     }
 
     pub fn row(&self, y: usize) -> &[DVec4] {

@@ -6,6 +6,22 @@ use rayon::prelude::*;
 use vkfx::glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 use vkfx::{Bitmap, Layout};
 
+/// As [`Bitmap::from_fn`], on all cores.
+pub fn paint(size: UVec2, layout: Layout, pixel: impl Fn(UVec2) -> Vec4 + Sync) -> Bitmap {
+    paint_rows(size, layout, |y| (0..size.x).map(|x| pixel(uvec2(x, y))).collect())
+}
+
+/// The same, a row at a time.
+pub fn paint_rows(size: UVec2, layout: Layout, row: impl Fn(u32) -> Vec<Vec4> + Sync) -> Bitmap {
+    let rows = (0..size.y).into_par_iter().map(|y| {
+        let values = row(y);
+        Bitmap::from_fn(uvec2(size.x, 1), layout, |at| values[at.x as usize])
+    });
+    let rows: Vec<_> = rows.collect();
+    let bytes: Vec<_> = rows.iter().map(Bitmap::bytes).collect();
+    Bitmap::new(size, layout, bytes.concat()).unwrap()
+}
+
 /// A different trap in each channel: noise, stripes of every period across and down, and blocks
 /// at the scale that a filter of this width distorts most.
 pub fn traps(size: UVec2, layout: Layout, sigma: f32) -> Bitmap {
@@ -20,9 +36,11 @@ pub fn traps(size: UVec2, layout: Layout, sigma: f32) -> Bitmap {
     let block = (3.0 * sigma).max(3.0) as u32;
     let [across, down] =
         size.to_array().map(|count| (0..count).map(|at| stripes(at, count)).collect::<Vec<_>>());
-    Bitmap::from_fn(size, layout, |at| {
+    let noise = Vec::from_iter((0..size.element_product()).map(|_| random.f32()));
+    paint(size, layout, |at| {
         let checks = (at.x / block + at.y / block) % 2;
-        Vec4::new(random.f32(), across[at.x as usize], down[at.y as usize], checks as f32)
+        let noise = noise[(at.y * size.x + at.x) as usize];
+        Vec4::new(noise, across[at.x as usize], down[at.y as usize], checks as f32)
     })
 }
 
@@ -53,7 +71,5 @@ pub fn silhouettes(size: UVec2, light: Vec2) -> Bitmap {
         let sun = if from_light < 0.08 { 1.0 } else { 0.1 + 0.6 / (1.0 + 9.0 * from_light) };
         Vec4::new(1.0, sun, blotches(at), 1.0)
     };
-    let row = |y| (0..size.x).map(|x| pixel(uvec2(x, y))).collect();
-    let rows: Vec<Vec<Vec4>> = (0..size.y).into_par_iter().map(row).collect();
-    Bitmap::from_fn(size, Layout::HALF, |at| rows[at.y as usize][at.x as usize])
+    paint(size, Layout::HALF, pixel)
 }

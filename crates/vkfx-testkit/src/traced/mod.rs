@@ -16,10 +16,11 @@ mod world;
 use std::f32::consts::TAU;
 
 use rayon::prelude::*;
-use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec2};
+use vkfx::glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 use vkfx::{Bitmap, Camera, Format, Graph, Layout, Picture, Scene, SceneData};
 use vkfx::{MotionVectors, NormalEncoding, NormalSpace, Normals};
 
+use crate::model::patterns::paint_rows;
 use view::{Hit, View};
 use world::World;
 
@@ -82,7 +83,7 @@ impl Shot {
             (1..=UNCOVERED_FRAMES).map(|back| self.view(&world, -(back as f32))).collect();
         let hits = self.hits(&now);
         let buffer = |layout, value: &(dyn Fn(&Hit) -> Vec4 + Sync)| {
-            self.bitmap(layout, |y| self.row(&hits, y).iter().map(value).collect())
+            paint_rows(self.size, layout, |y| self.row(&hits, y).iter().map(value).collect())
         };
         let is_uncovered = |hit| earlier.iter().any(|then| now.was_covered(hit, then));
         Frame {
@@ -125,7 +126,7 @@ impl Shot {
         let turned = |hit: Hit<'_>| if hit.is_sky() { 0.0 } else { random.between(0.0, TAU) };
         let hits = self.hits(&view);
         let angles: Vec<_> = hits.iter().copied().map(turned).collect();
-        self.bitmap(Layout::FLOAT, |y| {
+        paint_rows(self.size, Layout::FLOAT, |y| {
             let row = self.row(&hits, y).iter().zip(self.row(&angles, y));
             row.map(|(hit, &angle)| Vec3::splat(view.visibility(hit, radius, angle)).extend(1.0))
                 .collect()
@@ -163,7 +164,7 @@ impl Shot {
     /// Each sample is a view, and an offset from the pixel's centre.
     fn mean(&self, samples: &[(&View, Vec2)], curve: fn(Vec3) -> Vec3) -> Bitmap {
         let blur = self.blur();
-        self.bitmap(Layout::FLOAT, |y| {
+        paint_rows(self.size, Layout::FLOAT, |y| {
             let mut sums = vec![Vec3::ZERO; self.size.x as usize];
             for (view, offset) in samples {
                 for (sum, hit) in sums.iter_mut().zip(view.trace_row(y, *offset)) {
@@ -172,16 +173,6 @@ impl Shot {
             }
             sums.iter().map(|sum| (sum / samples.len() as f32).extend(1.0)).collect()
         })
-    }
-
-    fn bitmap(&self, layout: Layout, row: impl Fn(u32) -> Vec<Vec4> + Sync) -> Bitmap {
-        let rows = (0..self.size.y).into_par_iter().map(|y| {
-            let values = row(y);
-            Bitmap::from_fn(uvec2(self.size.x, 1), layout, |at| values[at.x as usize])
-        });
-        let rows: Vec<_> = rows.collect();
-        let bytes: Vec<_> = rows.iter().map(Bitmap::bytes).collect();
-        Bitmap::new(self.size, layout, bytes.concat()).unwrap()
     }
 }
 
