@@ -68,7 +68,7 @@ fn words(random: &mut Rng) -> Result<String> {
     for stage in &all[..EFFECTS_IN_CHAIN] {
         words.push(stage.info().name.to_owned());
         if stage.info().name == "composite" {
-            words.push(format!("picture={}", Chain::INPUT));
+            words.push(format!("picture=@{}", Chain::INPUT));
         }
         for param in stage.params().filter(|param| !PARAMS_LEFT_ALONE.contains(&&*param.name)) {
             let usual = stage.get(&param.name)?;

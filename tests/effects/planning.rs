@@ -145,6 +145,9 @@ fn assert_numbers_need_no_new_pipeline(input: Layout, is_tested: impl Fn(&str) -
     let stages = effects::all().into_iter().chain(with_pictures).map(Stage::new);
     for stage in stages.filter(|stage| is_tested(stage.info().name)) {
         let (_, built) = pipelines(&stage).unwrap();
+        let is_served = |key: &vkfx::plan::PipelineKey| {
+            built.contains(key) || key.general().is_some_and(|general| built.contains(&general))
+        };
         for param in stage.params().filter(|param| param.default.is_some()) {
             let stalls = sweep(param).find(|value| {
                 let mut changed = stage.clone();
@@ -152,7 +155,7 @@ fn assert_numbers_need_no_new_pipeline(input: Layout, is_tested: impl Fn(&str) -
                 // At opacity 0 the stage drops out, as if switched off, which `host::hitches` covers.
                 pipelines(&changed)
                     .filter(|_| changed.opacity > 0.0)
-                    .is_some_and(|(used, _)| used.iter().any(|key| !built.contains(key)))
+                    .is_some_and(|(used, _)| !used.iter().all(is_served))
             });
             faults.extend(
                 stalls.map(|value| format!("{} {}={value:?}", stage.info().name, param.name)),

@@ -46,11 +46,24 @@ vec3 vkfx_load_vec3(int at) { return vkfx_load_vec4(at).xyz; }
 vec2 vkfx_load_vec2(int at) { return vkfx_load_vec4(at).xy; }
 float vkfx_load_float(int at) { return vkfx_load_vec4(at).x; }
 
-// A flag that is seldom set. A pass in which no such flag is set uses a fast-path pipeline, where they are
-// all constant false and the code behind them is compiled out.
+// A flag that seldom changes. The general pipeline loads it. In a fast-path pipeline it is a constant, which
+// is true if its vector is among those listed, so the code that it skips is compiled out.
 #define Rare bool
 layout(constant_id = VKFX_CONSTANT_FAST_PATH) const bool VKFX_FAST_PATH = false;
-Rare vkfx_load_Rare(int at) { return !VKFX_FAST_PATH && vkfx_load_bool(at); }
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 0) const int VKFX_SET_0 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 1) const int VKFX_SET_1 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 2) const int VKFX_SET_2 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 3) const int VKFX_SET_3 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 4) const int VKFX_SET_4 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 5) const int VKFX_SET_5 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 6) const int VKFX_SET_6 = 0;
+layout(constant_id = VKFX_CONSTANT_SET_FLAGS + 7) const int VKFX_SET_7 = 0;
+
+Rare vkfx_load_Rare(int at) {
+    if (!VKFX_FAST_PATH) return vkfx_load_bool(at);
+    return at == VKFX_SET_0 || at == VKFX_SET_1 || at == VKFX_SET_2 || at == VKFX_SET_3
+        || at == VKFX_SET_4 || at == VKFX_SET_5 || at == VKFX_SET_6 || at == VKFX_SET_7;
+}
 
 mat4 vkfx_load_mat4(int at) {
     return mat4(vkfx_load_vec4(at), vkfx_load_vec4(at + 1), vkfx_load_vec4(at + 2), vkfx_load_vec4(at + 3));

@@ -149,6 +149,7 @@ impl<'a> Entry<'a> {
             ("CONSTANT_HAS_INPUT", constant::HAS_INPUT),
             ("CONSTANT_PACKING_ROUNDS", constant::PACKING_ROUNDS),
             ("CONSTANT_FAST_PATH", constant::FAST_PATH),
+            ("CONSTANT_SET_FLAGS", constant::SET_FLAGS),
             ("CONSTANT_LINEAR_SPACE", constant::LINEAR_SPACE),
             ("CONSTANT_DEPTH_IMAGE", constant::DEPTH_IMAGE),
             ("CONSTANT_COPIES_STEPS", constant::COPIES_STEPS),

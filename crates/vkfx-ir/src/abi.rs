@@ -29,6 +29,8 @@ pub const MAX_KERNEL_IMAGES: usize = 6;
 pub const MAX_KERNEL_OUTPUTS: usize = 3;
 /// The most specialization constants that a kernel can declare.
 pub const MAX_KERNEL_CONSTANTS: usize = 4;
+/// The most `Rare` flags that can be set in a fast-path pipeline.
+pub const MAX_SET_FLAGS: usize = 8;
 /// The most images that a raster pass can sample, which is the limit that Vulkan guarantees.
 pub const MAX_RASTER_IMAGES: usize = 16;
 /// The largest uniform block of a raster pass, which is the limit that Vulkan guarantees.
@@ -64,7 +66,7 @@ pub mod constant {
     pub const PACKING_ROUNDS: usize = HALF_OUTPUT + 2;
     /// Whether the driver runs shaders on the CPU.
     pub const SOFTWARE: usize = HALF_OUTPUT + 3;
-    /// Whether every `Rare` flag of the pass is clear, so that the code behind them can be dropped.
+    /// Whether the pass's `Rare` flags are constants, so that the code that they skip can be dropped.
     pub const FAST_PATH: usize = HALF_OUTPUT + 4;
     /// Whether the working space is linear light.
     pub const LINEAR_SPACE: usize = HALF_OUTPUT + 5;
@@ -83,8 +85,11 @@ pub mod constant {
     pub const LOADS_IMAGE: usize = HALF_OUTPUT + 11;
     /// The float to which the result of those steps is clamped, or 0 if it is always in range.
     pub const LOAD_LIMIT: usize = HALF_OUTPUT + 12;
+    /// The first of [`MAX_SET_FLAGS`](super::MAX_SET_FLAGS) IDs. On the fast path, each holds the index of
+    /// the parameter vector of a `Rare` flag that is set, or 0.
+    pub const SET_FLAGS: usize = LOAD_LIMIT + 1;
     /// How many IDs a pipeline gives values to.
-    pub const COUNT: usize = LOAD_LIMIT + 1;
+    pub const COUNT: usize = SET_FLAGS + super::MAX_SET_FLAGS;
     /// The index of a step's first parameter vector. The linker sets it.
     pub const FIRST_VECTOR: usize = 100;
     /// The index of a step's first image. The linker sets it.

@@ -140,6 +140,40 @@ fn a_frame_runs_unfused_until_the_hosts_jobs_have_run_and_looks_the_same() {
 }
 
 #[test]
+fn a_new_opacity_or_mode_stays_fused_and_gets_a_fast_path_from_the_hosts_jobs() {
+    let (host, backlog) = (Host::new(Memory::GpuAllocator), Backlog::default());
+    let mut engine = host.engine_with(1, &backlog.services());
+    engine.timing = vkfx::Timing::Passes;
+    // Each fill is white, at an alpha of a half.
+    let fills = |mixes: [&str; 10]| {
+        let words = mixes.map(|mix| format!("fill color=#ffffff80{mix}")).join(" ");
+        graph(&chain(&words), uvec2(1, 1))
+    };
+    engine.pipeline_builder().prepare(&fills([""; 10])).unwrap();
+    backlog.run();
+
+    let alpha = 128.0 / 255.0;
+    let (over, faded, added) = ("", " opacity=0.25", " blend=add");
+    let one_of_each = [over, over, over, over, over, over, over, faded, over, added];
+    // The last has more flags set than a fast path can list.
+    for (mixes, jobs) in [(one_of_each, 1), ([faded; 10], 0)] {
+        let expected = mixes.iter().fold(0.0, |red: f32, &mix| match mix {
+            "" => red + alpha * (1.0 - red),
+            " blend=add" => red + alpha,
+            _ => red + 0.25 * alpha * (1.0 - red),
+        });
+        for pending in [jobs, 0] {
+            let report = host.run(&mut engine, &fills(mixes)).unwrap();
+            assert_eq!(report.timings.unwrap().passes.len(), 1);
+            assert!((report.downloads[0].get(UVec2::ZERO).x - expected).abs() < 1e-3, "{mixes:?}");
+            assert_eq!(engine.usage().pipelines_pending, pending);
+            backlog.run();
+        }
+    }
+    assert_eq!(engine.usage().pipelines_waited_for, 0);
+}
+
+#[test]
 fn a_blend_prepared_at_one_weight_waits_at_no_other() {
     use vkfx::chain::{Blender, Volume};
 

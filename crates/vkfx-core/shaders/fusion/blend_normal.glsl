@@ -3,13 +3,16 @@ cost = 7
 
 [data]
 weights = "vec3[2]"
-altered = "Rare"
+other_mode = "Rare"
+faded = "Rare"
+opacity = "float"
 */
 // As `blend.glsl`, for an effect whose own mode is `normal`.
 
 #include "include/blend.glsl"
 
 vec4 effect(Params p, vec4 layer, Pixel pixel) {
-    [[dont_flatten]] if (p.altered) return with_alpha_capped(blended(pixel.previous, layer, p.weights));
+    [[dont_flatten]] if (p.other_mode) return with_alpha_capped(blended(pixel.previous, layer, p.weights));
+    if (p.faded) layer *= p.opacity;
     return with_alpha_capped(layer + (1.0 - layer.a) * pixel.previous);
 }

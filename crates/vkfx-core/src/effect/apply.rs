@@ -233,12 +233,19 @@ impl Graph {
         let by_blend = NeedsInput::ByBlend { usually: own != Blend::Replace || mix.mask.is_some() };
         let needs_input = if ignores_color { by_blend } else { NeedsInput::Fixed };
         let weights = blend_weights(blend, mix.opacity);
-        let altered = Rare(blend != own || mix.opacity != 1.0);
         let affine = layer.affine.filter(|_| mix.mask.is_none()).and_then(|it| it.blended(weights));
+        let (other_mode, opacity) = (Rare(blend != own), mix.opacity);
+        let faded = Rare(blend == own && opacity != 1.0);
         let Layer { mut node, scene, scene_data, spares_background, .. } = match (mix.mask, own) {
-            (None, Blend::Replace) => self.refine(layer, calls::BlendReplace { weights, altered }),
-            (None, Blend::Normal) => self.refine(layer, calls::BlendNormal { weights, altered }),
-            (None, Blend::Add) => self.refine(layer, calls::BlendAdd { weights, altered }),
+            (None, Blend::Replace) => {
+                self.refine(layer, calls::BlendReplace { weights, other_mode, faded, opacity })
+            }
+            (None, Blend::Normal) => {
+                self.refine(layer, calls::BlendNormal { weights, other_mode, faded, opacity })
+            }
+            (None, Blend::Add) => {
+                self.refine(layer, calls::BlendAdd { weights, other_mode, faded, opacity })
+            }
             (None, _) => self.refine(layer, calls::Blend { weights }),
             (Some(mask), _) => {
                 let mask_size = mask.size.as_vec2();

@@ -10,8 +10,8 @@ use crate::graph::{Image, ShaderArguments};
 
 /// A shader flag that is false in most uses.
 ///
-/// A pass whose rare flags are all false runs a *fast path*: a second pipeline in which the flags are
-/// constants, so that the driver removes the code behind them. Both pipelines are built together.
+/// A pass runs a *fast path* where it can: a pipeline in which its rare flags are constants, so that the
+/// driver removes the code that they skip. When a flag changes, a general pipeline that loads them stands in.
 #[derive(Clone, Copy, Debug)]
 pub struct Rare(pub bool);
 
@@ -177,7 +177,8 @@ impl Pack for &[f32] {
 
 impl Pack for Rare {
     fn pack(self, to: &mut Arguments) {
-        *to.bound.rare.get_or_insert(false) |= self.0;
+        let position = to.g.graph.data.vectors.len() - to.bound.vectors.start;
+        to.bound.set_flags.get_or_insert_default().extend(self.0.then_some(position as u16));
         to.data(self.0);
     }
 }

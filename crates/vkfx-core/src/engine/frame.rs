@@ -86,11 +86,10 @@ impl<'e> Frame<'e> {
     /// As for [`record`](Self::record).
     unsafe fn try_record(&mut self, commands: vk::CommandBuffer, plan: &Plan) -> Result<(), Error> {
         queues::check(&self.engine.device, plan.graph)?;
-        let Acquired { fallback, pipelines, family } =
-            self.engine.acquire(plan, self.build_ahead)?;
+        let Acquired { fallback, pipelines } = self.engine.acquire(plan, self.build_ahead)?;
         let plan = fallback.as_ref().unwrap_or(plan);
         let resources = self.place(plan)?;
-        let bound = self.bind(&resources, &pipelines)?;
+        let bound = self.bind(&resources, &pipelines.handles)?;
         let rescaling = self.engine.histories.rescaling(plan.graph);
         let rescaling = rescaling.as_ref().map(Plan::new).transpose()?;
         let rescaling = rescaling.as_ref().map(|plan| self.prepare_rescaling(plan)).transpose()?;
@@ -108,7 +107,7 @@ impl<'e> Frame<'e> {
             record::passes(&commands, device, resources, bound, &PendingReport::default());
         }
         record::passes(&commands, device, &resources, &bound, &report);
-        slot.families.push(family);
+        slot.families.push(pipelines.family);
         slot.owners.extend_from_slice(&plan.graph.owners);
         slot.pending.push(report);
         Ok(())
@@ -120,10 +119,10 @@ impl<'e> Frame<'e> {
         plan: &'p Plan<'g>,
     ) -> Result<(PlanResources<'p, 'g>, Vec<PassBinding>), Error> {
         // Its passes are single kernels, so a fallback plan could be no different.
-        let Acquired { pipelines, family, .. } = self.engine.acquire(plan, false)?;
+        let Acquired { pipelines, .. } = self.engine.acquire(plan, false)?;
         let resources = self.place(plan)?;
-        let bound = self.bind(&resources, &pipelines)?;
-        self.engine.slots[self.slot].families.push(family);
+        let bound = self.bind(&resources, &pipelines.handles)?;
+        self.engine.slots[self.slot].families.push(pipelines.family);
         Ok((resources, bound))
     }
 

@@ -61,9 +61,9 @@ pub struct Engine {
     /// Whether the first use of an effect also builds the pipelines that its other parameter
     /// values need, so that animating them never stalls. Turn it off to render one picture sooner.
     pub build_ahead: bool,
-    /// Whether a [prepared](PipelineBuilder::prepare) graph runs unfused while its best pipelines are built
-    /// in the background, which is the default. Unfused passes round to the working precision more often,
-    /// so turn it off where every frame must be reproducible to the last bit.
+    /// Whether a [prepared](PipelineBuilder::prepare) graph runs unfused, or in general pipelines, while its
+    /// best pipelines are built in the background, which is the default. Those round differently, so turn it
+    /// off where every frame must be reproducible to the last bit.
     pub build_in_background: bool,
     /// How many pipelines to cache; the default is 1,024. Beyond that, the least recently used are freed.
     /// Pipelines of frames in flight and of the last eight frames are always kept, including those built

@@ -30,7 +30,7 @@ pub(crate) use memory::DeviceBuffer;
 pub use memory::Texture;
 pub(crate) use names::Names;
 pub use owned::{Destroy, Owned};
-pub(crate) use pipeline_cache::{PassPipelines, PipelineFamily};
+pub(crate) use pipeline_cache::{FoundPipelines, PipelineFamily};
 pub(crate) use pipelines::Pipelines;
 pub(crate) use queries::{Clock, QueryPools, QueryRange};
 pub(crate) use raster::RasterLayout;

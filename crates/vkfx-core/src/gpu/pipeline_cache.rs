@@ -29,6 +29,15 @@ pub(crate) type PassPipelines = SmallVec<[vk::Pipeline; 32]>;
 /// plan marks all of them as used. A frame in flight holds a clone, which keeps them alive.
 pub(crate) type PipelineFamily = Arc<[Arc<CachedPipeline>]>;
 
+/// The pipelines to record a plan with.
+pub(crate) struct FoundPipelines {
+    /// They stay valid for as long as `family` is held.
+    pub handles: PassPipelines,
+    pub family: PipelineFamily,
+    /// Whether a general pipeline stands in for a fast path that has not been built.
+    pub has_stand_ins: bool,
+}
+
 pub(crate) struct CachedPipeline {
     pipeline: Owned<vk::Pipeline>,
     /// The number of the last frame that used the pipeline. It is atomic because families share the entry.
@@ -74,14 +83,22 @@ impl PipelineCache {
         self.built.entry(key).or_insert(built.into());
     }
 
-    /// Looks up the pipelines for `keys`, and marks their whole family as used. Returns `None` if any of
-    /// `keys` has not been built. `standby` is called only if the family is not known yet.
+    /// Looks up the pipelines for `keys`, and marks their whole family as used. A general pipeline stands in
+    /// for a missing fast path. Returns `None` if one of `keys` has neither. `standby` is called only if the
+    /// family is not known yet.
     pub fn acquire<S: Iterator<Item = PipelineKey>>(
         &mut self,
         keys: impl Iterator<Item = PipelineKey> + Clone,
         standby: impl FnOnce() -> S,
-    ) -> Option<(PassPipelines, PipelineFamily)> {
-        let handle = |key| self.built.get(&key).map(|built| *built.pipeline);
+    ) -> Option<FoundPipelines> {
+        let mut has_stand_ins = false;
+        let handle = |key: PipelineKey| {
+            let built = self.built.get(&key).or_else(|| {
+                has_stand_ins = true;
+                self.built.get(&key.general()?)
+            });
+            built.map(|built| *built.pipeline)
+        };
         let handles: PassPipelines = keys.clone().map(handle).collect::<Option<_>>()?;
         if self.families.len() > MAX_FAMILIES {
             self.families.clear();
@@ -90,7 +107,7 @@ impl PipelineCache {
             keys.chain(standby()).filter_map(|key| self.built.get(&key).cloned()).collect()
         });
         family.iter().for_each(|built| built.last_frame.store(self.frame, Relaxed));
-        Some((handles, family.clone()))
+        Some(FoundPipelines { handles, family: family.clone(), has_stand_ins })
     }
 
     /// Frees the pipelines of dropped shaders, then evicts towards `limit` pipelines.

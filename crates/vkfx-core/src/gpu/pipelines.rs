@@ -8,7 +8,7 @@ use vkfx_ir::Workgroup;
 use vkfx_ir::abi::{self, constant};
 use vkfx_ir::spirv::{PlacedStep, ShaderCode, link};
 
-use super::pipeline_cache::{PassPipelines, PipelineCache, PipelineFamily};
+use super::pipeline_cache::{FoundPipelines, PipelineCache};
 use super::{DescriptorLayout, Device, LogLevel, Owned, RasterLayout, Workers, draw, statistics};
 use crate::Error;
 use crate::graph::Kernel;
@@ -39,9 +39,8 @@ impl Pipelines {
         lock(&self.cache).begin_frame(frame, limit);
     }
 
-    /// Looks up a plan's pipelines, or returns `None` if any is missing. The handles stay valid for as long
-    /// as the returned family is held.
-    pub fn acquire(&self, plan: &Plan) -> Option<(PassPipelines, PipelineFamily)> {
+    /// Looks up a plan's pipelines, or returns `None` if any is missing.
+    pub fn acquire(&self, plan: &Plan) -> Option<FoundPipelines> {
         lock(&self.cache).acquire(plan.pipelines(), || plan.standby_pipelines())
     }
 
@@ -162,7 +161,10 @@ fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
     values[..key.constants.len()].copy_from_slice(&key.constants);
     values[constant::HALF_OUTPUT] = key.specialization.half_output.into();
     values[constant::HAS_INPUT] = key.specialization.has_input.into();
-    values[constant::FAST_PATH] = key.specialization.fast_path.into();
+    let fast_path = key.specialization.fast_path;
+    values[constant::FAST_PATH] = fast_path.is_some().into();
+    values[constant::SET_FLAGS..][..abi::MAX_SET_FLAGS]
+        .copy_from_slice(&fast_path.unwrap_or_default().0.map(i32::from));
     values[constant::LINEAR_SPACE] = key.specialization.linear_space.into();
     values[constant::DEPTH_IMAGE] = key.specialization.depth_image.map_or(-1, i32::from);
     let loading = key.specialization.loading;
@@ -176,8 +178,7 @@ fn specialization(key: &ComputeKey, device: &Device) -> [i32; constant::COUNT] {
     // path.
     let only_computes =
         key.specialization.has_input && key.steps.iter().all(|step| step.images == 0);
-    values[constant::FAVOURS_OPAQUE] =
-        (key.specialization.fast_path && only_computes && copies).into();
+    values[constant::FAVOURS_OPAQUE] = (fast_path.is_some() && only_computes && copies).into();
     values[constant::PACKING_ROUNDS] = device.packing_rounds.into();
     values[constant::GUARDS_FETCHES] = (!device.robust_images).into();
     values

@@ -109,6 +109,6 @@ pub(crate) struct ShaderArguments {
     /// A kernel's storage images.
     pub outputs: SmallVec<[Image; 1]>,
     pub constants: Constants,
-    /// Whether any of the call's `Rare` flags is set, or `None` if the shader has no such flag.
-    pub rare: Option<bool>,
+    /// The positions in `vectors` of the `Rare` flags that are set, or `None` if the shader has no such flag.
+    pub set_flags: Option<SmallVec<[u16; 4]>>,
 }

@@ -51,7 +51,8 @@ pub(crate) fn pipelines(graph: &RenderGraph) -> Vec<PipelineKey> {
             Some(command) => keys.extend(pipeline::of_command(graph, command)),
             None => {
                 let dispatch = alone(graph, node);
-                let general = dispatch.standby().filter(|key| !key.specialization.fast_path);
+                let general =
+                    dispatch.standby().filter(|key| key.specialization.fast_path.is_none());
                 keys.extend(general.map(PipelineKey::from));
             }
         }
@@ -70,7 +71,7 @@ pub(crate) fn pipelines(graph: &RenderGraph) -> Vec<PipelineKey> {
 fn alone<'g>(graph: &RenderGraph, node: &'g Node) -> Dispatch<'g> {
     let mut dispatch = Dispatch { nodes: smallvec![node], ..Dispatch::default() };
     dispatch.specialization = Specialization {
-        fast_path: false,
+        fast_path: None,
         depth_image: None,
         ..Specialization::of(graph, &dispatch)
     };

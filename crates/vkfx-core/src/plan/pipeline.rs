@@ -30,6 +30,13 @@ pub(crate) enum PipelineKind {
 }
 
 impl PipelineKey {
+    /// If this is a fast path, the general pipeline, which is slower but can stand in for it.
+    pub fn general(&self) -> Option<Self> {
+        let PipelineKind::Compute(key) = &self.0 else { return None };
+        let specialization = Specialization { fast_path: None, ..key.specialization };
+        key.specialization.fast_path.map(|_| ComputeKey { specialization, ..key.clone() }.into())
+    }
+
     /// The owner tokens of any of the pipeline's shaders that were loaded at run time.
     pub(crate) fn owners(&self) -> impl Iterator<Item = &Weak<()>> {
         let (first, steps) = match &self.0 {

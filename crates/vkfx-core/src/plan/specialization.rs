@@ -1,10 +1,14 @@
 //! The facts about a dispatch that become specialization constants of its pipeline.
 
 use vkfx_assets::Format;
-use vkfx_ir::Loads;
+use vkfx_ir::{Loads, abi};
 
 use super::{Dispatch, LoadSteps};
 use crate::graph::{NeedsInput, RenderGraph};
+
+/// The indices, among a dispatch's parameter vectors, of the `Rare` flags that are set. The rest are 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SetFlags(pub [u16; abi::MAX_SET_FLAGS]);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Specialization {
@@ -14,9 +18,9 @@ pub(crate) struct Specialization {
     pub has_input: bool,
     /// Whether the working space is linear light, as opposed to gamma-encoded values.
     pub linear_space: bool,
-    /// Whether the dispatch has [`Rare`](crate::shader::Rare) flags and all are clear, so that the code
-    /// behind them is compiled out.
-    pub fast_path: bool,
+    /// The values of the dispatch's [`Rare`](crate::shader::Rare) flags, as constants. With `None` the
+    /// pipeline is the general one, which loads them.
+    pub fast_path: Option<SetFlags>,
     /// The index, among the steps' images, of the picture's depth, which the kernel can then fetch early.
     pub depth_image: Option<u8>,
     pub loading: Loading,
@@ -70,7 +74,7 @@ impl Specialization {
             half_output: output
                 .is_some_and(|image| resource(image).format() == Format::RgbaF16.into()),
             has_input: dispatch.input().is_some(),
-            fast_path: rare(dispatch) == Some(false),
+            fast_path: set_flags(dispatch).filter(|_| has_flags(dispatch)),
             depth_image: images.position(is_depth).map(|position| position as u8),
             loading: dispatch.loaded.as_ref().map_or_else(Loading::default, |steps| {
                 Loading::new(graph, steps, dispatch.loads_of(steps.result))
@@ -79,22 +83,34 @@ impl Specialization {
         }
     }
 
-    /// Every specialization that other parameter values could give the dispatch: the general one, the same
-    /// with or without an input if blending decides that, and the fast path if there is one.
+    /// The specializations that serve the dispatch for any parameter values: the general one, the same with
+    /// or without an input if blending decides that, and the fast path for when no flag is set.
     pub fn alternatives(dispatch: &Dispatch) -> impl Iterator<Item = Self> + use<> {
-        let general = Self { fast_path: false, ..dispatch.specialization };
+        let general = Self { fast_path: None, ..dispatch.specialization };
         let (flipped, has_input) = match dispatch.nodes[0].needs_input {
             NeedsInput::Fixed => (None, general.has_input),
             NeedsInput::ByBlend { usually } => {
                 (Some(Self { has_input: !general.has_input, ..general }), usually)
             }
         };
-        let fast_path = rare(dispatch).map(|_| Self { fast_path: true, has_input, ..general });
-        [Some(general), flipped, fast_path].into_iter().flatten()
+        let all_clear = Self { fast_path: Some(SetFlags::default()), has_input, ..general };
+        [Some(general), flipped, has_flags(dispatch).then_some(all_clear)].into_iter().flatten()
     }
 }
 
-/// Whether any `Rare` flag of the dispatch is set, or `None` if its shaders have no such flags.
-fn rare(dispatch: &Dispatch) -> Option<bool> {
-    dispatch.arguments().filter_map(|arguments| arguments.rare).max()
+fn has_flags(dispatch: &Dispatch) -> bool {
+    dispatch.arguments().any(|arguments| arguments.set_flags.is_some())
+}
+
+/// Returns `None` if more are set than a pipeline can list.
+fn set_flags(dispatch: &Dispatch) -> Option<SetFlags> {
+    let (mut set, mut first_vector) = (SetFlags::default(), abi::HEADER_VECTORS as u16);
+    let mut slots = set.0.iter_mut();
+    for arguments in dispatch.arguments() {
+        for position in arguments.set_flags.iter().flatten() {
+            *slots.next()? = first_vector + position;
+        }
+        first_vector += arguments.vectors.len() as u16;
+    }
+    Some(set)
 }

@@ -47,11 +47,11 @@ fn with_steps<'g>(
     }
     // So may a pass that is not in this graph.
     if readers.clone().any(|reader| reader.loads_of(steps.result).image.is_some()) {
-        let has_fast_path = steps.calls().any(|call| call.arguments.rare.is_some());
+        let has_fast_path = steps.calls().any(|call| call.arguments.set_flags.is_some());
         for mut key in pipeline::of_standby_passes(graph) {
             key.steps.extend(steps.calls().map(|call| call.step.clone()));
             keys.push(key.clone());
-            key.specialization.fast_path = true;
+            key.specialization.fast_path = Some(Default::default());
             keys.extend(has_fast_path.then_some(key));
         }
     }

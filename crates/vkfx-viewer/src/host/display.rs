@@ -45,6 +45,8 @@ impl Display {
         engine.timing = Timing::Passes;
         // On a software driver, building pipelines ahead would delay the first frame by seconds.
         engine.build_ahead = options.build_ahead && !context.info().is_software();
+        // Otherwise the timings would be those of general pipelines, once an opacity had been changed.
+        engine.build_in_background = engine.build_ahead;
         let slot = |_| {
             // SAFETY: this queue family is the one that the context's queue belongs to.
             let submission = unsafe { Submission::new(&device, context.lend().queue_family) }?;
