@@ -21,12 +21,29 @@ const PRELUDE: Library = &[
     ("fused.glsl", include_str!("../glsl/fused.glsl")),
 ];
 
+/// The files that any shader may include.
+const SHARED: Library = &[
+    ("include/blend.glsl", include_str!("../glsl/include/blend.glsl")),
+    ("include/columns.glsl", include_str!("../glsl/include/columns.glsl")),
+    ("include/finite.glsl", include_str!("../glsl/include/finite.glsl")),
+    ("include/four_pixels.glsl", include_str!("../glsl/include/four_pixels.glsl")),
+    ("include/hash.glsl", include_str!("../glsl/include/hash.glsl")),
+    ("include/hdr10.glsl", include_str!("../glsl/include/hdr10.glsl")),
+    ("include/highlights.glsl", include_str!("../glsl/include/highlights.glsl")),
+    ("include/motion.glsl", include_str!("../glsl/include/motion.glsl")),
+    ("include/neighbours.glsl", include_str!("../glsl/include/neighbours.glsl")),
+    ("include/reproject.glsl", include_str!("../glsl/include/reproject.glsl")),
+    ("include/spline.glsl", include_str!("../glsl/include/spline.glsl")),
+    ("include/straight.glsl", include_str!("../glsl/include/straight.glsl")),
+    ("include/sunflower.glsl", include_str!("../glsl/include/sunflower.glsl")),
+];
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum File {
     /// The text around the file that is being compiled.
     Generated,
     User(PathBuf),
-    /// A file of the prelude or the library. An `#include` may prefix its name with `vkfx/`.
+    /// A file of the prelude, the shared includes or the library. An `#include` may prefix its name with `vkfx/`.
     Inside(String),
 }
 
@@ -46,7 +63,9 @@ pub struct Included<'a> {
 impl Includes for Included<'_> {
     fn open(&mut self, name: &str, place: Place, depth: usize) -> Result<Option<(FileId, String)>> {
         let Self { own: (own, text), root, library, .. } = *self;
-        let inside = |name: &str| PRELUDE.iter().chain(library).find(|(known, _)| *known == name);
+        let inside = |name: &str| {
+            PRELUDE.iter().chain(SHARED).chain(library).find(|(known, _)| *known == name)
+        };
         let in_library = inside(name.strip_prefix("vkfx/").unwrap_or(name));
         let found = match &self.files[place.file.0 as usize] {
             File::Generated if name == OWN => {
