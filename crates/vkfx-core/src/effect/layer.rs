@@ -16,6 +16,7 @@ pub struct Layer {
     pub(super) scene: Option<Box<Scene>>,
     pub(super) scene_data: Option<Box<SceneData>>,
     pub(super) spares_background: bool,
+    reads_input: bool,
     pub(super) affine: Option<Affine>,
     pub(super) size: Option<UVec2>,
 }
@@ -25,6 +26,12 @@ impl Layer {
     /// See [`Graph::background_of`].
     pub fn sparing_background(self) -> Self {
         Self { spares_background: true, ..self }
+    }
+
+    /// Binds the input picture for the kernel's `fetch_input`, also when blending does not need it. An effect
+    /// that chooses between such a kernel and a step can list both under `[pipelines]`.
+    pub fn reading_input(self) -> Self {
+        Self { reads_input: true, ..self }
     }
 
     /// Promises that the red, green and blue of the finished layer are this function of its input's.
@@ -57,7 +64,7 @@ impl Layer {
     }
 
     pub(super) fn ignores_color(&self) -> bool {
-        self.node.steps.iter().all(|call| call.step.ignores_color)
+        !self.reads_input && self.node.steps.iter().all(|call| call.step.ignores_color)
     }
 }
 
@@ -69,6 +76,7 @@ impl Graph {
             scene: None,
             scene_data: None,
             spares_background: false,
+            reads_input: false,
             affine: None,
             size: None,
         }

@@ -116,7 +116,13 @@ impl Dispatch<'_> {
     /// each node's variants substituted one at a time, in every alternative specialization.
     pub fn standby(&self) -> impl Iterator<Item = ComputeKey> {
         let variants = self.nodes.iter().enumerate().flat_map(move |(index, node)| {
-            node.variants.iter().map(move |variant| self.pipeline_with(index, variant))
+            // A kernel can only start a dispatch, and only a kernel has steps in its loads. Otherwise the
+            // variant would be planned differently, and a fallback plan serves it at first.
+            let fits = move |variant: &&Variant| match variant {
+                Variant::Kernel(..) => index == 0,
+                Variant::Step(_) => index > 0 || self.loaded.is_none(),
+            };
+            node.variants.iter().filter(fits).map(move |variant| self.pipeline_with(index, variant))
         });
         variants.chain([self.pipeline()]).flat_map(|key| {
             Specialization::alternatives(self)
