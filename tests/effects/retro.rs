@@ -26,6 +26,14 @@ fn palette(colors: &[DVec3], dither: PaletteDither) -> Palette {
     Palette { colors, dither, ..Default::default() }
 }
 
+fn bayer_threshold(at: UVec2) -> f64 {
+    fn bayer(side: u32, at: UVec2) -> u32 {
+        let quarter = |half| [[0, 2], [3, 1]][(at.y / half) as usize][(at.x / half) as usize];
+        if side == 1 { 0 } else { 4 * bayer(side / 2, at % (side / 2)) + quarter(side / 2) }
+    }
+    (f64::from(bayer(8, at % 8)) + 0.5) / 64.0
+}
+
 #[test]
 fn each_square_is_the_mean_of_its_pixels() {
     let input = confetti(uvec2(53, 29), 4.0);
@@ -42,15 +50,11 @@ fn each_square_is_the_mean_of_its_pixels() {
 
 #[test]
 fn ordered_dither_is_bayers_matrix_between_the_amigas_levels() {
-    fn bayer(side: u32, at: UVec2) -> u32 {
-        let quarter = |half| [[0, 2], [3, 1]][(at.y / half) as usize][(at.x / half) as usize];
-        if side == 1 { 0 } else { 4 * bayer(side / 2, at % (side / 2)) + quarter(side / 2) }
-    }
     let input = confetti(uvec2(40, 24), 1.2);
     for cell in [1, 3] {
         let amiga = Palette { cell: Length::Pixels(cell as f32), ..Default::default() };
         let model = |at: UVec2, color| {
-            let threshold = (f64::from(bayer(8, at / cell % 8)) + 0.5) / 64.0;
+            let threshold = bayer_threshold(at / cell);
             let level = |srgb: DVec3| (srgb.min(DVec3::ONE) * 15.0 + threshold).floor() / 15.0;
             on_straight(color, |light| on_srgb(light, level))
         };
@@ -74,6 +78,48 @@ fn without_dither_a_pixel_takes_the_nearest_colour_or_its_shade() {
         assert_modelled([&input, &output], 1e-6, |_, color| on_straight(color, nearest), count);
         let output = on_values(&Palette { ramp: true, ..plain }, &input);
         assert_modelled([&input, &output], 1e-6, |_, color| on_straight(color, shade), count);
+    }
+}
+
+/// The colours that a pixel mixes, each with its share in the mix so far. Each after the nearest is the one
+/// that cuts the squared error most, relative to 1 plus its squared distance from that mix.
+fn best_mix(colors: &[DVec3], wanted: DVec3) -> [(DVec3, f64); 3] {
+    let best = |score: &dyn Fn(DVec3) -> f64| {
+        *colors.iter().max_by(|&&a, &&b| score(a).total_cmp(&score(b))).unwrap()
+    };
+    let partner = |mixed: DVec3| {
+        let share = |color: DVec3| {
+            ((wanted - mixed).dot(color - mixed) / (color.distance_squared(mixed) + 1e-12)).max(0.0)
+        };
+        let color = best(&|color| {
+            let left = wanted.distance_squared(mixed.lerp(color, share(color)));
+            (wanted.distance_squared(mixed) - left) / (1.0 + color.distance_squared(mixed))
+        });
+        (color, share(color))
+    };
+    let nearest = best(&|color| -color.distance(wanted));
+    let second = partner(nearest);
+    [(nearest, 1.0), second, partner(nearest.lerp(second.0, second.1))]
+}
+
+#[test]
+fn a_pixel_shows_each_colour_of_its_best_mix_by_its_share() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut color = || DVec3::from([(); 3].map(|()| random.f64()));
+    let input = Bitmap::from_fn(uvec2(45, 37), Layout::FLOAT, |_| color().as_vec3().extend(1.0));
+    for count in [1, 2, 7, 16, 255, Palette::MAX_COLORS] {
+        let colors: Vec<_> = (0..count).map(|_| color()).collect();
+        let model = |at: UVec2, wanted: DVec4| {
+            let [nearest, second, third] = best_mix(&colors, wanted.truncate());
+            let shown = match bayer_threshold(at) {
+                threshold if threshold < third.1 => third,
+                threshold if threshold < third.1 + (1.0 - third.1) * second.1 => second,
+                _ => nearest,
+            };
+            shown.0.extend(1.0)
+        };
+        let output = on_values(&palette(&colors, PaletteDither::Ordered), &input);
+        assert_modelled([&input, &output], 1e-6, model, count);
     }
 }
 

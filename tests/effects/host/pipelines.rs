@@ -70,6 +70,7 @@ fn after_the_first_frame_no_value_builds_one() {
         each("blur sigma=", &lengths),
         each("bloom radius=", &["5", "90 threshold=1", "130", "900 threshold=2"]),
         each("light-rays occlusion=none light=", &rays),
+        each("palette ", &["bits=2", "colors=#000000,#ffffff", "colors=#102030 ramp=true"]),
         each("ambient-occlusion radius=", &["0.5", "0", "40 strength=2", "1 show=visibility"]),
         each("drop-shadow sigma=", &lengths),
         each("lens-flare ghost_radius=", &lengths),

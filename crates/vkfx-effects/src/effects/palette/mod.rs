@@ -13,41 +13,46 @@ const GAME_BOY: [u8; 12] = [0x0f, 0x38, 0x0f, 0x30, 0x62, 0x30, 0x8b, 0xac, 0x0f
 
 impl Palette {
     /// The most colours in [`colors`](Self::colors), which holds red, green and blue for each.
-    pub const MAX_COLORS: usize = 256;
+    pub const MAX_COLORS: usize = calls::PaletteShader::MAX_COLORS as usize;
 }
 
 impl Effect for Palette {
     fn layer(&self, g: &mut Graph, input: Picture, _: Blend) -> Result<Layer, EffectError> {
-        let (entries, is_ramp): (SmallVec<[f32; 48]>, _) = match (&self.colors, self.preset) {
+        let colors: SmallVec<[f32; 48]> = match (&self.colors, self.preset) {
             (Some(colors), _) if !(1..=Self::MAX_COLORS).contains(&(colors.len() / 3)) => {
                 let (most, count) = (Self::MAX_COLORS, colors.len() / 3);
                 let reason = format!("`colors` takes 1 to {most} colours, not {count}");
                 return Err(EffectError::Invalid(reason));
             }
-            (Some(colors), _) => (colors.iter().map(|&value| value as f32).collect(), self.ramp),
-            (None, PalettePreset::Amiga) => (SmallVec::new(), false),
+            (Some(colors), _) => colors.iter().map(|&value| value as f32).collect(),
+            (None, PalettePreset::Amiga) => SmallVec::new(),
             (None, PalettePreset::GameBoy) => {
-                (GAME_BOY.iter().map(|&code| f32::from(code) / 255.0).collect(), true)
+                GAME_BOY.iter().map(|&code| f32::from(code) / 255.0).collect()
             }
-        };
-        let steps = match entries.len() / 3 {
-            0 => 1 << self.bits,
-            count if is_ramp => count,
-            _ => 2,
         };
         let thresholds = g.table(match self.dither {
             PaletteDither::Ordered => &BAYER,
             PaletteDither::BlueNoise => &BLUE_NOISE,
             PaletteDither::None => &FLAT,
         });
-        g.expect_taps(if is_ramp { 1 } else { entries.len() as u32 });
+        let to_cell = self.cell.pixels(input.size().y).round().max(1.0).recip();
+        let last_cell = thresholds.size().x as i32 - 1;
+        let colors = &colors[..];
+
+        if self.colors.is_some() && !self.ramp {
+            let dithers = self.dither != PaletteDither::None;
+            let search = calls::PaletteSearch { colors, dithers, to_cell, last_cell, thresholds };
+            g.expect_taps(colors.len() as u32 / 3);
+            return Ok(g.compute_layer("", search, input.size()).reading_input());
+        }
+        let steps = if colors.is_empty() { 1 << self.bits } else { colors.len() / 3 };
+        let top_code = (steps - 1) as f32;
         let palette = calls::PaletteShader {
             params: self,
-            entries: &entries,
-            is_ramp,
-            top_code: (steps - 1) as f32,
-            to_cell: self.cell.pixels(input.size().y).round().max(1.0).recip(),
-            last_cell: thresholds.size().x as i32 - 1,
+            shades: colors,
+            top_code,
+            to_cell,
+            last_cell,
             thresholds,
         };
         Ok(g.step_layer("", palette))
