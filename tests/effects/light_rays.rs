@@ -4,7 +4,7 @@ use vkfx::glam::camera::rh::proj::{directx, opengl, vulkan};
 use vkfx::glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3, vec4};
 use vkfx::param::Color;
 use vkfx::{
-    Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Layout, Picture, Precision, Scene, Settings,
+    Bitmap, Blend, Camera, ClipY, ClipZ, Graph, Layout, Picture, Plan, Precision, Scene, Settings,
 };
 use vkfx_testkit::model::patterns::silhouettes;
 use vkfx_testkit::model::rays::Rays;
@@ -57,6 +57,14 @@ fn cameras(turn: Quat) -> [Camera; 3] {
     conventions.map(|(projection, y, z)| Camera::new(projection, to_world, y, z).unwrap())
 }
 
+fn plan_at<T>(effect: &LightRays, size: UVec2, read: impl FnOnce(&Plan) -> T) -> T {
+    let mut g = Graph::default();
+    let canvas = g.canvas(size);
+    let lit = g.apply(effect.clone(), canvas);
+    g.download(lit, Layout::HALF);
+    read(&Plan::new(&g).unwrap())
+}
+
 #[track_caller]
 fn assert_integral(effect: &LightRays, input: &Bitmap) {
     let length = effect.density / (effect.samples as f32 * effect.decay.ln().abs()).max(1.0);
@@ -102,7 +110,7 @@ fn fast_is_the_integral_wherever_the_light_is() {
             assert_integral(&LightRays { threshold, ..rays_from(light) }, &input);
         }
     }
-    // Over 400,000 pixels the grid is coarser.
+    // In a larger picture, lines lie further apart and cells are longer.
     let light = vec2(0.5, 0.4);
     assert_integral(&rays_from(light), &silhouettes(uvec2(864, 486), light));
 }
@@ -150,6 +158,29 @@ fn short_rays_are_the_integral_however_many_stages_they_take() {
             assert_integral(&LightRays { samples, density, decay, ..rays_from(light) }, &input);
         }
     }
+}
+
+#[test]
+fn short_rays_are_the_integral_on_the_grid_of_a_large_picture() {
+    let light = vec2(0.1, 0.2);
+    let input = silhouettes(uvec2(1640, 920), light);
+    for (density, decay) in [(0.9, 0.42), (0.04, 1.0)] {
+        let effect = LightRays { density, decay, threshold: 0.3, ..rays_from(light) };
+        let passes: Vec<_> = plan_at(&effect, input.size(), |plan| plan.pass_names().collect());
+        assert!(passes.iter().any(|name| name.ends_with("sweep")), "{passes:?}");
+        assert_integral(&effect, &input);
+    }
+}
+
+#[test]
+fn a_smaller_picture_takes_less_memory() {
+    let bytes = [90, 180, 360, 720, 1080, 2160].map(|height| {
+        let size = uvec2(height * 16 / 9, height);
+        let working = plan_at(&LightRays::default(), size, |plan| plan.footprint().working_bytes);
+        // The canvas is a working image too, and must not hide a grid that grows.
+        working - 8 * u64::from(size.element_product())
+    });
+    assert!(bytes.is_sorted(), "{bytes:?}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ tail_fade = "vec4"   # tail_root to each power
 [sizes]
 lines = 8
 chunks = 16
-chunk_cells = 12
+chunk_cells = 6
 
 [variants]
 has_further = "bool"
@@ -31,12 +31,10 @@ has_further = "bool"
 // rest cancels without a trace.
 //
 // One thread per line would leave most of a GPU idle, so each thread takes a chunk of a line, as in a
-// parallel prefix sum. It sweeps the chunk once from zero moments, to find the chunk's contribution to
-// later chunks, and then again from the contributions of the chunks before it.
+// parallel prefix sum. It sweeps the chunk from zero moments, which gives the chunk's contribution to its own
+// rays and to later chunks. It then adds to those rays what is left of the chunks before it.
 
 const int ROUND_CELLS = CHUNKS * CHUNK_CELLS;
-// The number of cells loaded at once. Unrolling a whole chunk is a third slower.
-const int BATCH = 3;
 
 layout(local_size_x = LINES, local_size_y = CHUNKS) in;
 
@@ -47,8 +45,8 @@ layout(local_size_x = LINES, local_size_y = CHUNKS) in;
 
 // The step across each cell is the same on every line, so the group works it out once.
 shared vec4 step_fades[ROUND_CELLS];
-shared vec4 step_splits[ROUND_CELLS];  // the fade from the node that the tail passes, if any
-shared int step_tails[ROUND_CELLS];    // the cell in which the tail ends
+shared float step_splits[ROUND_CELLS];  // the `log_ratio` from the node that the tail passes, if any
+shared int step_tails[ROUND_CELLS];     // the cell in which the tail ends
 
 shared vec4 chunk_fades[CHUNKS];
 shared vec4 chunk_moments[3][CHUNKS][LINES];
@@ -58,10 +56,10 @@ Line line = nth_line(p.lines, gl_GlobalInvocationID.x);
 int lane = int(gl_LocalInvocationID.x);
 int chunk = int(gl_LocalInvocationID.y);
 
+float log_ratio(int from, int to) { return log2(root_of_node(nodes, from)) - log2(root_of_node(nodes, to)); }
+
 // Returns the factor by which each moment decays from node `from` out to node `to`.
-vec4 fade(int from, int to) {
-    return exp2(p.powers * (log2(root_of_node(nodes, from)) - log2(root_of_node(nodes, to))));
-}
+vec4 fade(int from, int to) { return exp2(p.powers * log_ratio(from, to)); }
 
 int tail_cell(int node) { return cell_of_root(nodes, root_of_node(nodes, node) * p.tail_root); }
 
@@ -70,7 +68,7 @@ void describe_steps(int first_cell) {
     for (int i = int(gl_LocalInvocationIndex); i < ROUND_CELLS; i += LINES * CHUNKS) {
         int node = first_cell + i + 1;
         step_fades[i] = fade(node - 1, node);
-        step_splits[i] = min(fade(max(tail_cell(node), 0), node), p.tail_fade);
+        step_splits[i] = log_ratio(max(tail_cell(node), 0), node);
         step_tails[i] = tail_cell(node);
     }
 }
@@ -94,36 +92,42 @@ vec4 storable_light(vec3 light) {
     return VKFX_HALF_OUTPUT ? round_to_half(color) : color;
 }
 
-void store_ray(int cell, Moments moments) {
-    vec3 ray = p.weights * moments;
+void store_ray(int cell, vec3 ray) {
     if (HAS_FURTHER != 0) ray += further_at(cell + 1);
     imageStore(grid, texel_of(cell), storable_light(ray));
 }
 
 Moments step_across(Moments moments, int i, vec3 head, vec3 tail, vec3 tail_before) {
-    vec4 kept = step_fades[i], split = step_splits[i];
+    vec4 kept = step_fades[i], split = min(exp2(p.powers * step_splits[i]), p.tail_fade);
     return Moments(moments[0] * kept, moments[1] * kept, moments[2] * kept)
         + outerProduct(1.0 - kept, head)
         - outerProduct(p.tail_fade - split, tail)
         - outerProduct(split - p.tail_fade * kept, tail_before);
 }
 
-Moments sweep_chunk(Moments moments, int first_cell, bool stores) {
+// Sweeps the thread's chunk from zero moments. Returns the moments at its end, and gives the part of each
+// node's ray that comes from this chunk's steps.
+Moments sweep_chunk(int first_cell, vec3 heads[CHUNK_CELLS], out vec3 rays[CHUNK_CELLS]) {
     int first = chunk * CHUNK_CELLS;
     vec3 tail_before = tail_mean(chunk == 0 ? tail_cell(first_cell) : step_tails[first - 1]);
-    [[dont_unroll]] for (int batch = first; batch < first + CHUNK_CELLS; batch += BATCH) {
-        vec3 heads[BATCH], tails[BATCH];
-        [[unroll]] for (int i = 0; i < BATCH; i++) {
-            heads[i] = fetch(means, texel_of(first_cell + batch + i)).rgb;
-            tails[i] = tail_mean(step_tails[batch + i]);
-        }
-        [[unroll]] for (int i = 0; i < BATCH; i++) {
-            moments = step_across(moments, batch + i, heads[i], tails[i], tail_before);
-            tail_before = tails[i];
-            if (stores) store_ray(first_cell + batch + i, moments);
-        }
+    Moments moments = Moments(0.0);
+    [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) {
+        vec3 tail = tail_mean(step_tails[first + i]);
+        moments = step_across(moments, first + i, heads[i], tail, tail_before);
+        rays[i] = p.weights * moments;
+        tail_before = tail;
     }
     return moments;
+}
+
+// Adds what is left at each node of the moments that the chunk starts from, and stores the rays.
+void store_chunk(int first_cell, vec3 rays[CHUNK_CELLS], Moments handed) {
+    int first = chunk * CHUNK_CELLS;
+    vec4 weights = p.weights;
+    [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) {
+        weights *= step_fades[first + i];
+        store_ray(first_cell + first + i, rays[i] + weights * handed);
+    }
 }
 
 // An exclusive prefix sum over the chunks, for one channel of one line: replaces each chunk's own
@@ -139,18 +143,22 @@ void hand_on(inout vec4 total, int channel) {
 void main() {
     vec4 total = vec4(0.0);
     for (int first_cell = 0; first_cell < p.cells; first_cell += ROUND_CELLS) {
-        describe_steps(first_cell);
         int start = first_cell + chunk * CHUNK_CELLS;
+        // These loads need nothing from the group, so they start first.
+        vec3 heads[CHUNK_CELLS];
+        [[unroll]] for (int i = 0; i < CHUNK_CELLS; i++) heads[i] = fetch(means, texel_of(start + i)).rgb;
+        describe_steps(first_cell);
         if (lane == 0) chunk_fades[chunk] = fade(start, start + CHUNK_CELLS);
         barrier();
-        Moments own = sweep_chunk(Moments(0.0), first_cell, false);
+        vec3 rays[CHUNK_CELLS];
+        Moments own = sweep_chunk(first_cell, heads, rays);
         [[unroll]] for (int i = 0; i < 3; i++) chunk_moments[i][chunk][lane] = own[i];
         barrier();
         if (chunk < 3) hand_on(total, chunk);
         barrier();
         Moments handed;
         [[unroll]] for (int i = 0; i < 3; i++) handed[i] = chunk_moments[i][chunk][lane];
-        sweep_chunk(handed, first_cell, true);
+        store_chunk(first_cell, rays, handed);
         barrier();
     }
 }

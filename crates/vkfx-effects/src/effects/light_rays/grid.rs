@@ -6,15 +6,13 @@ use glam::{UVec2, Vec2, Vec4, Vec4Swizzles, dvec4, uvec2, vec4};
 use vkfx_core::{Graph, Image};
 
 use super::ray::Stretch;
+use super::resolution::Resolution;
 use super::source::Emitter;
 use crate::generated::calls;
 
 /// The number of lines that one workgroup of `rays_gather.comp` handles.
 const GROUP_LINES: u32 = calls::RaysGather::LINES;
-/// The number of cells per line that `rays_sweep.comp` handles in one *round*, an iteration of its main
-/// loop.
-const ROUND_CELLS: u32 = calls::RaysSweep::CHUNKS * calls::RaysSweep::CHUNK_CELLS;
-const EDGES: u32 = 4;
+pub const EDGES: u32 = 4;
 
 /// How far inside the left, right, top and bottom edges of a picture the light is.
 pub fn edge_distances(light: Vec2, size: Vec2) -> Vec4 {
@@ -49,32 +47,12 @@ pub struct Swept {
 }
 
 impl Grid {
-    pub fn new(light: Vec2, size: UVec2, rounds: u32, tail: f64) -> Self {
-        /// The number of lines per half of the picture's perimeter, which puts them two pixels apart at 4K.
-        /// Smaller pictures need as many, because a thin occluder is a larger fraction of them.
-        const LINES: f32 = 3000.0;
-        const LINES_A_PIXEL: [f32; 2] = [0.5, 3.0];
-        /// A lower bound on the same count. Even in a tiny picture, the edges span wide angles.
-        const MIN_LINES: f32 = 256.0;
-        /// The factor by which the number of lines grows when there is more than one round of cells.
-        const REFINEMENT: f32 = 1.6;
-        /// Pictures of up to this many pixels can afford cells shorter than a pixel, which resolve thin
-        /// slits that lie across the rays.
-        const FEW_PIXELS: u32 = 400_000;
+    pub fn new(light: Vec2, size: UVec2, resolution: Resolution, tail: f64) -> Self {
         /// At full precision this many cells take 1 GiB, which every device can allocate in one piece.
         const MAX_CELLS: u32 = 1 << 26;
 
-        let half_border = size.element_sum() as f32;
-        let density = (LINES / half_border).clamp(LINES_A_PIXEL[0], LINES_A_PIXEL[1]);
-        let density = density.max(MIN_LINES / half_border);
-        let density = if rounds > 1 { density * REFINEMENT } else { density };
+        let Resolution { density, cells } = resolution;
         let longest = size.max_element();
-        // Rays near the light span few cells. In a long, thin picture such rays cover much of the area, so
-        // it gets an extra round.
-        let is_strip = longest > 8 * size.min_element();
-        let extra = if size.element_product() <= FEW_PIXELS { 2 } else { u32::from(is_strip) };
-        let under_a_pixel = (2.0 * size.as_vec2().length()) as u32 / ROUND_CELLS;
-        let cells = (rounds + extra.min(under_a_pixel)) * ROUND_CELLS;
         let widest = longest.max(Graph::SAFE_SIDE).min(MAX_CELLS / (EDGES * cells));
         let width = ((2.0 * density * longest as f32) as u32).next_multiple_of(GROUP_LINES);
         let width = width.min(widest / GROUP_LINES * GROUP_LINES);

@@ -9,6 +9,7 @@
 mod grid;
 mod light;
 mod ray;
+mod resolution;
 mod source;
 mod taps;
 
@@ -19,6 +20,7 @@ use super::{LightRays, LightRaysMethod};
 use crate::generated::calls;
 use grid::{Grid, edge_distances};
 use ray::Ray;
+use resolution::Resolution;
 use source::Emitter;
 use taps::{Taps, march_ray};
 
@@ -60,13 +62,14 @@ impl LightRays {
     fn fast(&self, g: &mut Graph, source: &Emitter, light: Vec2, gain: Vec4) -> Layer {
         let (ray, size) = (Ray::of(self), source.color.size());
         let gain = gain * Vec3::splat(ray.total as f32).extend(1.0);
-        let Some((rounds, stretches)) = ray.grid_rounds().zip(ray.stretches()) else {
+        let Some((resolution, stretches)) = Resolution::for_ray(&ray, size).zip(ray.stretches())
+        else {
             let emission = source.emission(g);
             return march_ray(g, &ray, emission, light, gain);
         };
 
         let least_tail = stretches.iter().map(|stretch| stretch.tail).fold(1.0, f64::min);
-        let grid = Grid::new(light, size, rounds, least_tail);
+        let grid = Grid::new(light, size, resolution, least_tail);
         // Each sweep adds the one before it, so the last holds the whole ray.
         let further = stretches[1..].iter().rfold(None, |further, stretch| {
             Some(grid.thinned(stretch.reach).sweep(g, source, stretch, further))

@@ -46,15 +46,9 @@ impl Ray {
         self.length / self.drop.abs().max(1.0) < 0.25
     }
 
-    /// The number of rounds of cells that the grid needs for this ray, or `None` if the ray is too short
-    /// for the grid.
-    pub fn grid_rounds(&self) -> Option<u32> {
-        const MAX_ROUNDS: f64 = 3.0;
-        // The length of a uniformly weighted ray that would smooth the picture as much as this one.
-        let spread = self.length * mean_weight(self.drop).powi(2) / mean_weight(2.0 * self.drop);
-        let least_for_one_round = if self.is_short() { 0.14 } else { 0.45 };
-        let rounds = (least_for_one_round / spread).ceil();
-        (rounds <= MAX_ROUNDS).then_some(rounds as u32)
+    /// The length of a uniformly weighted ray that would smooth the picture as much as this one.
+    pub fn spread(&self) -> f64 {
+        self.length * mean_weight(self.drop).powi(2) / mean_weight(2.0 * self.drop)
     }
 
     /// Splits the ray into stretches, starting at the pixel, so that four powers fit the weight of each.
@@ -132,7 +126,7 @@ impl Stretch {
             moments += basis;
         }
         normal += DMat4::from_diagonal(normal.diagonal() * DAMPING);
-        let fitted = normal.inverse() * moments;
+        let fitted = solve(normal, moments);
 
         let follows = |(basis, weight): &(DVec4, f64)| {
             (fitted.dot(*basis) - weight).abs() * share <= MAX_ERROR
@@ -142,4 +136,18 @@ impl Stretch {
         let weights = fitted / powers * (share / integral);
         points.iter().all(follows).then_some(Self { reach, tail, powers, weights })
     }
+}
+
+/// Solves a symmetric, positive definite system by Gauss-Jordan elimination. The powers of a short ray are
+/// so alike that `DMat4::inverse` would lose its determinant to rounding.
+fn solve(matrix: DMat4, mut values: DVec4) -> DVec4 {
+    let mut rows = [0, 1, 2, 3].map(|i| matrix.col(i));
+    for pivot in 0..4 {
+        for row in (0..4).filter(|&row| row != pivot) {
+            let factor = rows[row][pivot] / rows[pivot][pivot];
+            rows[row] -= factor * rows[pivot];
+            values[row] -= factor * values[pivot];
+        }
+    }
+    values / DVec4::from(std::array::from_fn(|i| rows[i][i]))
 }
