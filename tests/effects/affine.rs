@@ -46,6 +46,7 @@ fn small_highlights_bloom_and_flare_as_they_do_unfused() {
         ("bloom blend=add lens-flare", uvec2(300, 200), Settings::default()),
         ("bloom blend=screen lens-flare", uvec2(300, 200), Settings::default()),
         ("bloom radius=2% lens-flare", uvec2(150, 2160), Settings::default()),
+        ("lens-flare lens-flare", uvec2(32, 32), Settings::default()),
         ("lens-flare bloom bloom", uvec2(300, 200), Settings::default()),
     ];
     for (words, size, settings) in cases {
@@ -79,7 +80,7 @@ fn a_highlight_that_exposure_takes_out_of_range_has_the_halo_of_the_brightest_va
 fn exposure_bloom_and_flare_share_a_pass_unless_fusion_is_off() {
     let plan = |fusion| {
         let mut g = Graph::new(Settings { fusion, ..Default::default() });
-        let picture = g.load(&lamps(uvec2(96, 54), 1.0));
+        let picture = g.load(&lamps(uvec2(320, 180), 1.0));
         let result = chain("auto-exposure bloom lens-flare").apply(&mut g, picture);
         g.download(result, Layout::HALF);
         Plan::new(&g).unwrap().to_string()
@@ -87,6 +88,6 @@ fn exposure_bloom_and_flare_share_a_pass_unless_fusion_is_off() {
     let (fused, unfused) = (plan(true), plan(false));
     assert_eq!(fused.matches("groups of reduce-affine").count(), 2, "{fused}");
     assert!(fused.contains("auto-exposure+bloom/enlarge+lens-flare/enlarge"), "{fused}");
-    assert_eq!(fused.matches("working 96x54").count(), 1, "{fused}");
+    assert_eq!(fused.matches("working 320x180").count(), 1, "{fused}");
     assert!(!unfused.contains("reduce-affine") && !unfused.contains('+'), "{unfused}");
 }

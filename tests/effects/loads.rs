@@ -3,7 +3,7 @@
 use vkfx::glam::{Vec4, uvec2};
 use vkfx::{Alpha, Bitmap, Chain, ColorSpace, Format, Graph, Layout, Plan, Settings};
 
-use crate::support::{NOT_FINITE, gpu, relative_difference, with_scene};
+use crate::support::{NOT_FINITE, gpu, relative_difference, render_with, with_scene};
 
 /// Each of the two plans rounds a few times to the 11 bits of a half float.
 const ROUNDING: f32 = 4.0 / 2048.0;
@@ -84,4 +84,19 @@ fn steps_in_loads_get_finite_colours_and_give_colours_in_range() {
     check(&input, "vignette", "vignette blur sigma=20");
     check(&input, "grade", "grade exposure=20 sharpen amount=0");
     check(&input, "tonemap", "tonemap sharpen");
+}
+
+#[test]
+fn colour_that_far_exceeds_its_alpha_stays_in_range() {
+    let layout = Layout { alpha: Alpha::Premultiplied, ..Layout::SRGB16 };
+    let input = noise(layout, |number, color| match number % 997 {
+        0 => Vec4::ONE.with_w(1.0 / 65_535.0),
+        _ => color,
+    });
+    let [fused, apart] = [true, false].map(|fusion| {
+        let settings = Settings { fusion, ..Default::default() };
+        let blur = Chain::from_words(["blur", "sigma=10"]).unwrap();
+        render_with(settings, &input, Layout::HALF, |g, picture| blur.apply(g, picture))
+    });
+    assert!(relative_difference(&fused, &apart) <= ROUNDING);
 }

@@ -63,7 +63,7 @@ pub struct Engine {
     pub build_ahead: bool,
     /// Whether a [prepared](PipelineBuilder::prepare) graph runs unfused, or in general pipelines, while its
     /// best pipelines are built in the background, which is the default. Those round differently, so turn it
-    /// off where every frame must be reproducible to the last bit.
+    /// off where the same series of graphs must give the same frames to the last bit.
     pub build_in_background: bool,
     /// How many pipelines to cache; the default is 1,024. Beyond that, the least recently used are freed.
     /// Pipelines of frames in flight and of the last eight frames are always kept, including those built

@@ -104,7 +104,9 @@ impl PipelineCache {
             self.families.clear();
         }
         let family = self.families.entry(handles.clone()).or_insert_with(|| {
-            keys.chain(standby()).filter_map(|key| self.built.get(&key).cloned()).collect()
+            let stand_ins = keys.clone().filter(|key| !self.built.contains_key(key));
+            let all = keys.chain(stand_ins.filter_map(|key| key.general())).chain(standby());
+            all.filter_map(|key| self.built.get(&key).cloned()).collect()
         });
         family.iter().for_each(|built| built.last_frame.store(self.frame, Relaxed));
         Some(FoundPipelines { handles, family: family.clone(), has_stand_ins })

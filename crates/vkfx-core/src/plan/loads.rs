@@ -5,7 +5,7 @@
 
 use glam::UVec2;
 use smallvec::SmallVec;
-use vkfx_assets::{Format, SampleType};
+use vkfx_assets::{Alpha, ColorSpace, Format, Layout, SampleType};
 
 use super::{Dispatch, Work};
 use crate::graph::{Backing, Image, Node, RenderGraph, StepCall};
@@ -30,7 +30,6 @@ pub(crate) struct LoadSteps<'g> {
 impl<'g> LoadSteps<'g> {
     /// The nodes of a dispatch, if other dispatches could repeat them.
     pub fn of(graph: &RenderGraph, dispatch: &Dispatch<'g>) -> Option<Self> {
-        use SampleType::{Unorm8, Unorm10, Unorm16};
         if !graph.options.fusion || dispatch.kernel().is_some() || dispatch.loaded.is_some() {
             return None;
         }
@@ -41,8 +40,7 @@ impl<'g> LoadSteps<'g> {
         let is_working = matches!(to.backing, Backing::Working) && to.format() == working.into();
         let is_aligned =
             input.size == result.size && from.offset() == UVec2::ZERO && !to.upside_down;
-        let bounded = to.decoded_from == Some(input)
-            && matches!(from.layout?.format.sample_type(), Unorm8 | Unorm10 | Unorm16);
+        let bounded = to.decoded_from == Some(input) && decodes_into_range(from.layout?);
         let cost = cost + if bounded { 0 } else { CLAMP_COST };
         let nodes = dispatch.nodes.iter().copied().collect();
         (is_working && is_aligned).then_some(Self { nodes, input, result, bounded, cost })
@@ -59,6 +57,18 @@ impl<'g> LoadSteps<'g> {
 
     pub fn fit_into(&self, reader: &Dispatch<'g>) -> bool {
         reader.loaded.is_none() && reader.has_room_for(self.calls())
+    }
+}
+
+/// Whether no texel of this layout can decode to more than a half float holds. Colour that exceeds its alpha is
+/// divided by that alpha before the transfer function, which only 8-bit sRGB is sure to survive.
+fn decodes_into_range(Layout { format, color_space, alpha }: Layout) -> bool {
+    match format.sample_type() {
+        SampleType::Unorm8 if color_space == ColorSpace::Srgb => true,
+        SampleType::Unorm8 | SampleType::Unorm10 | SampleType::Unorm16 => {
+            alpha != Alpha::Premultiplied
+        }
+        _ => false,
     }
 }
 

@@ -21,6 +21,8 @@ const MAX_SHORT_CELLS: u32 = 9000;
 /// `reduce_affine.comp` samples an affine function's light once for each row of cells. It would miss detail if the
 /// light had more than this many rows for each.
 const MAX_LIGHT_ROWS: f32 = 1.25;
+/// In a picture of fewer rows, a halo is only a few pixels wide and is not smooth enough either.
+const MIN_ROWS_FOR_LIGHT: i32 = 180;
 
 /// A picture, or a downsampled copy of it, whose texels are called cells. All variances are per axis, in
 /// squared pixels of the original picture.
@@ -102,7 +104,9 @@ impl Grid {
     fn downsample(&self, g: &mut Graph, target: Image, factor: Vec2, apron: i32, slots: Slots) {
         let (source_size, edge) = (self.image.size().as_ivec2(), self.edge as i32);
         let (rule, selection) = (self.selection.rule(), self.selection.variant());
-        let is_smooth = |light: SmoothLight| light.scale.y * factor.y <= MAX_LIGHT_ROWS;
+        let is_smooth = |light: SmoothLight| {
+            light.scale.y * factor.y <= MAX_LIGHT_ROWS && source_size.y >= MIN_ROWS_FOR_LIGHT
+        };
         match self.affine_form.filter(|(_, function)| function.light.is_none_or(is_smooth)) {
             Some((source, Affine { gain, factor: multiplier, light })) => {
                 let reduce = calls::ReduceAffine {
