@@ -228,7 +228,8 @@ fn rival(text: &str, first: Render) -> Result<Render> {
     }
     let time = if second.time == 0.0 { first.time } else { second.time };
     let fusion = first.fusion && second.fusion;
-    Ok(Render { time, fusion, depth: first.depth, camera: first.camera, ..second })
+    let Render { depth, camera, scene, up, .. } = first;
+    Ok(Render { time, fusion, depth, camera, scene, up, ..second })
 }
 
 fn sweep_error(error: SweepError, sweeps: &[String]) -> anyhow::Error {
