@@ -38,16 +38,15 @@ impl ShaderCode {
     }
 }
 
-/// The module without the debug names of local variables, parameters and struct members, which would take a sixth of
-/// its compressed size. The linker needs only the names of functions and globals.
+/// The module without the debug names of its functions' variables and parameters. The other names must stay,
+/// because the linker matches types and globals by them.
 fn without_local_names(module: &[u32]) -> Vec<u32> {
     let locals: HashSet<u32> = instructions(module)
         .skip_while(|&(op, _)| op != Op::Function)
         .filter(|(op, _)| matches!(op, Op::Variable | Op::FunctionParameter))
         .map(|(_, words)| words[2])
         .collect();
-    let is_dropped =
-        |op, words: &[u32]| op == Op::MemberName || op == Op::Name && locals.contains(&words[1]);
-    let kept = instructions(module).filter(|&(op, words)| !is_dropped(op, words));
+    let kept =
+        instructions(module).filter(|&(op, words)| op != Op::Name || !locals.contains(&words[1]));
     module[..HEADER_WORDS].iter().chain(kept.flat_map(|(_, words)| words)).copied().collect()
 }
