@@ -7,7 +7,7 @@ use vkfx_testkit::model::scene::{Lens, View};
 use vkfx_testkit::traced::{Shot, anchors, score};
 
 use crate::drawn::confetti;
-use crate::support::{difference, render, render_with};
+use crate::support::{difference, pixels, render, render_with};
 
 const SIZE: UVec2 = uvec2(256, 160);
 
@@ -40,10 +40,6 @@ fn blurred_with(
         g.set_scene_data(&picture, SceneData { motion, ..SceneData::default() });
         g.apply(MotionBlur { shutter }, picture)
     })
-}
-
-fn pixels() -> impl Iterator<Item = UVec2> {
-    (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| uvec2(x, y)))
 }
 
 fn grey(light: f32) -> Vec4 {
@@ -80,7 +76,7 @@ fn a_pan_is_a_box_filter_centred_on_the_frame() {
     {
         let actual = blurred(shutter, |at| (noise.get(at.as_uvec2()), motion, 0.9));
         let (length, way) = (motion.length() * shutter, motion.normalize().as_ivec2());
-        for at in pixels().step_by(7) {
+        for at in pixels(SIZE).step_by(7) {
             let tap = |k: i32| {
                 let texel = at.saturating_add_signed(k * way).min(SIZE - 1);
                 noise.get(texel) * (0.5 * length + 0.5 - k.abs() as f32).clamp(0.0, 1.0) / length
@@ -101,7 +97,7 @@ fn a_shape_blurs_past_its_silhouette_wherever_it_lies_among_the_tiles() {
                 if shape(at) { (grey(1.0), streak, 0.5) } else { (Vec4::ZERO, Vec2::ZERO, 0.9) }
             };
             let actual = blurred_with(Settings::default(), 1.0, has_depth, scene);
-            for at in pixels() {
+            for at in pixels(SIZE) {
                 let expected = Vec4::splat(covered(shape, streak, at));
                 assert!(
                     actual.get(at).abs_diff_eq(expected, 0.06),
@@ -122,7 +118,7 @@ fn shapes_that_cross_each_blur_their_own_way() {
         (_, true) => (Vec4::Y, slow, 0.5),
         _ => (Vec4::ZERO, Vec2::ZERO, 0.9),
     });
-    for at in pixels() {
+    for at in pixels(SIZE) {
         let expected = Vec4::new(covered(across, fast, at), covered(down, slow, at), 0.0, 0.0);
         assert!(actual.get(at).abs_diff_eq(expected, 0.01), "{at}: {}", actual.get(at));
     }
@@ -135,7 +131,7 @@ fn a_pole_that_the_camera_passes_blurs_evenly_from_tile_to_tile() {
     let speed = |at| if is_pole(at) { 0.24 } else { 0.04 };
     let scene = |at| (grey(f32::from(is_pole(at))), (ahead - at) * speed(at), 1.0 - speed(at));
     let actual = blurred(1.0, scene);
-    for at in pixels().filter(|at| (16..SIZE.y - 16).contains(&at.y)) {
+    for at in pixels(SIZE).filter(|at| (16..SIZE.y - 16).contains(&at.y)) {
         let expected = covered(is_pole, vec2(24.0, 0.0), at);
         assert!((actual.get(at).x - expected).abs() < 0.06, "{at}: {}", actual.get(at));
     }
@@ -159,7 +155,7 @@ fn a_silhouette_changes_nothing_beyond_its_reach() {
     let without = blurred(1.0, panning);
     let with =
         blurred(1.0, |at| if speck(at) { (grey(1.0), Vec2::ZERO, 0.5) } else { panning(at) });
-    for at in pixels().filter(|at| at.as_vec2().distance(vec2(100.0, 80.0)) > 16.0) {
+    for at in pixels(SIZE).filter(|at| at.as_vec2().distance(vec2(100.0, 80.0)) > 16.0) {
         assert!(with.get(at).abs_diff_eq(without.get(at), 2e-3), "{at}");
     }
 }

@@ -5,12 +5,12 @@ mod picture;
 mod traced;
 
 use vkfx::effects::{AmbientOcclusion, AmbientOcclusionShow};
-use vkfx::glam::{DVec2, DVec3, UVec2, Vec3, Vec4, uvec2};
+use vkfx::glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use vkfx::{Bitmap, Layout, NormalEncoding, NormalSpace, Normals, Picture, Scene, SceneData};
 use vkfx_testkit::model::scene::{FAR, NEAR, View};
 
 use crate::drawn::flat;
-use crate::support::render;
+use crate::support::{pixels, render};
 
 fn with_radius(radius: f32) -> AmbientOcclusion {
     AmbientOcclusion { radius, ..Default::default() }
@@ -18,10 +18,6 @@ fn with_radius(radius: f32) -> AmbientOcclusion {
 
 fn visibility_only() -> AmbientOcclusion {
     AmbientOcclusion { show: AmbientOcclusionShow::Visibility, ..with_radius(2.0) }
-}
-
-fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use vkfx::glam::{DVec4, UVec2, dvec4, uvec2};
 use vkfx::{Bitmap, Chain, Graph, Layout, Plan, Precision, Settings, Stage};
 
-use crate::support::gpu;
+use crate::support::{gpu, pixels};
 
 const SIZE: UVec2 = uvec2(21, 13);
 
@@ -46,10 +46,6 @@ fn step(header: &str, helpers: &str, result: &str) -> String {
 /// Opaque, exact in floats, and unlike any flip of itself.
 fn input(at: UVec2) -> DVec4 {
     dvec4(at.x.into(), at.y.into(), ((at.x * 7 + at.y * 3) % 11).into(), 32.0) / 32.0
-}
-
-fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
 }
 
 fn graph_at(time: f64, stages: &[Stage]) -> Graph {

@@ -6,7 +6,7 @@ use vkfx::{Bitmap, Camera, ClipY, ClipZ, Graph, Layout, Scene, Settings, Space};
 use vkfx_testkit::model::{Accuracy, linear_to_srgb};
 use vkfx_testkit::plain_march::plain_march;
 
-use crate::support::{difference, gpu};
+use crate::support::{difference, gpu, pixels};
 
 const SIZE: UVec2 = uvec2(126, 72);
 
@@ -34,10 +34,6 @@ fn trace_with(settings: Settings, size: UVec2, camera: Option<Camera>, effect: R
 
 fn trace(effect: RayMarch) -> Traced {
     trace_with(Settings::default(), SIZE, None, effect)
-}
-
-fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
 }
 
 fn uv(pixel: UVec2) -> DVec2 {

@@ -12,15 +12,11 @@ use vkfx::{Bitmap, Format, Graph, Image, Layout, Picture, Scene};
 use vkfx_testkit::model::scene::{Frustum, HALF_HEIGHT, View};
 
 use crate::drawn::full_precision_at;
-use crate::support::gpu;
+use crate::support::{gpu, pixels};
 
 const SIZE: UVec2 = uvec2(40, 30);
 /// The centre of the ball that a [`View`] sees.
 const BALL: DVec3 = dvec3(-3.0, 1.5, -2.0);
-
-fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
-}
 
 fn centre(at: UVec2) -> DVec2 {
     at.as_dvec2() + 0.5

@@ -4,7 +4,7 @@ mod devices;
 mod effects;
 pub mod turns;
 
-use vkfx::glam::uvec2;
+use vkfx::glam::{UVec2, uvec2};
 use vkfx::{Bitmap, Graph, Layout, Picture, Scene, Settings};
 
 pub use devices::{gpu, new_gpu};
@@ -17,6 +17,11 @@ use vkfx_testkit::model::scene::{Lens, View};
 /// Each value that is not finite, and what effects read it as.
 pub const NOT_FINITE: [(f32, f32); 3] =
     [(f32::NAN, 0.0), (f32::NEG_INFINITY, 0.0), (f32::INFINITY, 65_504.0)];
+
+/// Every pixel of a picture of this size, row by row.
+pub fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
+}
 
 /// The longest side of a picture on the device.
 pub fn longest_side() -> u32 {

@@ -7,7 +7,7 @@ use vkfx::{Bitmap, Format, Graph, Layout, MotionVectors, Picture, Scene, SceneDa
 use vkfx_testkit::model::scene::{Lens, View};
 
 use super::at_frame;
-use crate::support::{difference, gpu};
+use crate::support::{difference, gpu, pixels};
 
 const SIZE: UVec2 = uvec2(96, 48);
 const FRAMES: u32 = 64;
@@ -74,10 +74,6 @@ fn shown(color: Vec4) -> f32 {
     color.y / (1.0 + color.y)
 }
 
-fn pixels() -> impl Iterator<Item = UVec2> {
-    (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| uvec2(x, y)))
-}
-
 fn mean(values: impl Iterator<Item = f32>) -> f32 {
     let values = Vec::from_iter(values);
     values.iter().sum::<f32>() / values.len() as f32
@@ -86,7 +82,7 @@ fn mean(values: impl Iterator<Item = f32>) -> f32 {
 /// The root of the mean squared change between the last frames.
 fn shimmer(frames: &[Bitmap]) -> f32 {
     let change = |pair: &[Bitmap]| {
-        mean(pixels().map(|at| (shown(pair[1].get(at)) - shown(pair[0].get(at))).powi(2)))
+        mean(pixels(SIZE).map(|at| (shown(pair[1].get(at)) - shown(pair[0].get(at))).powi(2)))
     };
     mean(frames.windows(2).rev().take(16).map(change)).sqrt()
 }
@@ -95,7 +91,7 @@ fn shimmer(frames: &[Bitmap]) -> f32 {
 fn raw_shimmer(paint: Paint) -> f32 {
     let mut random = fastrand::Rng::with_seed(1);
     let mut sample = |at: UVec2| shown(paint(at.as_vec2() + vec2(random.f32(), random.f32()), 0));
-    mean((0..8).flat_map(|_| pixels()).map(|at| (sample(at) - sample(at)).powi(2))).sqrt()
+    mean((0..8).flat_map(|_| pixels(SIZE)).map(|at| (sample(at) - sample(at)).powi(2))).sqrt()
 }
 
 /// Blocks of random brightness, `side` pixels wide.
@@ -171,7 +167,7 @@ fn small_hdr_lights_hold_steady() {
         };
         let frames = Sequence::of(&lamps, 1).play();
         for lamp in (0..6).flat_map(|x| (0..3).map(move |y| 16 * uvec2(x, y))) {
-            let around = || pixels().filter(|at| at.max_element() < 16).map(|at| at + lamp);
+            let around = || pixels(SIZE).filter(|at| at.max_element() < 16).map(|at| at + lamp);
             let glow =
                 |frame: &Bitmap| mean(around().map(|at| shown(frame.get(at)) - shown(grey(DARK))));
             let glows = Vec::from_iter(frames[48..].iter().map(glow));
@@ -191,7 +187,7 @@ fn particles_without_vectors_leave_no_trail() {
         let particle = |at: Vec2, frame| either(at.distance(centre(frame)) < radius, 8.0, DARK);
         let last = Sequence::of(&particle, factor).play().pop().unwrap();
         let distance = |at: &UVec2| (at.as_vec2() + 0.5).distance(centre(63));
-        for at in pixels().filter(|at| distance(at) > radius + 2.0 * factor as f32) {
+        for at in pixels(SIZE).filter(|at| distance(at) > radius + 2.0 * factor as f32) {
             assert!(
                 (last.get(at).y - DARK).abs() < 0.005,
                 "{} at {at}, radius {radius}",
@@ -210,10 +206,10 @@ fn a_reactive_pixel_keeps_no_history() {
     let always_cut = |frame| Settings { reset_history: true, ..at_frame(frame) };
     let single = Sequence { settings: &always_cut, ..Sequence::of(&flickering, 1) }.play();
     let plain = Sequence::of(&flickering, 1).play();
-    for at in pixels().filter(|at| at.x < 48) {
+    for at in pixels(SIZE).filter(|at| at.x < 48) {
         assert!(marked[63].get(at).abs_diff_eq(single[63].get(at), 1e-3), "{at}");
     }
-    for at in pixels().filter(|at| at.x > 72) {
+    for at in pixels(SIZE).filter(|at| at.x > 72) {
         assert!(marked[63].get(at).abs_diff_eq(plain[63].get(at), 1e-3), "{at}");
     }
 }
@@ -231,7 +227,7 @@ fn a_reactive_particle_leaves_no_trail_even_over_foliage() {
         let reach = 7.0 + 1.5 * factor as f32;
         let mask = |at, frame| Vec4::splat(f32::from(distance(at, frame) < reach));
         let frames = Sequence { reactive: Some(&mask), ..Sequence::of(&paint, factor) }.play();
-        for at in pixels().filter(|at| distance(at.as_vec2() + 0.5, 63) > reach + 1.0) {
+        for at in pixels(SIZE).filter(|at| distance(at.as_vec2() + 0.5, 63) > reach + 1.0) {
             assert!(frames[63].get(at).x < 1e-3, "{at} at factor {factor}");
         }
     }
@@ -259,7 +255,7 @@ fn a_cut_leaves_nothing_behind() {
     // Without being told, it has caught up by the fourth frame.
     let untold = Sequence::of(&cut, 1).play();
     let error =
-        mean(pixels().map(|at| (shown(untold[63].get(at)) - shown(told[63].get(at))).abs()));
+        mean(pixels(SIZE).map(|at| (shown(untold[63].get(at)) - shown(told[63].get(at))).abs()));
     assert!(error < 0.005, "{error}");
 }
 
@@ -268,7 +264,7 @@ fn a_sudden_change_of_exposure_shows_at_once() {
     for gain in [4.0, 0.25] {
         let lit = |at, frame| grey(wall(at) * if frame < 60 { 1.0 } else { gain });
         let frames = Sequence::of(&lit, 1).play();
-        let ratio = mean(pixels().map(|at| frames[60].get(at).y / frames[59].get(at).y));
+        let ratio = mean(pixels(SIZE).map(|at| frames[60].get(at).y / frames[59].get(at).y));
         assert!((ratio / gain - 1.0).abs() < 0.05, "{ratio}, not {gain}");
     }
 }

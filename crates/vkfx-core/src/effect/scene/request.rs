@@ -77,8 +77,8 @@ impl Graph {
         // The pass is declared even where it is then culled, so that its pipeline is prepared.
         let converted = self.motion(picture)?;
         let can_fetch = |stored: &ScaledMotion| self.can_fetch(stored.image, picture);
-        let as_it_is = ScaledMotion { image: converted, scale: Vec2::ONE, bias: Vec2::ZERO };
-        let motion = self.stored_motion(picture).filter(can_fetch).unwrap_or(as_it_is);
+        let in_pixels = ScaledMotion { image: converted, scale: Vec2::ONE, bias: Vec2::ZERO };
+        let motion = self.stored_motion(picture).filter(can_fetch).unwrap_or(in_pixels);
         self.fetched_by_engine(motion.image);
         Ok(motion)
     }
