@@ -19,7 +19,7 @@ weights = "vec4"   # of the columns 1 to 4 on each side
 max_reach = 4
 
 [pipelines]
-passes = ["line_means"]
+passes = ["line_sums", "line_means"]
 layer = ["directional_blur", "line_blur", "line_lookup"]
 */
 // A short line, with a tap in each pixel column that it crosses. Longer ones use `line_blur.comp` or `line_means.comp`.

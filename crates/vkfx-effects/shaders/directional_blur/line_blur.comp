@@ -28,6 +28,7 @@ full_precision = "precision"
 
 layout(local_size_x = THREADS) in;
 
+#include "line_taps.glsl"
 #include "line_windows.glsl"
 
 const int SEGMENTS = THREADS / LINES;

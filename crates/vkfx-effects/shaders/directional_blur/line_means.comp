@@ -1,5 +1,5 @@
 /* vkfx
-images = ["source"]
+images = ["source"]  # the picture, or its sums
 outputs = ["means"]
 tile = ["STRETCH", "LINES"]
 
@@ -9,6 +9,7 @@ edge = "int"
 steep = "bool"        # whether the lines' x is the picture's y
 slope = "float"       # of the lines, from -1 to 1
 cell_log2 = "int"
+cells = "int"         # along each line, within the picture
 margin = "int"        # the rows above the picture, and below it, whose means the pixels need
 period = "int"        # the picture's rows and both margins
 reach = "int"         # the window's cells on each side of its centre, from 8 to MAX_REACH
@@ -18,12 +19,13 @@ gain = "float"        # 1 over the sum of the weights
 [sizes]
 threads = 128
 stretch = 96  # the means that a workgroup finds along each line
+lines = 8
 max_reach = 15
+fold = 4      # as in `line_sums.comp`
 
 [variants]
 full_precision = "precision"
-# With fewer lines a thread gathers fewer cells, so that long cells still keep the GPU busy.
-lines = [8, 4, 2]
+is_summed = "bool"
 */
 // The moving mean along parallel lines, at every cell of each. `directional_blur.rs` describes the grid.
 //
@@ -33,32 +35,25 @@ lines = [8, 4, 2]
 
 layout(local_size_x = THREADS) in;
 
+#include "line_cells.glsl"
 #include "line_windows.glsl"
-
-// The row at which a line crosses a cell's column, less its row in column 0.
-int descent_at(int cell) { return int(floor(p.slope * float(cell << p.cell_log2))); }
 
 // Whether any pixel needs the line's mean at a cell from `first` to `last`.
 bool is_needed(int line, int first, int last) {
-    ivec2 ends = ivec2(max(first, 0), min(last, output_size().x - 1));
-    ivec2 rows = line + p.margin + ivec2(descent_at(ends.x), descent_at(ends.y));
-    return ends.x <= ends.y && max(rows.x, rows.y) >= 0 && min(rows.x, rows.y) < p.period;
+    ivec2 lines = needed_lines(first, last);
+    return line >= lines.x && line < lines.y;
 }
 
-// Stores the thread's cells, of which `first` is the first in the grid. Each pixel is shared linearly between the two
-// nearest cells, so that a highlight's streak moves smoothly. Returns what the next thread's first cell lacks.
-vec4 gather(int line, int first) {
+// Stores the thread's cells, of which `first` is the first in the grid. Returns what the next thread's first cell lacks.
+vec4 gather_pixels(int line, int first) {
     int size = 1 << p.cell_log2;
-    float per_pixel = 1.0 / float(size);
     vec4 own = vec4(0.0), next = vec4(0.0);
     [[dont_unroll]] for (int done = 0; done < GATHERED * size; done += 4) {
         vec4 coverage;
         mat4 taps = sample_line(line, first * size + done, coverage);
         [[unroll]] for (int i = 0; i < 4; i++) {
             int within = done + i & size - 1;
-            float weight = coverage[i] * per_pixel, onward = weight * per_pixel * float(within);
-            own += (weight - onward) * taps[i];
-            next += onward * taps[i];
+            share_out(taps[i], coverage[i], within, own, next);
             [[dont_flatten]] if (within == size - 1) {
                 tile_store(place_of(segment * GATHERED + (done + i >> p.cell_log2)), own);
                 own = next;
@@ -69,15 +64,28 @@ vec4 gather(int line, int first) {
     return own;
 }
 
+// The same from `line_sums.comp`'s result. A cell that has no sums gets the first texel's, and is in no needed window.
+vec4 gather_sums(int line, int first) {
+    vec4 spare = vec4(0.0);
+    [[unroll]] for (int i = 0; i < GATHERED; i++) {
+        ivec2 lines = summed_lines(first + i);
+        ivec2 texel = line >= lines.x && line < lines.y ? texel_of_sum(first + i, line - lines.x) : ivec2(0);
+        tile_store(place_of(segment * GATHERED + i), spare + fetch(source, texel));
+        spare = fetch(source, texel + ivec2(1, 0));
+    }
+    return spare;
+}
+
 void main() {
     // The groups of one stretch start from the first line that enters the margin anywhere along it.
-    int first = int(gl_WorkGroupID.x) * TILE_WIDTH, last = min(first + TILE_WIDTH, output_size().x) - 1;
-    int line = int(gl_WorkGroupID.y) * LINES + lane - p.margin - max(descent_at(first), descent_at(last));
+    int first = int(gl_WorkGroupID.x) * TILE_WIDTH, last = min(first + TILE_WIDTH, p.cells) - 1;
+    int line = int(gl_WorkGroupID.y) * LINES + lane + needed_lines(first, last).x;
 
     int own = first - LEAD + segment * GATHERED;
     // The spare cell at the end is for the next thread.
     bool gathers = is_needed(line, max(own - p.reach, first), min(own + GATHERED + p.reach, last));
-    vec4 spare = gathers ? gather(line, own) : vec4(0.0);
+    vec4 spare = vec4(0.0);
+    if (gathers) spare = IS_SUMMED != 0 ? gather_sums(line, own) : gather_pixels(line, own);
     barrier();
     int place = place_of((segment + 1) * GATHERED);
     if (gathers && (segment + 1) * GATHERED < CELLS) tile_store(place, tile_load(place) + spare);

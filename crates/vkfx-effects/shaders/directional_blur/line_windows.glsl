@@ -11,7 +11,6 @@ const int OUTPUTS = 6;
 const int TILE_PIXELS = (CELLS + CELLS / GATHERED) * LINES;
 const int TILE_WORDS = 1 + FULL_PRECISION;
 
-#include "blur/edge_taps.glsl"
 #include "blur/tile.glsl"
 
 int lane = int(gl_LocalInvocationIndex) % LINES, segment = int(gl_LocalInvocationIndex) / LINES;
@@ -20,12 +19,6 @@ int lane = int(gl_LocalInvocationIndex) % LINES, segment = int(gl_LocalInvocatio
 int place_of(int cell) { return (cell + int(uint(cell) / uint(GATHERED))) * LINES + lane; }
 
 vec4 cell_at(int cell) { return tile_load(place_of(cell)); }
-
-// The picture where a line crosses four columns, from `first` on.
-mat4 sample_line(int line, int first, out vec4 coverage) {
-    vec4 x = float(first) + vec4(0.0, 1.0, 2.0, 3.0), y = float(line) + p.slope * x;
-    return sample_four_with_edge(source, (p.steep ? y : x) + 0.5, (p.steep ? x : y) + 0.5, p.source_size, p.edge, coverage);
-}
 
 // The windows of the thread's results overlap. Each is their common part, plus cells from a run before it and
 // from one after it. Nothing is subtracted, so a very bright cell leaves no rounding error behind.

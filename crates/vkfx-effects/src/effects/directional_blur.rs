@@ -7,17 +7,17 @@
 //! and each is cut into *cells* of a thirtieth to a fifteenth of the blur's length. `line_means.comp` finds the mean
 //! round every cell, and `line_lookup.glsl` interpolates those. A line has the row of its number, modulo a *period*.
 //! It has left the picture before the next line with that row enters, so the grid is hardly taller than the picture.
-//! If a cell is one pixel, `line_blur.comp` does both in one pass, and stores no grid.
+//! If a cell is one pixel, `line_blur.comp` does both in one pass, and stores no grid. If it is long, `line_sums.comp`
+//! averages the cells first.
 
 use glam::{DVec2, UVec2, Vec2, Vec2Swizzles, uvec2};
 use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 use super::DirectionalBlur;
 use crate::generated::calls;
-use crate::generated::variants::Lines;
 
-/// The most pixels that a thread of `line_means.comp` should gather, which it does a few at a time.
-const MAX_RUN: u32 = 64;
+/// `line_means.comp` gathers cells of up to this many pixels itself. For longer ones, a pass more is faster.
+const MAX_GATHERED_CELL: u32 = 8;
 
 /// The line, with x along the axis that it follows most closely.
 struct Line {
@@ -92,14 +92,13 @@ impl DirectionalBlur {
         let means = g.color_image(uvec2(cells, period + margin.min(1)));
 
         let Window { reach, end_weights, gain } = Window::new(line.reach / cell as f32);
-        let fits = |lines: &Lines| lines.lines() as u32 * cell <= MAX_RUN;
-        let [.., fewest] = Lines::ALL;
-        let call = calls::LineMeans {
+        let mut call = calls::LineMeans {
             source_size: source.size().as_vec2(),
             edge: self.edge as i32,
             steep,
             slope,
             cell_log2: cell.ilog2() as i32,
+            cells: cells as i32,
             margin: margin as i32,
             period: period as i32,
             reach,
@@ -107,8 +106,11 @@ impl DirectionalBlur {
             gain,
             source,
             means,
-            lines: Lines::ALL.into_iter().find(fits).unwrap_or(fewest),
+            is_summed: cell > MAX_GATHERED_CELL,
         };
+        if call.is_summed {
+            call.source = sum_cells(g, &call, line);
+        }
         let stretch = cells.min(calls::LineMeans::STRETCH);
         g.compute("means", call, UVec2::new(cells, period + line.rows_over(stretch * cell)));
 
@@ -122,6 +124,46 @@ impl DirectionalBlur {
         };
         g.step_layer("look up", look_up)
     }
+}
+
+/// Averages the picture into the cells that this call needs.
+fn sum_cells(g: &mut Graph, means: &calls::LineMeans, line: &Line) -> Image {
+    const FOLD: u32 = calls::LineSums::FOLD;
+    const _: () = assert!(FOLD == calls::LineMeans::FOLD);
+    let &calls::LineMeans {
+        source_size,
+        edge,
+        steep,
+        slope,
+        cell_log2,
+        cells,
+        margin,
+        period,
+        reach,
+        source,
+        ..
+    } = means;
+    // The image is made for the longest window, so that its size seldom changes as the length does.
+    let span = 2 * calls::LineMeans::MAX_REACH + 1;
+    // A line more allows for rounding.
+    let lines = period as u32 + line.rows_over(span.min(cells as u32) << cell_log2) + 1;
+    let columns = cells as u32 + span;
+    let sums = g.color_image(uvec2(2 * FOLD * columns, lines.div_ceil(FOLD)));
+    let call = calls::LineSums {
+        source_size,
+        edge,
+        steep,
+        slope,
+        cell_log2,
+        cells,
+        margin,
+        period,
+        reach,
+        source,
+        sums,
+    };
+    g.compute("sums", call, uvec2(lines, columns));
+    sums
 }
 
 impl Line {
