@@ -89,12 +89,26 @@ fn any_line_is_close_to_the_integral() {
 }
 
 #[test]
+fn a_line_many_times_as_long_as_the_picture_is_close_to_the_integral() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for (case, size) in [uvec2(101, 23), uvec2(13, 1901), uvec2(3, 2)].into_iter().enumerate() {
+        let input = waves(size, 150.0);
+        for (turn, length) in [260.0, 2000.0, 16_384.0].into_iter().enumerate() {
+            let (angle, edge) = (360.0 * random.f32(), DirectionalBlurEdge::ALL[(case + turn) % 3]);
+            let blur = DirectionalBlur { edge, ..directional(length, angle) };
+            let accuracy = directional_accuracy(&input, blur);
+            assert!(accuracy.psnr >= 40.0, "{size}, {length} at {angle}, {edge:?}: {accuracy:?}");
+        }
+    }
+}
+
+#[test]
 fn a_point_becomes_a_thin_centred_line_with_the_same_light() {
-    for (length, angle) in [(7.0, 20.0), (25.0, 135.0), (61.0, -70.0), (150.0, 8.0), (170.0, 45.0)]
-    {
+    let lines = [(7.0, 20.0), (25.0, 135.0), (61.0, -70.0), (150.0, 8.0), (170.0, 45.0)];
+    for (length, angle) in lines.into_iter().chain([(300.0, 20.0), (400.0, -125.0)]) {
         // The points lie at different places within a cell.
-        for at in [uvec2(100, 101), uvec2(103, 99)] {
-            let input = impulse(uvec2(207, 203), at, 1000.0);
+        for at in [uvec2(200, 201), uvec2(203, 199)] {
+            let input = impulse(uvec2(407, 403), at, 1000.0);
             let output = render(&input, |g, picture| g.apply(directional(length, angle), picture));
             let (sum, centroid, variance) =
                 moments(&output, DVec2::from_angle(angle.to_radians().into()));
@@ -180,4 +194,26 @@ fn a_reduced_picture_keeps_its_centre_sharp_and_its_streaks_narrow() {
         moments(&render(&input, |g, picture| g.apply(blur(), picture)), DVec2::Y);
     // In cells of 3 pixels, the reduction adds a third, and each of two passes and the enlargement at most a quarter.
     assert!(variance.y <= 9.0 * (1.0 / 3.0 + 3.0 / 4.0), "{variance}");
+}
+
+#[test]
+fn short_streaks_on_a_large_picture_keep_posts_of_one_pixel() {
+    let input = patterns::silhouettes(LARGE, Vec2::splat(0.5));
+    for (zoom, spin) in [(0.004, 0.0), (0.01, 0.0), (0.0, 0.5), (0.01, -0.7)] {
+        let accuracy = radial_accuracy(&input, RadialBlur { zoom, spin, ..Default::default() });
+        assert!(accuracy.psnr >= 40.0, "{zoom}, {spin}: {accuracy:?}");
+    }
+}
+
+#[test]
+fn a_spiral_reads_nan_as_zero_far_from_the_borders() {
+    let (size, at) = (uvec2(211, 123), uvec2(120, 70));
+    let [spoilt, clean] = [f32::NAN, 0.0].map(|value| {
+        let paint = |pixel| if pixel == at { Vec4::splat(value) } else { Vec4::ONE };
+        render(&Bitmap::from_fn(size, Layout::HALF, paint), |g, picture| {
+            g.apply(RadialBlur::default(), picture)
+        })
+    });
+    assert!(spoilt.values().all(Vec4::is_finite));
+    assert!(difference(&spoilt, &clean) <= 1.0 / 256.0);
 }
