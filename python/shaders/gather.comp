@@ -1,11 +1,11 @@
 /* vkfx
 images = ["samples"]
 outputs = ["picture"]
-tile = [32, 4]
+tile = [32, 16]
+constants = ["channels"]
 
 [data]
 size = "ivec2"          # of the picture
-channels = "int"
 is_grey = "bool"        # whether the channels are grey and perhaps alpha
 first = "int"           # the index of the top left pixel's first sample
 strides = "ivec2"       # in samples, to the right and down
@@ -17,11 +17,15 @@ row_bits = "int"        # the logarithm of the width of `samples`
 #include "samples.glsl"
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!is_inside(pixel, p.size)) return;
-    vec4 values = vec4(1.0);
-    [[unroll]] for (int channel = 0; channel < 4; channel++) {
-        if (channel < p.channels) values[channel] = fetch(samples, texel_of(pixel, channel)).r;
+    mat4 values;
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        // Threads beyond the border load the last pixel, so that no branch separates the loads.
+        ivec2 pixel = min(pixel_index(i), p.size - 1);
+        [[unroll]] for (int channel = 0; channel < 4; channel++) {
+            values[i][channel] = channel < CHANNELS ? fetch(samples, texel_of(pixel, channel)).r : 1.0;
+        }
     }
-    imageStore(picture, pixel, p.is_grey ? values.rrrg : values);
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        if (is_inside(pixel_index(i), p.size)) imageStore(picture, pixel_index(i), p.is_grey ? values[i].rrrg : values[i]);
+    }
 }

@@ -1,11 +1,11 @@
 /* vkfx
 images = ["picture"]
 outputs = ["samples"]
-tile = [32, 4]
+tile = [32, 16]
+constants = ["channels", "is_interleaved"]
 
 [data]
 size = "ivec2"          # of the picture
-channels = "int"
 is_grey = "bool"        # whether the channels are grey and perhaps alpha
 first = "int"           # the index of the top left pixel's first sample
 strides = "ivec2"       # in samples, to the right and down
@@ -16,12 +16,28 @@ row_bits = "int"        # the logarithm of the width of `samples`
 
 #include "samples.glsl"
 
+// One of the thread's samples in a quarter of the tile: its pixel, and its channel. Neighbouring threads take
+// neighbouring samples, so that they write whole lines of the cache.
+ivec3 sample_at(int quarter, int n) {
+    ivec2 pixel = pixel_index(quarter);
+    if (IS_INTERLEAVED == 0) return ivec3(pixel, n);
+    int lane = in_tile(0).x, along = n * int(gl_WorkGroupSize.x) + lane;
+    return ivec3(pixel.x - lane + along / CHANNELS, pixel.y, along % CHANNELS);
+}
+
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!is_inside(pixel, p.size)) return;
-    vec4 values = fetch(picture, pixel);
-    if (p.is_grey) values.g = values.a;
-    [[unroll]] for (int channel = 0; channel < 4; channel++) {
-        if (channel < p.channels) imageStore(samples, texel_of(pixel, channel), vec4(values[channel]));
+    mat4 values;
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        [[unroll]] for (int n = 0; n < CHANNELS; n++) {
+            ivec3 at = sample_at(i, n);
+            vec4 color = fetch(picture, min(at.xy, p.size - 1));
+            values[i][n] = (p.is_grey ? color.raaa : color)[at.z];
+        }
+    }
+    [[unroll]] for (int i = 0; i < PIXELS; i++) {
+        [[unroll]] for (int n = 0; n < CHANNELS; n++) {
+            ivec3 at = sample_at(i, n);
+            if (is_inside(at.xy, p.size)) imageStore(samples, texel_of(at.xy, at.z), vec4(values[i][n]));
+        }
     }
 }

@@ -68,6 +68,7 @@ pub fn write(
         samples,
         size: array.size().as_ivec2(),
         channels: array.channels() as i32,
+        is_interleaved: (channel_stride == 1).into(),
         is_grey,
         strides: ivec2(across, down),
         first: 0,
