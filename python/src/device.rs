@@ -1,6 +1,7 @@
 //! A device that lasts from call to call, with its pipelines and its memory.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
@@ -145,28 +146,44 @@ impl Session {
         let per_frame = (FRAME_BYTES / bytes).clamp(1, FRAME_PICTURES);
         let mut timings = Vec::new();
         for first in (0..result.count()).step_by(per_frame) {
-            self.cuda.iter_mut().for_each(Link::begin_frame);
-            let (mut graphs, mut loans) = (Vec::new(), Vec::new());
-            for index in (first..result.count()).take(per_frame) {
-                let Self { gpu, pool, cuda, .. } = self;
-                let mut transfers =
-                    Transfers { gpu, pool, cuda: cuda.as_mut(), loans: Loans::default() };
-                graphs.push(job.graph(&mut transfers, result, index)?);
-                loans.push(transfers.loans);
+            let indices = first..result.count().min(first + per_frame);
+            // SAFETY: the package gives a stream of the tensor's device, and the frame is ended whatever happens.
+            unsafe {
+                self.cuda.iter_mut().try_for_each(|link| link.begin_frame(&self.gpu, stream))?;
+                let submitted = self.submit_frame(job, result, indices);
+                submitted.and(self.cuda.iter().try_for_each(|link| link.end_frame()))?;
             }
-            let plans = graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>();
-            let plans = plans.map_err(device_error)?;
-            let submitted = match &mut self.cuda {
-                // SAFETY: the loans stay in flight until their graphs report, and the link is closed last.
-                Some(link) => unsafe { link.submit(&mut self.gpu, &plans, &loans, stream) },
-                None => self.gpu.submit_plans(&plans).map(drop).map_err(device_error),
-            };
-            self.in_flight.extend(loans);
-            submitted?;
             let reports = self.gpu.take_reports();
             timings.extend(self.deliver(reports));
         }
         Ok(timings)
+    }
+
+    /// # Safety
+    /// If there is a link, its frame has begun.
+    unsafe fn submit_frame(
+        &mut self,
+        job: &Job,
+        result: &Array,
+        indices: Range<usize>,
+    ) -> PyResult<()> {
+        let Self { gpu, pool, cuda, in_flight } = self;
+        let (mut graphs, mut loans) = (Vec::new(), Vec::new());
+        for index in indices {
+            let mut transfers =
+                Transfers { gpu, pool, cuda: cuda.as_mut(), loans: Loans::default() };
+            graphs.push(job.graph(&mut transfers, result, index)?);
+            loans.push(transfers.loans);
+        }
+        let plans = graphs.iter().map(Plan::new).collect::<Result<Vec<_>, _>>();
+        let plans = plans.map_err(device_error)?;
+        let submitted = match cuda {
+            // SAFETY: the loans stay in flight until their graphs report, and the link is closed last.
+            Some(link) => unsafe { link.submit(gpu, &plans, &loans) },
+            None => gpu.submit_plans(&plans).map(drop).map_err(device_error),
+        };
+        in_flight.extend(loans);
+        submitted
     }
 
     /// Waits for all that was started, and returns the remaining timings.

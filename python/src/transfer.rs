@@ -17,8 +17,8 @@ use crate::error::{device_error, value_error};
 /// What one graph borrows until it has run.
 #[derive(Default)]
 pub struct Loans {
-    /// Images that CUDA fills from these spans, before the graph runs.
-    pub inputs: Vec<(Arc<SharedImage>, Span)>,
+    /// Images that CUDA fills before the graph runs.
+    inputs: Vec<Arc<SharedImage>>,
     /// The image that CUDA then copies to this span.
     pub output: Option<(Arc<SharedImage>, Span)>,
     /// Where the graph's download goes.
@@ -44,6 +44,7 @@ impl Loans {
 pub struct Transfers<'a> {
     pub gpu: &'a Standalone,
     pub pool: &'a MappedPool,
+    /// Its frame has begun.
     pub cuda: Option<&'a mut Link>,
     pub loans: Loans,
 }
@@ -61,10 +62,14 @@ impl Transfers<'_> {
         if span.place == Place::Host {
             return Ok(g.bitmap(&self.stage(span, size, layout)?));
         }
-        let shared = self.link(span)?.image(size, layout)?;
-        // SAFETY: the loans outlive the frame.
-        let image = g.host_image(unsafe { shared.as_input() });
-        self.loans.inputs.push((shared, span));
+        let link = self.link(span)?;
+        let shared = link.image(size, layout)?;
+        // SAFETY: the span fits the image, and the loans outlive the frame.
+        let image = unsafe {
+            link.fill(&shared, span)?;
+            g.host_image(shared.as_input())
+        };
+        self.loans.inputs.push(shared);
         Ok(image)
     }
 

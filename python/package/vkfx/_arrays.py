@@ -9,6 +9,7 @@ import numpy as np
 from . import _native
 
 DTYPES = ("uint8", "uint16", "float16", "float32")
+_NUMPY_NAMES = {np.dtype(name): name for name in DTYPES}
 DLPACK_CPU, DLPACK_CUDA = 1, 2
 # In DLPack, and in CUDA's driver API.
 LEGACY_STREAM = 1
@@ -38,7 +39,8 @@ class Adapter(ABC):
 
     @property
     def dtype(self) -> str:
-        return str(self.array.dtype.name)
+        # NumPy takes several microseconds to work a name out, and CuPy and JAX use its types.
+        return _NUMPY_NAMES.get(self.array.dtype) or str(self.array.dtype.name)
 
     def lend(self, axes: str, stream: int) -> _native.Array:
         """Its memory, which work on `stream` may use."""
@@ -61,6 +63,12 @@ class Adapter(ABC):
         """Gives the array that `empty` made the caller's type."""
         return result
 
+    def beside(self, array: Any) -> Self:
+        """Adapts another array of this library and device, without asking for its stream again."""
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__, array=array)
+        return other
+
 
 class NumPy(Adapter):
     def __init__(self, array: Any) -> None:
@@ -68,11 +76,6 @@ class NumPy(Adapter):
         if not (array.dtype.isnative and array.flags.aligned):
             array = array.astype(array.dtype.newbyteorder("="))
         super().__init__(array)
-
-    @property
-    def dtype(self) -> str:
-        # NumPy takes several microseconds to work a name out.
-        return _NUMPY_NAMES.get(self.array.dtype) or super().dtype
 
     def export(self, stream: int) -> object:
         return self.array
@@ -86,9 +89,6 @@ class NumPy(Adapter):
 
     def restore(self, result: Any) -> Any:
         return result.astype(self.given_dtype, copy=False)
-
-
-_NUMPY_NAMES = {np.dtype(name): name for name in DTYPES}
 
 
 class Pillow(NumPy):
@@ -151,7 +151,7 @@ class Torch(Adapter):
         is_last = not like.is_contiguous() and like.is_contiguous(memory_format=last)
         order = last if is_last else None
         result = self.torch.empty(shape, dtype=like.dtype, device=like.device, memory_format=order)
-        return Torch(result, "result")
+        return self.beside(result)
 
 
 class CuPy(Adapter):
@@ -172,7 +172,7 @@ class CuPy(Adapter):
 
     def empty(self, shape: tuple[int, ...]) -> Adapter:
         with self.array.device:
-            return CuPy(self.cupy.empty(shape, self.array.dtype))
+            return self.beside(self.cupy.empty(shape, self.array.dtype))
 
 
 class StandardHost(NumPy):
@@ -201,7 +201,7 @@ class StandardCuda(Adapter):
 
     def empty(self, shape: tuple[int, ...]) -> Adapter:
         like = self.array
-        return StandardCuda(self.namespace.empty(shape, dtype=like.dtype, device=like.device))
+        return self.beside(self.namespace.empty(shape, dtype=like.dtype, device=like.device))
 
 
 def adapt(array: Any, name: str) -> Adapter:

@@ -24,7 +24,7 @@ use vkfx::{Layout, Options, Plan, Standalone};
 pub use driver::Stream;
 pub use memory::SharedImage;
 
-use crate::array::Place;
+use crate::array::{Place, Span};
 use crate::error::device_error;
 use crate::transfer::Loans;
 use context::Context;
@@ -42,7 +42,8 @@ pub fn open(ordinal: i32, options: &Options) -> PyResult<(Standalone, Link)> {
         // SAFETY: it only writes to its first argument.
         unsafe { (driver.create_event)(&mut done, EVENT_DISABLE_TIMING) }.check("create an event")
     })?;
-    Ok((gpu, Link { ordinal, pool: Pool::new(&context), filled, drawn, done, frames: 0, context }))
+    let (pool, stream) = (Pool::new(&context), Stream(0));
+    Ok((gpu, Link { ordinal, pool, filled, drawn, done, frames: 0, stream, context }))
 }
 
 pub struct Link {
@@ -54,6 +55,8 @@ pub struct Link {
     done: Handle,
     /// How many frames have been started. The last one signals this value on both semaphores.
     frames: u64,
+    /// That of the frame that is being declared.
+    stream: Stream,
     context: Arc<Context>,
 }
 
@@ -76,9 +79,19 @@ impl Link {
         (capture == STREAM_CAPTURE_STATUS_NONE).then_some(()).ok_or_else(refusal)
     }
 
-    /// Starts to declare a frame.
-    pub fn begin_frame(&mut self) {
+    /// Starts to declare a frame, whose copies go to `stream`.
+    ///
+    /// # Safety
+    /// `gpu` was opened with the link, and `stream` is on that device. [`end_frame`](Self::end_frame) follows.
+    pub unsafe fn begin_frame(&mut self, gpu: &Standalone, stream: Stream) -> PyResult<()> {
         self.pool.begin_frame();
+        self.stream = stream;
+        self.context.current(|driver| {
+            self.wait_for_slot(driver, gpu)?;
+            // SAFETY: as the caller promises.
+            unsafe { (driver.stream_wait_event)(stream, self.done, 0) }
+                .check("wait for the last call")
+        })
     }
 
     /// An image for that frame.
@@ -86,55 +99,55 @@ impl Link {
         self.pool.image(size, layout)
     }
 
-    /// Queues a frame, with the copies of its loans.
+    /// Queues the copy of an input. The card makes it while the host plans and records the frame.
     ///
     /// # Safety
-    /// `gpu` was opened with the link, and `stream` is on that device. The link and the loans outlive the
-    /// frame, and the loans' spans stay allocated in the stream's order.
+    /// A frame has begun. The image has room for the span, which stays allocated in the stream's order.
+    pub unsafe fn fill(&self, image: &SharedImage, span: Span) -> PyResult<()> {
+        self.context.current(|driver| {
+            // SAFETY: as the caller promises.
+            unsafe { (driver.copy)(image.address, span.address as u64, span.length, self.stream) }
+                .check("copy")
+        })
+    }
+
+    /// Queues the frame, and the copies of its results.
+    ///
+    /// # Safety
+    /// The frame has begun, on this `gpu`. The link and the loans outlive it, and the loans' spans stay
+    /// allocated in the stream's order.
     pub unsafe fn submit(
         &mut self,
         gpu: &mut Standalone,
         plans: &[Plan],
         loans: &[Loans],
-        stream: Stream,
     ) -> PyResult<()> {
         self.frames += 1;
-        // SAFETY: as the caller promises.
+        let Self { filled, drawn, frames, stream, .. } = self;
+        // SAFETY: each image has room for its span, each wait follows its signal, and the caller promises
+        // the rest.
         self.context.current(|driver| unsafe {
-            self.wait_for_slot(driver, gpu)?;
-            (driver.stream_wait_event)(stream, self.done, 0).check("wait for the last call")?;
-            let queued = self.queue(driver, gpu, plans, loans, stream);
-            // Even a frame that failed may have copies pending.
-            queued.and((driver.record_event)(self.done, stream).check("record an event"))
+            filled.signal(*frames, *stream)?;
+            let (waits, signals) = (filled.at(*frames), drawn.at(*frames));
+            gpu.submit_between(plans, [&waits, &signals]).map_err(device_error)?;
+            drawn.wait(*frames, *stream)?;
+            for (image, span) in loans.iter().flat_map(|loans| &loans.output) {
+                (driver.copy)(span.address as u64, image.address, span.length, *stream)
+                    .check("copy")?;
+            }
+            Ok(())
         })
     }
 
+    /// Marks the end of the frame's copies. Even a frame that failed may have some pending.
+    ///
     /// # Safety
-    /// As for [`submit`](Self::submit), and the context is current.
-    unsafe fn queue(
-        &self,
-        driver: &Driver,
-        gpu: &mut Standalone,
-        plans: &[Plan],
-        loans: &[Loans],
-        stream: Stream,
-    ) -> PyResult<()> {
-        // SAFETY: each image has room for its span, each wait follows its signal, and the caller promises
-        // the rest.
-        unsafe {
-            let copy = |to, from, length| (driver.copy)(to, from, length, stream).check("copy");
-            for (image, span) in loans.iter().flat_map(|loans| &loans.inputs) {
-                copy(image.address, span.address as u64, span.length)?;
-            }
-            self.filled.signal(self.frames, stream)?;
-            let (waits, signals) = (self.filled.at(self.frames), self.drawn.at(self.frames));
-            gpu.submit_between(plans, [&waits, &signals]).map_err(device_error)?;
-            self.drawn.wait(self.frames, stream)?;
-            for (image, span) in loans.iter().flat_map(|loans| &loans.output) {
-                copy(span.address as u64, image.address, span.length)?;
-            }
-        }
-        Ok(())
+    /// A frame has begun.
+    pub unsafe fn end_frame(&self) -> PyResult<()> {
+        self.context.current(|driver| {
+            // SAFETY: as the caller promises.
+            unsafe { (driver.record_event)(self.done, self.stream) }.check("record an event")
+        })
     }
 
     /// Waits until `gpu` can start a frame. Its own wait would never end if a fault in one of the caller's
