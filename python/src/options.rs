@@ -4,8 +4,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use vkfx::assets::find_word;
-use vkfx::preset::Look;
-use vkfx::{Alpha, ColorSpace, Precision, Space};
+use vkfx::preset::{Look, PRECISIONS, SPACES};
+use vkfx::{Alpha, ColorSpace};
 
 use crate::camera::{FrameCamera, camera};
 use crate::error::value_error;
@@ -17,8 +17,6 @@ const COLOR_SPACES: [(&str, ColorSpace); 2] =
     [("srgb", ColorSpace::Srgb), ("linear", ColorSpace::Linear)];
 const ALPHAS: [(&str, Alpha); 2] =
     [("straight", Alpha::Straight), ("premultiplied", Alpha::Premultiplied)];
-const SPACES: [(&str, Space); 2] = [("linear", Space::Linear), ("gamma", Space::Gamma)];
-const PRECISIONS: [(&str, Precision); 2] = [("half", Precision::Half), ("full", Precision::Full)];
 
 #[derive(Default)]
 pub struct Options {

@@ -31,8 +31,11 @@ macro_rules! built_in {
 const BUILT_IN: &[(&str, &str)] =
     built_in!["backdrop", "dream", "film", "flight", "scan", "spectrum", "sunbeams", "trails"];
 
-const SPACES: [(&str, Space); 2] = [("linear", Space::Linear), ("gamma", Space::Gamma)];
-const PRECISIONS: [(&str, Precision); 2] = [("half", Precision::Half), ("full", Precision::Full)];
+/// The words for a preset's `space`.
+pub const SPACES: [(&str, Space); 2] = [("linear", Space::Linear), ("gamma", Space::Gamma)];
+/// The words for a preset's `precision`.
+pub const PRECISIONS: [(&str, Precision); 2] =
+    [("half", Precision::Half), ("full", Precision::Full)];
 
 /// A chain, with the settings that its look depends on.
 ///
