@@ -16,8 +16,8 @@ row_bits = "int"        # the logarithm of the width of `samples`
 
 #include "samples.glsl"
 
-// One of the thread's samples in a quarter of the tile: its pixel, and its channel. Neighbouring threads take
-// neighbouring samples, so that they write whole lines of the cache.
+// The pixel and the channel of the thread's nth sample in a quarter of the tile. Neighbouring threads take neighbouring
+// samples, so that they write whole lines of the cache. IS_INTERLEAVED says that a pixel's channels lie side by side.
 ivec3 sample_at(int quarter, int n) {
     ivec2 pixel = pixel_index(quarter);
     if (IS_INTERLEAVED == 0) return ivec3(pixel, n);

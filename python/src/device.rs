@@ -147,7 +147,7 @@ impl Session {
         let mut timings = Vec::new();
         for first in (0..result.count()).step_by(per_frame) {
             let indices = first..result.count().min(first + per_frame);
-            // SAFETY: the package gives a stream of the tensor's device, and the frame is ended whatever happens.
+            // SAFETY: the package gives a stream of the tensor's device, and even a frame that fails is ended.
             unsafe {
                 self.cuda.iter_mut().try_for_each(|link| link.begin_frame(&self.gpu, stream))?;
                 let submitted = self.submit_frame(job, result, indices);

@@ -64,7 +64,8 @@ impl Transfers<'_> {
         }
         let link = self.link(span)?;
         let shared = link.image(size, layout)?;
-        // SAFETY: the span fits the image, and the loans outlive the frame.
+        // SAFETY: the frame has begun, and the loans outlive it. The span fits the image, and its library frees it
+        // only in the stream's order.
         let image = unsafe {
             link.fill(&shared, span)?;
             g.host_image(shared.as_input())

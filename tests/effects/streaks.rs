@@ -217,3 +217,24 @@ fn a_spiral_reads_nan_as_zero_far_from_the_borders() {
     assert!(spoilt.values().all(Vec4::is_finite));
     assert!(difference(&spoilt, &clean) <= 1.0 / 256.0);
 }
+
+#[test]
+fn a_zoom_of_upright_bars_has_no_seam_between_rows() {
+    // Along a bar only the streaks' slant changes, so the true result is the same in every row.
+    let size = uvec2(403, 1441);
+    let input = Bitmap::from_fn(size, Layout::HALF, |at| Vec4::splat((at.x / 23 % 2) as f32));
+    let blur = RadialBlur { zoom: 0.014, center: vec2(-1.0, 0.5), ..Default::default() };
+    let output = render(&input, |g, picture| g.apply(blur, picture));
+    let step = |at: UVec2| (output.get(at + UVec2::Y).x - output.get(at).x).abs();
+    let largest = pixels(size - UVec2::Y).map(step).fold(0.0, f32::max);
+    // From row to row, a tap of weight ¼ or less moves by at most `zoom` pixels, or one step of the filter's 256.
+    assert!(largest <= 0.25 * (0.014 + 1.0 / 256.0), "{largest}");
+}
+
+#[test]
+fn a_whole_turn_fades_where_it_leaves_a_transparent_edge() {
+    let edge = RadialBlurEdge::Transparent;
+    let blur = RadialBlur { zoom: 0.0, spin: -360.0, edge, ..Default::default() };
+    let accuracy = radial_accuracy(&waves(uvec2(131, 97), 30.0), blur);
+    assert!(accuracy.psnr >= 40.0, "{accuracy:?}");
+}

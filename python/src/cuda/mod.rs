@@ -55,7 +55,7 @@ pub struct Link {
     done: Handle,
     /// How many frames have been started. The last one signals this value on both semaphores.
     frames: u64,
-    /// That of the frame that is being declared.
+    /// The stream of the frame that is being declared.
     stream: Stream,
     context: Arc<Context>,
 }

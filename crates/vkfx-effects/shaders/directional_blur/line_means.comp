@@ -31,7 +31,7 @@ is_summed = "bool"
 //
 // A workgroup takes a stretch of a few lines. Its threads first average the picture into cells, in shared
 // memory, and then sum a window of those for each result. So the picture is read about once, whatever the
-// window's length.
+// window's length. Long cells come ready from `line_sums.comp`.
 
 layout(local_size_x = THREADS) in;
 
@@ -64,7 +64,7 @@ vec4 gather_pixels(int line, int first) {
     return own;
 }
 
-// The same from `line_sums.comp`'s result. A cell that has no sums gets the first texel's, and is in no needed window.
+// The same from `line_sums.comp`'s result. A cell that has no sums is in no needed window, so any texel stands in for it.
 vec4 gather_sums(int line, int first) {
     vec4 spare = vec4(0.0);
     [[unroll]] for (int i = 0; i < GATHERED; i++) {

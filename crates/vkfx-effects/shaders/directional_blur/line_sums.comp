@@ -15,7 +15,7 @@ period = "int"
 reach = "int"
 
 [sizes]
-fold = 4
+fold = 4  # the lines in a row of `sums`
 */
 // Averages the picture into long cells, for `line_means.comp`. That kernel's threads each gather several cells, so
 // with long ones there would be too few threads to keep the memory busy. Here each takes one cell of one line.

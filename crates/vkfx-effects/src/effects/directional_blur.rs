@@ -143,7 +143,8 @@ fn sum_cells(g: &mut Graph, means: &calls::LineMeans, line: &Line) -> Image {
         source,
         ..
     } = means;
-    // The image is made for the longest window, so that its size seldom changes as the length does.
+    // A line's sums run from cell −reach − 1 to cell `cells` − 1 + reach. The image is made for the longest reach,
+    // so that its size seldom changes as the length does.
     let span = 2 * calls::LineMeans::MAX_REACH + 1;
     // A line more allows for rounding.
     let lines = period as u32 + line.rows_over(span.min(cells as u32) << cell_log2) + 1;

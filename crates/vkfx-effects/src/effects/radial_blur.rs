@@ -7,7 +7,7 @@
 //!
 //! A large picture's passes run on a reduced grid. One more enlarges that, and keeps the centre sharp.
 
-use glam::{DVec2, Vec2, dvec2, vec2};
+use glam::{DVec2, UVec2, Vec2, dvec2, vec2};
 use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 
 use super::shared::{Grid, Placement, Selection};
@@ -17,10 +17,8 @@ use crate::generated::calls::RadialBlurShader as Pass;
 const MIN_TAPS: f32 = Pass::MIN_TAPS as f32;
 /// More taps than this cost more than another pass would.
 const MAX_TAPS: f32 = 8.0;
-/// In the last pass, only the pixels that are furthest from the centre take them all.
+/// The last pass may have more, because its average pixel takes about half as many as its furthest.
 const MAX_LAST_TAPS: f32 = 2.0 * MAX_TAPS;
-/// Earlier passes leave the last one no more than this where they can, so that it does not reach far.
-const WANTED_LAST_TAPS: f32 = 6.0;
 /// No path through a picture needs more taps than this.
 const MAX_TOTAL_TAPS: f32 = 131_072.0;
 /// The pixels from tap to tap at which the mean is as good as the integral, and the most that `fast` allows.
@@ -35,6 +33,10 @@ const CELL_SHARE: f32 = 1.0 / 32.0;
 const MIN_CELL: f32 = 2.0;
 /// Between these lengths of a streak, in cells, the grid takes over from the picture.
 const HANDOVER: [f32; 2] = [3.0, 4.5];
+/// A margin this wide costs little, however small the picture is.
+const ALWAYS_ALLOWED_MARGIN: u32 = 16;
+/// Many devices have no larger images, so margins stop here.
+const MAX_SIDE: u32 = 16_384;
 
 /// A part of the spiral, centred on the pixel.
 #[derive(Clone, Copy)]
@@ -50,12 +52,17 @@ impl Spiral {
         self.span.length() as f32
     }
 
-    /// The longest streak in a picture of this size.
-    fn longest(self, size: Vec2) -> f32 {
-        self.stretch() * self.centre.abs().max((size - self.centre).abs()).length()
+    /// The most that a streak can lead away from its pixel, over that distance.
+    fn reach(self) -> f32 {
+        (0.5 * self.stretch()).exp_m1()
     }
 
-    /// The root mean square of all its streaks' lengths.
+    /// The greatest distance from the centre in a picture of this size.
+    fn radius(self, size: Vec2) -> f32 {
+        self.centre.abs().max((size - self.centre).abs()).length()
+    }
+
+    /// The root mean square of the streaks' lengths in a picture of this size.
     fn typical(self, size: Vec2) -> f32 {
         let mean_square = self.centre.distance_squared(0.5 * size) + size.length_squared() / 12.0;
         self.stretch() * mean_square.sqrt()
@@ -76,7 +83,8 @@ impl Effect for RadialBlur {
         if spacing <= COARSE_SPACING {
             return Ok(self.passes(g, input.color, spiral, spacing));
         }
-        let cell = (CELL_SHARE * spiral.longest(size)).clamp(MIN_CELL, largest_cell);
+        let longest = spiral.stretch() * spiral.radius(size);
+        let cell = (CELL_SHARE * longest).clamp(MIN_CELL, largest_cell);
         Ok(self.by_grid(g, input.color, spiral, cell))
     }
 }
@@ -91,8 +99,8 @@ impl RadialBlur {
         let grid = g.draw(streaks, cells.size());
 
         let [from, to] = HANDOVER.map(|cells| cells / scale.y);
-        // The smallest cells are for short streaks, which leave much of the picture to these taps.
-        let most_taps = if scale.y < 1.0 / MIN_CELL { MAX_TAPS } else { MIN_TAPS };
+        // Short streaks have the smallest cells, and leave so much of the picture to these taps that they must be few.
+        let most_taps = if scale.y >= 1.0 / MIN_CELL { MIN_TAPS } else { MAX_TAPS };
         let enlarge = Pass {
             has_grid: true,
             grid,
@@ -107,36 +115,58 @@ impl RadialBlur {
 
     /// Blurs `source` as taps at most `spacing` apart would, and returns the last pass.
     ///
-    /// The longest strides come first. Only the first pass knows what lies beyond the borders. The others
-    /// extend its result, which is a guess, and so they should reach least far.
+    /// Only the first pass knows what lies beyond the borders, so each draws a margin for the later ones. The
+    /// longest strides come first, which keeps those margins narrow.
     fn passes(&self, g: &mut Graph, mut source: Image, mut spiral: Spiral, spacing: f32) -> Layer {
         let (size, mut params) = (source.size(), self.clone());
-        let mut left = (spiral.longest(size.as_vec2()) / spacing).min(MAX_TOTAL_TAPS);
+        let radius = spiral.radius(size.as_vec2());
+        let mut left = (spiral.stretch() * radius / spacing).min(MAX_TOTAL_TAPS);
+        let mut source_centre = spiral.centre;
         while left > MAX_LAST_TAPS {
-            let taps = (left / WANTED_LAST_TAPS).ceil().clamp(MIN_TAPS, MAX_TAPS);
-            let layer = g.compute_layer("taps", params.pass(source, spiral, spacing, taps), size);
-            source = g.draw(layer, size);
-            (spiral.span, left) = (spiral.span / f64::from(taps), left / taps);
+            let taps = (left / MAX_LAST_TAPS).ceil().clamp(MIN_TAPS, MAX_TAPS);
+            let rest = Spiral { span: spiral.span / f64::from(taps), ..spiral };
+            let margin = self.margin(size, rest.reach() * radius);
+            let (centre, padded) = (spiral.centre + margin.as_vec2(), size + 2 * margin);
+            let pass = Pass { centre, source_centre, ..params.pass(source, spiral, spacing, taps) };
+            let layer = g.compute_layer("taps", pass, padded);
+            (source, source_centre) = (g.draw(layer, padded), centre);
+            (spiral, left) = (rest, left / taps);
             // The fade to a transparent edge is in the result now, and must not be applied again.
             if params.edge == RadialBlurEdge::Transparent {
                 params.edge = RadialBlurEdge::Mirror;
             }
         }
-        g.compute_layer("taps", params.pass(source, spiral, spacing, MAX_LAST_TAPS), size)
+        let last = Pass { source_centre, ..params.pass(source, spiral, spacing, MAX_LAST_TAPS) };
+        g.compute_layer("taps", last, size)
     }
 
-    /// A pass with no grid, whose taps lie at most `spacing` apart as far as `most_taps` allows.
+    /// The margin round a picture, for later passes that reach this far. Where they reach past it, they extend it
+    /// by the edge mode, which is a fair guess unless that is to fade out.
+    fn margin(&self, size: UVec2, reach: f32) -> UVec2 {
+        let widest = match self.edge {
+            RadialBlurEdge::Transparent => size.max_element() / 2,
+            _ => size.min_element() / 32,
+        };
+        // With powers of two, an image's size seldom changes as the streaks' length does.
+        let wanted = (reach.min(MAX_SIDE as f32) as u32 + 2).next_power_of_two();
+        let room = UVec2::splat(MAX_SIDE).saturating_sub(size) / 2;
+        room.min(UVec2::splat(wanted.min(widest.max(ALWAYS_ALLOWED_MARGIN))))
+    }
+
+    /// A pass with no grid and no margins, whose taps lie at most `spacing` apart as far as `most_taps` allows.
     fn pass(&self, source: Image, spiral: Spiral, spacing: f32, most_taps: f32) -> Pass<'_> {
         let Spiral { centre, span } = spiral;
         Pass {
             params: self,
             source,
             centre,
+            source_centre: centre,
+            source_size: source.size().as_vec2(),
             span: span.as_vec2(),
             start: (DVec2::from_angle(-0.5 * span.y) * (-0.5 * span.x).exp()).as_vec2(),
             most_taps,
             density: spiral.stretch() / spacing,
-            reach: (0.5 * spiral.stretch()).exp_m1(),
+            reach: spiral.reach(),
             has_grid: false,
             grid: source,
             scale: Vec2::ZERO,
