@@ -17,10 +17,11 @@ centre = "vec2"
 source_centre = "vec2"
 source_size = "vec2"
 span = "vec2"        # the zoom and the spin of this pass's part of the spiral
-start = "vec2"       # exp(-span / 2)
-most_taps = "float"
-density = "float"    # the taps that a pixel needs, for each pixel of its distance from the centre
-reach = "float"      # how far its taps can lie from it, for each pixel of that distance
+reach = "float"      # how far a pixel's taps can lie from it, for each pixel of its distance from the centre
+density = "float"    # the taps that it needs, for each pixel of that distance
+most_taps = "float"  # only the last pass takes fewer
+first_tap = "vec2"   # in other passes, the complex number that multiplies the pixel's offset from the centre
+next_tap = "vec2"    # and the factor from each such number to the next
 scale = "vec2"       # a position in the output lies at `position * scale + offset` in the grid
 offset = "vec2"
 grid_size = "vec2"
@@ -30,18 +31,23 @@ to_share = "vec2"    # the scale and offset from a distance from the centre to t
 min_taps = 4
 
 [variants]
-has_grid = "bool"
+role = ["early", "last", "enlarge"]
 
 [pipelines]
-passes = ["radial_blur", { shader = "reduce", selection = "all" }]
-layer = ["radial_blur"]
+passes = [
+    { shader = "radial_blur", role = "early" },
+    { shader = "radial_blur", role = "last" },
+    { shader = "reduce", selection = "all" },
+]
+layer = [{ shader = "radial_blur", role = "last" }, { shader = "radial_blur", role = "enlarge" }]
 */
 // One of the passes that `radial_blur.rs` describes: the mean of evenly spaced taps along each pixel's spiral.
 //
-// With a grid, it enlarges the streaks that were drawn there, and takes taps only near the centre.
+// The role `enlarge` shows the streaks that were drawn on a grid, and takes taps only near the centre.
 
 layout(local_size_x = TILE_WIDTH / 2, local_size_y = TILE_HEIGHT / 2) in;
 const uint COLUMN_HEIGHT = 8u;
+const bool IS_LAST = ROLE == ROLE_LAST, HAS_GRID = ROLE == ROLE_ENLARGE;
 
 #include "blur/edge_taps.glsl"
 #include "include/four_pixels.glsl"
@@ -51,34 +57,30 @@ struct Complex {
     vec4 x, y;
 };
 
-Complex times(Complex a, Complex b) { return Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+vec2 times(vec2 a, vec2 b) { return a * b.x + vec2(-a.y, a.x) * b.y; }
 
-// exp(z * t), where that product's magnitude is below 1. Vulkan lets `sin` and `cos` err by enough to move a tap by a pixel.
-Complex complex_exp(vec2 z, vec4 t) {
-    const int TERMS = 7;
-    vec2 terms[TERMS];
-    terms[0] = vec2(1.0, 0.0);
-    [[unroll]] for (int k = 1; k < TERMS; k++) terms[k] = mat2(z, -z.y, z.x) * terms[k - 1] * (1.0 / float(k));
-    Complex sum = Complex(terms[TERMS - 1].xxxx, terms[TERMS - 1].yyyy);
-    [[unroll]] for (int k = TERMS - 2; k >= 0; k--) sum = Complex(sum.x * t + terms[k].x, sum.y * t + terms[k].y);
-    return sum;
+// exp(span * t). The last pass's span is so small that three terms are enough.
+Complex short_spiral(vec4 t) {
+    vec2 bend = 0.5 * times(p.span, p.span);
+    return Complex(1.0 + t * (p.span.x + t * bend.x), t * (p.span.y + t * bend.y));
 }
 
 // The means for the pixels at these offsets from the centre. Checking a tap for the borders and for NaN takes longer
 // than the tap itself, so that is done only if `checks` is set.
 //
-// Each tap is in the middle of its stretch of the spiral. Their number is a fraction, and the last stretch is cut short.
-// With whole numbers, all the taps would jump from one pixel to the next, and leave a seam across an edge.
+// Each tap is in the middle of its stretch of the spiral. In the last pass their number is a fraction, and the last
+// stretch is cut short. With whole numbers, all the taps would jump from one pixel to the next, and leave a seam.
 mat4 spiral_means(Complex offset, vec4 taps, bool checks) {
     vec4 share = 1.0 / taps;
-    Complex half_step = complex_exp(0.5 * p.span, share), whole_step = times(half_step, half_step);
-    Complex tap = times(times(offset, Complex(p.start.xxxx, p.start.yyyy)), half_step), previous = tap;
+    vec2 fixed_tap = p.first_tap;
     mat4 sums = mat4(0.0), colors;
     float count = greatest_of(taps);
-    [[dont_unroll]] for (float done = 0.0; done < count; done++, previous = tap, tap = times(tap, whole_step)) {
-        vec4 stretch = clamp(taps - done, 0.0, 1.0), back = 0.5 - 0.5 * stretch, coverage = vec4(1.0);
-        vec4 x = p.source_centre.x + tap.x + back * (previous.x - tap.x);
-        vec4 y = p.source_centre.y + tap.y + back * (previous.y - tap.y);
+    [[dont_unroll]] for (float done = 0.0; done < count; done++, fixed_tap = times(fixed_tap, p.next_tap)) {
+        vec4 stretch = IS_LAST ? clamp(taps - done, 0.0, 1.0) : vec4(1.0), coverage = vec4(1.0);
+        Complex tap = Complex(fixed_tap.xxxx, fixed_tap.yyyy);
+        if (IS_LAST) tap = short_spiral((done + 0.5 * stretch) * share - 0.5);
+        vec4 x = p.source_centre.x + tap.x * offset.x - tap.y * offset.y;
+        vec4 y = p.source_centre.y + tap.y * offset.x + tap.x * offset.y;
         if (checks) colors = sample_four_with_edge(source, x, y, p.source_size, p.edge, coverage);
         vec4 weights = share * stretch * coverage;
         [[unroll]] for (int i = 0; i < PIXELS; i++) {
@@ -95,7 +97,7 @@ bool is_clear_of_borders(vec2 middle) {
 }
 
 mat4 means_of(Complex offset, vec4 radius, vec2 middle) {
-    vec4 taps = clamp(radius * p.density, MIN_TAPS, p.most_taps);
+    vec4 taps = IS_LAST ? clamp(radius * p.density, MIN_TAPS, p.most_taps) : vec4(p.most_taps);
     [[dont_flatten]] if (is_clear_of_borders(middle)) {
         mat4 means = spiral_means(offset, taps, false);
         if (surely_within(means[0] + means[1] + means[2] + means[3], MAX_FLOAT)) return means;
@@ -112,15 +114,15 @@ void main() {
         vec2 position = vec2(pixel_index(i)) + 0.5;
         offset.x[i] = position.x - p.centre.x;
         offset.y[i] = position.y - p.centre.y;
-        if (HAS_GRID != 0) colors[i] = sample_clamped(grid, position * p.scale + p.offset, p.grid_size);
+        if (HAS_GRID) colors[i] = sample_clamped(grid, position * p.scale + p.offset, p.grid_size);
     }
 
     vec2 middle = vec2(tile_corner() + TILE / 2) - p.centre;
     float nearest = length(max(abs(middle) - 0.5 * vec2(TILE), 0.0));
-    [[dont_flatten]] if (HAS_GRID == 0 || grid_share(vec4(nearest)).x < 1.0) {
+    [[dont_flatten]] if (!HAS_GRID || grid_share(vec4(nearest)).x < 1.0) {
         vec4 radius = sqrt(offset.x * offset.x + offset.y * offset.y), shares = grid_share(radius);
         mat4 means = means_of(offset, radius, middle);
-        [[unroll]] for (int i = 0; i < PIXELS; i++) colors[i] = HAS_GRID == 0 ? means[i] : mix(means[i], colors[i], shares[i]);
+        [[unroll]] for (int i = 0; i < PIXELS; i++) colors[i] = HAS_GRID ? mix(means[i], colors[i], shares[i]) : means[i];
     }
     [[unroll]] for (int i = 0; i < emit_count(PIXELS); i++) emit(pixel_index(i), colors[i]);
 }

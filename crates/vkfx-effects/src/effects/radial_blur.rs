@@ -3,7 +3,7 @@
 //! In complex numbers, a pixel at offset z from the centre averages the picture at z · exp(t · (zoom + i · spin)),
 //! for t from −½ to ½. Two such maps compose by adding their t. So a pass of a few taps, over the result of one
 //! whose taps lie further apart, has the effect of every sum of the two, and three passes give up to 1,024 taps.
-//! Streaks are shorter near the centre, so pixels there take fewer.
+//! Streaks are shorter near the centre, so in the last pass pixels there take fewer.
 //!
 //! A large picture's passes run on a reduced grid. One more enlarges that, and keeps the centre sharp.
 
@@ -13,12 +13,15 @@ use vkfx_core::{Blend, Effect, EffectError, Graph, Image, Layer, Picture};
 use super::shared::{Grid, Placement, Selection};
 use super::{BlurEdge, RadialBlur, RadialBlurEdge, RadialBlurMethod};
 use crate::generated::calls::RadialBlurShader as Pass;
+use crate::generated::variants::Role;
 
 const MIN_TAPS: f32 = Pass::MIN_TAPS as f32;
 /// More taps than this cost more than another pass would.
 const MAX_TAPS: f32 = 8.0;
 /// The last pass may have more, because its average pixel takes about half as many as its furthest.
 const MAX_LAST_TAPS: f32 = 2.0 * MAX_TAPS;
+/// The last pass takes its part of the spiral for a parabola. Up to this, that errs by under 0.04 pixels.
+const MAX_LAST_STRETCH: f32 = 0.25;
 /// No path through a picture needs more taps than this.
 const MAX_TOTAL_TAPS: f32 = 131_072.0;
 /// The pixels from tap to tap at which the mean is as good as the integral, and the most that `fast` allows.
@@ -33,10 +36,10 @@ const CELL_SHARE: f32 = 1.0 / 32.0;
 const MIN_CELL: f32 = 2.0;
 /// Between these lengths of a streak, in cells, the grid takes over from the picture.
 const HANDOVER: [f32; 2] = [3.0, 4.5];
-/// A margin this wide costs little, however small the picture is.
-const ALWAYS_ALLOWED_MARGIN: u32 = 16;
-/// Many devices have no larger images, so margins stop here.
-const MAX_SIDE: u32 = 16_384;
+/// A margin this wide costs little, and is enough for streaks of over 200 pixels.
+const USUAL_MARGIN: u32 = 16;
+/// A device need have no larger images, so margins stop here.
+const MAX_SIDE: u32 = 4096;
 
 /// A part of the spiral, centred on the pixel.
 #[derive(Clone, Copy)]
@@ -47,6 +50,12 @@ struct Spiral {
 }
 
 impl Spiral {
+    /// The complex number that takes a pixel's offset from the centre to the point at t.
+    fn at(self, t: f32) -> Vec2 {
+        let power = self.span * f64::from(t);
+        (DVec2::from_angle(power.y) * power.x.exp()).as_vec2()
+    }
+
     /// A streak's length over its distance from the centre.
     fn stretch(self) -> f32 {
         self.span.length() as f32
@@ -100,15 +109,15 @@ impl RadialBlur {
 
         let [from, to] = HANDOVER.map(|cells| cells / scale.y);
         // Short streaks have the smallest cells, and leave so much of the picture to these taps that they must be few.
-        let most_taps = if scale.y >= 1.0 / MIN_CELL { MIN_TAPS } else { MAX_TAPS };
+        let taps = if scale.y >= 1.0 / MIN_CELL { MIN_TAPS } else { MAX_TAPS };
         let enlarge = Pass {
-            has_grid: true,
+            role: Role::Enlarge,
             grid,
             scale,
             offset,
             grid_size: grid.size().as_vec2(),
             to_share: vec2(spiral.stretch(), -from) / (to - from),
-            ..self.pass(source, spiral, FINE_SPACING, most_taps)
+            ..self.pass(source, spiral, taps)
         };
         g.compute_layer("enlarge", enlarge, source.size())
     }
@@ -122,12 +131,15 @@ impl RadialBlur {
         let radius = spiral.radius(size.as_vec2());
         let mut left = (spiral.stretch() * radius / spacing).min(MAX_TOTAL_TAPS);
         let mut source_centre = spiral.centre;
-        while left > MAX_LAST_TAPS {
-            let taps = (left / MAX_LAST_TAPS).ceil().clamp(MIN_TAPS, MAX_TAPS);
+        // With no room for margins, the last pass should reach as little as it can.
+        let has_room = size.max_element() + 2 * USUAL_MARGIN <= MAX_SIDE;
+        let last_taps = if has_room { MAX_LAST_TAPS } else { MIN_TAPS };
+        while left > MAX_LAST_TAPS || spiral.stretch() > MAX_LAST_STRETCH {
+            let taps = (left / last_taps).ceil().clamp(MIN_TAPS, MAX_TAPS);
             let rest = Spiral { span: spiral.span / f64::from(taps), ..spiral };
             let margin = self.margin(size, rest.reach() * radius);
             let (centre, padded) = (spiral.centre + margin.as_vec2(), size + 2 * margin);
-            let pass = Pass { centre, source_centre, ..params.pass(source, spiral, spacing, taps) };
+            let pass = Pass { centre, source_centre, ..params.pass(source, spiral, taps) };
             let layer = g.compute_layer("taps", pass, padded);
             (source, source_centre) = (g.draw(layer, padded), centre);
             (spiral, left) = (rest, left / taps);
@@ -136,7 +148,12 @@ impl RadialBlur {
                 params.edge = RadialBlurEdge::Mirror;
             }
         }
-        let last = Pass { source_centre, ..params.pass(source, spiral, spacing, MAX_LAST_TAPS) };
+        let last = Pass {
+            role: Role::Last,
+            density: spiral.stretch() / spacing,
+            source_centre,
+            ..params.pass(source, spiral, MAX_LAST_TAPS)
+        };
         g.compute_layer("taps", last, size)
     }
 
@@ -144,30 +161,30 @@ impl RadialBlur {
     /// by the edge mode, which is a fair guess unless that is to fade out.
     fn margin(&self, size: UVec2, reach: f32) -> UVec2 {
         let widest = match self.edge {
-            RadialBlurEdge::Transparent => size.max_element() / 2,
-            _ => size.min_element() / 32,
+            RadialBlurEdge::Transparent => USUAL_MARGIN.max(size.max_element() / 2),
+            _ => USUAL_MARGIN,
         };
         // With powers of two, an image's size seldom changes as the streaks' length does.
         let wanted = (reach.min(MAX_SIDE as f32) as u32 + 2).next_power_of_two();
         let room = UVec2::splat(MAX_SIDE).saturating_sub(size) / 2;
-        room.min(UVec2::splat(wanted.min(widest.max(ALWAYS_ALLOWED_MARGIN))))
+        room.min(UVec2::splat(wanted.min(widest)))
     }
 
-    /// A pass with no grid and no margins, whose taps lie at most `spacing` apart as far as `most_taps` allows.
-    fn pass(&self, source: Image, spiral: Spiral, spacing: f32, most_taps: f32) -> Pass<'_> {
-        let Spiral { centre, span } = spiral;
+    /// An early pass of this many taps, with no margins.
+    fn pass(&self, source: Image, spiral: Spiral, taps: f32) -> Pass<'_> {
         Pass {
             params: self,
+            role: Role::Early,
             source,
-            centre,
-            source_centre: centre,
+            centre: spiral.centre,
+            source_centre: spiral.centre,
             source_size: source.size().as_vec2(),
-            span: span.as_vec2(),
-            start: (DVec2::from_angle(-0.5 * span.y) * (-0.5 * span.x).exp()).as_vec2(),
-            most_taps,
-            density: spiral.stretch() / spacing,
+            span: spiral.span.as_vec2(),
             reach: spiral.reach(),
-            has_grid: false,
+            density: 0.0,
+            most_taps: taps,
+            first_tap: spiral.at(0.5 / taps - 0.5),
+            next_tap: spiral.at(1.0 / taps),
             grid: source,
             scale: Vec2::ZERO,
             offset: Vec2::ZERO,
