@@ -130,15 +130,16 @@ impl RadialBlur {
         let (size, mut params) = (source.size(), self.clone());
         let radius = spiral.radius(size.as_vec2());
         let mut left = (spiral.stretch() * radius / spacing).min(MAX_TOTAL_TAPS);
-        let mut source_centre = spiral.centre;
+        let (mut source_centre, widest) = (spiral.centre, self.widest_margin(size));
         // With no room for margins, the last pass should reach as little as it can.
-        let has_room = size.max_element() + 2 * USUAL_MARGIN <= MAX_SIDE;
-        let last_taps = if has_room { MAX_LAST_TAPS } else { MIN_TAPS };
+        let last_taps = if widest >= USUAL_MARGIN { MAX_LAST_TAPS } else { MIN_TAPS };
         while left > MAX_LAST_TAPS || spiral.stretch() > MAX_LAST_STRETCH {
             let taps = (left / last_taps).ceil().clamp(MIN_TAPS, MAX_TAPS);
             let rest = Spiral { span: spiral.span / f64::from(taps), ..spiral };
-            let margin = self.margin(size, rest.reach() * radius);
-            let (centre, padded) = (spiral.centre + margin.as_vec2(), size + 2 * margin);
+            // With powers of two, an image's size seldom changes as the streaks' length does.
+            let reach = (rest.reach() * radius).min(widest as f32) as u32;
+            let margin = (reach + 2).next_power_of_two().min(widest);
+            let (centre, padded) = (spiral.centre + margin as f32, size + 2 * margin);
             let pass = Pass { centre, source_centre, ..params.pass(source, spiral, taps) };
             let layer = g.compute_layer("taps", pass, padded);
             (source, source_centre) = (g.draw(layer, padded), centre);
@@ -157,17 +158,11 @@ impl RadialBlur {
         g.compute_layer("taps", last, size)
     }
 
-    /// The margin round a picture, for later passes that reach this far. Where they reach past it, they extend it
-    /// by the edge mode, which is a fair guess unless that is to fade out.
-    fn margin(&self, size: UVec2, reach: f32) -> UVec2 {
-        let widest = match self.edge {
-            RadialBlurEdge::Transparent => USUAL_MARGIN.max(size.max_element() / 2),
-            _ => USUAL_MARGIN,
-        };
-        // With powers of two, an image's size seldom changes as the streaks' length does.
-        let wanted = (reach.min(MAX_SIDE as f32) as u32 + 2).next_power_of_two();
-        let room = UVec2::splat(MAX_SIDE).saturating_sub(size) / 2;
-        room.min(UVec2::splat(wanted.min(widest)))
+    /// The widest margin round a picture of this size. Where later passes reach past it, they extend it by the edge
+    /// mode, which is a fair guess unless that is to fade out.
+    fn widest_margin(&self, size: UVec2) -> u32 {
+        let room = MAX_SIDE.saturating_sub(size.max_element()) / 2;
+        if self.edge == RadialBlurEdge::Transparent { room } else { room.min(USUAL_MARGIN) }
     }
 
     /// An early pass of this many taps, with no margins.
