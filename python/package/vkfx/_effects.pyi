@@ -1340,8 +1340,8 @@ def radial_blur(
             From -360 to 360.
         edge: What lies beyond the picture's borders.
         method: From 1,440 lines up, `fast` draws long streaks only as finely as a picture of
-            720 lines or more would. `sharp` keeps them one pixel wide, and takes two to three
-            times as long.
+            720 lines or more would. It also samples short ones more sparsely. `sharp` keeps
+            them one pixel wide and even, and takes two to three times as long.
         blend: How the effect is combined with the picture. Each effect has its own default.
         opacity: How much of the effect shows. From 0 to 1.
         mask: A picture, stretched to fit, whose luminance times alpha scales the opacity.
