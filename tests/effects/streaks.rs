@@ -229,6 +229,7 @@ fn a_zoom_of_upright_bars_has_no_seam_between_rows() {
     let largest = pixels(size - UVec2::Y).map(step).fold(0.0, f32::max);
     // From row to row, a tap of weight ¼ or less moves by at most `zoom` pixels, or one step of the filter's 256.
     assert!(largest <= 0.25 * (0.014 + 1.0 / 256.0), "{largest}");
+    assert!(difference(&output, &input) > 0.4);
 }
 
 #[test]
@@ -237,4 +238,23 @@ fn a_whole_turn_fades_where_it_leaves_a_transparent_edge() {
     let blur = RadialBlur { zoom: 0.0, spin: -360.0, edge, ..Default::default() };
     let accuracy = radial_accuracy(&waves(uvec2(131, 97), 30.0), blur);
     assert!(accuracy.psnr >= 40.0, "{accuracy:?}");
+}
+
+#[test]
+fn long_streaks_stay_straight_at_the_borders() {
+    for (size, edge) in
+        [(uvec2(801, 451), RadialBlurEdge::Mirror), (uvec2(4096, 40), RadialBlurEdge::Clamp)]
+    {
+        let spin = 20_000.0 / size.x as f32;
+        let blur = RadialBlur { zoom: 0.0, spin, edge, ..Default::default() };
+        let accuracy = radial_accuracy(&waves(size, 60.0), blur);
+        assert!(accuracy.psnr >= 50.0, "{size}: {accuracy:?}");
+    }
+}
+
+#[test]
+fn a_tall_strip_is_too_thin_for_a_grid() {
+    let blur = RadialBlur { edge: RadialBlurEdge::Transparent, ..Default::default() };
+    let accuracy = radial_accuracy(&waves(uvec2(4, 2161), 72.0), blur);
+    assert!(accuracy.psnr >= 30.0, "{accuracy:?}");
 }

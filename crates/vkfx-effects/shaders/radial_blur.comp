@@ -10,7 +10,7 @@ center = { type = "vec2", default = [0.5, 0.5], range = [-10, 10], about = "What
 zoom = { type = "float", default = 0.1, range = [-2, 2], about = "A streak's length along the radius, as a share of its distance from the centre. The picture's scale runs from exp(-zoom / 2) to exp(zoom / 2)." }
 spin = { type = "float", default = 0, range = [-360, 360], about = "A streak's arc, in degrees. With `zoom`, it turns clockwise as it leads outwards." }
 edge = { type = "choice", choices = ["mirror", "clamp", "transparent"], default = "mirror", about = "What lies beyond the picture's borders." }
-method = { type = "choice", choices = ["fast", "sharp"], default = "fast", about = "From 1,440 lines up, `fast` draws long streaks only as finely as a picture of 720 lines or more would. It also samples short ones more sparsely. `sharp` keeps them one pixel wide and even, and takes two to three times as long." }
+method = { type = "choice", choices = ["fast", "sharp"], default = "fast", about = "From 1,440 lines up, `fast` samples short streaks sparsely, and draws long ones at a lower resolution, of at least 720 lines. That changes in steps as the length does. `sharp` keeps streaks one pixel wide, and takes two to three times as long." }
 
 [data]
 centre = "vec2"
@@ -19,7 +19,7 @@ source_size = "vec2"
 span = "vec2"        # the zoom and the spin of this pass's part of the spiral
 reach = "float"      # how far a pixel's taps can lie from it, for each pixel of its distance from the centre
 density = "float"    # the taps that it needs, for each pixel of that distance
-most_taps = "float"  # only the last pass takes fewer
+most_taps = "float"  # every pixel's taps, or in the last pass the most that one takes
 first_tap = "vec2"   # in other passes, the complex number that multiplies the pixel's offset from the centre
 next_tap = "vec2"    # and the factor from each such number to the next
 scale = "vec2"       # a position in the output lies at `position * scale + offset` in the grid
@@ -68,21 +68,21 @@ Complex short_spiral(vec4 t) {
 // The means for the pixels at these offsets from the centre. Checking a tap for the borders and for NaN takes longer
 // than the tap itself, so that is done only if `checks` is set.
 //
-// Each tap is in the middle of its stretch of the spiral. In the last pass their number is a fraction, and the last
-// stretch is cut short. With whole numbers, all the taps would jump from one pixel to the next, and leave a seam.
+// Each tap is in the middle of its interval of the spiral. In the last pass their number is a fraction, and the last
+// interval is cut short. With whole numbers, all the taps would jump from one pixel to the next, and leave a seam.
 mat4 spiral_means(Complex offset, vec4 taps, bool checks) {
-    vec4 share = 1.0 / taps;
+    vec4 interval = 1.0 / taps;
     vec2 fixed_tap = p.first_tap;
     mat4 sums = mat4(0.0), colors;
     float count = greatest_of(taps);
     [[dont_unroll]] for (float done = 0.0; done < count; done++, fixed_tap = times(fixed_tap, p.next_tap)) {
-        vec4 stretch = IS_LAST ? clamp(taps - done, 0.0, 1.0) : vec4(1.0), coverage = vec4(1.0);
+        vec4 kept = IS_LAST ? clamp(taps - done, 0.0, 1.0) : vec4(1.0), coverage = vec4(1.0);
         Complex tap = Complex(fixed_tap.xxxx, fixed_tap.yyyy);
-        if (IS_LAST) tap = short_spiral((done + 0.5 * stretch) * share - 0.5);
+        if (IS_LAST) tap = short_spiral((done + 0.5 * kept) * interval - 0.5);
         vec4 x = p.source_centre.x + tap.x * offset.x - tap.y * offset.y;
         vec4 y = p.source_centre.y + tap.y * offset.x + tap.x * offset.y;
         if (checks) colors = sample_four_with_edge(source, x, y, p.source_size, p.edge, coverage);
-        vec4 weights = share * stretch * coverage;
+        vec4 weights = interval * kept * coverage;
         [[unroll]] for (int i = 0; i < PIXELS; i++) {
             sums[i] += weights[i] * (checks ? colors[i] : sample_inside(source, vec2(x[i], y[i])));
         }
@@ -90,7 +90,7 @@ mat4 spiral_means(Complex offset, vec4 taps, bool checks) {
     return sums;
 }
 
-// Whether all the tile's taps lie within the source. Its middle is at this offset from the centre.
+// Whether all the tile's taps that have any weight lie within the source. Its middle is at this offset from the centre.
 bool is_clear_of_borders(vec2 middle) {
     vec2 room = 0.5 * (p.source_size - vec2(TILE)) - abs(p.source_centre + middle - 0.5 * p.source_size);
     return length(abs(middle) + 0.5 * vec2(TILE)) * p.reach + 1.0 < min(room.x, room.y);

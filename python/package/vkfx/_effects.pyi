@@ -1339,9 +1339,9 @@ def radial_blur(
         spin: A streak's arc, in degrees. With `zoom`, it turns clockwise as it leads outwards.
             From -360 to 360.
         edge: What lies beyond the picture's borders.
-        method: From 1,440 lines up, `fast` draws long streaks only as finely as a picture of
-            720 lines or more would. It also samples short ones more sparsely. `sharp` keeps
-            them one pixel wide and even, and takes two to three times as long.
+        method: From 1,440 lines up, `fast` samples short streaks sparsely, and draws long ones
+            at a lower resolution, of at least 720 lines. That changes in steps as the length
+            does. `sharp` keeps streaks one pixel wide, and takes two to three times as long.
         blend: How the effect is combined with the picture. Each effect has its own default.
         opacity: How much of the effect shows. From 0 to 1.
         mask: A picture, stretched to fit, whose luminance times alpha scales the opacity.

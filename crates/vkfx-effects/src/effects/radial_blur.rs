@@ -24,22 +24,31 @@ const MAX_LAST_TAPS: f32 = 2.0 * MAX_TAPS;
 const MAX_LAST_STRETCH: f32 = 0.25;
 /// No path through a picture needs more taps than this.
 const MAX_TOTAL_TAPS: f32 = 131_072.0;
-/// The pixels from tap to tap at which the mean is as good as the integral, and the most that `fast` allows.
-const FINE_SPACING: f32 = 0.5;
+/// The most pixels from tap to tap that `fast` allows.
 const COARSE_SPACING: f32 = 1.5;
-/// A reduction leaves so little detail that a tap in each cell is enough.
-const GRID_SPACING: f32 = 1.0;
-/// The fewest rows that a picture is reduced to.
-const MIN_ROWS: f32 = 720.0;
+/// The fewest rows and columns that a picture is reduced to.
+const MIN_GRID: Vec2 = vec2(64.0, 720.0);
 /// A cell is no wider than this share of the longest streak, unless it is the smallest.
 const CELL_SHARE: f32 = 1.0 / 32.0;
 const MIN_CELL: f32 = 2.0;
 /// Between these lengths of a streak, in cells, the grid takes over from the picture.
 const HANDOVER: [f32; 2] = [3.0, 4.5];
-/// A margin this wide costs little, and is enough for streaks of over 200 pixels.
-const USUAL_MARGIN: u32 = 16;
-/// A device need have no larger images, so margins stop here.
-const MAX_SIDE: u32 = 4096;
+/// Margins grow in these steps, so that an image's size seldom changes as the streaks' length does.
+const MARGIN_STEP: u32 = 8;
+
+/// How closely passes follow the integral.
+#[derive(Clone, Copy)]
+struct Quality {
+    /// The most pixels from tap to tap.
+    spacing: f32,
+    /// The widest margin that is worth drawing.
+    margin: u32,
+}
+
+/// As good as the integral.
+const FINE: Quality = Quality { spacing: 0.5, margin: 128 };
+/// A reduction leaves so little detail that a tap in each cell is enough.
+const ON_GRID: Quality = Quality { spacing: 1.0, margin: 16 };
 
 /// A part of the spiral, centred on the pixel.
 #[derive(Clone, Copy)]
@@ -83,14 +92,14 @@ impl Effect for RadialBlur {
         let size = input.size().as_vec2();
         let span = dvec2(self.zoom.into(), f64::from(self.spin).to_radians());
         let spiral = Spiral { centre: self.center * size, span };
-        let largest_cell = size.y / MIN_ROWS;
+        let largest_cell = (size / MIN_GRID).min_element();
         if self.method == RadialBlurMethod::Sharp || largest_cell < MIN_CELL {
-            return Ok(self.passes(g, input.color, spiral, FINE_SPACING));
+            return Ok(self.passes(g, input.color, spiral, FINE));
         }
         // While one pass over the picture will do, it is sharper than a grid, and no slower.
-        let spacing = (spiral.typical(size) / MAX_TAPS).max(FINE_SPACING);
+        let spacing = (spiral.typical(size) / MAX_TAPS).max(FINE.spacing);
         if spacing <= COARSE_SPACING {
-            return Ok(self.passes(g, input.color, spiral, spacing));
+            return Ok(self.passes(g, input.color, spiral, Quality { spacing, ..FINE }));
         }
         let longest = spiral.stretch() * spiral.radius(size);
         let cell = (CELL_SHARE * longest).clamp(MIN_CELL, largest_cell);
@@ -99,16 +108,17 @@ impl Effect for RadialBlur {
 }
 
 impl RadialBlur {
+    /// Draws the streaks on a grid whose cells are at most `cell` pixels wide.
     fn by_grid(&self, g: &mut Graph, source: Image, spiral: Spiral, cell: f32) -> Layer {
         let picture = Grid::new(source, BlurEdge::ALL[self.edge as usize], Selection::All);
         let (cells, Placement { scale, offset }) =
             picture.reduce(g, Vec2::splat(cell * cell), 1.0).cells();
         let on_grid = Spiral { centre: spiral.centre * scale + offset, ..spiral };
-        let streaks = self.passes(g, cells, on_grid, GRID_SPACING);
+        let streaks = self.passes(g, cells, on_grid, ON_GRID);
         let grid = g.draw(streaks, cells.size());
 
         let [from, to] = HANDOVER.map(|cells| cells / scale.y);
-        // Short streaks have the smallest cells, and leave so much of the picture to these taps that they must be few.
+        // With the smallest cells, the sharp centre can be half of the picture, so it gets fewer taps.
         let taps = if scale.y >= 1.0 / MIN_CELL { MIN_TAPS } else { MAX_TAPS };
         let enlarge = Pass {
             role: Role::Enlarge,
@@ -122,28 +132,33 @@ impl RadialBlur {
         g.compute_layer("enlarge", enlarge, source.size())
     }
 
-    /// Blurs `source` as taps at most `spacing` apart would, and returns the last pass.
+    /// Blurs `source`, and returns the last pass.
     ///
     /// Only the first pass knows what lies beyond the borders, so each draws a margin for the later ones. The
     /// longest strides come first, which keeps those margins narrow.
-    fn passes(&self, g: &mut Graph, mut source: Image, mut spiral: Spiral, spacing: f32) -> Layer {
+    fn passes(
+        &self,
+        g: &mut Graph,
+        mut source: Image,
+        mut spiral: Spiral,
+        Quality { spacing, margin }: Quality,
+    ) -> Layer {
         let (size, mut params) = (source.size(), self.clone());
-        let radius = spiral.radius(size.as_vec2());
-        let mut left = (spiral.stretch() * radius / spacing).min(MAX_TOTAL_TAPS);
-        let (mut source_centre, widest) = (spiral.centre, self.widest_margin(size));
-        // With no room for margins, the last pass should reach as little as it can.
-        let last_taps = if widest >= USUAL_MARGIN { MAX_LAST_TAPS } else { MIN_TAPS };
-        while left > MAX_LAST_TAPS || spiral.stretch() > MAX_LAST_STRETCH {
-            let taps = (left / last_taps).ceil().clamp(MIN_TAPS, MAX_TAPS);
+        let (radius, widest) = (spiral.radius(size.as_vec2()), self.widest_margins(size, margin));
+        let mut needed = (spiral.stretch() * radius / spacing).min(MAX_TOTAL_TAPS);
+        let mut source_centre = spiral.centre;
+        // With no room for margins, early passes take all the taps that they may, so that later ones reach less far.
+        let spared = if widest.min_element() < margin { MIN_TAPS } else { MAX_LAST_TAPS };
+        while needed > MAX_LAST_TAPS || spiral.stretch() > MAX_LAST_STRETCH {
+            let taps = (needed / spared).ceil().clamp(MIN_TAPS, MAX_TAPS);
             let rest = Spiral { span: spiral.span / f64::from(taps), ..spiral };
-            // With powers of two, an image's size seldom changes as the streaks' length does.
-            let reach = (rest.reach() * radius).min(widest as f32) as u32;
-            let margin = (reach + 2).next_power_of_two().min(widest);
-            let (centre, padded) = (spiral.centre + margin as f32, size + 2 * margin);
+            let reach = (rest.reach() * radius).min(Graph::SAFE_SIDE as f32) as u32;
+            let margins = widest.min(UVec2::splat((reach + 2).next_multiple_of(MARGIN_STEP)));
+            let (centre, padded) = (spiral.centre + margins.as_vec2(), size + 2 * margins);
             let pass = Pass { centre, source_centre, ..params.pass(source, spiral, taps) };
             let layer = g.compute_layer("taps", pass, padded);
             (source, source_centre) = (g.draw(layer, padded), centre);
-            (spiral, left) = (rest, left / taps);
+            (spiral, needed) = (rest, needed / taps);
             // The fade to a transparent edge is in the result now, and must not be applied again.
             if params.edge == RadialBlurEdge::Transparent {
                 params.edge = RadialBlurEdge::Mirror;
@@ -158,11 +173,14 @@ impl RadialBlur {
         g.compute_layer("taps", last, size)
     }
 
-    /// The widest margin round a picture of this size. Where later passes reach past it, they extend it by the edge
-    /// mode, which is a fair guess unless that is to fade out.
-    fn widest_margin(&self, size: UVec2) -> u32 {
-        let room = MAX_SIDE.saturating_sub(size.max_element()) / 2;
-        if self.edge == RadialBlurEdge::Transparent { room } else { room.min(USUAL_MARGIN) }
+    /// The widest margins round a picture of this size. Beyond them, later passes mirror or clamp the result so far,
+    /// which bends a streak. That would be far off for a transparent edge, so it gets all that every device can hold.
+    fn widest_margins(&self, size: UVec2, usual: u32) -> UVec2 {
+        let Some(room) = UVec2::splat(Graph::SAFE_SIDE).checked_sub(size) else {
+            return UVec2::ZERO;
+        };
+        let is_transparent = self.edge == RadialBlurEdge::Transparent;
+        if is_transparent { room / 2 } else { (room / 2).min(UVec2::splat(usual)) }
     }
 
     /// An early pass of this many taps, with no margins.
