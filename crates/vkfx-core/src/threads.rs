@@ -1,7 +1,7 @@
 //! Sharing work between cores, without a pool.
 
 use std::num::NonZero;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{iter, thread};
 
 /// The fewest bytes worth a thread in [`copy`]: copying less takes less time than starting one.
@@ -16,7 +16,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    // On Linux, each query reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
 }
 
 /// Works on every item, on up to as many threads as there are items and cores.
