@@ -2,7 +2,7 @@
 about = "Streaks the picture away from a centre, round it, or both, as zooming or turning the camera does. The centre stays sharp."
 custom = true
 fused = true
-images = ["source", "grid"]
+images = ["source", "grid?"]
 tile = [32, 16]
 
 [params]

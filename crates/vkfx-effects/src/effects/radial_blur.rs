@@ -122,7 +122,7 @@ impl RadialBlur {
         let taps = if scale.y >= 1.0 / MIN_CELL { MIN_TAPS } else { MAX_TAPS };
         let enlarge = Pass {
             role: Role::Enlarge,
-            grid,
+            grid: Some(grid),
             scale,
             offset,
             grid_size: grid.size().as_vec2(),
@@ -198,7 +198,7 @@ impl RadialBlur {
             most_taps: taps,
             first_tap: spiral.at(0.5 / taps - 0.5),
             next_tap: spiral.at(1.0 / taps),
-            grid: source,
+            grid: None,
             scale: Vec2::ZERO,
             offset: Vec2::ZERO,
             grid_size: Vec2::ZERO,
