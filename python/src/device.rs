@@ -31,6 +31,12 @@ pub fn devices(py: Python) -> PyResult<Vec<String>> {
     Ok(devices.into_iter().map(|device| device.name).collect())
 }
 
+/// Unloads the drivers, if every device is closed.
+#[pyfunction]
+pub fn unload_drivers(py: Python) {
+    py.detach(vkfx::standalone::unload_drivers);
+}
+
 #[pyclass(frozen, module = "vkfx._native")]
 pub struct Device {
     options: Options,

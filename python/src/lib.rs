@@ -30,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::chain::Chain;
     #[pymodule_export]
-    use crate::device::{Device, devices};
+    use crate::device::{Device, devices, unload_drivers};
     #[pymodule_export]
     use crate::job::Job;
 

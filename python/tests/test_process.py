@@ -91,6 +91,38 @@ def test_workers(method, is_parent_busy):
     run_python(script, method, str(is_parent_busy), VKFX_VALIDATE="0")
 
 
+def test_a_parent_can_work_between_forks():
+    """A data loader forks in every epoch. NVIDIA's driver allows only 30 plain loads."""
+    script = """
+        import os, numpy, vkfx
+        image = numpy.arange(12, dtype="float32").reshape(2, 6)
+        works = lambda: numpy.array_equal(vkfx.flip(image), image[:, ::-1])
+        for epoch in range(40):
+            has_work = epoch in (0, 1, 2, 39)
+            assert works() if has_work else vkfx.devices()
+            if os.fork() == 0:
+                os._exit(has_work and not works())
+            assert os.wait()[1] == 0
+    """
+    run_python(script, VKFX_VALIDATE="0")
+
+
+@pytest.mark.parametrize("earlier_uses", [0, 2])
+def test_a_thread_can_outlive_the_driver_that_it_used(earlier_uses):
+    script = """
+        import os, sys, numpy, vkfx
+        from concurrent.futures import ThreadPoolExecutor
+        def use():
+            vkfx.flip(numpy.zeros((9, 9), "uint8"))
+        with ThreadPoolExecutor(1) as pool:
+            for job in [vkfx.devices, use, vkfx.release] * int(sys.argv[1]) + [use]:
+                pool.submit(job).result()
+            if os.fork() == 0:
+                os._exit(0)
+    """
+    run_python(script, str(earlier_uses), VKFX_VALIDATE="0")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_memory_is_flat_over_ten_thousand_calls():
     script = """

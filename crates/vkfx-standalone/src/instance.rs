@@ -1,14 +1,14 @@
 //! The Vulkan instance, with validation if it is asked for.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::mem;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ash::prelude::VkResult;
 use ash::{ext, khr, vk};
 use vkfx_core::Error;
 use vkfx_core::threads::lock;
+
+use crate::drivers;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// The first loader version that accepts `VK_EXT_layer_settings`. With an older loader the extension is
@@ -45,11 +45,18 @@ impl Instance {
         validate: bool,
         extensions: &[*const c_char],
     ) -> Result<Self, Error> {
+        // SAFETY: as the caller promises.
+        let names = Vec::from_iter(extensions.iter().map(|&it| unsafe { CStr::from_ptr(it) }));
+        drivers::on_own_thread(|| Self::create(validate, &names))
+    }
+
+    fn create(validate: bool, wanted: &[&CStr]) -> Result<Self, Error> {
         let loader = crate::loader::load()?;
         let application =
             vk::ApplicationInfo::default().engine_name(c"vkfx").api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        let (mut extensions, mut layers) = (extensions.to_vec(), Vec::new());
+        let mut extensions = Vec::from_iter(wanted.iter().map(|name| name.as_ptr()));
+        let mut layers = Vec::new();
 
         // SAFETY: it has no requirements.
         let offered = unsafe { loader.enumerate_instance_extension_properties(None) }?;
@@ -58,10 +65,8 @@ impl Instance {
             info.flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
         }
 
-        // SAFETY: as the caller promises.
-        let has_surface =
-            extensions.iter().any(|&it| unsafe { CStr::from_ptr(it) } == khr::surface::NAME);
-        if has_surface && offers(&offered, ext::swapchain_colorspace::NAME) {
+        if wanted.contains(&khr::surface::NAME) && offers(&offered, ext::swapchain_colorspace::NAME)
+        {
             extensions.push(ext::swapchain_colorspace::NAME.as_ptr());
         }
 
@@ -101,7 +106,7 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
-        keep_drivers_loaded(&loader);
+        drivers::keep_loaded(&loader);
         let mut instance = Self {
             raw,
             surface: None,
@@ -199,16 +204,4 @@ unsafe extern "system" fn keep_message(
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
     lock(messages).push(text);
     vk::FALSE
-}
-
-/// Works around a limit in NVIDIA's driver, which can be loaded only a few dozen times in one process. The
-/// loader unloads a driver when its last instance is destroyed. So when a program creates its second
-/// instance, an extra one is leaked to keep the drivers loaded.
-fn keep_drivers_loaded(loader: &ash::Entry) {
-    static INSTANCES: AtomicUsize = AtomicUsize::new(0);
-    if INSTANCES.fetch_add(1, Ordering::Relaxed) == 1 {
-        // SAFETY: the defaults are valid. If this fails, the drivers are just not kept.
-        let _never_destroyed = unsafe { loader.create_instance(&Default::default(), None) };
-        mem::forget(loader.clone());
-    }
 }

@@ -4,6 +4,7 @@
 //! parts: an [`Instance`], a [`Context`] on that, and a [`Submission`] for each frame in flight.
 
 mod context;
+mod drivers;
 #[cfg(test)]
 mod faults;
 mod instance;
@@ -21,6 +22,7 @@ use ash::vk;
 use glam::UVec2;
 
 pub use context::Context;
+pub use drivers::unload_drivers;
 pub use instance::Instance;
 pub use select::{DeviceInfo, devices};
 pub use submission::Submission;

@@ -70,15 +70,17 @@ def release() -> None:
 
 
 def _suspend() -> None:
-    """Waits for the calls of other threads, keeps them from starting more, and closes every device.
-
-    NVIDIA's driver does not work in a process that was forked with a device open, and trying it
-    there breaks the parent's device too.
-    """
+    """Waits for the calls of other threads, keeps them from starting more, and closes every device."""
     _lock.acquire()
     for device in _devices.values():
         device.lock.acquire()
     release()
+
+
+def _prepare_fork() -> None:
+    """NVIDIA's driver does not work in a child that inherits it, and then fails in the parent too."""
+    _suspend()
+    _native.unload_drivers()
 
 
 def _resume() -> None:
@@ -109,4 +111,4 @@ def _start_afresh() -> None:
 
 atexit.register(_exit)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_suspend, after_in_parent=_resume, after_in_child=_start_afresh)
+    os.register_at_fork(before=_prepare_fork, after_in_parent=_resume, after_in_child=_start_afresh)

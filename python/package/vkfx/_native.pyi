@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypedDict, final, type_check_only
 
-__all__ = ["VERSION", "Array", "Chain", "Device", "Job", "devices", "effects", "presets"]
+__all__ = ["VERSION", "Array", "Chain", "Device", "Job", "devices", "effects", "presets", "unload_drivers"]
 
 VERSION: str
 
@@ -25,6 +25,7 @@ def presets() -> list[str]:
     """The names of the built-in presets."""
 
 def devices() -> list[str]: ...
+def unload_drivers() -> None: ...
 
 @final
 class Array:
