@@ -16,6 +16,12 @@ use vkfx_testkit::game::{Game, Played, play};
 
 const CHAIN: &str = "-e sharpen -e fxaa -e lut file=look.cube";
 const VKBASALT_CHAIN: &str = "effects = cas:fxaa:lut\nlutFile = look.cube\n";
+/// The name and the format of each, and whether the game asks for transfer usage.
+const SWAPCHAINS: [(&str, Format, bool); 3] = [
+    ("UNORM", Format::Bgra8, true),
+    ("SRGB", Format::Bgra8Srgb, false),
+    ("SRGB with transfers", Format::Bgra8Srgb, true),
+];
 
 /// Times a game with the layer, with vkBasalt and with neither.
 #[derive(Parser)]
@@ -54,10 +60,11 @@ impl Bench<'_> {
         Ok(output.stdout)
     }
 
-    fn play(&self, command: &mut Command, frame: &Bitmap) -> Played {
+    fn play(&self, command: &mut Command, frame: &Bitmap, transfers: bool) -> Played {
         command.current_dir(self.folder).arg(format!("frames={}", self.frames));
         // A real game's thread has been at work just before it presents, and not asleep.
-        command.arg("poll=1");
+        command.arg("poll=1").arg(format!("transfers={}", u8::from(transfers)));
+        command.arg(format!("also_format={}", vk::Format::B8G8R8A8_UNORM.as_raw()));
         self.game.present(command, frame, vk::ColorSpaceKHR::SRGB_NONLINEAR);
         play(command)
     }
@@ -79,18 +86,20 @@ impl Bench<'_> {
         println!("|---|---|--:|--:|--:|--:|--:|");
 
         let scene = media::read(self.folder.join("scene.png"))?.bitmap;
-        for format in [Format::Bgra8, Format::Bgra8Srgb] {
+        for (name, format, transfers) in SWAPCHAINS {
             let layout = Layout::of_render_target(format);
             let frame = Bitmap::from_fn(scene.size(), layout, |pixel| scene.get(pixel));
-            let alone = self.play(&mut Command::new(self.game.program()), &frame).figures;
+            let alone =
+                self.play(&mut Command::new(self.game.program()), &frame, transfers).figures;
             let mut ours = self.vkfx(&format!("run {CHAIN} --"));
             ours.arg(self.game.program());
             let mut theirs = Command::new(self.game.program());
             theirs.envs([("ENABLE_VKBASALT", "1"), ("VKBASALT_CONFIG_FILE", "vkBasalt.conf")]);
             for (layer, mut command) in [("vkfx", ours), ("vkBasalt", theirs)] {
-                let Played { figures, messages } = self.play(command.env_remove("DISPLAY"), &frame);
+                command.env_remove("DISPLAY");
+                let Played { figures, messages } = self.play(&mut command, &frame, transfers);
                 if figures["passes"] == 0.0 {
-                    println!("| {format:?} | {layer} did not run | {} |", messages.trim());
+                    println!("| {name} | {layer} did not run | {} |", messages.trim());
                     continue;
                 }
                 let [gpu, cpu] = ["gap_us", "present_us"].map(|it| figures[it] - alone[it]);
@@ -98,7 +107,7 @@ impl Bench<'_> {
                     .map(|it| figures[&format!("late_{it}")] - figures[&format!("early_{it}")]);
                 let passes = figures["passes"];
                 println!(
-                    "| {format:?} | {layer} | {passes} | {gpu:.1} | {cpu:.1} | {heap} | {allocations} |"
+                    "| {name} | {layer} | {passes} | {gpu:.1} | {cpu:.1} | {heap} | {allocations} |"
                 );
             }
         }

@@ -12,6 +12,7 @@
 
 mod device;
 mod features;
+mod formats;
 mod hooks;
 mod instance;
 mod keys;

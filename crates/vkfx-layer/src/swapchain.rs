@@ -175,7 +175,7 @@ pub unsafe extern "system" fn create(
     }
 }
 
-/// Calls `create` with the usage that the target needs added to `info`, and the format of its views too.
+/// Calls `create` with the usage that the target needs added to `info`, and with its formats.
 ///
 /// # Safety
 /// `info` is valid.
@@ -198,7 +198,8 @@ unsafe fn with_additions(
     formats.dedup();
     (list.p_view_formats, list.view_format_count) = (formats.as_ptr(), formats.len() as u32);
     let flags = info.flags | vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT;
-    Ok(create(&vk::SwapchainCreateInfoKHR { p_next: chain.first(), flags, ..info }))
+    let info = info.flags(flags).image_format(target.image_format);
+    Ok(create(&vk::SwapchainCreateInfoKHR { p_next: chain.first(), ..info }))
 }
 
 /// # Safety

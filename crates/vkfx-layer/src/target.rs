@@ -2,15 +2,13 @@
 
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
 use glam::{UVec2, uvec2};
-use vkfx_assets::{Primaries, Transfer};
 use vkfx_chain::Preset;
-use vkfx_core::gpu::is_unwritable;
 use vkfx_core::{
-    Alpha, ColorSpace, Format, Graph, HostImage, Image, ImageDesc, ImageState, Layout,
-    PipelineBuilder, Settings,
+    Graph, HostImage, Image, ImageDesc, ImageState, Layout, PipelineBuilder, Settings,
 };
 
 use crate::device::Device;
+use crate::formats::{layout, storage_format, view_format};
 use crate::messages::Failure;
 use crate::session::Session;
 
@@ -20,6 +18,8 @@ pub struct Target {
     pub size: UVec2,
     /// Its format is that of the layer's views.
     pub layout: Layout,
+    /// The program's format, or one that it cannot tell from that.
+    pub image_format: vk::Format,
     pub view_format: vk::Format,
     /// What the layer needs: to sample the image, and one way to write it.
     pub usage: Usage,
@@ -50,11 +50,10 @@ impl Target {
             return Err("the window's images cannot be sampled".into());
         }
         let view_format = view_format(device, info.image_format);
-        // An sRGB swapchain could be written through its UNORM view, but the validation layer reports that.
         // SAFETY: as the caller promises.
-        let can_store =
-            unorm(info.image_format).is_none() && unsafe { allows_storage(device, info) };
-        let writing = if can_store && offered.contains(Usage::STORAGE) {
+        let stored = unsafe { storage_format(device, info) };
+        let stored = stored.filter(|_| offered.contains(Usage::STORAGE));
+        let writing = if stored.is_some() {
             Usage::STORAGE
         } else if offered.contains(Usage::TRANSFER_DST) {
             Usage::TRANSFER_DST
@@ -64,6 +63,7 @@ impl Target {
         Ok(Self {
             size: uvec2(info.image_extent.width, info.image_extent.height),
             layout: layout(info, view_format)?,
+            image_format: stored.unwrap_or(info.image_format),
             view_format,
             usage: Usage::SAMPLED | writing,
             view: 0,
@@ -123,73 +123,4 @@ impl Target {
         let graph = unsafe { self.graph(preset, self.settings(session, preset), placeholders) };
         Ok(builder.prepare(&graph)?)
     }
-}
-
-/// A sampler decodes sRGB only approximately, which is enough to change the edges that FXAA finds. So where
-/// it can, the layer reads the stored codes and leaves the decoding to the engine, as for a file.
-fn view_format(device: &Device, own: vk::Format) -> vk::Format {
-    let is_mutable = device.enabled.is_some_and(|enabled| enabled.mutable_swapchains);
-    unorm(own).filter(|_| is_mutable).unwrap_or(own)
-}
-
-/// For an sRGB format, the UNORM one with the same bytes.
-fn unorm(format: vk::Format) -> Option<vk::Format> {
-    match format {
-        vk::Format::B8G8R8A8_SRGB => Some(vk::Format::B8G8R8A8_UNORM),
-        vk::Format::R8G8B8A8_SRGB => Some(vk::Format::R8G8B8A8_UNORM),
-        vk::Format::A8B8G8R8_SRGB_PACK32 => Some(vk::Format::A8B8G8R8_UNORM_PACK32),
-        _ => None,
-    }
-}
-
-/// Whether compute shaders can write the swapchain's images, which saves a copy.
-///
-/// # Safety
-/// `info` is valid for the device.
-unsafe fn allows_storage(device: &Device, info: &vk::SwapchainCreateInfoKHR) -> bool {
-    let (Device { instance, physical, .. }, format) = (device, info.image_format);
-    let (flat, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
-    let usage = info.image_usage | Usage::SAMPLED | Usage::STORAGE;
-    let flags = vk::ImageCreateFlags::empty();
-    let knows_more = device.enabled.is_some_and(|enabled| enabled.has_vulkan_1_3);
-    // SAFETY: as the caller promises, and the version has been checked.
-    unsafe {
-        let found = instance.get_physical_device_image_format_properties(
-            *physical, format, flat, tiling, usage, flags,
-        );
-        found.is_ok() && !(knows_more && is_unwritable(instance, *physical, format))
-    }
-}
-
-fn layout(info: &vk::SwapchainCreateInfoKHR, view_format: vk::Format) -> Result<Layout, String> {
-    use vk::ColorSpaceKHR as Space;
-    let format = Format::from_vulkan(match view_format {
-        // These have the same bytes, on the little-endian machines that run games.
-        vk::Format::A8B8G8R8_UNORM_PACK32 => vk::Format::R8G8B8A8_UNORM,
-        vk::Format::A8B8G8R8_SRGB_PACK32 => vk::Format::R8G8B8A8_SRGB,
-        other => other,
-    });
-    let format = format
-        .filter(|format| format.is_color())
-        .ok_or_else(|| format!("the swapchain has the format {:?}", info.image_format))?;
-    let color_space = match info.image_color_space {
-        Space::SRGB_NONLINEAR | Space::EXTENDED_SRGB_NONLINEAR_EXT | Space::BT709_NONLINEAR_EXT => {
-            ColorSpace::Srgb
-        }
-        Space::EXTENDED_SRGB_LINEAR_EXT => ColorSpace::ScRgb,
-        Space::HDR10_ST2084_EXT => ColorSpace::Hdr10,
-        Space::HDR10_HLG_EXT => ColorSpace::Hlg,
-        Space::BT709_LINEAR_EXT => ColorSpace::Linear,
-        Space::BT2020_LINEAR_EXT => ColorSpace::new(Primaries::Bt2020, Transfer::Linear),
-        Space::DISPLAY_P3_LINEAR_EXT => ColorSpace::new(Primaries::DisplayP3, Transfer::Linear),
-        Space::DISPLAY_P3_NONLINEAR_EXT => ColorSpace::new(Primaries::DisplayP3, Transfer::Srgb),
-        Space::PASS_THROUGH_EXT => Layout::of_render_target(format).color_space,
-        other => return Err(format!("the swapchain has the colour space {other:?}")),
-    };
-    let alpha = match info.composite_alpha {
-        vk::CompositeAlphaFlagsKHR::PRE_MULTIPLIED => Alpha::Premultiplied,
-        vk::CompositeAlphaFlagsKHR::POST_MULTIPLIED => Alpha::Straight,
-        _ => Alpha::Ignored,
-    };
-    Ok(Layout::new(format, color_space, alpha))
 }

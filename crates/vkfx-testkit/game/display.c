@@ -3,6 +3,7 @@
 //
 //   device_minor=N   The device has only Vulkan 1.N.
 //   storage=0        The surface offers no storage usage.
+//   also_format=N    The surface offers this format beside the game's.
 //   formatless=0     The device lacks shaderStorageImageWriteWithoutFormat.
 //   fail=FUNCTION    The function fails when a layer calls it.
 //   fail=images      A swapchain tells layers that it has no images, which none expects.
@@ -215,8 +216,7 @@ static VkResult GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physica
         .supportedTransforms = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
         .currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
         .supportedCompositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-        .supportedUsageFlags = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+        .supportedUsageFlags = TRANSFERS | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                (option("storage", 1) ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
     };
     return VK_SUCCESS;
@@ -224,8 +224,10 @@ static VkResult GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physica
 
 static VkResult GetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physical, VkSurfaceKHR surface, uint32_t *count,
                                                    VkSurfaceFormatKHR *out) {
-    *count = 1;
-    if (out) *out = (VkSurfaceFormatKHR){option("format", 0), option("space", 0)};
+    int formats[] = {option("format", 0), option("also_format", 0)};
+    uint32_t offered = formats[1] ? 2 : 1;
+    if (!out || *count > offered) *count = offered;
+    for (uint32_t i = 0; out && i < *count; i++) out[i] = (VkSurfaceFormatKHR){formats[i], option("space", 0)};
     return VK_SUCCESS;
 }
 

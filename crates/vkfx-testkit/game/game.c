@@ -8,6 +8,7 @@
 //   windows=N        How many windows each device has. One call presents them all.
 //   present_family=N The family of the queue that presents.
 //   resize=N         It recreates its swapchains after every N frames.
+//   transfers=0      It only draws to its swapchains, and asks for no transfer usage. This needs Vulkan 1.2.
 //   regions=1        It tells the display which part of each frame has changed.
 //   poll=1           It spins while it waits for the GPU, so that its thread never sleeps.
 //   save=1           It renames next.toml to look.toml, and goes on until layers submit other passes.
@@ -20,17 +21,13 @@
 
 enum { MOST = 2 };
 
-#define CHECK(call) \
-    do { \
-        VkResult result = (call); \
-        if (result) fprintf(stderr, "game: %s gave %d\n", #call, result), exit(1); \
-    } while (0)
-
 typedef struct {
     VkSurfaceKHR surface;
     VkSwapchainKHR swapchain;
     VkImage images[IMAGES];
     VkImageView views[IMAGES];
+    // Null if the game copies to the images.
+    Painter *painter;
 } Window;
 
 // What one frame in flight needs.
@@ -175,7 +172,16 @@ static void create_surface(Window *window) {
 
 static const VkImageSubresourceRange WHOLE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
+VkImageView create_view(VkDevice device, VkImage image, VkFormat format) {
+    VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = format, .subresourceRange = WHOLE};
+    VkImageView view;
+    CHECK(vkCreateImageView(device, &info, NULL, &view));
+    return view;
+}
+
 static void destroy_swapchain(VkDevice device, Window *window) {
+    if (window->painter) destroy_painter(window->painter);
     for (int i = 0; i < IMAGES; i++) vkDestroyImageView(device, window->views[i], NULL);
     // Vulkan allows a null handle here, but vkBasalt crashes on one.
     if (window->swapchain) vkDestroySwapchainKHR(device, window->swapchain, NULL);
@@ -193,8 +199,7 @@ static void create_swapchain(VkDevice device, Window *window) {
         .imageColorSpace = option("space", 0),
         .imageExtent = extent,
         .imageArrayLayers = 1,
-        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                      VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (option("transfers", 1) ? TRANSFERS : VK_IMAGE_USAGE_SAMPLED_BIT),
         .imageSharingMode = families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT,
         .queueFamilyIndexCount = COUNT(families),
         .pQueueFamilyIndices = families,
@@ -212,12 +217,8 @@ static void create_swapchain(VkDevice device, Window *window) {
     uint32_t count;
     CHECK(vkGetSwapchainImagesKHR(device, swapchain, &count, NULL));
     CHECK(vkGetSwapchainImagesKHR(device, swapchain, &count, window->images));
-    for (int i = 0; i < IMAGES; i++) {
-        VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = window->images[i],
-                                      .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = info.imageFormat,
-                                      .subresourceRange = WHOLE};
-        CHECK(vkCreateImageView(device, &view, NULL, &window->views[i]));
-    }
+    for (int i = 0; i < IMAGES; i++) window->views[i] = create_view(device, window->images[i], info.imageFormat);
+    if (!option("transfers", 1)) window->painter = create_painter(device, info.imageFormat, extent, window->images);
 }
 
 // Games recreate a swapchain in both ways: from the old one, and after destroying that.
@@ -247,7 +248,7 @@ static void destroy_renderer(Renderer *r) {
     vkDestroyDevice(r->device, NULL);
 }
 
-static void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
     VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
                                     VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT, from, to,
                                     VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, image, WHOLE};
@@ -260,16 +261,22 @@ static VkBufferImageCopy region(size_t offset) {
                                .imageExtent = {extent.width, extent.height, 1}};
 }
 
-static void upload(Renderer *r, VkCommandBuffer commands, VkImage image, uint32_t window) {
+static void upload(Renderer *r, VkCommandBuffer commands, uint32_t window, uint32_t index) {
+    Painter *painter = r->windows[window].painter;
+    VkImage image = painter ? canvas(painter) : r->windows[window].images[index];
     VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     VkBufferImageCopy whole = region(0);
     transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, layout);
     vkCmdCopyBufferToImage(commands, r->buffer, image, layout, 1, &whole);
     transition(commands, image, layout, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    if (painter) paint(painter, commands, CANVAS, index);
 }
 
 // An image that is acquired again still holds what was shown.
-static void download(Renderer *r, VkCommandBuffer commands, VkImage image, uint32_t window) {
+static void download(Renderer *r, VkCommandBuffer commands, uint32_t window, uint32_t index) {
+    Painter *painter = r->windows[window].painter;
+    if (painter) paint(painter, commands, index, CANVAS);
+    VkImage image = painter ? canvas(painter) : r->windows[window].images[index];
     VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     VkBufferImageCopy whole = region(frame_bytes * (1 + window));
     transition(commands, image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, layout);
@@ -279,7 +286,7 @@ static void download(Renderer *r, VkCommandBuffer commands, VkImage image, uint3
 }
 
 // Acquires an image of each window, and submits `work` on it between two timestamps.
-static void submit(Renderer *r, Slot *slot, void work(Renderer *, VkCommandBuffer, VkImage, uint32_t), uint32_t *indices) {
+static void submit(Renderer *r, Slot *slot, void work(Renderer *, VkCommandBuffer, uint32_t, uint32_t), uint32_t *indices) {
     CHECK(vkResetFences(r->device, 1, &slot->finished));
     CHECK(vkBeginCommandBuffer(slot->commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
     vkCmdResetQueryPool(slot->commands, slot->timestamps, 0, 2);
@@ -288,7 +295,7 @@ static void submit(Renderer *r, Slot *slot, void work(Renderer *, VkCommandBuffe
     for (uint32_t w = 0; w < window_count; w++) {
         Window *window = &r->windows[w];
         CHECK(vkAcquireNextImageKHR(r->device, window->swapchain, UINT64_MAX, slot->acquired[w], NULL, &indices[w]));
-        work(r, slot->commands, window->images[indices[w]], w);
+        work(r, slot->commands, w, indices[w]);
         stages[w] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     }
     vkCmdWriteTimestamp(slot->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot->timestamps, 1);

@@ -3,11 +3,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use vkfx::Bitmap;
 use vkfx::ash::vk;
+use vkfx_build::glslang::{self, ShaderKind};
 
 macro_rules! sources {
     ($($name:literal),*) => {
@@ -28,10 +30,16 @@ pub struct Played {
 impl Game {
     pub fn build(folder: &Path) -> Self {
         fs::create_dir_all(folder).unwrap();
-        for (name, text) in sources!["game.h", "game.c", "display.c", "display.json"] {
+        for (name, text) in sources!["game.h", "game.c", "painter.c", "display.c", "display.json"] {
             fs::write(folder.join(name), text).unwrap();
         }
-        let game = "-rdynamic game.c -o game -l:libvulkan.so.1";
+        let stages = [ShaderKind::Vertex, ShaderKind::Fragment];
+        for (stage, (name, text)) in zip(stages, sources!["copy.vert", "copy.frag"]) {
+            let words = glslang::compile(stage, text, true).unwrap();
+            let list = String::from_iter(words.iter().map(|word| format!("{word},")));
+            fs::write(folder.join(format!("{name}.inc")), list).unwrap();
+        }
+        let game = "-rdynamic game.c painter.c -o game -l:libvulkan.so.1";
         for words in [game, "-shared -fPIC display.c -o display.so"] {
             let mut cc = Command::new("cc");
             let output = cc.arg("-O1").args(words.split(' ')).current_dir(folder).output().unwrap();

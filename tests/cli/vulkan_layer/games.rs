@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use vkfx::ash::vk::ColorSpaceKHR as Space;
+use vkfx::ash::vk::{self, ColorSpaceKHR as Space};
 use vkfx::glam::{DVec3, dvec3};
 use vkfx::{Bitmap, Format, Layout, media};
 use vkfx_testkit::game::play;
@@ -92,17 +92,26 @@ fn sharpening_fxaa_and_a_lut_take_two_passes_over_the_whole_frame() {
 }
 
 #[test]
-fn an_srgb_swapchain_gets_what_render_makes_for_one_copy_more() {
+fn an_srgb_swapchain_gets_what_render_makes_and_a_copy_only_if_it_must_stay_srgb() {
     let rig = Rig::with(Format::Rgba8Srgb, Space::SRGB_NONLINEAR);
     let chain = "-e sharpen -e fxaa";
-    assert_eq!(rig.play(chain, "").figures["passes"], 3.0);
-    let frame = rig.folder.bytes("frame");
-    let frame = Bitmap::filled(SIZE, Layout::SRGB8, |bytes| bytes.copy_from_slice(&frame));
+    let frame = Bitmap::filled(SIZE, Layout::SRGB8, |it| it.copy_from_slice(rig.frame.bytes()));
     media::write(rig.folder.path("frame.png"), &frame.unwrap()).unwrap();
     render(&rig.folder, &format!("-i frame.png {chain} -o expected.png"));
-    let (shown, expected) = (rig.folder.bytes("shown-0"), rig.folder.read("expected.png"));
-    assert_eq!(shown.len(), expected.bytes().len());
-    assert!(zip(shown, expected.bytes()).all(|(shown, expected)| shown.abs_diff(*expected) <= 1));
+    let expected = rig.folder.read("expected.png");
+    let unorm = format!("also_format={}", vk::Format::R8G8B8A8_UNORM.as_raw());
+    for (options, passes) in [
+        (format!("transfers=0 {unorm} resize=3"), 2.0),
+        (format!("transfers=0 {unorm} storage=0"), 3.0),
+        ("transfers=0".into(), 3.0),
+        (unorm, 3.0),
+    ] {
+        assert_eq!(rig.play(chain, &options).figures["passes"], passes, "{options}");
+        let shown = rig.folder.bytes("shown-0");
+        assert_eq!(shown.len(), expected.bytes().len());
+        let is_near = |(shown, expected): (u8, &u8)| shown.abs_diff(*expected) <= 1;
+        assert!(zip(shown, expected.bytes()).all(is_near), "{options}");
+    }
 }
 
 #[test]

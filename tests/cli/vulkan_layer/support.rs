@@ -32,7 +32,7 @@ pub fn at_home(folder: &Folder, mut command: Command) -> Command {
 /// A game, with the frame that it presents.
 pub struct Rig {
     pub folder: Folder,
-    frame: Bitmap,
+    pub frame: Bitmap,
     space: vk::ColorSpaceKHR,
 }
 
