@@ -4,7 +4,7 @@ custom = true
 fused = true
 images = ["source"]
 # A taller tile would fetch fewer texels twice, but its registers would lower occupancy too far.
-tile = ["(THREADS - 1 - 2 * RADIUS) / 16 * 16", "STEP == 1 ? 8 : 8 * STEP >> FULL_PRECISION"]
+tile = ["(THREADS - 1 - 2 * RADIUS) / 16 * 16", "STEP == 1 ? 8 : FULL_PRECISION == 1 ? 12 : 8 * STEP"]
 loads = { source = 3, input = 1 }
 
 [params]

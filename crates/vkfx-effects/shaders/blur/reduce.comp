@@ -1,7 +1,7 @@
 /* vkfx
 images = ["source"]
 outputs = ["target"]
-tile = ["THREADS / SLOTS - (INTERVALS - 1)", "HEIGHT == 1 ? 2 : 8 - 4 * FULL_PRECISION"]
+tile = ["THREADS / SLOTS - (INTERVALS - 1)", "HEIGHT == 1 ? 2 : 8 - 2 * FULL_PRECISION"]
 loads = { source = 2 }
 
 [data]
