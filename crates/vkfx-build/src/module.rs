@@ -32,6 +32,7 @@ impl Checked {
         if shader.needs_no_rust() {
             refuse_bindings(&source)?;
         }
+        refuse_group_count(&source)?;
         let names = source.own_names();
         let is_kernel = source.global_names().contains("main");
         check_limits(entry, is_kernel).map_err(in_file(&shader.path))?;
@@ -78,13 +79,20 @@ pub fn refuse_bindings(source: &Preprocessed) -> Result<(), Diagnostics> {
             "local_size_x_id" | "local_size_y_id" | "local_size_z_id" => {
                 "a group's size must be a number"
             }
-            "gl_NumWorkGroups" => "a large pass is dispatched in bands; use `output_size()`",
             word if word.starts_with("vkfx_") => "names that start with `vkfx_` are vkfx's own",
             _ => return Ok(()),
         };
         token.place.fault(format!("`{}`: {message}", token.text))
     };
     source.tokens().iter().try_for_each(refusal).map_err(|fault| source.explain([fault]))
+}
+
+/// In a pass that is split into bands, the count is that of one band, so only large pictures would go wrong.
+pub fn refuse_group_count(source: &Preprocessed) -> Result<(), Diagnostics> {
+    let message = "`gl_NumWorkGroups`: a large pass is dispatched in bands; use `output_size()`";
+    let found = source.tokens().iter().find(|token| token.is("gl_NumWorkGroups"));
+    found
+        .map_or(Ok(()), |token| token.place.fault(message).map_err(|fault| source.explain([fault])))
 }
 
 fn check_limits(entry: &Entry, is_kernel: bool) -> Result<(), HeaderError> {

@@ -134,6 +134,14 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
+fn a_kernel_cannot_count_its_workgroups() {
+    let kernel = "/* vkfx\noutputs = ['target']\n*/\n\
+                  void main() { imageStore(target, ivec2(gl_NumWorkGroups), vec4(0.0)); }\n";
+    let error = error_for(&[("count.comp", kernel)]);
+    assert!(error.contains("count.comp:4") && error.contains("in bands"), "{error}");
+}
+
+#[test]
 fn two_shaders_of_one_name_are_refused() {
     let step = step_with("");
     let message = error_for(&[("a/same.glsl", &step), ("b/same.glsl", &step)]);
