@@ -19,7 +19,8 @@ pub fn view_format(device: &Device, own: vk::Format) -> vk::Format {
 /// The format in which to create the swapchain so that compute shaders can write it, which saves a copy.
 ///
 /// They cannot write an sRGB image, and the validation layer reports doing so through a UNORM view. But a UNORM
-/// image with sRGB views is the same to a program that uses only views. A blit or a clear would tell them apart.
+/// image with sRGB views is the same to a program that uses only views. A blit, a resolve or
+/// `vkCmdClearColorImage` would tell them apart, and each of those needs transfer usage.
 ///
 /// # Safety
 /// `info` is valid for the device.

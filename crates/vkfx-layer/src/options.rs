@@ -25,6 +25,8 @@ pub const SCREENSHOT_KEY: &str = "VKFX_SCREENSHOT_KEY";
 pub const SCREENSHOTS: &str = "VKFX_SCREENSHOTS";
 /// [`Settings::white_nits`], for HDR swapchains.
 pub const WHITE_NITS: &str = "VKFX_WHITE_NITS";
+/// Unless it is 0, every swapchain is created in the program's own format.
+pub const KEEP_FORMAT: &str = "VKFX_KEEP_FORMAT";
 
 pub(crate) struct Options {
     /// The current folder when the program created its first instance.
@@ -34,6 +36,7 @@ pub(crate) struct Options {
     pub screenshot_key: Key,
     pub screenshots: PathBuf,
     pub white_nits: f32,
+    pub keep_format: bool,
 }
 
 /// `None` if the program has not asked for the layer.
@@ -41,11 +44,12 @@ pub(crate) static OPTIONS: LazyLock<Option<Options>> = LazyLock::new(|| {
     given(RECIPE).or_else(|| given(PRESET))?;
     let folder = env::current_dir().unwrap_or_default();
     Some(Options {
-        timings: given(TIMINGS).is_some_and(|value| value.trim() != "0"),
+        timings: is_on(TIMINGS),
         toggle_key: parsed(TOGGLE_KEY).unwrap_or(Key::HOME),
         screenshot_key: parsed(SCREENSHOT_KEY).unwrap_or(Key::END),
         screenshots: folder.join(env::var_os(SCREENSHOTS).unwrap_or_default()),
         white_nits: parsed(WHITE_NITS).unwrap_or(Settings::default().white_nits),
+        keep_format: is_on(KEEP_FORMAT),
         folder,
     })
 });
@@ -53,6 +57,10 @@ pub(crate) static OPTIONS: LazyLock<Option<Options>> = LazyLock::new(|| {
 /// A variable's value, unless it is unset or empty.
 pub(crate) fn given(name: &str) -> Option<String> {
     env::var_os(name).filter(|value| !value.is_empty()).map(|value| value.to_string_lossy().into())
+}
+
+fn is_on(name: &str) -> bool {
+    given(name).is_some_and(|value| value.trim() != "0")
 }
 
 fn parsed<T: FromStr<Err: Display>>(name: &str) -> Option<T> {

@@ -148,30 +148,27 @@ pub unsafe extern "system" fn create(
     unsafe {
         let Some(state) = DEVICES.get(device) else { return vk::Result::ERROR_UNKNOWN };
         let next = state.swapchains.fp().create_swapchain_khr;
-        let is_wanted = state.enabled.is_some() && SESSION.is_some();
-        let tried = is_wanted.then(|| {
-            attempt(|| {
-                let target = Target::new(&state, &*info)?;
-                let result = with_additions(&*info, &target, |widened| {
-                    next(device, widened, allocator, swapchain)
-                })?;
-                Ok((target, result))
-            })
-        });
-        let Some((target, result)) = tried.flatten() else {
-            return next(device, info, allocator, swapchain);
-        };
-        if result == vk::Result::SUCCESS {
-            attempt(|| adopt(&state, *swapchain, &*info, target));
-            return result;
+        let session = state.enabled.and_then(|_| SESSION.as_ref());
+        let targets =
+            session.and_then(|it| attempt(|| Target::choices(&state, &*info, it.options)));
+        let create = |info: &vk::SwapchainCreateInfoKHR| next(device, info, allocator, swapchain);
+        let (mut info, mut refusal) = (*info, None);
+        for target in targets.unwrap_or_default() {
+            let Some(result) = attempt(|| Ok(with_additions(&info, &target, create)?)) else {
+                break;
+            };
+            if result == vk::Result::SUCCESS {
+                attempt(|| adopt(&state, *swapchain, &info, target));
+                return result;
+            }
+            // Even a failed creation retires the old swapchain.
+            (info.old_swapchain, refusal) = (vk::SwapchainKHR::null(), Some(result));
         }
-        // Even a failed creation retires the old swapchain.
-        let as_asked = (*info).old_swapchain(vk::SwapchainKHR::null());
-        let second = next(device, &as_asked, allocator, swapchain);
-        if second == vk::Result::SUCCESS {
-            give_up(format_args!("the swapchain refuses the usage that effects need: {result}"));
+        let result = create(&info);
+        if let (Some(why), vk::Result::SUCCESS) = (refusal, result) {
+            give_up(format_args!("the swapchain refuses the usage that effects need: {why}"));
         }
-        second
+        result
     }
 }
 

@@ -10,6 +10,7 @@ use vkfx_core::{
 use crate::device::Device;
 use crate::formats::{layout, storage_format, view_format};
 use crate::messages::Failure;
+use crate::options::Options;
 use crate::session::Session;
 
 /// What all the images of a swapchain have in common.
@@ -28,9 +29,15 @@ pub struct Target {
 }
 
 impl Target {
+    /// The ways to create a swapchain that the layer can work on, fastest first.
+    ///
     /// # Safety
     /// `info` is valid for the device.
-    pub unsafe fn new(device: &Device, info: &vk::SwapchainCreateInfoKHR) -> Result<Self, Failure> {
+    pub unsafe fn choices(
+        device: &Device,
+        info: &vk::SwapchainCreateInfoKHR,
+        options: &Options,
+    ) -> Result<Vec<Self>, Failure> {
         use vk::PresentModeKHR as Mode;
         let is_shared = [Mode::SHARED_DEMAND_REFRESH, Mode::SHARED_CONTINUOUS_REFRESH];
         let unusual = [
@@ -50,24 +57,26 @@ impl Target {
             return Err("the window's images cannot be sampled".into());
         }
         let view_format = view_format(device, info.image_format);
-        // SAFETY: as the caller promises.
-        let stored = unsafe { storage_format(device, info) };
-        let stored = stored.filter(|_| offered.contains(Usage::STORAGE));
-        let writing = if stored.is_some() {
-            Usage::STORAGE
-        } else if offered.contains(Usage::TRANSFER_DST) {
-            Usage::TRANSFER_DST
-        } else {
-            Usage::COLOR_ATTACHMENT
-        };
-        Ok(Self {
+        let can_copy = offered.contains(Usage::TRANSFER_DST);
+        let writing = if can_copy { Usage::TRANSFER_DST } else { Usage::COLOR_ATTACHMENT };
+        let copied = Self {
             size: uvec2(info.image_extent.width, info.image_extent.height),
             layout: layout(info, view_format)?,
-            image_format: stored.unwrap_or(info.image_format),
+            image_format: info.image_format,
             view_format,
             usage: Usage::SAMPLED | writing,
             view: 0,
-        })
+        };
+        // SAFETY: as the caller promises.
+        let stored = unsafe { storage_format(device, info) }
+            .filter(|&format| format == info.image_format || !options.keep_format)
+            .filter(|_| offered.contains(Usage::STORAGE))
+            .map(|image_format| Self {
+                image_format,
+                usage: Usage::SAMPLED | Usage::STORAGE,
+                ..copied
+            });
+        Ok(stored.into_iter().chain([copied]).collect())
     }
 
     /// The settings for a preset, at time 0.

@@ -6,6 +6,7 @@
 //   also_format=N    The surface offers this format beside the game's.
 //   formatless=0     The device lacks shaderStorageImageWriteWithoutFormat.
 //   fail=FUNCTION    The function fails when a layer calls it.
+//   fail=storage     A swapchain refuses the storage usage that the surface offers.
 //   fail=images      A swapchain tells layers that it has no images, which none expects.
 
 #define _GNU_SOURCE
@@ -249,8 +250,8 @@ struct VkSwapchainKHR_T {
 
 static VkResult CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info,
                                    const VkAllocationCallbacks *own, VkSwapchainKHR *out) {
-    if (fails("vkCreateSwapchainKHR") && info->imageUsage & VK_IMAGE_USAGE_SAMPLED_BIT)
-        return VK_ERROR_INITIALIZATION_FAILED;
+    if (fails("vkCreateSwapchainKHR") && info->imageUsage != swapchain_usage()) return VK_ERROR_INITIALIZATION_FAILED;
+    if (fails("storage") && info->imageUsage & VK_IMAGE_USAGE_STORAGE_BIT) return VK_ERROR_INITIALIZATION_FAILED;
     bool is_mutable = info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
     VkImageCreateInfo image = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,

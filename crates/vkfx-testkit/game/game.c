@@ -8,7 +8,7 @@
 //   windows=N        How many windows each device has. One call presents them all.
 //   present_family=N The family of the queue that presents.
 //   resize=N         It recreates its swapchains after every N frames.
-//   transfers=0      It only draws to its swapchains, and asks for no transfer usage. This needs Vulkan 1.2.
+//   transfers=0      It draws to its swapchains and samples them, with no transfer usage. This needs Vulkan 1.2.
 //   regions=1        It tells the display which part of each frame has changed.
 //   poll=1           It spins while it waits for the GPU, so that its thread never sleeps.
 //   save=1           It renames next.toml to look.toml, and goes on until layers submit other passes.
@@ -188,6 +188,10 @@ static void destroy_swapchain(VkDevice device, Window *window) {
     *window = (Window){window->surface};
 }
 
+VkImageUsageFlags swapchain_usage(void) {
+    return VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (option("transfers", 1) ? TRANSFERS : VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
 // Replaces the window's swapchain, if it has one.
 static void create_swapchain(VkDevice device, Window *window) {
     uint32_t families[] = {GENERAL_FAMILY, option("present_family", GENERAL_FAMILY)};
@@ -199,7 +203,7 @@ static void create_swapchain(VkDevice device, Window *window) {
         .imageColorSpace = option("space", 0),
         .imageExtent = extent,
         .imageArrayLayers = 1,
-        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (option("transfers", 1) ? TRANSFERS : VK_IMAGE_USAGE_SAMPLED_BIT),
+        .imageUsage = swapchain_usage(),
         .imageSharingMode = families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT,
         .queueFamilyIndexCount = COUNT(families),
         .pQueueFamilyIndices = families,

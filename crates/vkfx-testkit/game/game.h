@@ -26,6 +26,9 @@ int option(const char *name, int otherwise);
 // Memory that meets these needs, and has these properties.
 VkMemoryAllocateInfo allocation(VkMemoryRequirements needs, VkMemoryPropertyFlags properties);
 
+// What the game asks for.
+VkImageUsageFlags swapchain_usage(void);
+
 VkImageView create_view(VkDevice device, VkImage image, VkFormat format);
 // Changes an image's layout between all earlier commands and all later ones.
 void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);

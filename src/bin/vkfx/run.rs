@@ -24,6 +24,9 @@ pub struct Args {
     /// Print each pass's time on the GPU, every five seconds
     #[arg(long)]
     timings: bool,
+    /// Leave an SRGB swapchain as it is, for a game that turns dark. This costs a copy
+    #[arg(long)]
+    keep_format: bool,
     /// The key that switches the chain on and off, such as F10, or none [default: Home]
     #[arg(long, value_name = "KEY")]
     toggle_key: Option<Key>,
@@ -63,6 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
     let texts = [
         (options::RECIPE, Some(recipe.to_variable())),
         (options::TIMINGS, args.timings.then(|| "1".into())),
+        (options::KEEP_FORMAT, args.keep_format.then(|| "1".into())),
         (options::TOGGLE_KEY, args.toggle_key.map(|key| key.to_string())),
         (options::SCREENSHOT_KEY, args.screenshot_key.map(|key| key.to_string())),
         (options::WHITE_NITS, args.white_nits.map(|nits| nits.to_string())),

@@ -100,13 +100,16 @@ fn an_srgb_swapchain_gets_what_render_makes_and_a_copy_only_if_it_must_stay_srgb
     render(&rig.folder, &format!("-i frame.png {chain} -o expected.png"));
     let expected = rig.folder.read("expected.png");
     let unorm = format!("also_format={}", vk::Format::R8G8B8A8_UNORM.as_raw());
-    for (options, passes) in [
-        (format!("transfers=0 {unorm} resize=3"), 2.0),
-        (format!("transfers=0 {unorm} storage=0"), 3.0),
-        ("transfers=0".into(), 3.0),
-        (unorm, 3.0),
+    for (flags, options, passes) in [
+        ("", format!("transfers=0 {unorm} resize=3"), 2.0),
+        ("", format!("transfers=0 {unorm} resize=3 fail=storage"), 3.0),
+        ("", format!("transfers=0 {unorm} storage=0"), 3.0),
+        ("--keep-format", format!("transfers=0 {unorm}"), 3.0),
+        ("", "transfers=0".into(), 3.0),
+        ("", unorm, 3.0),
     ] {
-        assert_eq!(rig.play(chain, &options).figures["passes"], passes, "{options}");
+        let played = rig.play(format!("{chain} {flags}").trim(), &options);
+        assert_eq!((played.figures["passes"], &*played.messages), (passes, ""), "{options}");
         let shown = rig.folder.bytes("shown-0");
         assert_eq!(shown.len(), expected.bytes().len());
         let is_near = |(shown, expected): (u8, &u8)| shown.abs_diff(*expected) <= 1;
