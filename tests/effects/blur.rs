@@ -60,6 +60,15 @@ fn matches_the_gaussian_at_random_sizes() {
 }
 
 #[test]
+fn matches_the_gaussian_in_the_tiles_of_full_precision() {
+    // Three shapes that skip rows, then reductions by 3, 4 and 8, with too many cells for the short tile.
+    for (sigma, side) in [(2.4, 99), (3.0, 99), (3.5, 99), (3.84, 303), (5.0, 403), (10.0, 803)] {
+        let input = patterns::traps(uvec2(side, side + 10), Layout::FLOAT, sigma);
+        assert_gaussian(&input, sigma, BlurEdge::Mirror, Precision::Full);
+    }
+}
+
+#[test]
 fn each_axis_has_its_own_sigma() {
     let mut random = fastrand::Rng::with_seed(4);
     let limits = [[0.0, 3.52], [0.0, 3.54], [2.55, 3.6], [2.57, 3.6], [0.4, 512.0], [9.0, 200.0]];
