@@ -25,6 +25,16 @@ def gaussian(image, sigma):
     return ndimage.gaussian_filter(image.astype(float), sigma, truncate=6, axes=(0, 1))
 
 
+def as_loader(source, folder):
+    """Builds a C file of the tests as a folder's libvulkan.so.1, which knows the real one."""
+    words = ["cc", "-print-file-name=libvulkan.so.1"]
+    real = Path(subprocess.check_output(words, text=True).strip()).resolve()
+    source, library = Path(__file__).with_name(source), folder / "libvulkan.so.1"
+    words = ["cc", "-shared", "-fPIC", f'-DLOADER="{real}"', source, "-o", library]
+    subprocess.run([*words, "-Wl,-soname,libvulkan.so.1"], check=True)
+    return library
+
+
 def run_python(script, *arguments, **environment):
     """Runs a script in a new interpreter, and returns what it prints."""
     words = [sys.executable, "-c", textwrap.dedent(script), *arguments]

@@ -4,14 +4,13 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from types import SimpleNamespace
 
 import fake_cuda
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import DTYPES, SIZE, gaussian, noise
+from support import DTYPES, SIZE, as_loader, gaussian, noise
 
 import vkfx
 
@@ -43,12 +42,7 @@ def gpu(request):
 def test_on_the_fake_driver(tmp_path):
     if not any("llvmpipe" in name for name in vkfx.devices()):
         pytest.skip("it needs lavapipe")
-    words = ["cc", "-print-file-name=libvulkan.so.1"]
-    loader = Path(subprocess.check_output(words, text=True).strip()).resolve()
-    source, library = Path(__file__).with_name("fake_cuda.c"), tmp_path / "libcuda.so.1"
-    words = ["cc", "-shared", "-fPIC", f'-DLOADER="{loader}"', source, "-o", library]
-    subprocess.run([*words, "-Wl,-soname,libvulkan.so.1"], check=True)
-    (tmp_path / "libvulkan.so.1").symlink_to(library)
+    (tmp_path / "libcuda.so.1").symlink_to(as_loader("fake_cuda.c", tmp_path))
     environment = os.environ | {"VKFX_FAKE_CUDA": "1", "LD_LIBRARY_PATH": str(tmp_path)}
     words = [sys.executable, "-m", "pytest", "-q", "--tb=short", __file__, "-k", "fake"]
     subprocess.run(words, env=environment, check=True)

@@ -1,6 +1,7 @@
 """Threads, other processes, memory and the exit."""
 
 import linecache
+import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import SIZE, noise, run_python
+from support import SIZE, as_loader, noise, run_python
 
 import vkfx
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc, or builds a loader")
 
 
 def test_threads_share_a_chain():
@@ -91,6 +94,7 @@ def test_workers(method, is_parent_busy):
     run_python(script, method, str(is_parent_busy), VKFX_VALIDATE="0")
 
 
+@on_linux
 def test_a_parent_can_work_between_forks():
     """A data loader forks in every epoch. NVIDIA's driver allows only 30 plain loads."""
     script = """
@@ -101,14 +105,18 @@ def test_a_parent_can_work_between_forks():
             has_work = epoch in (0, 1, 2, 39)
             assert works() if has_work else vkfx.devices()
             if os.fork() == 0:
-                os._exit(has_work and not works())
+                inherits_driver = "libvulkan" in open("/proc/self/maps").read()
+                os._exit(inherits_driver or (has_work and not works()))
             assert os.wait()[1] == 0
     """
     run_python(script, VKFX_VALIDATE="0")
 
 
+@on_linux
 @pytest.mark.parametrize("earlier_uses", [0, 2])
-def test_a_thread_can_outlive_the_driver_that_it_used(earlier_uses):
+def test_a_thread_can_outlive_the_driver_that_it_used(earlier_uses, tmp_path):
+    as_loader("fake_egl.c", tmp_path)
+    libraries = f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', tmp_path)}"
     script = """
         import os, sys, numpy, vkfx
         from concurrent.futures import ThreadPoolExecutor
@@ -120,10 +128,10 @@ def test_a_thread_can_outlive_the_driver_that_it_used(earlier_uses):
             if os.fork() == 0:
                 os._exit(0)
     """
-    run_python(script, str(earlier_uses), VKFX_VALIDATE="0")
+    run_python(script, str(earlier_uses), VKFX_VALIDATE="0", LD_LIBRARY_PATH=libraries)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@on_linux
 def test_memory_is_flat_over_ten_thousand_calls():
     script = """
         import mmap, numpy, vkfx

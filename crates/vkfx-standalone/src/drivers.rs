@@ -26,7 +26,8 @@ pub(crate) fn on_own_thread<T: Send>(
 }
 
 /// Keeps the drivers loaded from a program's second instance on, since each load leaks a little of something
-/// scarce. A program with one instance pays nothing.
+/// scarce. A program with one instance pays nothing. Call it first, so that no other thread can unload them
+/// while an instance is being created.
 pub(crate) fn keep_loaded(loader: &ash::Entry) {
     static HAD_INSTANCE: AtomicBool = AtomicBool::new(false);
     let mut keeper = lock(&KEEPER);
@@ -37,7 +38,7 @@ pub(crate) fn keep_loaded(loader: &ash::Entry) {
     }
 }
 
-/// Lets the drivers go, which otherwise stay loaded once a program has opened a second device.
+/// Lets the drivers go, which otherwise stay loaded once a program has created its second instance.
 ///
 /// Call this before a `fork`, with every device closed. If NVIDIA's driver is loaded at the fork, a child that
 /// uses it fails, and so does the parent afterwards.

@@ -52,6 +52,7 @@ impl Instance {
 
     fn create(validate: bool, wanted: &[&CStr]) -> Result<Self, Error> {
         let loader = crate::loader::load()?;
+        drivers::keep_loaded(&loader);
         let application =
             vk::ApplicationInfo::default().engine_name(c"vkfx").api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
@@ -106,7 +107,6 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw = unsafe { loader.create_instance(&info, None) }.map_err(explain)?;
-        drivers::keep_loaded(&loader);
         let mut instance = Self {
             raw,
             surface: None,

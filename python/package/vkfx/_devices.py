@@ -70,7 +70,7 @@ def release() -> None:
 
 
 def _suspend() -> None:
-    """Waits for the calls of other threads, keeps them from starting more, and closes every device."""
+    """Waits for other threads' calls, keeps them from starting more, and closes every device."""
     _lock.acquire()
     for device in _devices.values():
         device.lock.acquire()
@@ -78,7 +78,7 @@ def _suspend() -> None:
 
 
 def _prepare_fork() -> None:
-    """NVIDIA's driver does not work in a child that inherits it, and then fails in the parent too."""
+    """NVIDIA's driver fails in a child that inherits it, and then in the parent too."""
     _suspend()
     _native.unload_drivers()
 

@@ -1,7 +1,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypedDict, final, type_check_only
 
-__all__ = ["VERSION", "Array", "Chain", "Device", "Job", "devices", "effects", "presets", "unload_drivers"]
+__all__ = [
+    "VERSION",
+    "Array",
+    "Chain",
+    "Device",
+    "Job",
+    "devices",
+    "effects",
+    "presets",
+    "unload_drivers",
+]
 
 VERSION: str
 
