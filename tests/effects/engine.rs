@@ -1,5 +1,7 @@
 //! Frames, memory and timings.
 
+use std::sync::Arc;
+
 use vkfx::effects::{Blur, Fill};
 use vkfx::glam::{UVec2, uvec2};
 use vkfx::param::Length;
@@ -69,6 +71,23 @@ fn a_steady_frame_creates_no_object() {
         profiler.gpu().usage().objects_created
     });
     assert_eq!(created[0], created[1]);
+}
+
+#[test]
+fn sizes_that_take_turns_create_no_object() {
+    let mut gpu = new_gpu(false);
+    let pool = gpu.mapped_pool();
+    gpu.set_download_pool(Some(pool.clone()));
+    let mut created_after = |rounds| {
+        for width in [61, 62, 63, 65].repeat(rounds) {
+            let size = uvec2(width, 47);
+            let buffer = pool.buffer(4 * size.element_product() as usize).unwrap();
+            let input = Bitmap::within(Arc::new(buffer), 0, size, Layout::SRGB8).unwrap();
+            gpu.run(&blurred(&input, 6.0)).unwrap();
+        }
+        gpu.usage().objects_created
+    };
+    assert_eq!(created_after(5), created_after(5));
 }
 
 #[test]

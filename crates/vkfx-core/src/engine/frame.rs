@@ -13,7 +13,6 @@ use super::download::Download;
 use super::report::PendingReport;
 use super::resources::{PassBinding, PlanResources};
 use super::slot::Slot;
-use super::spares::Spares;
 use super::{Engine, PipelineBuilder, Timing, queues, raster, record};
 use crate::Error;
 use crate::effect::Graph;
@@ -26,14 +25,13 @@ pub struct Frame<'e> {
     engine: &'e mut Engine,
     slot: usize,
     number: u64,
-    spares: Spares,
     /// As [`Engine::build_ahead`], for this frame alone.
     pub build_ahead: bool,
 }
 
 impl<'e> Frame<'e> {
-    pub(super) fn new(engine: &'e mut Engine, slot: usize, number: u64, spares: Spares) -> Self {
-        Self { build_ahead: engine.build_ahead, engine, slot, number, spares }
+    pub(super) fn new(engine: &'e mut Engine, slot: usize, number: u64) -> Self {
+        Self { build_ahead: engine.build_ahead, engine, slot, number }
     }
 
     /// How many frames the engine began before this one.
@@ -148,7 +146,7 @@ impl<'e> Frame<'e> {
     /// Finds or creates the Vulkan object for each physical resource. The slot keeps the engine's objects
     /// alive until the frame has run.
     fn place<'p, 'g>(&mut self, plan: &'p Plan<'g>) -> Result<PlanResources<'p, 'g>, Error> {
-        let Engine { device, pool, bitmaps, histories, slots, .. } = &mut *self.engine;
+        let Engine { device, pool, bitmaps, histories, slots, spares, .. } = &mut *self.engine;
         let Slot { textures, buffers, .. } = &mut slots[self.slot];
         let first_texture = textures.len();
         let mut keep = |texture: Arc<Texture>| {
@@ -171,9 +169,7 @@ impl<'e> Frame<'e> {
                     (&Backing::HostBuffer(buffer, _), _) => {
                         Handles { buffer, ..Default::default() }
                     }
-                    (Backing::Bitmap(bitmap), _) => {
-                        keep(bitmaps.texture(device, bitmap, &mut self.spares)?)
-                    }
+                    (Backing::Bitmap(bitmap), _) => keep(bitmaps.texture(device, bitmap, spares)?),
                     (Backing::History(history, age), Shape::Image { size, format }) => histories
                         .textures(device, plan.graph, history, size, format)?
                         .map(&mut keep)[*age],
@@ -273,7 +269,7 @@ impl<'e> Frame<'e> {
     }
 
     fn prepare_report(&mut self, plan: &Plan, passes: usize) -> Result<PendingReport, Error> {
-        let Engine { device, slots, timing, download_pool, .. } = &mut *self.engine;
+        let Engine { device, slots, spares, timing, download_pool, .. } = &mut *self.engine;
         let readbacks = plan.graph.resources.iter().filter_map(|resource| {
             match (&resource.backing, resource.shape) {
                 (&Backing::Readback(layout), Shape::Image { size, .. }) => Some((size, layout)),
@@ -281,7 +277,7 @@ impl<'e> Frame<'e> {
             }
         });
         let downloads = readbacks.map(|(size, layout)| {
-            Download::new(device, &mut self.spares, download_pool.as_ref(), size, layout)
+            Download::new(device, spares, download_pool.as_ref(), size, layout)
         });
         let downloads = downloads.collect::<Result<_, Error>>()?;
         // This must be the last step that can fail. The graph that reserves a pool's first queries also

@@ -16,6 +16,7 @@ mod ring;
 mod sets;
 mod slot;
 mod spares;
+mod turns;
 
 use std::mem::take;
 use std::sync::Arc;
@@ -77,6 +78,7 @@ pub struct Engine {
     pool: Pool,
     histories: Histories,
     bitmaps: Bitmaps,
+    spares: Spares,
     pipelines: PipelineBuilder,
     background: BuildQueue,
     pipelines_waited_for: usize,
@@ -140,6 +142,7 @@ impl Engine {
             pool: Pool::default(),
             histories: Histories::default(),
             bitmaps: Bitmaps::new(),
+            spares: Spares::default(),
             background: BuildQueue::new(&pipelines),
             pipelines: PipelineBuilder(pipelines),
             pipelines_waited_for: 0,
@@ -156,14 +159,15 @@ impl Engine {
         let finished = self.slot(slot)?;
         // SAFETY: as the caller promises.
         unsafe { finished.reset() }?;
-        let (uploads, downloads) = (take(&mut finished.staging), take(&mut finished.collected));
-        let spares = Spares { textures: self.bitmaps.release_dropped(), uploads, downloads };
+        (self.spares.uploads, self.spares.downloads) =
+            (take(&mut finished.staging), take(&mut finished.collected));
         let number = self.frames_begun;
         self.frames_begun += 1;
+        self.spares.begin_frame(number, self.bitmaps.release_dropped());
         self.pool.begin_frame(number);
         self.histories.release_dropped();
         self.pipelines.0.begin_frame(number, self.pipeline_limit);
-        Ok(Frame::new(self, slot, number, spares))
+        Ok(Frame::new(self, slot, number))
     }
 
     /// Returns the timings and downloads of each graph in the slot's last frame. This never waits. If it
@@ -232,10 +236,11 @@ impl Engine {
         Ok(())
     }
 
-    /// Frees idle pooled resources, and any bitmaps and histories that were created for a graph that
+    /// Frees idle pooled resources and spares, and any bitmaps and histories that were created for a graph that
     /// failed.
     fn release_idle(&mut self) {
         self.pool.release_idle();
+        self.spares = Spares::default();
         self.bitmaps.release_unsent();
         self.histories.release_blank();
     }

@@ -8,13 +8,11 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
+use super::turns::{IDLE_FRAMES, Turns};
 use crate::Error;
 use crate::gpu::{Device, DeviceBuffer, MemoryKind, Texture};
 use crate::graph::RenderGraph;
 use crate::plan::ResourceClass;
-
-/// How many frames an unused resource is kept for, in case the effect that used it comes back.
-const IDLE_FRAMES: u64 = 8;
 
 /// Extra rows and columns for images that scale with a host's region. Downsampled images do not scale
 /// exactly with the region, and can be a few texels larger than predicted.
@@ -41,11 +39,13 @@ pub(super) struct Pool {
     images: Vec<Entry<Texture>>,
     buffers: Vec<Entry<DeviceBuffer>>,
     now: Use,
+    turns: Turns,
 }
 
 impl Pool {
     pub fn begin_frame(&mut self, frame: u64) {
         self.now.frame = frame;
+        self.turns.begin_frame(frame);
         self.images.retain(|entry| entry.last.frame + IDLE_FRAMES >= frame);
         self.buffers.retain(|entry| entry.last.frame + IDLE_FRAMES >= frame);
     }
@@ -94,7 +94,9 @@ impl Pool {
             Err(Error::TooManyBytes { .. }) if room != size => texture(size),
             made => made,
         };
-        acquire(&mut self.images, class, self.now, waste, create)
+        self.turns.want(size);
+        let takes_turns = |texture: &Texture| self.turns.includes(texture.size);
+        acquire(&mut self.images, class, self.now, waste, takes_turns, create)
     }
 
     /// Returns a buffer that the current graph is not using yet.
@@ -107,7 +109,7 @@ impl Pool {
         let length = usize::try_from(bytes).map_err(|_| Error::OutOfMemory)?;
         let waste = |buffer: &DeviceBuffer| (buffer.length == length).then_some(0);
         let create = || DeviceBuffer::new(device, length, MemoryKind::Device);
-        acquire(&mut self.buffers, class, self.now, waste, create)
+        acquire(&mut self.buffers, class, self.now, waste, |_| false, create)
     }
 }
 
@@ -128,6 +130,7 @@ fn acquire<T>(
     class: ResourceClass,
     now: Use,
     waste: impl Fn(&T) -> Option<u64>,
+    takes_turns: impl Fn(&T) -> bool,
     create: impl FnOnce() -> Result<T, Error>,
 ) -> Result<Arc<T>, Error> {
     let free =
@@ -137,8 +140,8 @@ fn acquire<T>(
         entry.last = now;
         return Ok(entry.resource.clone());
     }
-    // A miss suggests that sizes are changing, so free whatever neither this frame nor the last has used.
-    entries.retain(|entry| entry.last.frame + 1 >= now.frame);
+    // A miss suggests that sizes are changing, so free what has been idle for a frame, unless it takes turns.
+    entries.retain(|entry| entry.last.frame + 1 >= now.frame || takes_turns(&entry.resource));
     let resource = Arc::new(create()?);
     entries.push(Entry { resource: resource.clone(), class, last: now });
     Ok(resource)

@@ -6,26 +6,41 @@ use std::sync::Arc;
 use glam::UVec2;
 use vkfx_assets::Format;
 
+use super::turns::{IDLE_FRAMES, Turns};
 use crate::Error;
 use crate::gpu::{Device, DeviceBuffer, Texture};
 
-/// Nothing in here is in use on the device. What the next frame does not take is freed.
+/// Nothing in here is in use on the device. What a frame does not take is freed when the next begins, except
+/// that textures whose sizes take turns get a few more frames.
 #[derive(Default)]
 pub(super) struct Spares {
-    pub textures: Vec<Arc<Texture>>,
+    /// Each with the number of the first frame that could take it.
+    textures: Vec<(Arc<Texture>, u64)>,
+    turns: Turns,
     pub uploads: Vec<DeviceBuffer>,
     pub downloads: Vec<DeviceBuffer>,
 }
 
 impl Spares {
+    /// Offers newly released textures to a frame.
+    pub fn begin_frame(&mut self, frame: u64, released: Vec<Arc<Texture>>) {
+        self.turns.begin_frame(frame);
+        self.textures
+            .retain(|(it, first)| self.turns.includes(it.size) && first + IDLE_FRAMES > frame);
+        self.textures.extend(released.into_iter().map(|texture| (texture, frame)));
+    }
+
     pub fn texture(
         &mut self,
         device: &Arc<Device>,
         size: UVec2,
         format: Format,
     ) -> Result<Arc<Texture>, Error> {
-        take(&mut self.textures, |texture| (texture.size, texture.format) == (size, format.into()))
-            .map_or_else(|| Texture::constant(device, size, format).map(Arc::new), Ok)
+        self.turns.want(size);
+        match take(&mut self.textures, |(it, _)| (it.size, it.format) == (size, format.into())) {
+            Some((texture, _)) => Ok(texture),
+            None => Texture::constant(device, size, format).map(Arc::new),
+        }
     }
 
     pub fn upload(&mut self, device: &Arc<Device>, length: usize) -> Result<DeviceBuffer, Error> {
