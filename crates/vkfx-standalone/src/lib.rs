@@ -231,8 +231,8 @@ impl Standalone {
         }
     }
 
-    /// Waits for the frames in flight, and frees their memory.
-    fn make_room(&mut self) -> Result<(), Error> {
+    /// Waits for the frames in flight, and frees their memory. Their reports are kept.
+    pub fn make_room(&mut self) -> Result<(), Error> {
         self.collect_all()?;
         // SAFETY: every frame has just been waited for.
         unsafe { self.engine.release_frames() }
