@@ -90,6 +90,27 @@ fn a_region_wraps_at_its_own_edges() {
 }
 
 #[test]
+fn a_region_that_keeps_changing_leaves_no_images_behind() {
+    let (host, stage) = (Host::new(Memory::GpuAllocator), shader("wrapped.glsl", WRAPPED));
+    let (mut engine, max_size) = (host.engine(1), uvec2(63, 20));
+    let whole = patterns::traps(max_size, Layout::HALF, 1.0);
+    let (format, usage) = (Format::R16G16B16A16_SFLOAT, Usage::SAMPLED);
+    let image = host.image(format, max_size, usage, ImageState::SAMPLED, whole.bytes());
+    let objects_after = |width| {
+        let region = Some(Region { origin: UVec2::ZERO, size: max_size.with_x(width), max_size });
+        let mut g = Graph::default();
+        let lent = lend(&mut g, ImageDesc { region, ..image });
+        let source = g.import(lent);
+        let result = stage.apply(&mut g, source);
+        g.download(result, Layout::HALF);
+        host.run(&mut engine, &g).unwrap();
+        engine.usage().objects
+    };
+    let counts = Vec::from_iter((33..63).map(objects_after));
+    assert_eq!(counts[10], counts[29], "{counts:?}");
+}
+
+#[test]
 fn a_region_of_a_depth_buffer_fills_the_screen() {
     let text = "shader_type spatial; render_mode unshaded;
         uniform sampler2D depths : hint_depth_texture;

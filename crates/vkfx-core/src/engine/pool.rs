@@ -61,8 +61,10 @@ impl Pool {
         self.now.graph += 1;
         self.now.region = graph.largest_region;
         // With dynamic resolution, an image that was needed at one size may be needed again at any time. So
-        // keep every image that was used with the same maximum region from expiring.
-        let kept = self.images.iter_mut().filter(|entry| entry.last.region.is_some());
+        // keep every image that was used with the same maximum region from expiring. An image of an exact
+        // size does expire, or there would be one for each size that the region has had.
+        let kept =
+            self.images.iter_mut().filter(|it| it.class.may_be_larger && it.last.region.is_some());
         for entry in kept.filter(|entry| entry.last.region == self.now.region) {
             entry.last.frame = self.now.frame;
         }
@@ -131,7 +133,7 @@ fn acquire<T>(
     now: Use,
     waste: impl Fn(&T) -> Option<u64>,
     takes_turns: impl Fn(&T) -> bool,
-    create: impl FnOnce() -> Result<T, Error>,
+    create: impl Fn() -> Result<T, Error>,
 ) -> Result<Arc<T>, Error> {
     let free =
         entries.iter_mut().filter(|entry| entry.last.graph != now.graph && entry.class == class);
@@ -140,9 +142,17 @@ fn acquire<T>(
         entry.last = now;
         return Ok(entry.resource.clone());
     }
-    // A miss suggests that sizes are changing, so free what has been idle for a frame, unless it takes turns.
-    entries.retain(|entry| entry.last.frame + 1 >= now.frame || takes_turns(&entry.resource));
-    let resource = Arc::new(create()?);
+    // A miss suggests that sizes are changing, so free what neither this frame nor the last has used. Sizes
+    // that take turns stay while there is room.
+    let is_recent = |entry: &Entry<T>| entry.last.frame + 1 >= now.frame;
+    entries.retain(|entry| is_recent(entry) || takes_turns(&entry.resource));
+    let resource = Arc::new(match create() {
+        Err(Error::OutOfMemory) if !entries.iter().all(is_recent) => {
+            entries.retain(is_recent);
+            create()
+        }
+        created => created,
+    }?);
     entries.push(Entry { resource: resource.clone(), class, last: now });
     Ok(resource)
 }

@@ -1,6 +1,6 @@
-//! Tells sizes that take turns, as upright and wide photographs do, from a size that keeps changing, as a window's
-//! does. Images of the first kind are worth keeping: creating one is slow, and NVIDIA's driver leaks about 100
-//! bytes for each.
+//! Distinguishes sizes that take turns, as upright and wide photographs do, from a size that keeps changing, as
+//! a window's does. Images of the first kind are worth keeping: creating one is slow, and NVIDIA's driver leaks
+//! about 100 bytes for each.
 
 use glam::UVec2;
 
