@@ -39,7 +39,7 @@ vec4 sample_clamped(sampler2D image, vec2 position, vec2 size) {
     return sample_inside(image, min(position, (size - 0.5) * 0.9999999));
 }
 
-// Bilinear weights, quantised to steps of 1/256 as a hardware texture unit does. NVIDIA's rounds halves up.
+// Bilinear weights, quantised to steps of 1/256 as NVIDIA's texture unit does, with ties rounded up.
 vec4 vkfx_bilinear_weights(vec2 share) {
     if (!VKFX_SOFTWARE) share = floor(share * 256.0 + 0.5) / 256.0;
     float both = VKFX_SOFTWARE ? share.x * share.y : floor(share.x * share.y * 256.0 + 0.5) / 256.0;

@@ -26,8 +26,8 @@ pub(crate) fn on_own_thread<T: Send>(
 }
 
 /// Keeps the drivers loaded from a program's second instance on, since each load leaks a little of something
-/// scarce. A program with one instance pays nothing. Call it first, so that no other thread can unload them
-/// while an instance is being created.
+/// scarce. A program with one instance pays nothing. Call it before creating an instance, so that no other
+/// thread can unload the drivers meanwhile.
 pub(crate) fn keep_loaded(loader: &ash::Entry) {
     static HAD_INSTANCE: AtomicBool = AtomicBool::new(false);
     let mut keeper = lock(&KEEPER);
