@@ -29,10 +29,7 @@ impl Checked {
     ) -> Result<Self, Diagnostics> {
         let shader = entry.shader;
         let source = compiler.preprocess(&entry.define())?;
-        if shader.needs_no_rust() {
-            refuse_bindings(&source)?;
-        }
-        refuse_group_count(&source)?;
+        refuse_words(&source, shader.needs_no_rust())?;
         let names = source.own_names();
         let is_kernel = source.global_names().contains("main");
         check_limits(entry, is_kernel).map_err(in_file(&shader.path))?;
@@ -67,11 +64,14 @@ impl Checked {
     }
 }
 
-/// Refuses a shader that declares its own resources, since the engine binds only what the header declares.
-/// This check on tokens can report the line. [`inspect::check`] is the authoritative check, on the SPIR-V.
-pub fn refuse_bindings(source: &Preprocessed) -> Result<(), Diagnostics> {
+/// Refuses the words that a shader may not use. One that needs no Rust may not declare its own resources, since
+/// the engine binds only what the header declares. This check on tokens can report the line. [`inspect::check`] is
+/// the authoritative check of bindings, on the SPIR-V.
+pub fn refuse_words(source: &Preprocessed, needs_no_rust: bool) -> Result<(), Diagnostics> {
     let refusal = |token: &Token| {
         let message = match &*token.text {
+            "gl_NumWorkGroups" => "a large pass is dispatched in bands; use `output_size()`",
+            _ if !needs_no_rust => return Ok(()),
             "uniform" | "buffer" | "constant_id" => {
                 "vkfx binds nothing that the shader declares itself; \
                 declare parameters and pictures under `[params]` in the header"
@@ -85,14 +85,6 @@ pub fn refuse_bindings(source: &Preprocessed) -> Result<(), Diagnostics> {
         token.place.fault(format!("`{}`: {message}", token.text))
     };
     source.tokens().iter().try_for_each(refusal).map_err(|fault| source.explain([fault]))
-}
-
-/// In a pass that is split into bands, the count is that of one band, so only large pictures would go wrong.
-pub fn refuse_group_count(source: &Preprocessed) -> Result<(), Diagnostics> {
-    let message = "`gl_NumWorkGroups`: a large pass is dispatched in bands; use `output_size()`";
-    let found = source.tokens().iter().find(|token| token.is("gl_NumWorkGroups"));
-    found
-        .map_or(Ok(()), |token| token.place.fault(message).map_err(|fault| source.explain([fault])))
 }
 
 fn check_limits(entry: &Entry, is_kernel: bool) -> Result<(), HeaderError> {

@@ -9,7 +9,7 @@ use vkfx_ir::{Diagnostics, Program};
 use crate::compile::{Compiler, Wrapper};
 use crate::glsl::Entry;
 use crate::header::{self, Header, HeaderError, in_file};
-use crate::module::{refuse_bindings, refuse_group_count};
+use crate::module::refuse_words;
 use crate::shader::ShaderFile;
 use crate::sources::io_error;
 use crate::{Library, Sources, effect, inspect};
@@ -69,8 +69,7 @@ impl UserFile<'_> {
         let kernel = ShaderFile::new(path, (*text).into(), header).map_err(in_file(path))?;
         self.with_compiler(|compiler| {
             let source = compiler.preprocess("")?;
-            refuse_bindings(&source)?;
-            refuse_group_count(&source)?;
+            refuse_words(&source, true)?;
             let names = source.own_names();
             let is_there = |signature: &str| {
                 signature.split([' ', '(']).nth(1).is_some_and(|name| names.contains(name))
