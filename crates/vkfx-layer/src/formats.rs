@@ -16,7 +16,7 @@ pub fn view_format(device: &Device, own: vk::Format) -> vk::Format {
     unorm(own).filter(|_| is_mutable).unwrap_or(own)
 }
 
-/// The format in which to create the swapchain so that compute shaders can write it, which saves a copy.
+/// Whether the swapchain can be created in `format` for compute shaders to write, which saves a copy.
 ///
 /// They cannot write an sRGB image, and the validation layer reports doing so through a UNORM view. But a UNORM
 /// image with sRGB views is the same to a program that uses only views. A blit, a resolve or
@@ -24,19 +24,19 @@ pub fn view_format(device: &Device, own: vk::Format) -> vk::Format {
 ///
 /// # Safety
 /// `info` is valid for the device.
-pub unsafe fn storage_format(
+pub unsafe fn can_store_as(
     device: &Device,
     info: &vk::SwapchainCreateInfoKHR,
-) -> Option<vk::Format> {
+    format: vk::Format,
+) -> bool {
     let through_views =
         Usage::COLOR_ATTACHMENT | Usage::INPUT_ATTACHMENT | Usage::SAMPLED | Usage::STORAGE;
-    let format = view_format(device, info.image_format);
     let (is_srgb, changed) = (unorm(format).is_some(), info.image_format(format));
     // SAFETY: as the caller promises.
     unsafe {
         let is_allowed = format == info.image_format
             || (through_views.contains(info.image_usage) && is_offered(device, &changed));
-        (!is_srgb && is_allowed && allows_storage(device, &changed)).then_some(format)
+        !is_srgb && is_allowed && allows_storage(device, &changed)
     }
 }
 

@@ -8,7 +8,7 @@ use vkfx_core::{
 };
 
 use crate::device::Device;
-use crate::formats::{layout, storage_format, view_format};
+use crate::formats::{can_store_as, layout, view_format};
 use crate::messages::Failure;
 use crate::options::Options;
 use crate::session::Session;
@@ -67,16 +67,13 @@ impl Target {
             usage: Usage::SAMPLED | writing,
             view: 0,
         };
-        // SAFETY: as the caller promises.
-        let stored = unsafe { storage_format(device, info) }
-            .filter(|&format| format == info.image_format || !options.keep_format)
-            .filter(|_| offered.contains(Usage::STORAGE))
-            .map(|image_format| Self {
-                image_format,
-                usage: Usage::SAMPLED | Usage::STORAGE,
-                ..copied
-            });
-        Ok(stored.into_iter().chain([copied]).collect())
+        let stored =
+            Self { image_format: view_format, usage: Usage::SAMPLED | Usage::STORAGE, ..copied };
+        let can_store = offered.contains(Usage::STORAGE)
+            && (view_format == info.image_format || !options.keep_format)
+            // SAFETY: as the caller promises.
+            && unsafe { can_store_as(device, info, view_format) };
+        Ok(if can_store { vec![stored, copied] } else { vec![copied] })
     }
 
     /// The settings for a preset, at time 0.
