@@ -25,8 +25,8 @@ typedef struct {
     VkSurfaceKHR surface;
     VkSwapchainKHR swapchain;
     VkImage images[IMAGES];
+    // A game that copies to the images has these, and one that draws has a painter, with views of its own.
     VkImageView views[IMAGES];
-    // Null if the game copies to the images.
     Painter *painter;
 } Window;
 
@@ -221,8 +221,10 @@ static void create_swapchain(VkDevice device, Window *window) {
     uint32_t count;
     CHECK(vkGetSwapchainImagesKHR(device, swapchain, &count, NULL));
     CHECK(vkGetSwapchainImagesKHR(device, swapchain, &count, window->images));
-    for (int i = 0; i < IMAGES; i++) window->views[i] = create_view(device, window->images[i], info.imageFormat);
-    if (!option("transfers", 1)) window->painter = create_painter(device, info.imageFormat, extent, window->images);
+    if (option("transfers", 1))
+        for (int i = 0; i < IMAGES; i++) window->views[i] = create_view(device, window->images[i], info.imageFormat);
+    else
+        window->painter = create_painter(device, info.imageFormat, extent, window->images);
 }
 
 // Games recreate a swapchain in both ways: from the old one, and after destroying that.

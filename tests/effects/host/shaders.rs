@@ -26,6 +26,15 @@ fn frame(stage: &Stage, number: u32) -> Graph {
     g
 }
 
+fn applied_to(stage: &Stage, image: ImageDesc) -> Graph {
+    let mut g = Graph::default();
+    let lent = lend(&mut g, image);
+    let source = g.import(lent);
+    let result = stage.apply(&mut g, source);
+    g.download(result, Layout::HALF);
+    g
+}
+
 #[test]
 fn pipelines_are_built_ahead_and_freed_with_their_shader() {
     let host = Host::new(Memory::GpuAllocator);
@@ -78,11 +87,7 @@ fn a_region_wraps_at_its_own_edges() {
     let image = host.image(format, whole.size(), usage, ImageState::SAMPLED, whole.bytes());
     for (origin, size) in [(UVec2::ZERO, uvec2(16, 12)), (uvec2(7, 3), uvec2(12, 10))] {
         let region = Some(Region { origin, size, max_size: uvec2(20, 16) });
-        let mut g = Graph::default();
-        let lent = lend(&mut g, ImageDesc { region, ..image });
-        let source = g.import(lent);
-        let result = stage.apply(&mut g, source);
-        g.download(result, Layout::HALF);
+        let g = applied_to(&stage, ImageDesc { region, ..image });
         let cropped = Bitmap::from_fn(size, Layout::HALF, |at| whole.get(at + origin));
         let expected = render(&cropped, |g, source| stage.apply(g, source));
         assert_eq!(difference(&host.run(&mut engine, &g).unwrap().downloads[0], &expected), 0.0);
@@ -98,11 +103,7 @@ fn a_region_that_keeps_changing_leaves_no_images_behind() {
     let image = host.image(format, max_size, usage, ImageState::SAMPLED, whole.bytes());
     let objects_after = |width| {
         let region = Some(Region { origin: UVec2::ZERO, size: max_size.with_x(width), max_size });
-        let mut g = Graph::default();
-        let lent = lend(&mut g, ImageDesc { region, ..image });
-        let source = g.import(lent);
-        let result = stage.apply(&mut g, source);
-        g.download(result, Layout::HALF);
+        let g = applied_to(&stage, ImageDesc { region, ..image });
         host.run(&mut engine, &g).unwrap();
         engine.usage().objects
     };
