@@ -209,8 +209,8 @@ impl Session {
         finished.zip(reports).filter_map(deliver).collect()
     }
 
-    /// Waits for the work in flight, and abandons its downloads, and frees the engine's memory, in case that ran out.
-    /// Returns whether the device is still good.
+    /// Waits for the work in flight, abandons its downloads, and frees the engine's memory in case that ran
+    /// out. Returns whether the device is still good.
     fn recover(&mut self) -> bool {
         let cuda_works = self.cuda.as_ref().is_none_or(|link| link.wait().is_ok());
         let vulkan_works = self.gpu.finish().is_ok() && self.gpu.make_room().is_ok();
